@@ -1,0 +1,5 @@
+#!/bin/sh
+set -e
+biome ci --error-on-warnings
+tsc
+node scripts/check-imports.ts

@@ -1,0 +1,121 @@
+// Reads loosely typed values under the names that models give them.
+import { foldKey, foldKeys, isObject, type JsonObject } from "../json.ts";
+import { clean } from "../text.ts";
+
+/** A call that cannot be read. The message names the field and the fix, and never quotes the call. */
+export class Refusal extends Error {}
+
+/** Each meaning with the keys that carry it, best first. */
+const NAMES = {
+  arguments: ["arguments"],
+  questions: ["questions"],
+  question: ["question", "prompt", "title", "text"],
+  detail: ["description", "displayText", "detail"],
+  header: ["header", "tab", "label"],
+  options: ["options", "choices", "follow_up"],
+  label: ["label", "title", "text", "name", "option", "value"],
+  multiple: ["multiple", "multiSelect", "allowMultiple"],
+  guess: ["guess", "recommended"],
+} as const satisfies Record<string, readonly string[]>;
+
+const LIST_MARKER = /^(?:[-*+•]|\(?(?:\d{1,4}|[a-z])[.)])\s+/i;
+
+/** A string or a number as clean text. Indentation stays; blank is absent. */
+export function asText(value: unknown): string | undefined {
+  if (typeof value !== "string" && typeof value !== "number") return undefined;
+  const text = clean(String(value)).trimEnd();
+  return text === "" ? undefined : text.replace(/^\n+/, "");
+}
+
+export function parseJson(text: string, path: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    throw new Refusal(
+      `${path} is a string that is not valid JSON. Send it as one complete JSON value, not as a string.`,
+    );
+  }
+}
+
+export class Fields {
+  readonly #values: Map<string, unknown>;
+  readonly #path: string;
+
+  constructor(object: JsonObject, path: string) {
+    this.#values = foldKeys(object);
+    this.#path = path;
+  }
+
+  /** The name of a field in a refusal. */
+  path(name: string): string {
+    return this.#path === "" ? name : `${this.#path}.${name}`;
+  }
+
+  /** The value of exactly this key. */
+  raw(key: string): unknown {
+    return this.#values.get(foldKey(key));
+  }
+
+  /** The text of exactly this key. */
+  own(key: string): string | undefined {
+    return asText(this.raw(key));
+  }
+
+  /** The values of every key that carries this meaning. */
+  all(meaning: keyof typeof NAMES): unknown[] {
+    return NAMES[meaning].map((key) => this.raw(key)).filter((value) => value !== undefined);
+  }
+
+  text(meaning: keyof typeof NAMES): string | undefined {
+    return this.all(meaning).map(asText).find(Boolean)?.trim();
+  }
+
+  flag(key: string): boolean | undefined {
+    return asFlag(this.raw(key));
+  }
+
+  /** A keyword, such as a `type` or a `mode`, folded as keys are. */
+  word(key: string): string {
+    return foldKey(this.own(key) ?? "");
+  }
+}
+
+export function asFlag(value: unknown): boolean | undefined {
+  const word = typeof value === "string" ? value.trim().toLowerCase() : value;
+  if (word === true || word === "true") return true;
+  return word === false || word === "false" ? false : undefined;
+}
+
+/** A list, however it was packed. `isItem` tells a lone item from a wrapper around the list. */
+export function asList(value: unknown, path: string, isItem: (fields: Fields) => boolean, depth = 0): unknown[] {
+  if (Array.isArray(value)) return value;
+  if (depth > 4) throw new Refusal(`${path} is nested too deeply. Send it as a plain array.`);
+  if (typeof value === "string") {
+    const text = value.trim();
+    if (/^(?:\{|\[(?![\w .-]+\]\s+\w))/.test(text)) return asList(parseJson(text, path), path, isItem, depth + 1);
+    if (text.startsWith('"[')) return asList(parseJson(text, path), path, isItem, depth + 1);
+    return text === "" || text === "null" ? [] : listedLines(text);
+  }
+  if (isObject(value) && !isItem(new Fields(value, path))) {
+    const [inner, ...others] = Object.values(value).filter((item) => item != null);
+    if (inner === undefined) return [];
+    const packed = typeof inner === "object" || (typeof inner === "string" && /^\s*[[{]|\n/.test(inner));
+    if (others.length === 0 && packed) return asList(inner, path, isItem, depth + 1);
+  }
+  return [value];
+}
+
+/** One item a line. Where lines are numbered or bulleted, a line without a marker continues the one before. */
+function listedLines(text: string): string[] {
+  const lines = clean(text)
+    .split("\n")
+    .map((line) => line.trim())
+    .filter(Boolean);
+  if (!LIST_MARKER.test(lines[0] ?? "")) return lines;
+  const items: string[] = [];
+  for (const line of lines) {
+    if (LIST_MARKER.test(line)) items.push(line.replace(LIST_MARKER, ""));
+    else items[items.length - 1] += ` ${line}`;
+  }
+  return items;
+}

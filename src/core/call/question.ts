@@ -1,0 +1,99 @@
+import { brief } from "../text.ts";
+import type { Guess, Question } from "../types.ts";
+import { asFlag, type Fields, Refusal } from "./fields.ts";
+import { readGuess } from "./guess.ts";
+import { deriveHeader } from "./header.ts";
+import { labelForValue, type ReadOption, readOptions } from "./options.ts";
+
+/** What a call says for all of its questions. A question's own word wins. */
+export interface Defaults {
+  required: boolean;
+  freeform: boolean;
+  noteOpen: boolean;
+}
+
+const MULTIPLE_TYPES = ["multi", "multiselect", "multiple", "multichoice", "checkbox", "checkboxes"];
+const CHOICE_TYPES = [
+  ...MULTIPLE_TYPES,
+  "choice",
+  "single",
+  "select",
+  "singleselect",
+  "singlechoice",
+  "radio",
+  "preview",
+];
+const YES_NO_TYPES = ["yesno", "yes/no", "confirm", "boolean"];
+
+export function readDefaults(fields: Fields, inherited: Defaults): Defaults {
+  const skippable = fields.flag("allowSkip");
+  return {
+    required: fields.flag("required") ?? (skippable === undefined ? inherited.required : !skippable),
+    freeform: fields.flag("allowFreeform") ?? inherited.freeform,
+    noteOpen: fields.flag("allowComment") ?? inherited.noteOpen,
+  };
+}
+
+/** Sorts a question's texts into the question, its header and the detail under it. */
+function readWording(fields: Fields, context?: string): Pick<Question, "question" | "header" | "detail"> {
+  const own = (key: string): string | undefined => fields.own(key)?.trim();
+  let question = fields.text("question");
+  let header = fields.text("header");
+  if (!own("question") && own("tab") && own("header")) {
+    [question, header] = [own("header"), own("tab")];
+  } else if (question === own("title") && /[?？؟]$/.test(own("description") ?? "")) {
+    [question, header] = [own("description"), header ?? question];
+  }
+  question ??= header ?? fields.text("detail");
+  if (question === undefined) {
+    throw new Refusal(`${fields.path("question")} is missing or blank. Give the question's text as a string.`);
+  }
+  header ??= own("title");
+  const details = ["prompt", "description", "displayText", "detail"].map(own).concat(context);
+  const detail = [...new Set(details)].filter((text) => text && text !== question).join("\n\n");
+  const short = header && (header !== question || header.length <= 24) ? brief(header, 60) : "";
+  return { question, header: short || deriveHeader(question), ...(detail && { detail }) };
+}
+
+function guessFor(fields: Fields, read: ReadOption[], multiple: boolean): Guess | undefined {
+  const options = read.map(({ option }) => option);
+  const flagged = read.flatMap(({ recommended }, index) => (recommended ? [index] : []));
+  const picks = multiple ? flagged : flagged.slice(0, 1);
+  const named = fields.own("guess") ?? fields.all("guess").find((value) => asFlag(value) === undefined);
+  const names = [named].flat().map((name) => (fields.own("guess") ? fields.text("guess") : labelForValue(read, name)));
+  const written = names.filter(Boolean).join(", ");
+  if (written === "") return picks.length > 0 ? { picks } : undefined;
+  const guess = readGuess(written, options, multiple);
+  return guess.picks.length === 0 && picks.length > 0 ? { picks, reason: written } : guess;
+}
+
+/** `context` is the question's own, where it has one apart from the call's. */
+export function readQuestion(fields: Fields, inherited: Defaults, context?: string): Question {
+  const wording = readWording(fields, context);
+  const defaults = readDefaults(fields, inherited);
+  const type = fields.word("type");
+  let read = readOptions(fields, defaults.freeform);
+  if (read.length === 0 && YES_NO_TYPES.includes(type)) {
+    read = ["Yes", "No"].map((label) => ({ option: { label }, recommended: false }));
+  }
+  if (read.length === 0 && CHOICE_TYPES.includes(type)) {
+    throw new Refusal(
+      `${fields.path("options")}: a choice question has no options. Add them, or leave "type" out for free text.`,
+    );
+  }
+  const flag = fields.all("multiple").map(asFlag).find(Boolean);
+  const multiple = read.length > 0 && (flag ?? MULTIPLE_TYPES.includes(type));
+  const freeform = read.length === 0 || defaults.freeform;
+  const guess = guessFor(fields, read, multiple);
+  const placeholder = brief(fields.own("placeholder") ?? "", 200);
+  return {
+    ...wording,
+    options: read.map(({ option }) => option),
+    multiple,
+    required: defaults.required,
+    freeform,
+    ...(defaults.noteOpen && { noteOpen: true }),
+    ...(placeholder && { placeholder }),
+    ...(guess && (freeform || guess.picks.length > 0) && { guess }),
+  };
+}

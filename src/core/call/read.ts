@@ -1,0 +1,92 @@
+// Turns a tool call, in any of the shapes that models send, into a form.
+import { isObject } from "../json.ts";
+import { exceeds, MAX_CALL_BYTES, MAX_QUESTIONS } from "../limits.ts";
+import { brief } from "../text.ts";
+import type { Form } from "../types.ts";
+import { asList, Fields, parseJson, Refusal } from "./fields.ts";
+import { type Defaults, readDefaults, readQuestion } from "./question.ts";
+
+/** A call asks, takes back an earlier request, or does both. */
+export interface Call {
+  form?: Form;
+  wait: boolean;
+  withdraw?: string;
+}
+
+const EXAMPLE = 'Send {"questions":[{"question":"…","options":[{"label":"…"}]}]}.';
+
+function checkSize(args: unknown): void {
+  let json: string;
+  try {
+    json = JSON.stringify(args) ?? "";
+  } catch {
+    throw new Refusal(`The call is nested too deeply. ${EXAMPLE}`);
+  }
+  if (exceeds(json, MAX_CALL_BYTES)) {
+    throw new Refusal("The call is over the limit of 2 MB. Shorten context, html, options or previews.");
+  }
+}
+
+function unwrap(args: unknown, depth = 0): Fields {
+  const value = typeof args === "string" ? parseJson(args, "arguments") : args;
+  const fields = new Fields(isObject(value) ? value : { questions: value }, "");
+  const inner = fields.raw("arguments");
+  const asks = fields.raw("questions") !== undefined || fields.text("question") !== undefined;
+  return inner === undefined || asks || depth > 3 ? fields : unwrap(inner, depth + 1);
+}
+
+function hasQuestion(fields: Fields): boolean {
+  return (fields.text("question") ?? fields.text("header")) !== undefined;
+}
+
+function listQuestions(call: Fields): unknown[] {
+  const value = call.raw("questions") ?? (typeof call.raw("question") === "object" ? call.raw("question") : []);
+  // A plain string is one question, however many lines it has, unless its lines are a list.
+  if (typeof value === "string" && /^\s*[^\s[{"\d*•-]/.test(value) && value.trim() !== "null") return [value];
+  const items = asList(value, "questions", hasQuestion);
+  if (items.length > MAX_QUESTIONS) {
+    throw new Refusal(`questions has ${items.length} items; the limit is ${MAX_QUESTIONS}. Ask fewer at a time.`);
+  }
+  return items;
+}
+
+function readForm(call: Fields, items: unknown[]): Form {
+  const titled = items.length > 0 && call.own("question") !== undefined;
+  const base: Defaults = { required: titled, freeform: true, noteOpen: false };
+  const defaults = readDefaults(call, base);
+  const questions = items.map((item, index) => {
+    const path = `questions[${index}]`;
+    const value = typeof item === "string" && /^\s*\{\s*"/.test(item) ? parseJson(item, path) : item;
+    // Options beside a lone question in words belong to it.
+    const options = items.length === 1 ? call.all("options")[0] : undefined;
+    const fields = new Fields(isObject(value) ? { follow_up: options, ...value } : { question: value, options }, path);
+    return readQuestion(fields, defaults, fields.own("context"));
+  });
+  const title = call.own("question") ?? call.own("title");
+  const isHtml = call.word("contextFormat") === "html";
+  const lead = items.length > 0 ? call.text("detail") : undefined;
+  const context = [lead, isHtml ? undefined : call.own("context")].filter(Boolean).join("\n\n");
+  const html = call.own("html") ?? (isHtml ? call.own("context") : undefined);
+  return {
+    ...(items.length > 0 && title && { title: brief(title, 500) }),
+    questions: items.length > 0 ? questions : [readQuestion(call, base)],
+    ...(context && { context }),
+    ...(html && { html }),
+    ...(call.flag("followCursor") && { followCursor: true }),
+  };
+}
+
+/** Throws a Refusal when the call cannot be read. It never changes `args`. */
+export function readCall(args: unknown): Call {
+  checkSize(args);
+  const call = unwrap(args);
+  const wait = call.flag("wait") ?? call.word("mode") !== "continue";
+  const withdraw = call.flag("withdraw") === false ? undefined : call.own("withdraw")?.trim();
+  const items = listQuestions(call);
+  const listed = call.raw("questions") !== undefined;
+  if (items.length > 0 || (listed ? call.own("question") : hasQuestion(call))) {
+    return { form: readForm(call, items), wait, ...(withdraw && { withdraw }) };
+  }
+  if (withdraw) return { wait, withdraw };
+  throw new Refusal(`questions: ${listed ? "the list is empty" : "no question was given"}. ${EXAMPLE}`);
+}

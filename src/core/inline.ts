@@ -1,0 +1,46 @@
+// The inline Markdown of questions, labels and descriptions. These are full of code that a real Markdown parser
+// would eat (`__init__.py`, `List<T>`, `*.ts`, `C:\*`), so only marks that stand around whole words count.
+
+export interface Span {
+  text: string;
+  style?: "code" | "bold" | "italic" | "strike" | "link";
+  href?: string;
+}
+
+const OPENS = String.raw`(?<![^\s(["'])`;
+const CLOSES = String.raw`(?=$|[\s)\]"',:;!?]|\.(?!\w))`;
+const MARKS = new RegExp(
+  [
+    "(?<!`)`(?<code>[^`\\n]{1,500})`(?!`)",
+    String.raw`${OPENS}\*\*(?<bold>[^\s*/](?:[^*\n]{0,500}[^\s*/\\])?)\*\*(?![\w*/])`,
+    String.raw`${OPENS}\*(?<italic>[\p{L}\p{N}](?:[^*\n]{0,500}[^\s*/\\])?)\*${CLOSES}`,
+    String.raw`${OPENS}~~(?<strike>[^\s~][^~\n]{0,500})~~`,
+    String.raw`${OPENS}\[(?<link>[^[\]\n]{1,200})\]\((?<href>https?://[^\s()]{1,500})\)`,
+  ].join("|"),
+  "gu",
+);
+const STYLES = ["code", "bold", "italic", "strike", "link"] as const;
+
+export function inlineSpans(text: string): Span[] {
+  const spans: Span[] = [];
+  let end = 0;
+  for (const match of text.matchAll(MARKS)) {
+    if (match.index > end) spans.push({ text: text.slice(end, match.index) });
+    const groups = match.groups ?? {};
+    const style = STYLES.find((name) => groups[name] !== undefined) ?? "code";
+    const inner = groups[style] ?? "";
+    const parts = style === "code" ? [{ text: inner }] : inlineSpans(inner);
+    spans.push(...parts.map((part) => ({ style, ...(groups.href && { href: groups.href }), ...part })));
+    end = match.index + match[0].length;
+  }
+  if (end < text.length) spans.push({ text: text.slice(end) });
+  return spans;
+}
+
+/** The text as it reads once its marks are drawn. */
+export function plainText(text: string): string {
+  if (!/[`*~[]/.test(text)) return text;
+  return inlineSpans(text)
+    .map((span) => span.text)
+    .join("");
+}

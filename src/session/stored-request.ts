@@ -1,0 +1,48 @@
+// Checks a request read from a session file, so that no surface meets a damaged one.
+import { isPicks } from "../core/draft.ts";
+import { isIndex, isObject, isStrings, type JsonObject } from "../core/json.ts";
+import { MAX_OPTIONS, MAX_QUESTIONS } from "../core/limits.ts";
+import type { Question, Request } from "../core/types.ts";
+
+function hasTexts(value: unknown, required: string[], optional: string[]): value is JsonObject {
+  return (
+    isObject(value) &&
+    required.every((key) => typeof value[key] === "string") &&
+    optional.every((key) => value[key] === undefined || typeof value[key] === "string")
+  );
+}
+
+function isQuestion(value: unknown): boolean {
+  if (!hasTexts(value, ["question", "header"], ["detail", "placeholder"])) return false;
+  const { options, guess } = value;
+  return (
+    [value.multiple, value.required, value.freeform].every((flag) => typeof flag === "boolean") &&
+    Array.isArray(options) &&
+    options.length <= MAX_OPTIONS &&
+    options.every((option) => hasTexts(option, ["label"], ["description", "preview"])) &&
+    (guess === undefined ||
+      (hasTexts(guess, [], ["text", "reason"]) && isPicks(value as unknown as Question, guess.picks)))
+  );
+}
+
+function isOrigin(value: unknown): boolean {
+  if (!isObject(value)) return false;
+  if (value.kind !== "revision") return value.kind === "tool" || value.kind === "prose" || value.kind === "sample";
+  const { was } = value;
+  return (
+    typeof value.of === "string" &&
+    isIndex(value.question, MAX_QUESTIONS) &&
+    hasTexts(was, ["question"], ["text", "note"]) &&
+    isStrings([was.selected ?? [], was.assumed ?? [], was.images ?? []].flat())
+  );
+}
+
+export function isRequest(value: unknown): value is Request {
+  return (
+    hasTexts(value, ["id", "askedAt"], ["title", "context", "html"]) &&
+    isOrigin(value.origin) &&
+    Array.isArray(value.questions) &&
+    isIndex(value.questions.length - 1, MAX_QUESTIONS) &&
+    value.questions.every(isQuestion)
+  );
+}
