@@ -1,0 +1,129 @@
+// @ts-check
+// The native window's process. Its first input line describes the page, and each further one raises the window.
+// It writes "shown", "closed" or "failed <cause>", and ends when its input does, so it never outlives Pi.
+// No IPC handler is registered: the visual's sandboxed frame could reach one.
+import { writeSync } from "node:fs";
+import { createInterface } from "node:readline";
+
+/** @typedef {{ url: string, title: string, atPointer: boolean }} Page */
+/** @typedef {{ left: number, top: number, width: number, height: number, scale: number }} Screen */
+
+const SIZE = { width: 1200, height: 900 };
+/** Room for the title bar and borders. */
+const FRAME = { width: 16, height: 48 };
+const TICK_MS = 16;
+/** With fewer, the page falls behind fast typing. */
+const ITERATIONS_PER_TICK = 8;
+/** How long the page gets to hand over its last edits once its window is closed. */
+const LINGER_MS = 1500;
+
+/** The library knows no monitors, so the page is asked, once it has something to show. */
+const SCREEN_QUERY = `document.querySelector("main") && {
+  left: screen.availLeft || 0, top: screen.availTop || 0,
+  width: screen.availWidth, height: screen.availHeight, scale: devicePixelRatio,
+}`;
+
+/** @param {string} line */
+function tell(line) {
+  writeSync(1, `${line}\n`);
+}
+
+/**
+ * The library wraps the real reason in advice about npm.
+ * @param {unknown} error
+ * @returns {string}
+ */
+function causeOf(error) {
+  const messages = [];
+  for (let link = error; link instanceof Error; link = link.cause) messages.push(link.message);
+  const library = /(lib[\w.+-]+): cannot open shared object/.exec(messages.join("\n"))?.[1];
+  if (library) return `${library} is not installed`;
+  if (messages[0]?.includes("Cannot find package")) return "webview-napi is not installed";
+  return (messages[0] ?? String(error)).replace(/\s+/g, " ");
+}
+
+/**
+ * Centres the window on the screen or on the pointer, wholly in view.
+ * @param {import("webview-napi").Window} window
+ * @param {Screen} screen
+ * @param {boolean} atPointer
+ */
+function place(window, screen, atPointer) {
+  const pointer = atPointer ? window.cursorPosition() : undefined;
+  /** @type {(side: "width" | "height", start: number, at: number | undefined) => [number, number]} */
+  const fit = (side, start, at) => {
+    const inner = Math.min(SIZE[side], screen[side] - FRAME[side]);
+    const room = screen[side] - inner - FRAME[side];
+    const offset = at === undefined ? (screen[side] - inner) / 2 : at / screen.scale - start - inner / 2;
+    return [inner, start + Math.max(0, Math.min(offset, room))];
+  };
+  const [width, x] = fit("width", screen.left, pointer?.x);
+  const [height, y] = fit("height", screen.top, pointer?.y);
+  if (width < SIZE.width || height < SIZE.height) window.setInnerSize(width, height);
+  window.setOuterPosition(Math.round(x * screen.scale), Math.round(y * screen.scale));
+}
+
+/**
+ * @param {Page} page
+ * @returns {Promise<() => void>} Raises the window.
+ */
+async function show({ url, title, atPointer }) {
+  const { EventLoop, WebViewBuilder, WindowBuilder } = await import("webview-napi");
+  const loop = new EventLoop();
+  const window = new WindowBuilder()
+    .withTitle(title)
+    .withInnerSize(SIZE.width, SIZE.height)
+    .withVisible(false)
+    .build(loop);
+  const view = new WebViewBuilder().withUrl(url).withClipboard(true).withDragDrop(false).buildOnWindow(window, "ask");
+  /** @type {"loading" | "shown" | "closed"} */
+  let phase = "loading";
+
+  const raise = () => {
+    window.setMinimized(false);
+    window.setVisible(true);
+    window.requestFocus();
+    view.focus();
+  };
+
+  const asking = setInterval(() => {
+    view.evaluateScriptWithCallback(SCREEN_QUERY, (error, result) => {
+      const screen = !error && result && JSON.parse(result);
+      if (!screen || phase !== "loading") return;
+      phase = "shown";
+      clearInterval(asking);
+      place(window, screen, atPointer);
+      raise();
+      tell("shown");
+    });
+  }, 40);
+
+  setInterval(() => {
+    for (let count = 0; count < ITERATIONS_PER_TICK; count++) {
+      if (loop.runIteration() || phase === "closed") continue;
+      phase = "closed";
+      tell("closed");
+      window.setVisible(false);
+      view.evaluateScript(`dispatchEvent(new Event("pagehide"))`);
+      setTimeout(() => process.exit(0), LINGER_MS);
+    }
+  }, TICK_MS);
+  return raise;
+}
+
+process.on("uncaughtException", (error) => {
+  try {
+    tell(`failed ${causeOf(error)}`);
+  } finally {
+    process.exit(1);
+  }
+});
+
+/** @type {Promise<() => void> | undefined} */
+let shown;
+createInterface(process.stdin)
+  .on("line", (line) => {
+    if (shown) shown.then((raise) => raise());
+    else shown = show(JSON.parse(line));
+  })
+  .on("close", () => process.exit(0));
