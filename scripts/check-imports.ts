@@ -8,9 +8,10 @@ const STORE_INTERFACE = "session/requests.ts";
 /** What a file may import from src/, besides its own folder. */
 function allowed(file: string): string[] {
   if (file.startsWith("core/")) return [];
-  if (file.startsWith("session/") || file.startsWith("page/")) return ["core/"];
+  if (/^(session|page|disk|prose)\//.test(file)) return ["core/"];
+  if (file.startsWith("surfaces/file/")) return ["core/", "disk/", STORE_INTERFACE];
   if (file.startsWith("surfaces/") || file.startsWith("status/")) return ["core/", STORE_INTERFACE];
-  if (file.startsWith("pi/")) return ["core/", "session/", "surfaces/", "status/"];
+  if (file.startsWith("pi/")) return ["core/", "disk/", "prose/", "session/", "surfaces/", "status/"];
   return ["load.ts", "pi/app.ts"];
 }
 

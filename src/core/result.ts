@@ -15,7 +15,7 @@ const NEXT = {
 const PENDING = {
   later: "The answer will arrive as a message, so work on what does not depend on it",
   interrupted: "The wait was interrupted and the user has not answered yet; the answer will arrive as a message",
-  crashed: "Pi stopped before this call returned; the question was kept and its answer comes as a message",
+  crashed: "This call was cut off before it returned, but the question was kept and its answer comes as a message",
   overtaken: "The user sent a message instead of answering, so attend to that; the question stays open",
   unseen: "The host showed no dialog, so the user has not seen this: put it in your reply",
   filed:

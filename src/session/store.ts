@@ -73,16 +73,11 @@ export class Store implements Requests {
    */
   ask(
     form: Form,
-    options: { origin?: Origin; callId?: string; draft?: Draft; onEnd?(end: WaitEnd): void } = {},
+    options: { id?: string; origin?: Origin; callId?: string; draft?: Draft; onEnd?(end: WaitEnd): void } = {},
   ): Request {
     const { origin = { kind: "tool" }, callId, onEnd } = options;
-    const twin = this.#twin(form, origin);
-    const request = twin?.request ?? {
-      ...form,
-      id: this.#host.newId(),
-      askedAt: this.#host.now().toISOString(),
-      origin,
-    };
+    const twin = options.id === undefined ? this.#twin(form, origin) : undefined;
+    const request = twin?.request ?? this.#request(form, origin, options.id);
     const { id } = request;
     if (!twin) {
       const last = this.all().findLast((item) => item.request.origin.kind === "tool" && item.outcome);
@@ -98,12 +93,11 @@ export class Store implements Requests {
   }
 
   /** Records a request that ends as it begins, so no surface shows it. */
-  record(form: Form, outcome: Outcome, known: { id?: string; callId?: string } = {}): Item {
-    const id = known.id ?? this.#host.newId();
-    const request: Request = { ...form, id, askedAt: this.#host.now().toISOString(), origin: { kind: "tool" } };
-    this.#write({ op: "asked", request, callId: known.callId });
-    this.settle(id, outcome);
-    return this.#items.get(id) as Item;
+  record(form: Form, outcome: Outcome, callId: string): Item {
+    const request = this.#request(form, { kind: "tool" });
+    this.#write({ op: "asked", request, callId });
+    this.settle(request.id, outcome);
+    return this.#items.get(request.id) as Item;
   }
 
   /** Opens the request of a call that is on the branch without one: as it was on the branch that was left, if it was. */
@@ -182,6 +176,10 @@ export class Store implements Requests {
     this.#inFlight.add(id);
   }
 
+  markOwed(id: string): void {
+    this.#inFlight.delete(id);
+  }
+
   /** Checks outcomes in flight against the branch: each has arrived, or is owed again. */
   reconcile(branch: () => readonly BranchEntry[]): void {
     if (this.#inFlight.size === 0) return;
@@ -216,6 +214,10 @@ export class Store implements Requests {
     }
     this.#emit({ type: "restored" });
     return replayed;
+  }
+
+  #request(form: Form, origin: Origin, id = this.#host.newId()): Request {
+    return { ...form, id, askedAt: this.#host.now().toISOString(), origin };
   }
 
   #twin(form: Form, origin: Origin): Item | undefined {

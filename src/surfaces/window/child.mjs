@@ -51,14 +51,14 @@ function causeOf(error) {
 function place(window, screen, atPointer) {
   const pointer = atPointer ? window.cursorPosition() : undefined;
   /** @type {(side: "width" | "height", start: number, at: number | undefined) => [number, number]} */
-  const fit = (side, start, at) => {
+  const along = (side, start, at) => {
     const inner = Math.min(SIZE[side], screen[side] - FRAME[side]);
     const room = screen[side] - inner - FRAME[side];
     const offset = at === undefined ? (screen[side] - inner) / 2 : at / screen.scale - start - inner / 2;
     return [inner, start + Math.max(0, Math.min(offset, room))];
   };
-  const [width, x] = fit("width", screen.left, pointer?.x);
-  const [height, y] = fit("height", screen.top, pointer?.y);
+  const [width, x] = along("width", screen.left, pointer?.x);
+  const [height, y] = along("height", screen.top, pointer?.y);
   if (width < SIZE.width || height < SIZE.height) window.setInnerSize(width, height);
   window.setOuterPosition(Math.round(x * screen.scale), Math.round(y * screen.scale));
 }

@@ -1,0 +1,39 @@
+// A request's background for surfaces that show only text.
+import { clean } from "./text.ts";
+import type { Form } from "./types.ts";
+
+const ENTITIES: Record<string, string> = { amp: "&", lt: "<", gt: ">", quot: '"', apos: "'", nbsp: " " };
+const INVISIBLE = /<(script|style)\b[\s\S]*?(?:<\/\1\s*>|$)|<!--[\s\S]*?(?:-->|$)/gi;
+const TAG = /<\/?([a-z!][a-z0-9]*)(?:[\s/][^<>]*)?>/gi;
+const INLINE_TAGS = /^(?:a|b|i|u|em|strong|span|code|small|sub|sup|mark)$/i;
+
+function decode(entity: string, name: string): string {
+  if (!name.startsWith("#")) return ENTITIES[name] ?? entity;
+  const point = Number(`0${name.slice(1)}`);
+  return point <= 0x10ffff ? String.fromCodePoint(point) : entity;
+}
+
+/** The words of a visual, a line for each block. */
+export function visualText(html: string): string {
+  const text = html
+    .replace(INVISIBLE, "")
+    .replace(/\s+/g, " ")
+    .replace(TAG, (_tag, name: string) => (INLINE_TAGS.test(name) ? "" : /^t[dh]$/i.test(name) ? " " : "\n"))
+    .replace(/&(#?\w{1,8});/g, decode);
+  return clean(text)
+    .split("\n")
+    .map((line) => line.replace(/ +/g, " ").trim())
+    .filter(Boolean)
+    .join("\n");
+}
+
+/** The context, and the visual's words after a sentence that says where the visual can be seen. */
+export function background(form: Form, where = "which cannot be shown here"): string {
+  const visual = form.html ? [`This question has a visual, ${where}.`, visualText(form.html)] : [];
+  return [form.context, ...visual].filter(Boolean).join("\n\n");
+}
+
+/** One line that names a request. */
+export function headline(form: Form): string {
+  return form.title ?? form.questions[0]?.question ?? "";
+}

@@ -1,0 +1,34 @@
+// The extension's entry: registration only. The rest loads on first need.
+import * as agent from "@earendil-works/pi-coding-agent";
+import * as tui from "@earendil-works/pi-tui";
+import { loadApp } from "./load.ts";
+import type { App } from "./pi/app.ts";
+
+export default function askAnywhere(pi: agent.ExtensionAPI): void {
+  // A second copy of this package would stop Pi by claiming the same flags. It finds the tool taken, and says so.
+  const copies: true[] = [];
+  pi.events.emit("pi-ask-anywhere:loaded", copies);
+  pi.events.on("pi-ask-anywhere:loaded", (others) => (others as true[]).push(true));
+  if (copies.length === 0) {
+    pi.registerFlag("ask-surface", { type: "string", description: "Where ask_user opens: auto, terminal or window" });
+    pi.registerFlag("ask-headless", {
+      type: "string",
+      description: "ask_user with nobody there: auto, assume or file",
+    });
+  }
+
+  let loaded: App | undefined;
+  const modules = { "@earendil-works/pi-coding-agent": agent, "@earendil-works/pi-tui": tui };
+  const app = (): App => {
+    loaded ??= loadApp(pi, modules, agent.getAgentDir());
+    return loaded;
+  };
+
+  // Pi redraws a reloaded transcript before the session starts, so the renderers cannot wait for that.
+  pi.registerToolRenderer((name, next) => next() ?? (name === "ask_user" ? app().toolRenderers : undefined));
+  pi.registerMessageRenderer("ask-anywhere-result", (...args) => app().renderMessage(...args));
+  // The tool itself is registered once the session starts: here, a name that is taken would stop Pi.
+  pi.on("session_start", (event, ctx) => app().start(ctx, event));
+  // A session made through the SDK, as some subagents are, may never announce its start.
+  pi.on("input", (event, ctx) => app().onInput(ctx, event));
+}

@@ -1,0 +1,33 @@
+// Runs inside the visual's frame, before the model's HTML.
+import * as charts from "./charts.ts";
+import { element } from "./element.ts";
+import type { FrameTheme } from "./theme.ts";
+
+function applyTheme({ dark, zoom, animate, variables }: FrameTheme): void {
+  const root = document.documentElement;
+  root.classList.toggle("dark", dark);
+  root.classList.toggle("light", !dark);
+  root.classList.toggle("still", !animate);
+  root.style.setProperty("zoom", String(zoom));
+  for (const [name, value] of Object.entries(variables)) root.style.setProperty(name, value);
+}
+
+applyTheme(JSON.parse(decodeURIComponent(document.currentScript?.dataset.theme ?? "")));
+addEventListener("message", (event) => event.source === parent && applyTheme(event.data));
+addEventListener("error", ({ message }) => {
+  document.body.append(element("p", "pi-error", `A script in this visual failed: ${message}`));
+});
+
+// The page's policy would refuse the navigation, and leave the frame blank.
+addEventListener("click", (event) => {
+  const link = event.target instanceof Element ? event.target.closest("a[href]") : null;
+  if (!link) return;
+  event.preventDefault();
+  const href = link.getAttribute("href") ?? "";
+  if (href.startsWith("#")) document.getElementById(href.slice(1))?.scrollIntoView();
+});
+
+// No content policy covers WebRTC.
+for (const name of ["RTCPeerConnection", "webkitRTCPeerConnection"]) Reflect.deleteProperty(window, name);
+
+Object.assign(window, { pi: { ...charts } });

@@ -1,0 +1,100 @@
+// What was asked on the branch and how it stands now, corrections included: one decision for each question.
+import { standing } from "../core/answers.ts";
+import { BLANK_ANSWER, emptyDraft } from "../core/draft.ts";
+import { answersOf, answerText } from "../core/result.ts";
+import { oneLine } from "../core/text.ts";
+import {
+  type Answer,
+  type AnswerDraft,
+  type Draft,
+  type Form,
+  type Origin,
+  OWN_ROW,
+  type Question,
+  SKIP_ROW,
+} from "../core/types.ts";
+import type { Item } from "./requests.ts";
+
+export interface Decision {
+  item: Item;
+  /** The question's position in its request. */
+  q: number;
+  question: Question;
+  /** `confirmed`: an assumption that the person has since accepted. */
+  state: "waiting" | "answered" | "skipped" | "assumed" | "confirmed" | "unanswered";
+  answer?: Answer;
+  draft: AnswerDraft;
+}
+
+function decide(item: Item): Decision[] {
+  const { request, outcome } = item;
+  const answers = outcome ? answersOf(request, item.draft, outcome) : [];
+  return request.questions.map((question, q) => {
+    const answer = answers[q];
+    const draft = (outcome?.replacement ?? item.draft).answers[q] ?? BLANK_ANSWER;
+    let state: Decision["state"] = answer?.skipped ? "skipped" : answer ? "answered" : "unanswered";
+    if (!outcome) state = "waiting";
+    else if (outcome.status === "assumed") state = item.reviewed ? "confirmed" : "assumed";
+    return { item, q, question, state, answer, draft };
+  });
+}
+
+/** Oldest first. A request that was asked back or withdrawn decided nothing. */
+export function decisionsOf(items: Item[]): Decision[] {
+  const decisions = new Map<string, Decision>();
+  for (const item of items) {
+    const { id, origin } = item.request;
+    const status = item.outcome?.status;
+    if (origin.kind === "sample" || status === "clarify" || status === "withdrawn") continue;
+    if (origin.kind !== "revision") {
+      for (const decision of decide(item)) decisions.set(`${id} ${decision.q}`, decision);
+      continue;
+    }
+    const key = `${origin.of} ${origin.question}`;
+    const [original, [revised]] = [decisions.get(key), decide(item)];
+    if (original && revised && (status === "answered" || status === "skipped")) {
+      decisions.set(key, { ...revised, item: original.item, q: original.q });
+    }
+  }
+  return [...decisions.values()];
+}
+
+export function decisionText({ state, answer, item }: Decision): string {
+  if (!answer)
+    return state === "waiting"
+      ? "waiting"
+      : item.outcome?.status === "handed"
+        ? "answered in a prompt"
+        : "not answered";
+  return (
+    answerText(answer) + (state === "assumed" ? " (assumed)" : state === "confirmed" ? " (assumed, confirmed)" : "")
+  );
+}
+
+export function decisionsMarkdown(decisions: Decision[]): string {
+  const indented = (text: string): string => text.replaceAll("\n", "\n  ");
+  const lines = decisions.map((decision) => {
+    const note = decision.answer?.note ? `\n  Note: ${indented(decision.answer.note)}` : "";
+    return `- **${oneLine(decision.question.question)}** ${indented(decisionText(decision))}${note}`;
+  });
+  return `## Decisions\n\n${lines.join("\n")}\n`;
+}
+
+/** The request that reopens one decision with its answer filled in. */
+export function revisionOf({ item, q, question, answer, draft }: Decision): {
+  form: Form;
+  origin: Origin;
+  draft: Draft;
+} {
+  const { id, context, html, title } = item.request;
+  const form: Form = { title, questions: [question], context, html };
+  const { kind, picks, text } = standing(question, draft);
+  const row = kind === "skipped" ? SKIP_ROW : (picks[0] ?? (text ? OWN_ROW : null));
+  const filled: AnswerDraft = { ...draft, picks: picks.length > 0 ? picks : text ? [] : null, text, row };
+  const was = answer ?? { question: question.header, unanswered: true };
+  return {
+    form,
+    origin: { kind: "revision", of: id, question: q, was },
+    draft: { ...emptyDraft(form), answers: [answer ? filled : draft] },
+  };
+}

@@ -1,0 +1,63 @@
+// Small pieces of styled text that every part of the panel uses.
+import type { Theme, ThemeColor } from "@earendil-works/pi-coding-agent";
+import { truncateToWidth, visibleWidth, wrapTextWithAnsi } from "@earendil-works/pi-tui";
+import { inlineSpans, type Span } from "../../../core/inline.ts";
+
+/** A line wider than the terminal ends Pi, so every line passes through here last. */
+export function cut(line: string, width: number): string {
+  return visibleWidth(line) > width ? truncateToWidth(line, Math.max(0, width), "…") : line;
+}
+
+export function pad(line: string, width: number): string {
+  const fitted = cut(line, width);
+  return fitted + " ".repeat(Math.max(0, width - visibleWidth(fitted)));
+}
+
+export function wrap(text: string, width: number): string[] {
+  return wrapTextWithAnsi(text.replaceAll("\t", "  "), Math.max(2, width));
+}
+
+export function padLines(lines: string[], height: number): string[] {
+  return Array.from({ length: height }, (_, index) => lines[index] ?? "");
+}
+
+/** The first `height` lines, ending in an ellipsis if there were more. */
+export function clipLines(theme: Theme, lines: string[], height: number, width: number): string[] {
+  if (lines.length <= height) return lines;
+  if (height <= 0) return [];
+  return [
+    ...lines.slice(0, height - 1),
+    truncateToWidth(lines[height - 1] ?? "", width - 1, "") + theme.fg("dim", "…"),
+  ];
+}
+
+function paint(theme: Theme, text: string, style: Span["style"], color: ThemeColor): string {
+  const painted = theme.fg(style === "code" ? "mdCode" : style === "link" ? "mdLink" : color, text);
+  if (style === "bold") return theme.bold(painted);
+  if (style === "italic") return theme.italic(painted);
+  return style === "strike" ? theme.strikethrough(painted) : painted;
+}
+
+/** Text with its inline Markdown drawn. `marked` holds the positions of a search's matches. */
+export function inline(theme: Theme, text: string, color: ThemeColor, marked?: Set<number>): string {
+  let out = "";
+  let position = 0;
+  for (const span of inlineSpans(text)) {
+    for (let start = 0, end = 0; start < span.text.length; start = end) {
+      const isMatch = marked?.has(position + start) ?? false;
+      end = marked ? start + 1 : span.text.length;
+      while (end < span.text.length && (marked?.has(position + end) === isMatch || isContinuation(span.text, end)))
+        end++;
+      const run = span.text.slice(start, end);
+      out += isMatch ? theme.underline(theme.bold(theme.fg("warning", run))) : paint(theme, run, span.style, color);
+    }
+    position += span.text.length;
+    if (span.href) out += theme.fg("mdLinkUrl", ` (${span.href})`);
+  }
+  return out;
+}
+
+/** Whether a style that began at `index` would split a character. */
+function isContinuation(text: string, index: number): boolean {
+  return /[\p{Cs}\p{M}\p{Cf}]/u.test(text.charAt(index)) && !/[\ud800-\udbff]/.test(text.charAt(index));
+}

@@ -1,0 +1,153 @@
+// The list of options. Only the rows on screen are laid out.
+import { visibleWidth } from "@earendil-works/pi-tui";
+import { ticks } from "../../../core/draft.ts";
+import { plainText } from "../../../core/inline.ts";
+import { matchedPositions } from "../../../core/search.ts";
+import { clip, oneLine } from "../../../core/text.ts";
+import type { Option } from "../../../core/types.ts";
+import { type Focus, filterOf, isNumbered, search } from "../view.ts";
+import { clipLines, cut, inline, wrap } from "./lines.ts";
+import { BLANK, type Line, plainLines, type Scene } from "./scene.ts";
+
+/** No more of a text can show in a row; the reader has the rest. */
+const LONGEST = 1500;
+/** A longer list scrolls, and describes only the focused option in full. */
+const MOST_ROWS = 10;
+
+/** The cursor, the digit and the checkbox before a row's text. */
+export function gutter(
+  { theme, width }: Scene,
+  { question }: Focus,
+  row: { focused: boolean; digit?: number; ticked?: boolean },
+): string {
+  const cursor = row.focused ? theme.fg("accent", "→ ") : "  ";
+  if (question.options.length === 0) return cursor;
+  const digit = !isNumbered(question) || width < 20 ? "" : row.digit ? theme.fg("dim", `${row.digit}. `) : "   ";
+  if (!question.multiple) return cursor + digit;
+  if (row.ticked === undefined) return `${cursor}${digit}    `;
+  return cursor + digit + (row.ticked ? theme.fg("success", "[✓] ") : theme.fg("dim", "[ ] "));
+}
+
+export class OptionList {
+  readonly #scene: Scene;
+  readonly #focus: Focus;
+  readonly #width: number;
+  readonly #textWidth: number;
+  readonly #filter: string;
+  readonly #listed: number[];
+
+  constructor(scene: Scene, focus: Focus, width: number) {
+    this.#scene = scene;
+    this.#focus = focus;
+    this.#width = width;
+    this.#textWidth = width - visibleWidth(gutter(scene, focus, { focused: false }));
+    this.#filter = filterOf(focus, scene.view.mode);
+    this.#listed = search(focus.question, this.#filter).options;
+  }
+
+  /** Heights that do not change with the focus or the filter, so that the panel stands still. */
+  get wants(): { labels: number; compact: number; full: number } {
+    const { q, question } = this.#focus;
+    return this.#scene.memory.layout(`list ${q}`, () => {
+      const { length } = question.options;
+      const labels = Math.min(length, MOST_ROWS + 1);
+      const sample = [
+        ...question.options.slice(0, MOST_ROWS).keys(),
+        ...(length > MOST_ROWS ? (question.guess?.picks.slice(0, 1) ?? []) : []),
+      ];
+      const heights = sample.map((index) => this.#block(index, "").length);
+      const compact = labels + Math.max(1, ...heights) - 1;
+      return { labels, compact, full: length > MOST_ROWS ? compact : heights.reduce((sum, height) => sum + height, 0) };
+    });
+  }
+
+  draw(height: number): Line[] {
+    const { q, question, row } = this.#focus;
+    const { theme, memory } = this.#scene;
+    const listed = this.#listed;
+    const { full, compact } = this.wants;
+    let lines: Line[];
+    if (listed.length === 0 && question.options.length > 0) {
+      lines = [{ text: gutter(this.#scene, this.#focus, { focused: false }) + theme.fg("dim", "No option matches") }];
+    } else if (question.options.length <= MOST_ROWS && height >= full) {
+      lines = listed.flatMap((index) => this.#rows(index, this.#block(index, this.#filter)));
+    } else {
+      const at = listed.indexOf(row);
+      const block = at < 0 ? [] : this.#block(row, this.#filter);
+      // The focused option's text may push others out of sight, but not its nearest neighbours.
+      const room =
+        height - Math.min(listed.length, Math.max(3, height - (compact - this.wants.labels), Math.ceil(height / 2)));
+      const extra = Math.max(0, Math.min(block.length - 1, room));
+      const isCut = listed.length > height - extra;
+      const count = height - extra - (isCut && height - extra > 2 ? 1 : 0);
+      const position = memory.position(`list ${q}`);
+      if (at >= 0) position.offset = Math.min(at, Math.max(position.offset, at - count + 1));
+      position.offset = Math.max(0, Math.min(position.offset, listed.length - count));
+      lines = listed
+        .slice(position.offset, position.offset + count)
+        .flatMap((index) =>
+          this.#rows(
+            index,
+            index === row && extra > 0 ? clipLines(theme, block, extra + 1, this.#textWidth) : [this.#summary(index)],
+          ),
+        );
+      const place = at < 0 ? `(${listed.length} options)` : `(${at + 1}/${listed.length})`;
+      if (isCut) lines.push({ text: gutter(this.#scene, this.#focus, { focused: false }) + theme.fg("dim", place) });
+    }
+    return Array.from({ length: height }, (_, index) => lines[index] ?? BLANK);
+  }
+
+  #label(index: number, filter: string, longest: number): string {
+    const { theme } = this.#scene;
+    const { question, answer, row } = this.#focus;
+    const label = clip((question.options[index] as Option).label, longest);
+    const marked = filter.trim() ? matchedPositions(plainText(label), filter) : undefined;
+    const isPicked = !question.multiple && answer.state !== "skipped" && answer.picks?.[0] === index;
+    return (
+      inline(theme, label, index === row ? "accent" : "text", marked) + (isPicked ? theme.fg("success", " ✓") : "")
+    );
+  }
+
+  #badge(index: number): string {
+    return this.#focus.question.guess?.picks.includes(index)
+      ? `  ${this.#scene.theme.fg("success", "Recommended")}`
+      : "";
+  }
+
+  /** An option in full: its label, the reason for the guess, and its description. */
+  #block(index: number, filter: string): string[] {
+    const { theme, memory } = this.#scene;
+    const { q, question } = this.#focus;
+    const details = memory.layout(`details ${q} ${index}`, () => {
+      const reason = question.guess?.picks[0] === index ? question.guess.reason : undefined;
+      const description = question.options[index]?.description;
+      return [
+        ...(reason ? wrap(theme.italic(inline(theme, clip(reason, LONGEST), "success")), this.#textWidth) : []),
+        ...(description ? wrap(inline(theme, clip(description, LONGEST), "muted"), this.#textWidth) : []),
+      ];
+    });
+    const head = this.#label(index, filter, LONGEST) + this.#badge(index);
+    return [...(visibleWidth(head) <= this.#textWidth ? [head] : wrap(head, this.#textWidth)), ...details];
+  }
+
+  /** An option on one line. */
+  #summary(index: number): string {
+    const description = this.#focus.question.options[index]?.description;
+    const head = this.#label(index, this.#filter, this.#width * 2) + this.#badge(index);
+    if (!description || visibleWidth(head) + 12 > this.#textWidth) return cut(head, this.#textWidth);
+    const start = oneLine(plainText(description.slice(0, this.#width * 2)));
+    return cut(`${head}  ${this.#scene.theme.fg("dim", start)}`, this.#textWidth);
+  }
+
+  #rows(index: number, texts: string[]): Line[] {
+    const { question, answer, row } = this.#focus;
+    const first = gutter(this.#scene, this.#focus, {
+      focused: index === row,
+      digit: index < 9 && !this.#filter ? index + 1 : undefined,
+      ticked: answer.state !== "skipped" && ticks(question, answer).includes(index),
+    });
+    const indent = " ".repeat(this.#width - this.#textWidth);
+    const prefixed = texts.map((text, line) => (line === 0 ? first : indent) + text);
+    return plainLines(prefixed, { from: 0, to: this.#width, click: { type: "click", row: index } });
+  }
+}

@@ -1,0 +1,79 @@
+// What drawing starts from, and what it gives back.
+import type { KeybindingsManager, Theme } from "@earendil-works/pi-coding-agent";
+import type { Field } from "../field.ts";
+import type { Action, State } from "../view.ts";
+import type { Pane } from "./pane.ts";
+
+/** Layouts and scroll positions that last from frame to frame. */
+export class Memory {
+  readonly #layouts = new Map<string, unknown>();
+  readonly #offsets = new Map<string, { offset: number }>();
+
+  layout<Value>(key: string, make: () => Value): Value {
+    if (!this.#layouts.has(key)) this.#layouts.set(key, make());
+    return this.#layouts.get(key) as Value;
+  }
+
+  position(key: string): { offset: number } {
+    const position = this.#offsets.get(key) ?? { offset: 0 };
+    this.#offsets.set(key, position);
+    return position;
+  }
+
+  /** For another width or theme. Scroll positions stay. */
+  forgetLayouts(): void {
+    this.#layouts.clear();
+  }
+}
+
+export interface Scene extends State {
+  theme: Theme;
+  bindings: KeybindingsManager;
+  memory: Memory;
+  /** The width inside the margins. */
+  width: number;
+  /** The most lines that the panel may take. */
+  height: number;
+  /** The field that has the cursor. */
+  field?: Field;
+  /** The reader's section, counted from its first. */
+  section: number;
+  /** How many other requests are open, and the key that goes to the next. */
+  queue: { others: number; shortcut: string };
+  window?: { address: string; note?: string };
+}
+
+/** A stretch of a line that the mouse can use. */
+export interface Zone {
+  from: number;
+  to: number;
+  click?: Action;
+  /** The pane that the wheel scrolls. */
+  pane?: Pane;
+  /** The line of the active field that is drawn here, starting at `from`. */
+  fieldLine?: number;
+}
+
+export interface Line {
+  text: string;
+  zones?: Zone[];
+}
+
+export interface Frame {
+  lines: Line[];
+  /** What the scroll keys move: the first of these that does not fit. */
+  panes: Pane[];
+}
+
+export const BLANK: Line = { text: "" };
+
+export function plainLines(texts: string[], zone?: Zone): Line[] {
+  return texts.map((text) => ({ text, zones: zone && [zone] }));
+}
+
+export function shifted({ text, zones }: Line, prefix: string, columns: number): Line {
+  return {
+    text: prefix + text,
+    zones: zones?.map((zone) => ({ ...zone, from: zone.from + columns, to: zone.to + columns })),
+  };
+}

@@ -1,0 +1,69 @@
+// The panel's top border, which carries the tabs.
+import { visibleWidth } from "@earendil-works/pi-tui";
+import { isDone, standings } from "../../../core/answers.ts";
+import { plainText } from "../../../core/inline.ts";
+import { clip } from "../../../core/text.ts";
+import type { Action } from "../view.ts";
+import { cut } from "./lines.ts";
+import type { Line, Scene, Zone } from "./scene.ts";
+
+export interface Tab {
+  label: string;
+  mark?: string;
+  click?: Action;
+}
+
+export function rule({ theme }: Scene, width: number): string {
+  return theme.fg("border", "─".repeat(Math.max(0, width)));
+}
+
+/** As many tabs around the active one as fit, then `aside` if there is room for it. */
+export function tabStrip(scene: Scene, tabs: Tab[], active: number, width: number, aside = ""): Line {
+  const { theme } = scene;
+  const cells = tabs.map(({ label, mark }, index) => {
+    const text = cut(label, Math.max(3, width - 10));
+    if (index !== active) return ` ${mark ? `${mark} ` : ""}${theme.fg("muted", text)} `;
+    const cell = ` ${mark ? `${mark} ` : ""}${theme.bold(theme.fg("accent", text))} `;
+    return tabs.length > 1 ? theme.bg("selectedBg", cell) : cell;
+  });
+  const span = (from: number, to: number): number =>
+    cells.slice(from, to).reduce((sum, cell) => sum + visibleWidth(cell), 0);
+  let [first, end] = [active, active + 1];
+  for (let grew = true; grew; ) {
+    const size = end - first;
+    if (end < cells.length && span(first, end + 1) <= width - 4) end++;
+    if (first > 0 && span(first - 1, end) <= width - 4) first--;
+    grew = end - first > size;
+  }
+  const zones = tabs.slice(first, end).map(({ click }, index): Zone => {
+    const from = 2 + span(first, first + index);
+    return { from, to: 2 + span(first, first + index + 1), click };
+  });
+  const before = first > 0 ? rule(scene, 1) + theme.fg("muted", "‹") : rule(scene, 2);
+  const strip = before + cells.slice(first, end).join("") + (end < cells.length ? theme.fg("muted", "›") : "");
+  const room = width - visibleWidth(strip);
+  const tail =
+    aside && room >= Math.min(16, visibleWidth(aside) + 6)
+      ? ` ${theme.fg("muted", cut(aside, room - 6))} ${rule(scene, 2)}`
+      : "";
+  return { text: strip + rule(scene, room - visibleWidth(tail)) + tail, zones };
+}
+
+export function questionTabs(scene: Scene, width: number): Line {
+  const { theme, form, draft } = scene;
+  const tabs = standings(form, draft).map((standing, q): Tab => {
+    const label = plainText(form.questions[q]?.header ?? "");
+    if (form.questions.length === 1) return { label };
+    const mark =
+      standing.kind === "skipped"
+        ? theme.fg("dim", "–")
+        : isDone(standing)
+          ? theme.fg("success", "✓")
+          : theme.fg("dim", "○");
+    return { label: clip(label, q === draft.tab ? 60 : 20), mark, click: { type: "goto", q } };
+  });
+  if (tabs.length > 1) tabs.push({ label: "Submit", click: { type: "goto", q: tabs.length } });
+  const active = tabs.length > 1 ? draft.tab : 0;
+  const aside = [form.questions[active]?.required && "required", form.title];
+  return tabStrip(scene, tabs, active, width, aside.filter(Boolean).join(" · "));
+}

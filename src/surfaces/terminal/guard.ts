@@ -1,0 +1,102 @@
+// The typing guard: decides when a question that has arrived may take the keyboard.
+import type { ExtensionUIContext } from "@earendil-works/pi-coding-agent";
+import { type Component, getKeybindings, isKeyRelease, type TUI } from "@earendil-works/pi-tui";
+
+const QUIET_MS = 1000;
+/** How often to look whether another dialog has closed. */
+const POLL_MS = 50;
+
+export interface GuardHost {
+  ui: ExtensionUIContext;
+  tui: TUI;
+  /** The waiting question may open. */
+  release(byPerson: boolean): void;
+}
+
+export class TypingGuard {
+  readonly #host: GuardHost;
+  readonly #stopListening: () => void;
+  #lastKeyAt = 0;
+  /** `quiet` waits for a pause; `held` waits for the person, because they have begun a message. */
+  #state: "idle" | "quiet" | "held" = "idle";
+  #timer?: NodeJS.Timeout;
+
+  constructor(host: GuardHost) {
+    this.#host = host;
+    this.#stopListening = host.ui.onTerminalInput((data) => this.#onKey(data));
+  }
+
+  get isWaiting(): boolean {
+    return this.#state !== "idle";
+  }
+
+  /**
+   * Calls `release` now, or as soon as that takes no key from the person. `fromNow` starts the pause afresh:
+   * after a start, a fork or a move in the tree, Pi may be about to put text in the editor.
+   */
+  wait({ fromNow }: { fromNow: boolean }): void {
+    if (fromNow) this.#lastKeyAt = Date.now();
+    if (this.#state === "idle") this.#state = "quiet";
+    this.#check();
+  }
+
+  reset(): void {
+    this.#state = "idle";
+    clearTimeout(this.#timer);
+  }
+
+  dispose(): void {
+    this.reset();
+    this.#stopListening();
+  }
+
+  /** False while a selector or another extension's dialog has the keyboard. */
+  #isInEditor(): boolean {
+    const focused = (this.#host.tui as TUI & { getFocusedComponent(): Component | null }).getFocusedComponent();
+    return focused !== null && "getText" in focused && "setText" in focused;
+  }
+
+  #later(ms: number, task: () => void): void {
+    clearTimeout(this.#timer);
+    this.#timer = setTimeout(task, ms);
+  }
+
+  #check(): void {
+    if (this.#state !== "quiet") return;
+    const left = this.#lastKeyAt + QUIET_MS - Date.now();
+    if (this.#host.ui.getEditorText() !== "") this.#state = "held";
+    else if (left > 0 || !this.#isInEditor()) this.#later(POLL_MS, () => this.#check());
+    else this.#release(false);
+  }
+
+  #release(byPerson: boolean): void {
+    this.reset();
+    this.#host.release(byPerson);
+  }
+
+  #onKey(data: string): { consume: true } | undefined {
+    // Mouse and focus reports, and a terminal's replies to queries, are not typing.
+    if (isKeyRelease(data) || (data.startsWith("\x1b") && /^.(?:\[[<?IO]|[\]P_].)/.test(data))) return undefined;
+    this.#lastKeyAt = Date.now();
+    if (this.#state === "idle" || !this.#isInEditor()) return undefined;
+    const text = this.#host.ui.getEditorText();
+    if (text !== "") this.#state = "held";
+    const keys = getKeybindings();
+    const isSubmit = keys.matches(data, "tui.input.submit");
+    if (isSubmit && text === "") {
+      this.#release(this.#state === "held");
+      return { consume: true };
+    }
+    if (isSubmit || keys.matches(data, "app.message.followUp")) this.#later(0, () => this.#afterSubmit(text));
+    return undefined;
+  }
+
+  #afterSubmit(text: string): void {
+    if (this.#host.ui.getEditorText() !== "") return;
+    // A command may be about to open a screen of its own.
+    if (text.startsWith("/") || !this.#isInEditor()) {
+      this.#state = "quiet";
+      this.#check();
+    } else this.#release(false);
+  }
+}

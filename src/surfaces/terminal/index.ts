@@ -1,0 +1,135 @@
+// The terminal surface: which request has the panel, and when.
+import type { ExtensionUIContext } from "@earendil-works/pi-coding-agent";
+import type { Component, TUI } from "@earendil-works/pi-tui";
+import type { Change, Item, Requests } from "../../session/requests.ts";
+import { TypingGuard } from "./guard.ts";
+import { Panel, type PanelHost } from "./panel.ts";
+
+export interface TerminalHost
+  extends Pick<PanelHost, "shortcut" | "completions" | "externalEditor" | "windowStatus" | "openWindow"> {
+  store: Requests;
+  ui: ExtensionUIContext;
+  tui: TUI;
+  /** A request got the panel for the first time. */
+  onFirstShown(item: Item): void;
+  /** `state` changed. */
+  onState(): void;
+}
+
+/** `held`: a question has arrived, and leaves the keyboard alone for now. */
+export type TerminalState = { at: "open" | "held" | "away"; next: Item } | { at: "empty" };
+
+export class TerminalSurface {
+  readonly #host: TerminalHost;
+  readonly #guard: TypingGuard;
+  readonly #unsubscribe: () => void;
+  /** Panels outlive being put away, and so do their cursors, undo and collapsed pastes. */
+  readonly #panels = new Map<string, Panel>();
+  /** Requests that were put away, the latest last. */
+  #away: string[] = [];
+  #shown?: { id: string; close(): void };
+
+  constructor(host: TerminalHost) {
+    this.#host = host;
+    this.#guard = new TypingGuard({ ui: host.ui, tui: host.tui, release: (byPerson) => this.#showNext(byPerson) });
+    this.#unsubscribe = host.store.subscribe((change) => this.#onChange(change));
+  }
+
+  get state(): TerminalState {
+    const next = this.#shown ? this.#host.store.get(this.#shown.id) : this.#next();
+    if (!next) return { at: "empty" };
+    return { at: this.#shown ? "open" : this.#guard.isWaiting ? "held" : "away", next };
+  }
+
+  /** Whether the person has put away a request that a call waits for. */
+  get hasPutAwayBlocker(): boolean {
+    return !this.#shown && this.#away.some((id) => this.#host.store.isAwaited(id));
+  }
+
+  /** Opens a request, or the next one, for the person who asked for it. Resolves when its panel closes. */
+  async open(id = this.#next()?.request.id): Promise<void> {
+    const item = id === undefined ? undefined : this.#host.store.get(id);
+    if (item && !item.outcome && this.#shown?.id !== id) await this.#show(item, true);
+  }
+
+  dispose(): void {
+    this.#unsubscribe();
+    this.#guard.dispose();
+    // Pi takes the panel down itself. Closing it now would overwrite the editor's text.
+    this.#shown = undefined;
+  }
+
+  /** Back from Esc, the request that was put away; otherwise one that blocks, and a new one before one put away. */
+  #next(isHandOver = this.#guard.isWaiting): Item | undefined {
+    const { store } = this.#host;
+    const open = store.open();
+    if (!isHandOver) return open.find((item) => item.request.id === this.#away.at(-1)) ?? open[0];
+    return open.find(({ request }) => !this.#away.includes(request.id)) ?? open[0];
+  }
+
+  #onChange(change: Change): void {
+    const { store, tui } = this.#host;
+    tui.requestRender();
+    if (change.type === "edited") return;
+    const isOpen = (id: string): boolean => store.get(id) !== undefined && !store.get(id)?.outcome;
+    for (const id of this.#panels.keys()) if (!isOpen(id)) this.#panels.delete(id);
+    // A call that now waits for a request brings it back, as a new one would come.
+    const arrives = change.type === "asked" || (change.type === "waiting" && store.isAwaited(change.id));
+    this.#away = this.#away.filter((id) => isOpen(id) && change.type !== "restored" && !(arrives && id === change.id));
+    if (this.#shown && !isOpen(this.#shown.id)) {
+      this.#close();
+      // Pi's editor comes back with the text that it had, so only a hand-over keeps the keyboard.
+      if (change.type === "settled") this.#showNext(false);
+    }
+    if (store.open().length === 0) this.#guard.reset();
+    else if (!this.#shown && (arrives || change.type === "restored")) this.#guard.wait({ fromNow: !arrives });
+    this.#host.onState();
+  }
+
+  #showNext(byPerson: boolean): void {
+    const next = this.#next(true);
+    if (next) void this.#show(next, byPerson);
+  }
+
+  #close(): void {
+    const shown = this.#shown;
+    this.#shown = undefined;
+    shown?.close();
+  }
+
+  #putAway(): void {
+    const id = this.#shown?.id;
+    if (id !== undefined) this.#away = [...this.#away.filter((other) => other !== id), id];
+    this.#close();
+    this.#host.onState();
+  }
+
+  #cycle(): void {
+    const open = this.#host.store.open();
+    const next = open[(open.findIndex((item) => item.request.id === this.#shown?.id) + 1) % open.length];
+    if (next && open.length > 1) void this.#show(next, true);
+  }
+
+  #show(item: Item, byPerson: boolean): Promise<void> {
+    const host = this.#host;
+    const { id } = item.request;
+    const isFirst = !this.#panels.has(id);
+    this.#close();
+    this.#guard.reset();
+    this.#away = this.#away.filter((other) => other !== id);
+    let finish: (() => void) | undefined;
+    this.#shown = { id, close: () => finish?.() };
+    const closed = host.ui.custom<void>((tui, theme, bindings, done): Component => {
+      const actions = { putAway: (): void => this.#putAway(), nextRequest: (): void => this.#cycle() };
+      const panel = this.#panels.get(id) ?? new Panel({ ...host, ...actions, tui, theme, bindings }, item);
+      this.#panels.set(id, panel);
+      panel.invalidate();
+      if (!byPerson) panel.guardEnter();
+      finish = done;
+      return panel;
+    });
+    if (isFirst) host.onFirstShown(item);
+    host.onState();
+    return closed;
+  }
+}

@@ -1,0 +1,93 @@
+// What the panel knows beyond the shared draft, and the words in which keys talk to it.
+import type { Intent } from "../../core/answers.ts";
+import { focusedRow } from "../../core/draft.ts";
+import { isSearchable, type Matches, searchOptions } from "../../core/search.ts";
+import { type AnswerDraft, type Draft, type Form, OWN_ROW, type Question, SKIP_ROW } from "../../core/types.ts";
+
+/** Where keys go: to the rows, to one of the three text fields, or to the full-height reader. */
+export type Mode = "rows" | "text" | "note" | "askBack" | "reading";
+
+export interface View {
+  mode: Mode;
+  /** Digits or Shift+S that acted as a shortcut, and the answer before them: typing on takes them back. */
+  shortcut?: { keys: string; before: AnswerDraft };
+  /** The person went to the own-answer row, so a search does not move the focus from it. */
+  staysOnOwnRow?: boolean;
+  cancelArmed?: boolean;
+  message?: string;
+}
+
+export type Action =
+  | { type: "move" | "tab" | "scroll" | "page"; by: number }
+  | { type: "goto"; q: number }
+  | { type: "click"; row: number }
+  /** One printable character. */
+  | { type: "char"; char: string }
+  /** A paste, or a key of Pi's editor. */
+  | { type: "input"; data: string; kind: "paste" | "backspace" | "other" }
+  /** The active field's text changed. */
+  | { type: "typed"; text: string }
+  | { type: "enter" | "escape" | "cancel" | "tickAll" | "note" | "askBack" | "expand" }
+  | { type: "window" | "nextRequest" | "externalEditor" };
+
+export type Effect =
+  | { type: "submit"; intent: Intent }
+  | { type: "feed"; keys: string[] }
+  | { type: "scroll" | "page" | "section"; by: number }
+  | { type: "putAway" | "window" | "nextRequest" | "externalEditor" };
+
+export interface State {
+  form: Form;
+  draft: Draft;
+  view: View;
+}
+
+/** The focused question. There is none on the Submit tab. */
+export interface Focus {
+  q: number;
+  question: Question;
+  answer: AnswerDraft;
+  row: number;
+}
+
+export function focusOf({ form, draft }: Pick<State, "form" | "draft">): Focus | undefined {
+  const q = form.questions.length === 1 ? 0 : draft.tab;
+  const [question, answer] = [form.questions[q], draft.answers[q]];
+  if (!question || !answer) return undefined;
+  return { q, question, answer, row: focusedRow(question, answer) };
+}
+
+/** The mode in which a question opens: in its field where the person was, or has to be, typing. */
+export function restingMode(focus: Focus | undefined): Mode {
+  if (!focus) return "rows";
+  const { question, answer, row } = focus;
+  if (row === OWN_ROW) return question.options.length === 0 || answer.text ? "text" : "rows";
+  return isSearchable(question) && answer.text && answer.state === "open" && row >= 0 && !question.multiple
+    ? "text"
+    : "rows";
+}
+
+/** The text that filters the list just now. */
+export function filterOf({ question, answer }: Focus, mode: Mode): string {
+  return mode === "text" && isSearchable(question) ? answer.text : "";
+}
+
+const lastSearch = new WeakMap<Question, { text: string; matches: Matches }>();
+
+/** A key's reducer and its frame ask for the same search. */
+export function search(question: Question, text: string): Matches {
+  const last = lastSearch.get(question);
+  const matches = last?.text === text ? last.matches : searchOptions(question, text);
+  lastSearch.set(question, { text, matches });
+  return matches;
+}
+
+/** The rows after the options that can take the focus. */
+export function trailingRows(question: Question): number[] {
+  return [...(question.freeform ? [OWN_ROW] : []), ...(question.required ? [] : [SKIP_ROW])];
+}
+
+/** Where options are themselves numbers, a digit means one of those and never a position. */
+export function isNumbered(question: Question): boolean {
+  return !question.options.slice(0, 20).some((option) => /^\d+$/.test(option.label));
+}

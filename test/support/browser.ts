@@ -1,0 +1,78 @@
+// Real Chromium, and a window surface for it to look at.
+import { createHash } from "node:crypto";
+import { existsSync, mkdtempSync, rmSync } from "node:fs";
+import { writeFile } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { delimiter, join } from "node:path";
+import { type Browser, chromium } from "playwright-core";
+import { readCall } from "../../src/core/call/read.ts";
+import { DEFAULTS, type Settings } from "../../src/core/settings.ts";
+import { Store } from "../../src/session/store.ts";
+import { createWindowSurface, type WindowHost, type WindowSurface } from "../../src/surfaces/window/index.ts";
+
+export function launchChromium(): Promise<Browser> {
+  const executablePath = ["chromium", "chromium-browser", "google-chrome"]
+    .flatMap((name) => (process.env.PATH ?? "").split(delimiter).map((folder) => join(folder, name)))
+    .find(existsSync);
+  if (!executablePath) throw new Error("Chromium is not on the PATH.");
+  return chromium.launch({ executablePath });
+}
+
+export interface Stage {
+  store: Store;
+  host: WindowHost;
+  surface: WindowSurface;
+  /** Asks, and returns the request's id. */
+  ask(call: object): string;
+  /** Opens a request, and resolves to its address. */
+  open(id: string): Promise<string>;
+  stop(): void;
+}
+
+function unsavedStore(): Store {
+  let count = 0;
+  return new Store({ append() {}, newId: () => `r${++count}`, now: () => new Date(), after: () => () => {} });
+}
+
+/** A window surface outside Pi. Unless the settings say otherwise it launches nothing, and it takes only PNGs. */
+export function stage(settings: Partial<Settings> = {}, changes: Partial<WindowHost> & { store?: Store } = {}): Stage {
+  const { store = unsavedStore() } = changes;
+  const folder = mkdtempSync(join(tmpdir(), "ask-window-"));
+  const values: Settings = { ...DEFAULTS, "window.launcher": "link", ...settings };
+  const host: WindowHost = {
+    store,
+    settings: { values, set: async (key, value) => void Object.assign(values, { [key]: value }) },
+    root: join(import.meta.dirname, "..", ".."),
+    cacheDir: join(folder, "cache"),
+    sessionName: () => undefined,
+    async saveImage(bytes) {
+      if (Buffer.from(bytes.subarray(1, 4)).toString() !== "PNG") throw new Error("This is not a picture.");
+      const path = join(folder, `${createHash("sha256").update(bytes).digest("hex")}.png`);
+      await writeFile(path, bytes);
+      return path;
+    },
+    onStatus() {},
+    ...changes,
+  };
+  const surface = createWindowSurface(host);
+  return {
+    store,
+    host,
+    surface,
+    ask(call) {
+      const read = readCall(call);
+      if (!("form" in read)) throw new Error(`The call asks nothing: ${JSON.stringify(read)}`);
+      return store.ask(read.form).id;
+    },
+    async open(id) {
+      await surface.open(id);
+      const status = surface.status(id);
+      if (!status?.address) throw new Error(status?.note ?? "The request is not open.");
+      return status.address;
+    },
+    stop() {
+      surface.dispose();
+      rmSync(folder, { recursive: true, force: true });
+    },
+  };
+}
