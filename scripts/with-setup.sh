@@ -37,6 +37,7 @@ need() { command -v "$1" >/dev/null || missing="$missing $2"; }
 if [ "$job" = test ] || [ "$job" = screenshots ]; then
   need git git
   need tmux tmux
+  need rg ripgrep
   need chromium chromium
   if [ "$(uname)" = Linux ]; then
     need fdfind fd-find

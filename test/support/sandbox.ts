@@ -18,7 +18,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 
 export const ROOT = resolve(import.meta.dirname, "../..");
 /** Set PI_CLI to the `pi` script of another release to run the same tests on it. */
-const PI = process.env.PI_CLI ?? join(ROOT, "node_modules/.bin/pi");
+export const PI = process.env.PI_CLI ?? join(ROOT, "node_modules/.bin/pi");
 
 /** Resolves to the condition's first truthy value. */
 export async function until(condition, describe = () => String(condition)) {
@@ -44,7 +44,16 @@ export class Sandbox {
   stops = [];
 
   /** `script`: the model's replies. `packages` replaces this checkout as what is installed. */
-  constructor({ script = [], settings = {}, ask = undefined, env = {}, extensions = [], packages = [ROOT] } = {}) {
+  constructor({
+    script = [],
+    settings = {},
+    ask = undefined,
+    env = {},
+    extensions = [],
+    packages = [ROOT],
+    model = "seeing",
+  } = {}) {
+    this.pi = [PI, "--model", `scripted/${model}`];
     const { PATH, TMPDIR } = process.env;
     this.env = {
       PATH,
@@ -59,8 +68,6 @@ export class Sandbox {
     mkdirSync(this.cwd);
     this.write("script.json", script);
     this.write("agent/settings.json", {
-      defaultProvider: "scripted",
-      defaultModel: "seeing",
       quietStartup: true,
       theme: "dark",
       packages,
@@ -124,7 +131,7 @@ export class Sandbox {
   }
 
   async run(...args) {
-    const child = spawn(process.execPath, [PI, ...args], {
+    const child = spawn(process.execPath, [...this.pi, ...args], {
       cwd: this.cwd,
       env: this.env,
       stdio: ["ignore", "pipe", "pipe"],
@@ -139,7 +146,7 @@ export class Sandbox {
 
   /** Pi in RPC mode. `onDialog` may answer a dialog at once; otherwise `dialog()` hands over the next one. */
   rpc(args = [], onDialog = undefined) {
-    const child = spawn(process.execPath, [PI, "--mode", "rpc", ...args], {
+    const child = spawn(process.execPath, [...this.pi, "--mode", "rpc", ...args], {
       cwd: this.cwd,
       env: this.env,
       stdio: ["pipe", "pipe", "inherit"],
@@ -171,7 +178,7 @@ export class Sandbox {
   }
 
   /** Pi in a real terminal, on a tmux server of its own. */
-  async terminal({ args = [], columns = 100, rows = 30, command = [process.execPath, PI, ...args] } = {}) {
+  async terminal({ args = [], columns = 100, rows = 30, command = [process.execPath, ...this.pi, ...args] } = {}) {
     const socket = join(this.dir, `tmux-${this.stops.length}`);
     const config = this.write(
       "tmux.conf",
@@ -224,7 +231,7 @@ export class Sandbox {
       },
       /** Waits for a panel, and then for the end of the 300 ms in which it ignores Enter. */
       async panel(wanted) {
-        await terminal.sees("ctrl+n note");
+        await terminal.sees(/esc (later|back)/);
         await terminal.sees(wanted);
         await sleep(320);
         return screen();

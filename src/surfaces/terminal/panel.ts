@@ -119,7 +119,7 @@ export class Panel implements Component {
     const height =
       state.view.mode === "reading"
         ? Math.max(Math.min(most, 5), most - 2)
-        : Math.min(most, Math.max(10, Math.floor((rows * 2) / 3)));
+        : Math.min(most, Math.max(10, Math.ceil((rows * 2) / 3)));
     this.#frame = drawPanel(
       {
         ...state,

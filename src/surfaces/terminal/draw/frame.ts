@@ -63,7 +63,7 @@ function gap(budget: Budget<Part>, part: Gap): Line[] {
 }
 
 function drawPreview(scene: Scene, pane: Pane, width: number, height: number): Line[] {
-  const lines = pane.draw(scene.theme, width, height, "the preview");
+  const lines = pane.draw(scene.theme, width, height, "preview");
   return Array.from({ length: height }, (_, index) =>
     shifted(lines[index] ?? BLANK, scene.theme.fg("borderMuted", "│ "), 2),
   );
@@ -111,8 +111,10 @@ function drawQuestion(scene: Scene, focus: Focus, budget: Budget<Part>, grantExt
     ["list", Math.min(labels, 5)],
     ["context", Math.min(contextLines, 2)],
     ["preview", Math.min(stacked, 2)],
-    ["list", Math.min(compact, Math.min(labels, 7) + 2)],
+    ["list", Math.min(compact, Math.min(labels, 7) + (stacked > 0 && contextLines > 0 ? 1 : 2))],
     ["own", own.want],
+    ["preview", Math.min(stacked, 3)],
+    ["gapBody", contextLines > 0 ? 1 : 0],
   ];
   for (const [part, lines] of grants) budget.grant(part, lines);
   budget.share([
@@ -122,7 +124,7 @@ function drawQuestion(scene: Scene, focus: Focus, budget: Budget<Part>, grantExt
   budget.grant("gapBody", 1);
   budget.grant("list", Math.min(compact, labels + 4));
   budget.grant("gapHints", 1);
-  budget.grant("hints", 2);
+  if (width < WIDE) budget.grant("hints", 2);
   budget.share([
     ["context", Math.min(contextLines, 6)],
     ["preview", Math.min(stacked, 6)],
@@ -130,7 +132,6 @@ function drawQuestion(scene: Scene, focus: Focus, budget: Budget<Part>, grantExt
   if (stacked > 0) budget.grant("gapPreview", 1);
   if (full <= height / 2) budget.grantWhole("list", full);
   if (contextLines > 0 && question.measure(4) <= budget.of("question")) budget.grant("gapContext", 1);
-  budget.grant("gapTop", 1);
   // Beside the options, the preview's share is what it has beyond their height.
   const leftHeight = (): number => budget.of("list") + budget.of("own") + budget.of("skip");
   const previewTotal = (): number => (isBeside ? previewLines - leftHeight() : previewLines);
@@ -139,8 +140,10 @@ function drawQuestion(scene: Scene, focus: Focus, budget: Budget<Part>, grantExt
     ["context", contextLines],
     ["preview", previewTotal()],
   ]);
+  budget.grant("gapTop", 1);
   budget.grantWhole("list", full);
   budget.grant("list", compact);
+  budget.grant("hints", 2);
 
   const rows = [...list.draw(budget.of("list")), ...own.draw(budget.of("own")), ...skip.draw(budget.of("skip"))];
   const previewHeight = budget.of("preview") + (isBeside ? rows.length : 0);
@@ -148,14 +151,14 @@ function drawQuestion(scene: Scene, focus: Focus, budget: Budget<Part>, grantExt
   const lines = [
     ...plainLines(question.slice(0, budget.of("question"))),
     ...gap(budget, "gapContext"),
-    ...context.draw(theme, width, budget.of("context"), "the context"),
+    ...context.draw(theme, width, budget.of("context"), "context"),
     ...gap(budget, "gapBody"),
     ...(isBeside ? beside(rows, drawn, listWidth + 2) : [...rows, ...gap(budget, "gapPreview"), ...drawn]),
   ];
   return {
     lines,
     panes: [preview, context],
-    overflows: preview.overflows || context.overflows || budget.of("list") < compact,
+    overflows: preview.overflows || context.overflows || (compact > labels && budget.of("list") < compact),
   };
 }
 
@@ -172,11 +175,7 @@ function drawReview(scene: Scene, budget: Budget<Part>, grantExtras: (stage: num
   budget.grant("hints", 2);
   budget.grant("gapTop", 1);
   const title = budget.of("question") > 0 ? [{ text: theme.bold("Send these answers?") }] : [];
-  const lines = [
-    ...title,
-    ...gap(budget, "gapBody"),
-    ...review.draw(theme, width, budget.of("context"), "the answers"),
-  ];
+  const lines = [...title, ...gap(budget, "gapBody"), ...review.draw(theme, width, budget.of("context"), "answers")];
   return { lines, panes: [review], overflows: false };
 }
 
@@ -188,12 +187,7 @@ function drawReader(scene: Scene, outer: number): { top: Line; body: Frame; hint
     label,
     click: { type: "tab" as const, by: index - active },
   }));
-  const lines = pane.draw(
-    scene.theme,
-    scene.width,
-    pane.want(Math.max(1, scene.height - 3)),
-    `the ${name.toLowerCase()}`,
-  );
+  const lines = pane.draw(scene.theme, scene.width, pane.want(Math.max(1, scene.height - 3)), name.toLowerCase());
   return {
     top: tabStrip(scene, tabs, active, outer),
     body: { lines, panes: [pane] },

@@ -74,9 +74,10 @@ export class OptionList {
     } else {
       const at = listed.indexOf(row);
       const block = at < 0 ? [] : this.#block(row, this.#filter);
-      // The focused option's text may push others out of sight, but not its nearest neighbours.
+      // The focused option's text may push others of a long list out of sight, but not its nearest neighbours.
+      const kept = Math.max(3, height - (compact - this.wants.labels), Math.ceil(height / 2));
       const room =
-        height - Math.min(listed.length, Math.max(3, height - (compact - this.wants.labels), Math.ceil(height / 2)));
+        height - (listed.length <= Math.min(height, MOST_ROWS) ? listed.length : Math.min(listed.length, kept));
       const extra = Math.max(0, Math.min(block.length - 1, room));
       const isCut = listed.length > height - extra;
       const count = height - extra - (isCut && height - extra > 2 ? 1 : 0);
@@ -119,15 +120,20 @@ export class OptionList {
     const { theme, memory } = this.#scene;
     const { q, question } = this.#focus;
     const details = memory.layout(`details ${q} ${index}`, () => {
-      const reason = question.guess?.picks[0] === index ? question.guess.reason : undefined;
       const description = question.options[index]?.description;
-      return [
-        ...(reason ? wrap(theme.italic(inline(theme, clip(reason, LONGEST), "success")), this.#textWidth) : []),
-        ...(description ? wrap(inline(theme, clip(description, LONGEST), "muted"), this.#textWidth) : []),
-      ];
+      return description ? wrap(inline(theme, clip(description, LONGEST), "muted"), this.#textWidth) : [];
     });
     const head = this.#label(index, filter, LONGEST) + this.#badge(index);
-    return [...(visibleWidth(head) <= this.#textWidth ? [head] : wrap(head, this.#textWidth)), ...details];
+    const written = question.guess?.picks[0] === index ? question.guess.reason : undefined;
+    const reason = written && theme.italic(inline(theme, clip(written, LONGEST), "success"));
+    // The room for a pick's mark is kept free, so that picking does not change the height.
+    if (
+      reason &&
+      visibleWidth(plainText(question.options[index]?.label ?? "") + this.#badge(index) + reason) + 4 <= this.#textWidth
+    )
+      return [`${head}${theme.fg("success", ",")} ${reason}`, ...details];
+    const lines = visibleWidth(head) <= this.#textWidth ? [head] : wrap(head, this.#textWidth);
+    return [...lines, ...(reason ? wrap(reason, this.#textWidth) : []), ...details];
   }
 
   /** An option on one line. */

@@ -1,7 +1,9 @@
 import type { Theme } from "@earendil-works/pi-coding-agent";
-import { plural } from "../../../core/text.ts";
 import type { Document } from "../markdown/document.ts";
+import { pad } from "./lines.ts";
 import { type Line, plainLines } from "./scene.ts";
+
+const LOW = 4;
 
 /** A scrolling window on a document. */
 export class Pane {
@@ -21,26 +23,28 @@ export class Pane {
     return Math.min(limit, this.#document.measure(limit));
   }
 
-  /** Whether it moved. */
-  scroll(by: number): boolean {
+  scroll(by: number): void {
     const before = this.#position.offset;
     const last = this.#document.measure(before + by + this.shown + 1) - this.shown;
     this.#position.offset = Math.max(0, Math.min(before + by, last));
-    return this.#position.offset !== before;
   }
 
-  /** Where there is more than fits, the last line says so. */
+  /** Where there is more than fits, the last line says so. A low pane cannot spare all of that line. */
   draw(theme: Theme, width: number, height: number, name: string): Line[] {
+    const isLow = height <= LOW;
     this.overflows = this.#document.measure(height + 1) > height;
-    this.shown = this.overflows ? Math.max(0, height - 1) : height;
+    this.shown = this.overflows && !isLow ? height - 1 : height;
     this.scroll(0);
     const { offset } = this.#position;
     const lines = this.#document.slice(offset, offset + this.shown);
-    if (this.overflows && height > 0) {
-      const below = this.#document.measure(offset + this.shown + 1) - offset - this.shown;
-      const count = this.#document.isMeasured ? plural(below, "more line") : "more";
+    const below = this.#document.measure(offset + this.shown + 1) - offset - this.shown;
+    const count = this.#document.isMeasured ? `${below} more` : "more";
+    if (this.overflows && !isLow) {
       const marks = [offset > 0 && `↑ ${offset}`, below > 0 && `↓ ${count}`].filter(Boolean).join("  ");
-      lines.push(theme.fg("dim", `${marks} of ${name}`));
+      lines.push(theme.fg("dim", `${marks} · ${name}`));
+    } else if (below > 0 && height > 0) {
+      const mark = width < 30 ? " ↓" : ` ↓ ${count}`;
+      lines.push(`${pad(lines.pop() ?? "", width - mark.length)}\x1b[0m${theme.fg("dim", mark)}`);
     }
     return plainLines(lines, { from: 0, to: width, pane: this });
   }
