@@ -4,11 +4,25 @@ import { isIndex, isObject, isStrings, type JsonObject } from "../core/json.ts";
 import { MAX_OPTIONS, MAX_QUESTIONS } from "../core/limits.ts";
 import type { Question, Request } from "../core/types.ts";
 
-function hasTexts(value: unknown, required: string[], optional: string[]): value is JsonObject {
+function isString(value: unknown): value is string {
+  return typeof value === "string";
+}
+
+/** The call reader removed all control characters, so the surfaces draw these texts as they are. */
+function isClean(value: unknown): boolean {
+  return isString(value) && !/[^\P{Cc}\n\t]/u.test(value);
+}
+
+function hasTexts(
+  value: unknown,
+  required: string[],
+  optional: string[],
+  isText: (value: unknown) => boolean = isClean,
+): value is JsonObject {
   return (
     isObject(value) &&
-    required.every((key) => typeof value[key] === "string") &&
-    optional.every((key) => value[key] === undefined || typeof value[key] === "string")
+    required.every((key) => isText(value[key])) &&
+    optional.every((key) => value[key] === undefined || isText(value[key]))
   );
 }
 
@@ -32,7 +46,7 @@ function isOrigin(value: unknown): boolean {
   return (
     typeof value.of === "string" &&
     isIndex(value.question, MAX_QUESTIONS) &&
-    hasTexts(was, ["question"], ["text", "note"]) &&
+    hasTexts(was, ["question"], ["text", "note"], isString) &&
     isStrings([was.selected ?? [], was.assumed ?? [], was.images ?? []].flat())
   );
 }

@@ -1,0 +1,121 @@
+import { setImmediate as turn } from "node:timers/promises";
+import { afterEach, beforeEach, expect, test, vi } from "vitest";
+import { DialogsSurface } from "../../src/surfaces/dialogs/index.ts";
+import { conformance } from "../support/conformance.ts";
+import { memoryStore } from "../support/store.ts";
+
+beforeEach(() => vi.useFakeTimers({ toFake: ["Date", "performance"] }));
+afterEach(() => vi.useRealTimers());
+
+/** An RPC host with a person who takes a second over each dialog. */
+function hostOn(store) {
+  const host = { dialog: undefined, left: [], warnings: [] };
+  const show = (method) => (title, given, options) =>
+    new Promise((resolve) => {
+      const dialog = { method, title, given, resolve };
+      host.dialog = dialog;
+      options?.signal?.addEventListener("abort", () => {
+        if (host.dialog === dialog) host.dialog = undefined;
+        resolve(undefined);
+      });
+    });
+  const ui = {
+    select: show("select"),
+    input: show("input"),
+    editor: show("editor"),
+    notify: (text) => host.warnings.push(text),
+  };
+  host.surface = new DialogsSurface({ store, ui, onLeft: (_id, reason) => host.left.push(reason) });
+  host.reply = async (value, ms = 1000) => {
+    const { resolve } = host.dialog;
+    host.dialog = undefined;
+    vi.advanceTimersByTime(ms);
+    resolve(value);
+    await turn();
+  };
+  host.choose = (text) => host.reply(host.dialog.given.find((row) => row.includes(text)));
+  return host;
+}
+
+conformance("dialogs", (store) => {
+  const host = hostOn(store);
+  const { choose, reply } = host;
+  return {
+    async answer(steps) {
+      for (const step of steps) {
+        if (!step) return;
+        const isText = host.dialog.method !== "select";
+        if (step.note) await choose("Add a note").then(() => reply(step.note));
+        if (step.skip) await (isText ? reply("") : choose("Skip"));
+        const isMultiple = !isText && !step.skip && host.dialog.given.includes("Done");
+        for (const pick of step.picks ?? []) await choose(`${pick + 1}. `);
+        if (step.text && !isText) await choose("Type something");
+        if (step.text) await reply(step.text);
+        if (isMultiple) await choose("Done");
+      }
+      if (steps.length > 1) await choose("Submit");
+    },
+    cancel: () => reply(undefined),
+    askBack: (text) => choose("Ask back").then(() => reply(text)),
+    isShowing: () => host.dialog !== undefined,
+    stop: () => host.surface.dispose(),
+  };
+});
+
+const DATABASE = {
+  question: "Database?",
+  guess: "SQLite, one host",
+  options: ["PostgreSQL", { label: "SQLite", description: "One file" }],
+};
+
+function open(call) {
+  const world = memoryStore();
+  const id = world.ask(call);
+  return Object.assign(hostOn(world.store), { result: () => world.result(id) });
+}
+
+test("a dialog carries the context, the descriptions and the guess", () => {
+  const { dialog } = open({ questions: [DATABASE], context: "40 writes a second" });
+  expect(dialog.title).toBe("Database?\n\n40 writes a second");
+  expect(dialog.given).toContain("2. SQLite (Recommended: one host) — One file");
+});
+
+test("backing out of a text box returns to the options", async () => {
+  const host = open({ questions: [DATABASE] });
+  await host.choose("Type something");
+  await host.reply(undefined);
+  expect([host.dialog.method, host.result()]).toEqual(["select", undefined]);
+});
+
+test("going back keeps what was entered, and the review can change an answer", async () => {
+  const host = open({ questions: ["Name?", DATABASE] });
+  await host.reply("ledger");
+  await host.choose("Back");
+  expect(host.dialog).toMatchObject({ method: "editor", given: "ledger" });
+  await host.reply("ledgers");
+  await host.choose("PostgreSQL");
+  expect(host.dialog.title).toContain("Name: ledgers\nDatabase: PostgreSQL");
+  for (const row of ["Change 2", "SQLite", "Submit"]) await host.choose(row);
+  expect(host.result().answers).toMatchObject([{ text: "ledgers" }, { selected: ["SQLite"] }]);
+});
+
+test.each([DATABASE, "Name?"])("a cancel faster than a person's has shown nothing", async (question) => {
+  const host = open({ questions: [question] });
+  await host.reply(undefined, 5);
+  expect([host.left, host.result(), host.dialog]).toEqual([["unseen"], undefined, undefined]);
+});
+
+test("a request that was put off comes back with its ticks", async () => {
+  const host = open({ questions: [{ question: "Checks?", options: ["Lint", "Types"], multiple: true }] });
+  await host.choose("Types");
+  await host.choose("Answer later");
+  expect([host.left, host.dialog]).toEqual([["later"], undefined]);
+  host.surface.open();
+  expect(host.dialog.given).toContain("[x] 2. Types");
+});
+
+test("a reply that is none of the rows answers nothing", async () => {
+  const host = open({ questions: [DATABASE] });
+  await host.reply("Oracle");
+  expect([host.result(), host.warnings]).toEqual([undefined, [expect.stringContaining("not one of the choices")]]);
+});

@@ -1,0 +1,181 @@
+import { existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import * as fc from "fast-check";
+import { afterAll, describe, expect, test } from "vitest";
+import { FileSurface } from "../../src/surfaces/file/index.ts";
+import { conformance } from "../support/conformance.ts";
+import { memoryStore } from "../support/store.ts";
+
+const scratch = mkdtempSync(join(tmpdir(), "ask-file-"));
+afterAll(() => rmSync(scratch, { recursive: true }));
+
+async function fileOn(store, id) {
+  const warnings = [];
+  const surface = new FileSurface({
+    store,
+    cwd: mkdtempSync(join(scratch, "cwd-")),
+    session: "s1",
+    warn: (text) => warnings.push(text),
+  });
+  await surface.add(store.get(id).request);
+  const read = () => readFileSync(surface.path, "utf8");
+  const save = async (content) => {
+    writeFileSync(surface.path, content);
+    await surface.collect();
+    await surface.tidy();
+  };
+  return { surface, warnings, read, save, exists: () => existsSync(surface.path) };
+}
+
+conformance(
+  "file",
+  async (store, id) => {
+    const { surface, read, save, exists } = await fileOn(store, id);
+    return {
+      answer(steps) {
+        const file = JSON.parse(read());
+        file.requests[0].questions.forEach((question, q) => {
+          const { picks = [], text = [], note } = steps[q] ?? {};
+          if (steps[q])
+            Object.assign(question, { note, answer: [...picks.map((pick) => question.options[pick]), text].flat() });
+        });
+        return save(JSON.stringify(file));
+      },
+      isShowing: () => surface.tidy().then(exists),
+      stop() {},
+    };
+  },
+  ["cancel", "askBack"],
+);
+
+const DATABASE = { question: "Which database?", options: ["PostgreSQL", "SQLite", "Café"] };
+const CHECKS = { question: "Checks?", options: ["Lint", "Types", "Tests"], multiple: true };
+
+async function open(...questions) {
+  const world = memoryStore();
+  const id = world.ask({ questions });
+  const file = await fileOn(world.store, id);
+  const filled = (...answers) =>
+    answers.reduce((text, answer) => text.replace('"answer": null', () => `"answer": ${answer}`), file.read());
+  const answers = () => world.result(id)?.answers.map(({ question: _, ...answer }) => answer);
+  return { ...world, ...file, id, filled, answers };
+}
+
+test("the file has the documented shape", async () => {
+  expect(JSON.parse((await open(DATABASE)).read())).toEqual({
+    version: 1,
+    requests: [
+      {
+        id: "r1",
+        session: "s1",
+        askedAt: "1970-01-01T00:00:00.000Z",
+        questions: [{ ...DATABASE, multiple: false, answer: null }],
+      },
+    ],
+  });
+});
+
+describe("as people save it", () => {
+  test.each([
+    ["a byte-order mark", (text) => `\ufeff${text}`],
+    ["CRLF", (text) => text.replaceAll("\n", "\r\n")],
+    ["comments", (text) => `// mine\n${text.replace('"sqlite"', '/* hm */ "sqlite" // small')}`],
+    ["trailing commas", (text) => text.replace(/(["\]}])(\n *[\]}])/g, "$1,$2")],
+    ["keys in another case", (text) => text.replace('"answer"', '"Answer"').replace('"requests"', '"Requests"')],
+    ["one line", (text) => JSON.stringify(JSON.parse(text))],
+  ])("%s", async (_name, change) => {
+    const { save, filled, answers, exists, warnings } = await open(DATABASE);
+    await save(change(filled('"sqlite"')));
+    expect([answers(), exists(), warnings]).toEqual([[{ selected: ["SQLite"] }], false, []]);
+  });
+
+  test.each([
+    [DATABASE, '"  SQLITE "', { selected: ["SQLite"] }],
+    [DATABASE, "2", { selected: ["SQLite"] }],
+    [DATABASE, '"2."', { selected: ["SQLite"] }],
+    [DATABASE, '["sqlite"]', { selected: ["SQLite"] }],
+    [DATABASE, '"cafe\u0301"', { selected: ["Café"] }],
+    [DATABASE, '"SQLite, but in memory"', { text: "SQLite, but in memory" }],
+    [DATABASE, '""', { skipped: true }],
+    [{ question: "Workers?", options: [4, 2, 1] }, "1", { selected: ["1"] }],
+    [{ question: "Go on?", type: "yesno" }, "false", { selected: ["No"] }],
+    [{ question: "Port?" }, "8080", { text: "8080" }],
+    [CHECKS, '"lint, tests"', { selected: ["Lint", "Tests"] }],
+    [CHECKS, '[3, "lint", "fuzzing"]', { selected: ["Lint", "Tests"], text: "fuzzing" }],
+  ])("answer %# is read", async (question, written, expected) => {
+    const { save, filled, answers } = await open(question);
+    await save(filled(written));
+    expect(answers()).toEqual([expected]);
+  });
+});
+
+test.each([
+  [DATABASE, "7", /“Which database\?”: 7 is none of the 3 options/],
+  [DATABASE, "[1, 2]", /“Which database\?”: it takes one answer/],
+  [DATABASE, '{"label": "SQLite"}', /“Which database\?”: write a label/],
+  [DATABASE, "SQLite", /line \d+: invalid symbol \(text needs straight double quotes/],
+  [DATABASE, "“SQLite”", /straight double quotes/],
+  [{ question: "Name?", options: ["Ab", "aB"] }, '"ab"', /“Name\?”: “ab” fits options 1 and 2/],
+  [{ ...DATABASE, allowFreeform: false }, '"Oracle"', /takes no own answer/],
+  [{ ...DATABASE, required: true }, '""', /“Database” needs an answer/],
+])("bad answer %# gets one message, and the file and the request stay", async (question, written, message) => {
+  const { save, filled, read, warnings, store, id } = await open(question);
+  const [text, before] = [filled(written), store.get(id)];
+  await save(text);
+  await save(text);
+  expect([warnings, read()]).toEqual([[expect.stringMatching(message)], text]);
+  expect(store.get(id)).toBe(before);
+});
+
+test("another encoding, a later version and a file past the limit are named, and never overwritten", async () => {
+  const { save, filled, warnings, surface, store, ask } = await open(DATABASE);
+  const text = filled("1");
+  for (const content of [
+    Buffer.from(text, "latin1"),
+    text.replace('"version": 1', '"version": 2'),
+    text + " ".repeat(17e6),
+  ]) {
+    await save(content);
+    await expect(surface.add(store.get(ask({ question: "More?" })).request)).rejects.toThrow();
+    expect(readFileSync(surface.path).equals(Buffer.from(content))).toBe(true);
+  }
+  expect(warnings).toEqual([/not UTF-8/, /"version" is not 1/, /16 MB/].map((cause) => expect.stringMatching(cause)));
+});
+
+test("a half-answered request stays open, and the panel starts from what is there", async () => {
+  const { save, filled, warnings, store, id } = await open(DATABASE, CHECKS);
+  await save(filled("2"));
+  expect(warnings).toEqual([expect.stringContaining("“Checks?” has no answer yet")]);
+  expect(store.get(id).draft.answers[0].picks).toEqual([1]);
+});
+
+test("another session's request is neither taken nor touched", async () => {
+  const { save, filled, read, answers } = await open(DATABASE);
+  const other = '{"id": "zz", /* keep me */ "questions": [{"question": "Which database?", "answer": 1}]}';
+  await save(filled("2").replace('"requests": [', `"requests": [${other},`));
+  expect(answers()).toEqual([{ selected: ["SQLite"] }]);
+  expect(read()).toMatch(/keep me/);
+  expect(read()).not.toContain('"r1"');
+});
+
+test("whatever is typed into the file, it is either answered or left byte for byte", async () => {
+  const piece = fc.oneof(
+    fc.constantFrom(...'" , [ ] { } null 1 -1 1e9 // /* \\ \n \0 "answer": "__proto__":'.split(" "), ""),
+    fc.json({ maxDepth: 2 }),
+  );
+  const edits = fc.array(fc.tuple(fc.nat(500), fc.nat(12), piece), { minLength: 1, maxLength: 2 });
+  await fc.assert(
+    fc.asyncProperty(fc.json({ maxDepth: 2 }), fc.option(edits, { nil: [] }), async (answer, splices) => {
+      const { save, filled, read, answers } = await open(DATABASE, CHECKS);
+      const text = splices.reduce(
+        (all, [at, length, put]) => all.slice(0, at) + put + all.slice(at + length),
+        filled("1", answer),
+      );
+      await save(text);
+      if (answers()) expect(answers()).toHaveLength(2);
+      else expect(read()).toBe(text.toWellFormed());
+    }),
+    { seed: 1, numRuns: Number(process.env.FUZZ_RUNS ?? 300) },
+  );
+});
