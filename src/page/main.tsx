@@ -17,6 +17,7 @@ async function start(): Promise<void> {
     render(<Farewell ending={snapshot.ended} />, document.body);
     return;
   }
+  document.title = snapshot.title;
   const page: Page = new Page(snapshot, () => render(<App page={page} />, document.body));
   startGuard();
   listen(page);

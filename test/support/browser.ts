@@ -1,12 +1,14 @@
 // Real Chromium, and a window surface for it to look at.
-import { createHash } from "node:crypto";
+import { createHash, randomUUID } from "node:crypto";
 import { existsSync, mkdtempSync, rmSync } from "node:fs";
 import { writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { delimiter, join } from "node:path";
 import { type Browser, chromium } from "playwright-core";
 import { readCall } from "../../src/core/call/read.ts";
+import { resultOf } from "../../src/core/result.ts";
 import { DEFAULTS, type Settings } from "../../src/core/settings.ts";
+import type { Result } from "../../src/core/types.ts";
 import { Store } from "../../src/session/store.ts";
 import { createWindowSurface, type WindowHost, type WindowSurface } from "../../src/surfaces/window/index.ts";
 
@@ -22,16 +24,17 @@ export interface Stage {
   store: Store;
   host: WindowHost;
   surface: WindowSurface;
-  /** Asks, and returns the request's id. */
+  /** Asks anew, even what is open already, and returns the request's id. */
   ask(call: object): string;
   /** Opens a request, and resolves to its address. */
   open(id: string): Promise<string>;
+  /** What the model would be told, or undefined while the request is open. */
+  result(id: string): Result | undefined;
   stop(): void;
 }
 
 function unsavedStore(): Store {
-  let count = 0;
-  return new Store({ append() {}, newId: () => `r${++count}`, now: () => new Date(), after: () => () => {} });
+  return new Store({ append() {}, newId: randomUUID, now: () => new Date(), after: () => () => {} });
 }
 
 /** A window surface outside Pi. Unless the settings say otherwise it launches nothing, and it takes only PNGs. */
@@ -61,14 +64,18 @@ export function stage(settings: Partial<Settings> = {}, changes: Partial<WindowH
     surface,
     ask(call) {
       const read = readCall(call);
-      if (!("form" in read)) throw new Error(`The call asks nothing: ${JSON.stringify(read)}`);
-      return store.ask(read.form).id;
+      if (!("form" in read) || !read.form) throw new Error(`The call asks nothing: ${JSON.stringify(read)}`);
+      return store.ask(read.form, { id: randomUUID() }).id;
     },
     async open(id) {
       await surface.open(id);
       const status = surface.status(id);
       if (!status?.address) throw new Error(status?.note ?? "The request is not open.");
       return status.address;
+    },
+    result(id) {
+      const item = store.get(id);
+      return item?.outcome && resultOf(item.request, item.draft, item.outcome);
     },
     stop() {
       surface.dispose();

@@ -1,6 +1,9 @@
 // A desktop of its own for a test: Xvfb with openbox, driven by xdotool.
 import { type ChildProcess, execFile, spawn } from "node:child_process";
 import { once } from "node:events";
+import { mkdtemp, readFile, rm } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
 import { setTimeout as pause } from "node:timers/promises";
 import { promisify } from "node:util";
 
@@ -26,7 +29,9 @@ export interface Display {
   key(...keys: string[]): Promise<void>;
   /** Closes a window as its close button does. */
   close(window: DesktopWindow): Promise<void>;
-  /** Writes a PNG of the window, once it shows something and has stopped changing. */
+  /** A pixel of the screen, as `#rrggbb`. */
+  colourAt(x: number, y: number): Promise<string>;
+  /** Writes a PNG of the window, once it shows something and has stopped changing. Needs ImageMagick. */
   screenshot(window: DesktopWindow, path: string): Promise<void>;
   stop(): Promise<void>;
 }
@@ -47,7 +52,8 @@ async function end(child: ChildProcess): Promise<void> {
 }
 
 export async function startDisplay({ width = 1600, height = 1100 } = {}): Promise<Display> {
-  const screen = ["-screen", "0", `${width}x${height}x24`];
+  const folder = await mkdtemp(join(tmpdir(), "ask-display-"));
+  const screen = ["-screen", "0", `${width}x${height}x24`, "-fbdir", folder];
   const server = spawn("Xvfb", ["-displayfd", "1", "-nolisten", "tcp", "-noreset", ...screen], {
     stdio: ["ignore", "pipe", "ignore"],
   });
@@ -82,6 +88,12 @@ export async function startDisplay({ width = 1600, height = 1100 } = {}): Promis
     type: async (text) => void (await run("xdotool", "type", "--delay", "20", "--", text)),
     key: async (...keys) => void (await run("xdotool", "key", ...keys)),
     close: async ({ id }) => void (await run("wmctrl", "-ic", id)),
+    async colourAt(x, y) {
+      // Xvfb keeps its screen in a file that ends with the pixels, each 32 bits and little-endian.
+      const file = await readFile(join(folder, "Xvfb_screen0"));
+      const pixel = file.readUIntLE(file.length + 4 * ((y - height) * width + x), 3);
+      return `#${pixel.toString(16).padStart(6, "0")}`;
+    },
     async screenshot({ id }, path) {
       const frames: string[] = [];
       await until("the window to be drawn", async () => {
@@ -95,6 +107,7 @@ export async function startDisplay({ width = 1600, height = 1100 } = {}): Promis
     async stop() {
       await end(manager);
       await end(server);
+      await rm(folder, { recursive: true, force: true });
     },
   };
 }

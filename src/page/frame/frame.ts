@@ -27,6 +27,14 @@ addEventListener("click", (event) => {
   if (href.startsWith("#")) document.getElementById(href.slice(1))?.scrollIntoView();
 });
 
+// A mock-up that focuses its own field as it loads would take the keyboard from the answer.
+for (const owner of [window, HTMLElement.prototype, SVGElement.prototype]) {
+  const { focus } = owner;
+  owner.focus = function (this: unknown, ...options: unknown[]) {
+    if (document.hasFocus()) Reflect.apply(focus, this, options);
+  };
+}
+
 // No content policy covers WebRTC.
 for (const name of ["RTCPeerConnection", "webkitRTCPeerConnection"]) Reflect.deleteProperty(window, name);
 

@@ -1,5 +1,5 @@
 // The model's Markdown as sanitised elements. Highlighting and diagrams follow when their chunks arrive.
-import DOMPurify from "dompurify";
+import DOMPurify, { type Config } from "dompurify";
 import { Marked } from "marked";
 import { errorText } from "../../core/text.ts";
 import { sourceWithError } from "./fallback.ts";
@@ -25,6 +25,10 @@ const marked = new Marked({
       `<pre><code data-language="${escaped(lang.split(/\s/)[0]?.toLowerCase() ?? "")}">${escaped(text)}</code></pre>`,
   },
 });
+
+function sanitised(markup: string, allowed: Config): DocumentFragment {
+  return DOMPurify.sanitize(markup, { ...allowed, RETURN_DOM_FRAGMENT: true }) ?? new DocumentFragment();
+}
 
 /** Nothing is fetched for the model: a picture that is not embedded becomes a link to it. */
 function tidyReferences(content: DocumentFragment): void {
@@ -59,10 +63,7 @@ async function drawDiagram(block: HTMLElement, dark: boolean): Promise<void> {
   block.replaceWith(figure);
   try {
     const { diagramSvg } = await import("./mermaid.ts");
-    const drawing = DOMPurify.sanitize(await diagramSvg(source, dark), {
-      USE_PROFILES: { svg: true, svgFilters: true },
-      RETURN_DOM_FRAGMENT: true,
-    });
+    const drawing = sanitised(await diagramSvg(source, dark), { USE_PROFILES: { svg: true, svgFilters: true } });
     tidyDiagram(drawing);
     // A diagram can bring style rules of its own, which the shadow root keeps off the page.
     figure.appendChild(document.createElement("div")).attachShadow({ mode: "open" }).append(drawing);
@@ -91,12 +92,11 @@ function tidyDiagram(drawing: DocumentFragment): void {
 }
 
 export function drawMarkdown(target: HTMLElement, source: string, dark: boolean): void {
-  const content = DOMPurify.sanitize(marked.parse(source, { async: false }), {
+  const content = sanitised(marked.parse(source, { async: false }), {
     ALLOWED_TAGS: TAGS,
     ALLOWED_ATTR: ATTRIBUTES,
     ALLOW_DATA_ATTR: false,
     ALLOW_ARIA_ATTR: false,
-    RETURN_DOM_FRAGMENT: true,
   });
   tidyReferences(content);
   target.replaceChildren(content);

@@ -13,6 +13,8 @@ export interface Listener {
 }
 
 const RETRY_MS = 500;
+/** Edits pile up while Pi cannot be reached, and the server takes only so many in one message. */
+const BATCH = 500;
 
 /** Whether `next` leaves nothing of `last`, as each keystroke in one field does. */
 function replaces(next: Edit, last: Edit): boolean {
@@ -74,12 +76,13 @@ export class Connection {
   }
 
   async #post(intent?: Intent): Promise<Verdict> {
-    const last = this.#count;
-    const edits = this.#unechoed.filter(({ n }) => n > this.#acknowledged);
-    const message: EditsMessage = { client: this.#client, edits, intent };
+    const waiting = this.#unechoed.filter(({ n }) => n > this.#acknowledged);
+    const rest = waiting[BATCH];
+    const last = rest ? rest.n - 1 : this.#count;
+    const message: EditsMessage = { client: this.#client, edits: waiting.slice(0, BATCH), ...(!rest && { intent }) };
     const verdict = await post<Verdict>(address("edits"), message);
     this.#acknowledged = Math.max(this.#acknowledged, last);
-    return verdict;
+    return rest ? this.#post(intent) : verdict;
   }
 
   async #pump(): Promise<void> {

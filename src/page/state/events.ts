@@ -22,7 +22,7 @@ function paste(page: Page, event: ClipboardEvent): void {
   const text = event.clipboardData?.getData("text/plain") ?? "";
   // Spreadsheets and word processors offer a picture of the copied text as well.
   const isDocument = text !== "" && event.clipboardData?.types.includes("text/html");
-  if (!field || page.view.dialog) return;
+  if (!field || page.view.dialog || !page.isShowing) return;
   if (files.length > 0 && !isDocument) attachPictures(field, files);
   else if (text && document.activeElement?.matches(".option input")) field.type(text, field.row);
   else return;
@@ -44,7 +44,7 @@ export function listen(page: Page): void {
     if (files.length === 0 && event.target instanceof HTMLTextAreaElement) return;
     event.preventDefault();
     const field = fieldAt(page, event.target);
-    if (field) attachPictures(field, files);
+    if (field && page.isShowing) attachPictures(field, files);
   });
 
   // The native window cannot refuse to navigate, so no link is ever left to it.

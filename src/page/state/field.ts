@@ -1,5 +1,5 @@
 // One question on the page, and what the person can do with it.
-import { standing } from "../../core/answers.ts";
+import { isDone, standing } from "../../core/answers.ts";
 import { BLANK_ANSWER, focusedRow, ticks, toggled } from "../../core/draft.ts";
 import { isSearchable, type Matches, searchOptions } from "../../core/search.ts";
 import { type AnswerDraft, OWN_ROW, type Question, SKIP_ROW } from "../../core/types.ts";
@@ -122,8 +122,11 @@ export class Field {
     this.show({ query });
   }
 
+  /** In a lone question the keyboard goes to Submit, since Enter on an option would send that instead. */
   toggleSkip(): void {
-    this.page.edit({ type: "skip", q: this.q, skipped: this.answer.state !== "skipped" });
+    const skipped = this.answer.state !== "skipped";
+    this.page.edit({ type: "skip", q: this.q, skipped });
+    if (!this.page.isQuestionnaire) this.page.focus(skipped ? "submit" : this.entrance);
   }
 
   openNote(): void {
@@ -193,14 +196,24 @@ export class Field {
     this.#confirm();
   }
 
-  /** A skip stays one, and an option that the person went to comes before the guess. */
+  /** Whether all that was entered is a search that no label contains. */
+  get hasStraySearch(): boolean {
+    const isUnmatched = this.view.query.trim() !== "" && this.matches.best === undefined;
+    return isUnmatched && this.question.freeform && !isDone(standing(this.question, this.answer));
+  }
+
+  /**
+   * Before sending. An option that the person searched for, or went to in a lone question, comes before the guess.
+   * A guess that nobody touched stays a guess, and a lone blank text is a skip.
+   */
   confirmAsShown(): void {
     const { question, answer } = this;
-    if (answer.state === "skipped") return;
-    const moved = this.view.query.trim() ? this.matches.best : (answer.row ?? undefined);
-    const untouched = !question.multiple && standing(question, answer).kind !== "given";
-    if (untouched && moved !== undefined && moved >= 0) this.setPicks([moved]);
-    this.page.edit({ type: "confirm", q: this.q });
+    const isLone = !this.page.isQuestionnaire;
+    const now = standing(question, answer);
+    const shown = this.view.query.trim() ? this.matches.best : isLone ? answer.row : null;
+    if (isDone(now)) return;
+    if (!question.multiple && typeof shown === "number" && shown >= 0) this.setPicks([shown]);
+    else if (isLone && now.kind === "gap") this.page.edit({ type: "confirm", q: this.q });
   }
 
   #confirm(): void {

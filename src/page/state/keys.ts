@@ -48,10 +48,8 @@ function altKey(page: Page, { code }: KeyboardEvent): Action {
 
 function escapeKey(page: Page, target: HTMLElement): void {
   const { field } = page;
-  if (target.closest(".ask-back")) {
-    page.show({ askingBack: false });
-    page.goTo(page.draft.tab);
-  } else if (field?.view.query) {
+  if (target.closest(".ask-back")) page.closeAskBack();
+  else if (field?.view.query) {
     field.search("");
     page.focus(field.id("search"));
   } else page.putAway();
@@ -103,6 +101,7 @@ function actionFor(page: Page, event: KeyboardEvent, target: HTMLElement): Actio
 export function handleKey(page: Page, event: KeyboardEvent): void {
   // Safari ends a composition before its Enter arrives, and marks that key with 229 alone.
   if (event.isComposing || event.keyCode === 229 || !(event.target instanceof HTMLElement)) return;
+  if (!page.isShowing && event.key !== "Escape") return;
   if (event.key.length > 1 && event.key !== "Shift") page.field?.endShortcut();
   if (event.key === "Enter" && !event.shiftKey && (isGuarded() || event.repeat)) {
     event.preventDefault();

@@ -33,6 +33,7 @@ export class Page {
   transfers = Promise.resolve();
   readonly #draw: () => void;
   #scheduled = false;
+  #failed = false;
   #wantedFocus?: string;
   /** The last place in the draft that the keyboard was brought to. */
   #place = "";
@@ -61,6 +62,15 @@ export class Page {
   /** The focused question. Undefined on a questionnaire's Submit button. */
   get field(): Field | undefined {
     return this.fields[this.isQuestionnaire ? this.draft.tab : 0];
+  }
+
+  /** False once the question is off the screen, when no key may answer it unseen. */
+  get isShowing(): boolean {
+    return !this.#failed && !this.connection.ended;
+  }
+
+  fail(): void {
+    this.#failed = true;
   }
 
   start(): void {
@@ -112,12 +122,12 @@ export class Page {
     else this.submit("send");
   }
 
-  /** The Submit button. A lone question is confirmed first, which takes its guess or skips its blank text. */
+  /** The Submit button. Text that is still in a search box is first shown as the own answer that it would be. */
   send(): void {
     if (this.#refuseGuarded()) return;
-    const [field] = this.fields;
-    if (field && !this.isQuestionnaire) this.submit("send", () => field.confirmAsShown());
-    else this.submit("send");
+    const stray = this.fields.find((field) => field.hasStraySearch);
+    if (stray) stray.takeSearch();
+    else this.submit("send", () => this.field?.confirmAsShown());
   }
 
   cancel(): void {
@@ -129,6 +139,11 @@ export class Page {
   askBack(): void {
     this.show({ askingBack: true });
     this.focus("ask-back");
+  }
+
+  closeAskBack(): void {
+    this.show({ askingBack: false });
+    this.goTo(this.draft.tab);
   }
 
   async submit(intent: Intent, prepare?: () => void): Promise<void> {

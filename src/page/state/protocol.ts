@@ -25,6 +25,7 @@ export interface Update {
 export interface Snapshot extends Update {
   form: Form;
   session?: string;
+  title: string;
 }
 
 export interface NumberedEdit {

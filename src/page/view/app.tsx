@@ -1,7 +1,6 @@
 import type { JSX } from "preact";
 import { useEffect, useErrorBoundary } from "preact/hooks";
-import { plainText } from "../../core/inline.ts";
-import { brief, errorText } from "../../core/text.ts";
+import { errorText } from "../../core/text.ts";
 import { Markdown } from "../rich/markdown-view.tsx";
 import { Visual } from "../rich/visual.tsx";
 import { IS_NATIVE } from "../state/api.ts";
@@ -9,7 +8,7 @@ import type { Page } from "../state/page.ts";
 import { Card } from "./card.tsx";
 import { CancelDialog, Menu } from "./dialogs.tsx";
 import { Footer } from "./footer.tsx";
-import { Header, heading } from "./header.tsx";
+import { Header } from "./header.tsx";
 import { Icon } from "./icons.tsx";
 import { Failure, Farewell } from "./screens.tsx";
 import { Split } from "./split.tsx";
@@ -66,19 +65,7 @@ function Context({ page }: { page: Page }): JSX.Element {
   );
 }
 
-export function App({ page }: { page: Page }): JSX.Element {
-  const [error] = useErrorBoundary();
-  const { ended } = page.connection;
-  useEffect(() => {
-    document.title = ["Pi", page.session, brief(plainText(heading(page)), 120)].filter(Boolean).join(" · ");
-  }, [page]);
-  useEffect(() => {
-    // Pi closes the native window itself. A browser may refuse, which leaves the farewell.
-    if (ended && !IS_NATIVE) window.close();
-  }, [ended]);
-
-  if (ended) return <Farewell ending={ended} />;
-  if (error) return <Failure cause={errorText(error)} />;
+function Layout({ page }: { page: Page }): JSX.Element {
   const questions = <Questions page={page} />;
   const hasContext = page.form.context || page.form.html;
   const isWide = hasContext || (!page.isQuestionnaire && page.field?.question.options.some((each) => each.preview));
@@ -91,4 +78,16 @@ export function App({ page }: { page: Page }): JSX.Element {
       {page.view.dialog === "cancel" && <CancelDialog page={page} />}
     </div>
   );
+}
+
+export function App({ page }: { page: Page }): JSX.Element {
+  const [error] = useErrorBoundary(() => page.fail());
+  const { ended } = page.connection;
+  useEffect(() => {
+    // Pi closes the native window itself. A browser may refuse, which leaves the farewell.
+    if (ended && !IS_NATIVE) window.close();
+  }, [ended]);
+
+  if (ended) return <Farewell ending={ended} />;
+  return error ? <Failure cause={errorText(error)} /> : <Layout page={page} />;
 }

@@ -27,7 +27,8 @@ function Title({ field }: Props): JSX.Element {
   return (
     <div class="card-title">
       <span class={`step ${kind}`} aria-hidden="true">
-        {kind === "given" ? <Icon name="check" /> : kind === "skipped" ? <Icon name="minus" /> : field.q + 1}
+        {kind === "given" && <Icon name="check" />}
+        {kind === "skipped" && <Icon name="minus" />}
       </span>
       <h2 id={titleId(field)}>
         <Inline text={question.question} />

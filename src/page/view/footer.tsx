@@ -20,16 +20,13 @@ function hints({ field, isQuestionnaire }: Page): [keys: string, effect: string]
     ["Esc", "Close"],
     field && [`${ALT}C`, "Comment"],
     field && !field.question.required && [`${ALT}S`, "Skip"],
+    [`${ALT}B`, "Ask back"],
     [`${COMMAND}±`, "Zoom"],
   ];
   return all.filter((hint) => !!hint);
 }
 
 function AskBack({ page }: { page: Page }): JSX.Element {
-  const close = (): void => {
-    page.show({ askingBack: false });
-    page.goTo(page.draft.tab);
-  };
   return (
     <div class="ask-back">
       <label for="ask-back">
@@ -45,7 +42,7 @@ function AskBack({ page }: { page: Page }): JSX.Element {
       <button type="button" class="button" onClick={() => page.submit("clarify")}>
         Send question
       </button>
-      <button type="button" class="button ghost square" aria-label="Close Ask back" onClick={close}>
+      <button type="button" class="button ghost square" aria-label="Close Ask back" onClick={() => page.closeAskBack()}>
         <Icon name="close" />
       </button>
     </div>
@@ -104,7 +101,9 @@ export function Footer({ page }: { page: Page }): JSX.Element {
           onClick={() => page.send()}
         >
           Submit
-          <kbd aria-hidden="true">{COMMAND}Enter</kbd>
+          <span class="key" aria-hidden="true">
+            {COMMAND}Enter
+          </span>
         </button>
       </div>
     </footer>

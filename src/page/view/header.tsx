@@ -8,7 +8,7 @@ import { Inline } from "./inline.tsx";
 /** From this length on, a heading is set like a paragraph. */
 const LONG_HEADING = 160;
 
-export function heading({ form, isQuestionnaire }: Page): string {
+function heading({ form, isQuestionnaire }: Page): string {
   if (!isQuestionnaire) return form.questions[0]?.question ?? "";
   return form.title ?? plural(form.questions.length, "question");
 }
@@ -35,6 +35,7 @@ export function Header({ page }: { page: Page }): JSX.Element {
         <p class="eyebrow">
           {["Pi", page.session, lone && page.form.title].filter(Boolean).join(" · ")}
           {lone?.required && <span class="badge">Required</span>}
+          {lone && page.field?.answer.state === "skipped" && <span class="badge">Skipped</span>}
         </p>
         <h1 id="heading" class={isLong ? "long" : undefined}>
           <Inline text={text} />

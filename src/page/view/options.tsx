@@ -40,7 +40,9 @@ function Row({ field, position, checked, active, stop, assumed }: RowProps): JSX
         checked={checked}
         tabIndex={stop || (checked && !multiple) ? 0 : -1}
         aria-labelledby={`${id}-label`}
-        aria-describedby={description || reason ? `${id}-about` : undefined}
+        aria-describedby={
+          [reason && `${id}-reason`, description && `${id}-about`].filter(Boolean).join(" ") || undefined
+        }
         onFocus={() => field.focused(position)}
         onClick={() => field.choose(position)}
       />
@@ -48,28 +50,30 @@ function Row({ field, position, checked, active, stop, assumed }: RowProps): JSX
         {multiple ? checked && <Icon name="check" /> : position + 1}
       </span>
       <span class="words">
-        <span class="label" id={`${id}-label`}>
-          <span dir="auto">
-            <Inline text={label} query={field.view.query} />
+        <span class="line">
+          <span class="label" id={`${id}-label`}>
+            <span dir="auto">
+              <Inline text={label} query={field.view.query} />
+            </span>{" "}
+            {isGuess && <span class="badge accent">Recommended</span>}
           </span>{" "}
-          {isGuess && <span class="badge accent">Recommended</span>}
+          {reason && (
+            <span class="reason" id={`${id}-reason`} dir="auto">
+              <Inline text={reason} />
+            </span>
+          )}
         </span>
-        {(description || reason) && (
-          <span id={`${id}-about`}>
-            {description && (
-              <span class="description" dir="auto">
-                <Inline text={description} />
-              </span>
-            )}{" "}
-            {reason && (
-              <span class="reason" dir="auto">
-                <Inline text={reason} />
-              </span>
-            )}
+        {description && (
+          <span class="description" id={`${id}-about`} dir="auto">
+            <Inline text={description} />
           </span>
         )}
       </span>
-      {multiple && position < 9 && <kbd aria-hidden="true">{position + 1}</kbd>}
+      {multiple && position < 9 && (
+        <span class="key" aria-hidden="true">
+          {position + 1}
+        </span>
+      )}
     </label>
   );
 }

@@ -1,4 +1,4 @@
-// Keeps one request's pages in step with the store. src/page/protocol.ts describes the messages.
+// Keeps one request's pages in step with the store. src/page/state/protocol.ts describes the messages.
 import type { ServerResponse } from "node:http";
 import type { Intent, Verdict } from "../../core/answers.ts";
 import { applyEdit, type Edit, parseEdit } from "../../core/draft.ts";
@@ -8,6 +8,7 @@ import type { Draft, Form } from "../../core/types.ts";
 import type { Item } from "../../session/requests.ts";
 import { Refusal } from "./exchange.ts";
 import type { WindowHost } from "./host.ts";
+import { titleOf } from "./title.ts";
 
 export const LOOK_KEYS = ["window.theme", "window.palette", "window.animation", "window.zoom"] as const;
 export const MAX_EDITS = 2000;
@@ -58,7 +59,10 @@ export class Channel {
   /** All that a page needs to start. */
   snapshot(): object {
     const update = this.#update("");
-    return "ended" in update ? update : { ...update, form: this.item().request, session: this.#host.sessionName() };
+    if ("ended" in update) return update;
+    const form = this.item().request;
+    const session = this.#host.sessionName();
+    return { ...update, form, session, title: titleOf(form, session) };
   }
 
   watch(client: unknown, stream: ServerResponse): void {

@@ -1,5 +1,5 @@
 // The window surface: a page for each request, and whatever shows it.
-import { randomBytes } from "node:crypto";
+import { randomBytes, timingSafeEqual } from "node:crypto";
 import { brief, errorText } from "../../core/text.ts";
 import { Assets } from "./assets.ts";
 import { Channel } from "./channel.ts";
@@ -50,7 +50,7 @@ export function createWindowSurface(host: WindowHost): WindowSurface {
 
   function start(): Promise<PageServer> {
     server ??= listen((token, exchange) => {
-      const view = [...views.values()].find((each) => each.token === token);
+      const view = [...views.values()].find((each) => timingSafeEqual(Buffer.from(each.token), Buffer.from(token)));
       return view && route({ host, assets, publishAll, ...view }, exchange);
     });
     server.catch(() => {

@@ -1,10 +1,10 @@
 // Shows one request's page: in a native window, else in the browser, else by its address alone.
-import { plainText } from "../../core/inline.ts";
 import { brief, errorText } from "../../core/text.ts";
 import { openInBrowser } from "./browser.ts";
 import type { Channel } from "./channel.ts";
 import type { WindowHost } from "./host.ts";
 import { type NativeWindow, openNative } from "./native.ts";
+import { titleOf } from "./title.ts";
 
 /** How long a browser may take to load the page before it is asked again. */
 const BROWSER_START_MS = 10_000;
@@ -31,9 +31,7 @@ export class Launcher {
     if (choice === "browser") return this.#showInBrowser(address);
 
     const { request } = this.#channel.item();
-    const subject = request.questions.length > 1 && request.title ? request.title : request.questions[0]?.question;
-    const parts = ["Pi", this.#host.sessionName(), plainText(subject ?? "")];
-    const title = parts.flatMap((part) => (part ? [brief(part, 120)] : [])).join(" · ");
+    const title = titleOf(request, this.#host.sessionName());
     try {
       this.#native = openNative(this.#host, { url: `${address}?native`, title, atPointer: !!request.followCursor });
       await this.#native.shown;

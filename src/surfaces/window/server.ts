@@ -15,7 +15,7 @@ type Handler = (token: string, exchange: Exchange) => Promise<void> | undefined;
 
 /** Any port, since an SSH tunnel may end on another. */
 const LOOPBACK_HOST = /^(?:127\.0\.0\.1|localhost|\[::1\])(?::\d{1,5})?$/;
-const TARGET = /^\/([0-9a-f]+)\/([^?]*)(?:\?(.*))?$/;
+const TARGET = /^\/([0-9a-f]{32})\/([^?]*)(?:\?(.*))?$/;
 const MAX_CONNECTIONS = 128;
 
 /** The visual's frame inherits this policy, which is why it allows inline scripts. The frame adds its own. */
@@ -56,7 +56,7 @@ export async function listen(handler: Handler): Promise<PageServer> {
     response.setHeaders(HEADERS);
     try {
       checkSender(request);
-      const handling = handler(token, exchange);
+      const handling = token && handler(token, exchange);
       if (!handling) throw new Refusal(404, "There is no question at this address.");
       await handling;
     } catch (error) {

@@ -1,0 +1,208 @@
+// What the model wrote: Markdown, the visual's frame, and the panes that hold them.
+import { describe, expect, test } from "vitest";
+import { fence } from "../../src/core/preview.ts";
+import { button, bystander, DATABASE, press, usePages } from "./rig.ts";
+
+const show = usePages();
+const box = (page, selector) => page.locator(selector).boundingBox();
+
+describe("text", () => {
+  test("that looks like markup or a replacement pattern is shown as written", async () => {
+    const text = "$$ $' $& </script><img src=x> <!-- __init__.py List<T> \\n";
+    const { page } = await show({ question: `${text}?`, options: [{ label: text, description: text }, "**b** `c`"] });
+    expect(await page.locator("h1, .label, .description").allInnerTexts()).toEqual([`${text}?`, text, text, "b c"]);
+    expect(await page.locator(".label :is(strong, code)").allInnerTexts()).toEqual(["b", "c"]);
+    expect(await page.title()).toBe(`Pi · ${text}?`);
+  });
+
+  test("of a long question is whole, and leaves the options in view", async () => {
+    const question = `${"Consider this carefully. ".repeat(400)}Which?`;
+    const { page } = await show({ ...DATABASE, question }, { width: 420 });
+    expect(await page.locator("h1").innerText()).toBe(question);
+    expect((await box(page, ".own")).y).toBeLessThan((await box(page, "footer")).y);
+  });
+});
+
+describe("Markdown", () => {
+  test("has tables, highlighted code, diffs and diagrams; a broken diagram shows its source and error", async () => {
+    const broken = "flowchart LR\n  A --> [[[";
+    const context = [
+      "| a | b |\n|---|---|\n| List<T> | $$ $' |",
+      fence("const x = 1;", "ts"),
+      fence("-old\n+new", "diff"),
+      fence("flowchart LR\n  API --> Queue", "mermaid"),
+      fence(broken, "mermaid"),
+    ].join("\n\n");
+    const { page } = await show({ ...DATABASE, context });
+    await page.locator(".diagram svg", { hasText: "Queue" }).waitFor();
+    await page.locator(".hljs-keyword", { hasText: "const" }).waitFor();
+    expect(await page.locator("td, .removed, .added").allTextContents()).toEqual([
+      "List<T>",
+      "$$ $'",
+      "-old\n",
+      "+new\n",
+    ]);
+    expect(await page.locator(".broken pre").textContent()).toBe(broken);
+    expect(await page.locator(".broken figcaption").innerText()).toMatch(/could not be drawn: .*line 2/is);
+  });
+
+  test("cannot run scripts, add controls, style the page or fetch; its links open elsewhere", async () => {
+    const { url, hits } = await bystander();
+    const context = `<script>window.ran = 1</script> <img src="data:image/png," onerror="window.ran = 1">
+      <style>footer { display: none }</style> <form><input id="submit"></form> <iframe src="${url}/frame"></iframe>
+
+<p style="position: fixed" class="card" data-part="0" onclick="window.ran = 1">plain</p>
+
+[script](javascript:window.ran=1) [local](../state) ![pixel](${url}/pixel) [docs](${url}/docs)`;
+    const { page, address } = await show({ ...DATABASE, context });
+    await page.getByText("plain", { exact: true }).click();
+    const unwanted = "script, style, form, input, iframe, [onerror], [onclick], [style], [class], [id], [data-part]";
+    expect(await page.locator(".context .markdown").locator(unwanted).count()).toBe(0);
+    expect(await page.getByRole("link").allInnerTexts()).toEqual(["pixel", "docs"]);
+    const [opened] = await Promise.all([page.context().waitForEvent("page"), page.getByText("docs").click()]);
+    await opened.waitForURL(`${url}/docs`);
+    expect(await opened.evaluate(() => [document.referrer, window.opener])).toEqual(["", null]);
+    await opened.close();
+    expect(hits.filter((path) => path !== "/favicon.ico")).toEqual(["/docs"]);
+    expect([page.url(), await page.evaluate(() => window.ran)]).toEqual([address, undefined]);
+  });
+
+  test("is shown as source if its code cannot be loaded", async () => {
+    const before = ({ page }) => page.route("**/markdown-*.js", (route) => route.abort());
+    const { page } = await show({ ...DATABASE, context: "**bold**" }, { before });
+    expect(await page.locator(".broken pre").innerText()).toBe("**bold**");
+  });
+});
+
+describe("the panes", () => {
+  test("start even; the handle drags, takes arrows, and collapses on a double click", async () => {
+    const { page } = await show({ ...DATABASE, context: "Context" });
+    const width = async () => Math.round((await box(page, ".context"))?.width ?? 0);
+    expect(await width()).toBe(600);
+    await page.locator(".handle").hover();
+    await page.mouse.down();
+    await page.mouse.move(360, 400, { steps: 3 });
+    await page.mouse.up();
+    await expect.poll(width).toBe(360);
+    await page.locator(".handle").press("ArrowRight");
+    await expect.poll(width).toBe(420);
+    for (const expected of [0, 420]) {
+      await page.locator(".handle").dblclick();
+      await expect.poll(width).toBe(expected);
+    }
+  });
+
+  test.each([
+    [360, 100],
+    [1200, 250],
+  ])("are one column at %i px and a zoom of %i, with nothing off the side", async (width, zoom) => {
+    const call = { ...DATABASE, options: ["x".repeat(300), "b"], context: fence("y".repeat(300)) };
+    const { page } = await show(call, { width, settings: { "window.zoom": zoom } });
+    await page.locator(".context pre").waitFor();
+    const [context, answers] = [await box(page, ".context"), await box(page, ".answers")];
+    expect([context.width, answers.width, answers.y >= context.y + context.height]).toEqual([width, width, true]);
+    const overflow = (all) => all.map((element) => element.scrollWidth - element.clientWidth);
+    expect(await page.locator("html, .answers, footer").evaluateAll(overflow)).toEqual([0, 0, 0]);
+  });
+});
+
+describe("the visual", () => {
+  async function showVisual(html) {
+    const shown = await show({ ...DATABASE, html: `${html}<p id="end">end</p>` });
+    const frame = await (await shown.page.waitForSelector("iframe")).contentFrame();
+    await frame.waitForSelector("#end");
+    return { ...shown, frame };
+  }
+
+  test("draws the six charts, with their labels as text", async () => {
+    const { page, frame } = await showVisual(`${[..."abcdef"].map((id) => `<div id="${id}"></div>`).join("")}<script>
+      const data = [{ label: "<b>$'</b>", value: 1 }, { label: "two", value: 3 }];
+      pi.barChart("#a", data, { title: "Bars", highlightIndex: 0, showValues: true });
+      pi.pieChart("#b", data, { donut: true, showLegend: true });
+      pi.table("#c", ["k", "v"], [["x", 0]], { highlightColumn: 1, striped: true, compact: true });
+      pi.prosCons("#d", ["fast"], ["new"]);
+      pi.timeline("#e", [{ date: "May", title: "Ship", status: "current" }]);
+      pi.metrics("#f", [{ label: "Load", value: "40/s", change: "+2", trend: "up" }]);
+    </script>`);
+    expect(await page.locator("iframe").getAttribute("sandbox")).toBe("allow-scripts");
+    expect((await frame.locator("figure").allInnerTexts()).map((text) => text.replace(/\s+/g, " ").trim())).toEqual([
+      "Bars <b>$'</b> 1 two 3",
+      "<b>$'</b> 25% two 75%",
+      "k v x 0",
+      "Pros fast Cons new",
+      "Ship May · current",
+      "Load 40/s ↑ +2",
+    ]);
+    const [short, long] = await frame.locator(".pi-bar").evaluateAll((bars) => bars.map((bar) => bar.offsetWidth));
+    expect(long / short).toBeCloseTo(3, 1);
+  });
+
+  test("gets the theme, the palette and the zoom, live", async () => {
+    const { page, frame } = await showVisual(`<style>#end { color: hsl(var(--primary)) }</style>`);
+    const look = () =>
+      frame.evaluate(() => {
+        const { className, style } = document.documentElement;
+        return [className, style.zoom, getComputedStyle(document.getElementById("end")).color];
+      });
+    expect(await look()).toEqual(["light", "1", "rgb(29, 29, 32)"]);
+    await page.emulateMedia({ colorScheme: "dark" });
+    await press(page, "Control+=", "Control+,");
+    await page.getByLabel("Blue").check();
+    await expect.poll(look).toEqual(["dark", "1.1", "rgb(106, 169, 251)"]);
+  });
+
+  test("has no storage, no way to the page, no token and no network", async () => {
+    const { url, hits } = await bystander();
+    const { page, frame, address, expectOpen } = await showVisual(`
+      <link rel="stylesheet" href="${url}/style"><link rel="prefetch" href="${url}/prefetch"><img src="${url}/image">
+      <script src="${url}/script"></script><iframe src="${url}/frame"></iframe><form action="${url}/form"></form>`);
+    const allowed = await frame.evaluate(async (target) => {
+      const attempts = {
+        script: () => true,
+        localStorage: () => localStorage,
+        cookie: () => typeof document.cookie,
+        indexedDB: () => indexedDB.open("x"),
+        parent: () => parent.document,
+        parentAddress: () => parent.location.href,
+        popup: () => open(`${target}/popup`),
+        topNavigation: () => (top.location.href = `${target}/top`),
+        fetch: () => fetch(`${target}/fetch`, { mode: "no-cors" }),
+        socket: () =>
+          new Promise((onopen, onerror) => Object.assign(new WebSocket(`ws${target.slice(4)}`), { onopen, onerror })),
+        webRtc: () => new RTCPeerConnection(),
+      };
+      const results = await Promise.allSettled(Object.values(attempts).map(async (attempt) => attempt()));
+      navigator.sendBeacon(`${target}/beacon`);
+      document.forms[0].submit();
+      return Object.keys(attempts).filter((_, index) => results[index].value);
+    }, url);
+    expect(allowed).toEqual(["script"]);
+    const known = await frame.evaluate(() =>
+      JSON.stringify([document.baseURI, document.referrer, location, document.documentElement.outerHTML]),
+    );
+    expect(known).not.toContain(address.split("/")[3]);
+
+    const refused = page.waitForEvent("console", (message) => message.text().includes("frame-src"));
+    await frame.evaluate((target) => location.assign(`${target}/navigation`), url);
+    await refused;
+    await expectOpen();
+    expect(hits).toEqual([]);
+  });
+
+  test("does not take the keyboard from the answer", async () => {
+    const { page, answer } = await showVisual(
+      "<input autofocus><script>document.querySelector('input').focus()</script>",
+    );
+    await press(page, "2");
+    await expect.poll(() => answer().picks).toEqual([1]);
+  });
+
+  test("shows a script's error, and the question can still be answered", async () => {
+    const { page, frame, sent, errors } = await showVisual(`<script>pi.barChart("#missing", [])</script>`);
+    await frame.getByText('nothing matches "#missing"').waitFor();
+    await page.getByText("MySQL").click();
+    await button(page, "Submit").click();
+    expect(await sent()).toEqual([{ selected: ["MySQL"] }]);
+    errors.length = 0;
+  });
+});

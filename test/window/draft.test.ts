@@ -1,0 +1,198 @@
+// Nothing that was entered is lost, and nothing is sent by accident.
+import { describe, expect, test } from "vitest";
+import { armed, button, CHECKS, DATABASE, focusedId, NAME, PNG, press, usePages } from "./rig.ts";
+
+const show = usePages();
+const GUESSED = { ...DATABASE, guess: "SQLite" };
+
+describe("the shared draft", () => {
+  test("is live in both directions, and survives a reload", async () => {
+    const { page, store, id, answer } = await show({ questions: [CHECKS, NAME] });
+    await press(page, "2");
+    await expect.poll(() => answer().picks).toEqual([1]);
+    store.edit(id, { type: "text", q: 1, text: "from the terminal" }, { type: "focus", q: 1 });
+    await expect.poll(() => focusedId(page)).toBe("q1-own");
+    await page.keyboard.type(", and here");
+    await expect.poll(() => answer(1).text).toBe("from the terminal, and here");
+    await page.reload();
+    expect(await page.getByRole("checkbox", { name: "Types" }).isChecked()).toBe(true);
+    expect(await page.locator("#q1-own").inputValue()).toBe("from the terminal, and here");
+  });
+
+  test("keeps typing that is still on its way when the terminal edits too", async () => {
+    const { page, store, id, answer } = await show(NAME);
+    const held = Promise.withResolvers();
+    await page.route("**/edits", (route) => held.promise.then(() => route.continue()));
+    await page.keyboard.type("ledger");
+    store.edit(id, { type: "note", q: 0, text: "short" });
+    await button(page, "Edit comment").waitFor();
+    expect(await page.locator("#q0-own").inputValue()).toBe("ledger");
+    held.resolve();
+    await expect.poll(() => answer()).toMatchObject({ text: "ledger", note: "short" });
+  });
+
+  test("hands over all that piled up while Pi could not be reached", async () => {
+    const { page, sent } = await show(CHECKS);
+    await page.route("**/edits", (route) => route.abort());
+    await page.evaluate(() => {
+      for (let count = 0; count < 2501; count++) document.getElementById("q0-1").click();
+    });
+    await button(page, "Submit").click();
+    await page.getByText("Nothing was sent. Pi cannot be reached.").waitFor();
+    await page.unrouteAll();
+    await button(page, "Submit").click();
+    expect(await sent()).toEqual([{ selected: ["Types"] }]);
+  });
+
+  test("Esc leaves the request open, and the address good", async () => {
+    const { page, address, answer, result } = await show(NAME);
+    await page.keyboard.type("half");
+    await press(page, "Escape");
+    await page.getByText("Your draft is kept in Pi").waitFor();
+    expect([answer().text, result()]).toEqual(["half", undefined]);
+    await page.goto(address);
+    expect(await page.getByRole("textbox").inputValue()).toBe("half");
+  });
+
+  test("a page that comes late is told how the request ended", async () => {
+    const { page, store, id } = await show(NAME);
+    store.settle(id, { status: "withdrawn", via: "model" });
+    await page.getByText("The model took this question back").waitFor();
+    await page.reload();
+    await page.getByText("The model took this question back").waitFor();
+  });
+});
+
+describe("accidents", () => {
+  test("no click on an option sends, single or double", async () => {
+    const { page, answer, expectOpen } = await show(GUESSED);
+    await page.getByText("MySQL").click();
+    await page.getByText("PostgreSQL").dblclick();
+    await expectOpen();
+    expect(answer().picks).toEqual([0]);
+  });
+
+  test("the Enter of an IME does not send", async () => {
+    const { page, answer, expectOpen } = await show(NAME);
+    const input = await page.context().newCDPSession(page);
+    await input.send("Input.imeSetComposition", { text: "にほん", selectionStart: 3, selectionEnd: 3 });
+    await input.send("Input.dispatchKeyEvent", { type: "rawKeyDown", key: "Enter", windowsVirtualKeyCode: 13 });
+    await input.send("Input.insertText", { text: "日本" });
+    // Safari's comes after the composition has ended.
+    await input.send("Input.dispatchKeyEvent", { type: "rawKeyDown", key: "Enter", windowsVirtualKeyCode: 229 });
+    await expectOpen();
+    expect(answer().text).toBe("日本");
+  });
+
+  test("a page that has just appeared takes neither Enter nor a click on Submit", async () => {
+    const before = async ({ page }) => {
+      await page.addInitScript(() => {
+        const real = setTimeout;
+        const held = [];
+        window.setTimeout = (task) => held.push(task);
+        window.letTimePass = () => {
+          window.setTimeout = real;
+          for (const task of held) task();
+        };
+      });
+    };
+    const { page, expectOpen, sent } = await show(GUESSED, { before, arm: false });
+    await page.locator(".option:focus-within").waitFor();
+    await press(page, "Enter");
+    await button(page, "Submit").click();
+    await expectOpen();
+    await page.evaluate(() => window.letTimePass());
+    await press(page, "Enter");
+    expect(await sent()).toEqual([{ selected: ["SQLite"] }]);
+  });
+
+  test("a held Enter does not run through a questionnaire", async () => {
+    const { page, answer, expectOpen } = await show({ questions: [GUESSED, GUESSED] });
+    for (let count = 0; count < 5; count++) await page.keyboard.down("Enter");
+    await page.keyboard.up("Enter");
+    await expectOpen();
+    expect([answer(0).picks, answer(1).picks]).toEqual([[1], null]);
+  });
+
+  test("Cancel asks first once anything was entered", async () => {
+    const { page, result, expectOpen } = await show(NAME);
+    await press(page, "x", "Alt+x");
+    await page.getByRole("dialog", { name: "Cancel this request?" }).waitFor();
+    await press(page, "Enter");
+    await expectOpen();
+    await button(page, "Cancel").click();
+    await button(page, "Cancel request").click();
+    await expect.poll(() => result()?.status).toBe("cancelled");
+  });
+
+  test("a rendering error shows a message, and no key answers what cannot be seen", async () => {
+    const { page, store, id, answer, result } = await show(GUESSED);
+    await page.evaluate(() => {
+      window.posts = 0;
+      window.fetch = async () => window.posts++;
+      document.createElementNS = () => {
+        delete document.createElementNS;
+        throw new Error("out of elements");
+      };
+    });
+    store.edit(id, { type: "note", q: 0, text: "draws a new field" });
+    await page.getByText("This question could not be shown here").waitFor();
+    await press(page, "3", "Control+Enter");
+    expect(await page.evaluate(() => window.posts)).toBe(0);
+    store.submit(id, { intent: "send", via: "terminal" });
+    expect([answer().note, result().status]).toEqual(["draws a new field", "answered"]);
+  });
+});
+
+describe("pictures", () => {
+  /** Pastes or drops a file. It is `bytes`, or else `size` zeros. */
+  function give(target, how, name, { bytes = [], size = 0 }) {
+    return target.evaluate(
+      (element, file) => {
+        const data = new DataTransfer();
+        data.items.add(new File([new Uint8Array(file.size || file.bytes)], file.name));
+        const init = { bubbles: true, cancelable: true, clipboardData: data, dataTransfer: data };
+        element.dispatchEvent(file.how === "paste" ? new ClipboardEvent("paste", init) : new DragEvent("drop", init));
+      },
+      { how, name, bytes: [...bytes], size },
+    );
+  }
+
+  test("go to the question that they are pasted in or dropped on, and can be removed", async () => {
+    const { page, answer, sent } = await show({ questions: [NAME, NAME] });
+    await give(page.locator("#q0-own"), "paste", "a.png", { bytes: PNG });
+    await give(page.locator(".card").last(), "drop", "b.png", { bytes: [...PNG, 0] });
+    await page.locator("[type=file]").last().setInputFiles({ name: "c.png", mimeType: "image/png", buffer: PNG });
+    await expect.poll(() => [answer(0).images.length, answer(1).images.length]).toEqual([1, 2]);
+    const [dropped, chosen] = answer(1).images;
+    await page.reload();
+    await armed(page);
+    const widths = () => page.locator(".pictures img").evaluateAll((all) => all.map((image) => image.naturalWidth));
+    await expect.poll(widths).toEqual([1, 1, 1]);
+    await button(page, "Remove picture 2").click();
+    await press(page, "Control+Enter");
+    expect(await sent()).toEqual([{ images: [chosen] }, { images: [dropped] }]);
+  });
+
+  test("that are unreadable or too large get a message, and the answer stays", async () => {
+    const { page, sent } = await show(NAME);
+    await page.keyboard.type("see this");
+    await give(page.locator(".card"), "drop", "notes.txt", { size: 9 });
+    await page.getByText("“notes.txt” was not attached. This is not a picture.").waitFor();
+    await give(page.locator(".card"), "paste", "huge.png", { size: 21 * 1024 * 1024 });
+    await page.getByText("“huge.png” was not attached. It is over the limit of 20 MB.").waitFor();
+    await press(page, "Enter");
+    expect(await sent()).toEqual([{ text: "see this" }]);
+  });
+
+  test("that fail while Enter waits for them stop the answer from leaving", async () => {
+    const { page, expectOpen } = await show(NAME);
+    const held = Promise.withResolvers();
+    await page.route("**/image?*", (route) => held.promise.then(() => route.continue()));
+    await give(page.locator(".card"), "paste", "notes.txt", { size: 9 });
+    await press(page, "x", "Enter");
+    held.resolve();
+    await page.getByText("Nothing was sent. “notes.txt” was not attached.").waitFor();
+    await expectOpen();
+  });
+});
