@@ -19,7 +19,10 @@ function stampOf(source: string): string {
 }
 
 function bundle(source: string, require: NodeJS.Require, provided: string[]): string {
+  // With its worker thread, esbuild would leave a process behind for as long as Pi runs.
+  process.env.ESBUILD_WORKER_THREADS = "0";
   const esbuild: typeof import("esbuild") = require("esbuild");
+  delete process.env.ESBUILD_WORKER_THREADS;
   const { outputFiles } = esbuild.buildSync({
     entryPoints: [join(source, "pi", "app.ts")],
     bundle: true,
@@ -33,7 +36,6 @@ function bundle(source: string, require: NodeJS.Require, provided: string[]): st
     tsconfigRaw: {},
     logLevel: "silent",
   });
-  void esbuild.stop();
   return `"use strict";${outputFiles[0]?.text}`;
 }
 

@@ -3,7 +3,7 @@ import type { JsonObject } from "../core/json.ts";
 import type { Settings } from "../core/settings.ts";
 
 const LEAN =
-  "Ask the user for decisions, preferences or clarification, instead of listing choices in prose. Not for what you can look up.";
+  "Ask the user for decisions, preferences or clarification instead of listing choices in prose. Not for what you can look up.";
 
 const FULL = `${LEAN}
 Ask before a choice that is costly to undo or a matter of taste, and put related questions in one call. Give a guess whenever you have one: it is accepted with one key, and assumed when nobody is there. Do not add an "Other" option; the user can always type. Set wait to false when you have other work to do meanwhile.
@@ -29,7 +29,7 @@ export function declaration({ guidance, wait }: Settings): { description: string
     header: text(full("Short tab label")),
     options: list(option, "label", "Omit for free text"),
     multiple: flag(),
-    guess: text("Your pick, then why"),
+    guess: text("Your pick and why"),
     required: flag(full("Cannot be skipped")),
     ...full({
       placeholder: text("Hint in the empty text field"),
@@ -39,9 +39,9 @@ export function declaration({ guidance, wait }: Settings): { description: string
   };
   const properties = {
     questions: list(question, "question"),
-    context: text("Markdown, Mermaid"),
+    context: text("Markdown/Mermaid"),
     html: text("Visual aid"),
-    wait: wait === "model" ? flag("false: keep working, the answer comes later") : undefined,
+    wait: wait === "model" ? flag("false: keep working") : undefined,
     ...full({
       title: text(),
       followCursor: flag("Open the window at the pointer"),

@@ -1,5 +1,6 @@
 // One running Pi session: connects its events to the store, the surfaces and the courier.
 import { readFileSync } from "node:fs";
+import { setTimeout as pause } from "node:timers/promises";
 import {
   type InputEvent,
   type InputEventResult,
@@ -16,6 +17,8 @@ import { danglingCalls, reopenLastCalls, withResults } from "./dangling.ts";
 import { Headless } from "./headless.ts";
 import type { Front, Runtime } from "./runtime.ts";
 import { askTool } from "./tool.ts";
+
+const QUEUE_LIMIT_MS = 10_000;
 
 /** The branch that a fork was made from, which has the drafts typed after the fork's point. */
 function parentBranch(file: string): BranchEntry[] {
@@ -74,15 +77,23 @@ export class Session {
   }
 
   async onInput(event: InputEvent): Promise<InputEventResult | undefined> {
-    const { store } = this.#runtime;
     const text = await this.#headless.adopt(event.text);
     await this.#headless.collect();
     await this.#courier.beforePrompt();
-    if (event.source !== "extension" && this.#front?.yieldsToMessage()) {
-      // Pi queues the message once this returns. Only then may the call return, or the model would go on without it.
-      setTimeout(() => store.release("overtaken"), 20);
-    }
+    if (event.source !== "extension" && this.#front?.yieldsToMessage()) void this.#yieldOnceQueued();
     return text === event.text ? undefined : { action: "transform", text, images: event.images };
+  }
+
+  /**
+   * Pi queues a message once every extension has seen it, and one of them may keep it. Calls return only after that,
+   * or the model would go on without the message.
+   */
+  async #yieldOnceQueued(): Promise<void> {
+    const { store, ctx } = this.#runtime;
+    for (let waited = 0; waited < QUEUE_LIMIT_MS && !this.#runtime.isOver && !ctx.isIdle(); waited += 10) {
+      await pause(10);
+      if (!this.#runtime.isOver && ctx.hasPendingMessages()) return store.release("overtaken");
+    }
   }
 
   #restore(parent: BranchEntry[] = []): void {

@@ -42,6 +42,14 @@ function addParagraph(nodes: Node[], paragraph: string): void {
   }
 }
 
+/** A comparison has a choice in each row. */
+function tableItems({ header, rows }: Tokens.Table): ListItem[] {
+  return rows.map(([name, ...cells]) => {
+    const facts = cells.map((cell, column) => `${header[column + 1]?.text}: ${cell.text}`);
+    return { text: name?.text ?? "", inside: [{ kind: "text", text: facts.join(", ") }] };
+  });
+}
+
 function outlineOf(tokens: Tokens.Generic[]): Node[] {
   const nodes: Node[] = [];
   /** The item that a heading such as "Option A" opened. What follows describes it, up to the next question. */
@@ -59,6 +67,8 @@ function outlineOf(tokens: Tokens.Generic[]): Node[] {
     } else if (token.type === "paragraph" || token.type === "text") {
       section = undefined;
       addParagraph(nodes, text);
+    } else if (token.type === "table" && !section) {
+      nodes.push({ kind: "list", items: tableItems(token as Tokens.Table) });
     } else if (token.type === "list") {
       const items = (token as Tokens.List).items.map((item): ListItem => {
         const [first, ...inside] = outlineOf(item.tokens);

@@ -33,7 +33,7 @@ export function isRequest(sentence: string): boolean {
 
 /** Whether it points at choices that stand elsewhere. */
 export function pointsAtChoices(sentence: string): boolean {
-  return /\b(?:which|prefer(?:ence)?|pick|choose|select|how (?:would|do|should|shall) (?:you|we|I)|what would you like|any of (?:these|those))\b|哪|どれ|どちら/i.test(
+  return /\b(?:which|prefer(?:ence)?|pick|choose|select|how (?:would|do|should|shall) (?:you|we|I)|what would you like|any of (?:these|those)|cuál|qual|(?:le|la)?quel(?:le)?|welche[nrs]?)\b|哪|どれ|どちら|어느|како[йе]/i.test(
     sentence,
   );
 }
@@ -47,6 +47,11 @@ export function inlineChoices(sentence: string): string[] {
   const body = sentence.replace(/[?？]$/, "").replace(/^\*\*[^*]+\*\*:? */, "");
   const lettered = body.split(/\(?\b[a-e1-5]\) /).slice(1);
   if (lettered.length > 1) return lettered.map((choice) => choice.trim().replace(/[,;]?(?: or)?$/, ""));
+  const [, one, other] =
+    /^(?:should I|shall I|(?:do you want|would you like) me to) ([^,]+), or (?:(?:should|shall) I )?([^,]+)$/i.exec(
+      body,
+    ) ?? [];
+  if (one && other) return [one, other];
   if (!/ or (?!not$)/.test(body)) return YES_OR_NO.test(body) && !ASKS_FOR_TEXT.test(body) ? ["Yes", "No"] : [];
   const [first = "", ...others] = (body.split(/: | [—–] /).at(-1) ?? "").split(/,? or |, /);
   const choices = [/: | [—–] /.test(body) ? first : first.replace(BEFORE_CHOICES, ""), ...others];

@@ -176,7 +176,7 @@ test("any value is either a sound form without control characters, or a short re
   let accepted = 0;
   await fc.assert(
     fc.property(value, (args) => {
-      let form;
+      let form = null;
       try {
         form = readCall(args).form;
       } catch {

@@ -179,7 +179,8 @@ test("a large paste is journalled once, however much is typed around it", () => 
   const id = ask(call(1));
   let text = "p".repeat(500_000);
   for (let second = 0; second < 20; second++) {
-    for (const edited of [`a${text}`, `a${text}b`]) store.edit(id, { type: "text", q: 1, text: (text = edited) });
+    text = `a${text}b`;
+    for (const edited of [text.slice(0, -1), text]) store.edit(id, { type: "text", q: 1, text: edited });
     tick();
   }
   expect(JSON.stringify(branch).length).toBeLessThan(510_000);

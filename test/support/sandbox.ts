@@ -22,7 +22,7 @@ export const PI = process.env.PI_CLI ?? join(ROOT, "node_modules/.bin/pi");
 
 /** Resolves to the condition's first truthy value. */
 export async function until(condition, describe = () => String(condition)) {
-  for (const deadline = Date.now() + 40_000; Date.now() < deadline; await sleep(20)) {
+  for (const deadline = Date.now() + Number(process.env.WAIT_MS ?? 40_000); Date.now() < deadline; await sleep(20)) {
     const value = await condition();
     if (value) return value;
   }

@@ -14,7 +14,10 @@ conformance("panel", (store, id) => {
   return {
     answer(steps) {
       steps.forEach((step, q) => {
-        if (!step) return void panel.press(tab);
+        if (!step) {
+          panel.press(tab);
+          return;
+        }
         if (step.note) panel.press(ctrlN).type(step.note).press(enter);
         panel.type((step.picks ?? []).map((pick) => pick + 1).join(""));
         if (step.text && step.picks) while (!panel.focused().includes("Type something")) panel.press(down);

@@ -1,6 +1,6 @@
 // The terminal surface: which request has the panel, and when.
 import type { ExtensionUIContext } from "@earendil-works/pi-coding-agent";
-import type { Component, TUI } from "@earendil-works/pi-tui";
+import { type Component, isKeyRelease, type TUI } from "@earendil-works/pi-tui";
 import type { Change, Item, Requests } from "../../session/requests.ts";
 import { TypingGuard } from "./guard.ts";
 import { Panel, type PanelHost } from "./panel.ts";
@@ -22,17 +22,26 @@ export type TerminalState = { at: "open" | "held" | "away"; next: Item } | { at:
 export class TerminalSurface {
   readonly #host: TerminalHost;
   readonly #guard: TypingGuard;
-  readonly #unsubscribe: () => void;
+  readonly #stops: (() => void)[];
   /** Panels outlive being put away, and so do their cursors, undo and collapsed pastes. */
   readonly #panels = new Map<string, Panel>();
   /** Requests that were put away, the latest last. */
   #away: string[] = [];
   #shown?: { id: string; close(): void };
+  /** Pi mounts a panel a moment after it is made. Keys that came in the same read would go to the editor, and be lost. */
+  #unmounted?: Panel;
 
   constructor(host: TerminalHost) {
     this.#host = host;
     this.#guard = new TypingGuard({ ui: host.ui, tui: host.tui, release: (byPerson) => this.#showNext(byPerson) });
-    this.#unsubscribe = host.store.subscribe((change) => this.#onChange(change));
+    this.#stops = [
+      host.store.subscribe((change) => this.#onChange(change)),
+      host.ui.onTerminalInput((data) => {
+        if (!this.#shown || !this.#unmounted || isKeyRelease(data)) return undefined;
+        this.#unmounted.handleInput(data);
+        return { consume: true };
+      }),
+    ];
   }
 
   get state(): TerminalState {
@@ -53,7 +62,7 @@ export class TerminalSurface {
   }
 
   dispose(): void {
-    this.#unsubscribe();
+    for (const stop of this.#stops) stop();
     this.#guard.dispose();
     // Pi takes the panel down itself. Closing it now would overwrite the editor's text.
     this.#shown = undefined;
@@ -126,6 +135,10 @@ export class TerminalSurface {
       panel.invalidate();
       if (!byPerson) panel.guardEnter();
       finish = done;
+      this.#unmounted = panel;
+      queueMicrotask(() => {
+        this.#unmounted = undefined;
+      });
       return panel;
     });
     if (isFirst) host.onFirstShown(item);

@@ -1,0 +1,67 @@
+// A Pi extension: the demo's model. It needs no key, and asks one question of every kind.
+import {
+  type AssistantMessage,
+  fauxAssistantMessage,
+  fauxProvider,
+  fauxText,
+  fauxToolCall,
+  type Message,
+} from "@earendil-works/pi-ai";
+import type { ExtensionAPI } from "@earendil-works/pi-coding-agent";
+import { SAMPLES } from "../src/core/samples.ts";
+
+type Call = Parameters<typeof fauxToolCall>[1];
+
+const LATER = { wait: false, question: "What should I call the branch?", guess: "ledger-storage" };
+
+const TOUR: [says: string, call: Call][] = [
+  ["One choice. **Enter** takes my guess; or just type your own answer.", SAMPLES.single.call],
+  ["Several choices. **Space** or a digit ticks, and **Ctrl+N** adds a note.", SAMPLES.multi.call],
+  ["Free text, in Pi's own editor. **Esc** puts it away, and **Alt+A** brings it back.", SAMPLES.text.call],
+  ["A long list. Type to search it.", SAMPLES.search.call],
+  ["Previews. **Shift+Down** scrolls, and **Ctrl+O** expands.", SAMPLES.preview.call],
+  ["Context, with a table and a diagram. **Ctrl+T** asks me something back.", SAMPLES["readable-context"].call],
+  ["A questionnaire. **Tab** switches, and **Shift+Tab** goes straight to Submit.", SAMPLES["kitchen-sink"].call],
+  [
+    "A visual. It opens in a window if there is a display; **Ctrl+R** opens any question there.",
+    SAMPLES["html-decision"].call,
+  ],
+  ["This one does not block me.", LATER],
+];
+
+const ENDING = `That was every kind. Try \`/decisions\`, \`#\`, \`/ask-settings\` or \`/ask-debug\`; Ctrl+D leaves. And \`/ask\` turns prose like this into a form:
+
+Which surface did you like best?
+
+1. **The panel** — never leaves the keyboard
+2. **The window** — has room for pictures`;
+
+function textOf({ content }: Message): string {
+  return typeof content === "string"
+    ? content
+    : content.map((part) => (part.type === "text" ? part.text : "")).join("");
+}
+
+/** The place in the tour is read from the transcript, so it follows /reload and /tree. */
+function reply(messages: Message[]): AssistantMessage {
+  const last = textOf(messages.at(-1) as Message);
+  const said = messages.filter(({ role }) => role === "assistant").map(textOf);
+  const next = TOUR.findLastIndex(([says]) => said.some((text) => text.endsWith(says))) + 1;
+  const status = /^\{"status":"(\w+)"/.exec(last)?.[1];
+  const step = TOUR[status === "clarify" ? next - 1 : next];
+  if (!step && status === "pending") return fauxAssistantMessage("I would work on now. Your answer resumes me.");
+  if (!step) return fauxAssistantMessage(ENDING);
+  const lead =
+    status === "clarify" ? "A real model would answer that. Here is the question again, with your picks.\n\n" : "";
+  return fauxAssistantMessage([fauxText(lead + step[0]), fauxToolCall("ask_user", step[1])], { stopReason: "toolUse" });
+}
+
+export default function demoModel(pi: ExtensionAPI): void {
+  const faux = fauxProvider({ provider: "scripted", models: [{ id: "demo", input: ["text", "image"] }] });
+  const respond = ({ messages }: { messages: Message[] }): AssistantMessage => {
+    faux.appendResponses([respond]);
+    return reply(messages);
+  };
+  faux.setResponses([respond]);
+  pi.registerProvider(faux.provider);
+}

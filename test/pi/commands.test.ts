@@ -1,0 +1,168 @@
+import { describe, expect, test } from "vitest";
+import { ask, DATABASE, NAME, prompted, sandbox } from "../support/pi.ts";
+import { textOf } from "../support/sandbox.ts";
+
+const PROSE = "Which cache should I use?\n\n1. Redis — shared\n2. Memory — simplest";
+
+describe("/ask", () => {
+  async function asked(options = {}, text = PROSE) {
+    const { box, terminal } = await prompted({ ...options, script: [{ text }, ...(options.script ?? [])] });
+    await terminal.sees(text.slice(-8));
+    await terminal.say("/ask");
+    return { box, terminal };
+  }
+
+  test("parses the last message with no model, and sends the answer as a user message", async () => {
+    const { box, terminal } = await asked();
+    await terminal.panel("→ 1. Redis");
+    terminal.type("2\r");
+    const message = (await box.request(2)).at(-1);
+    expect([message.role, textOf(message)]).toEqual(["user", "Which cache should I use?\n→ Memory"]);
+  });
+
+  test("falls back to free text, with the message as context", async () => {
+    const { terminal } = await asked({}, "All tests pass.");
+    await terminal.sees(/What is your reply\?\s+All tests pass\./);
+  });
+
+  test("gives the message to the clean-up command on stdin only", async () => {
+    const env = { PI_ASK_USER_CLEANUP_COMMAND: `cat > ../stdin.json; echo '{"question":"From the command?"}'` };
+    const text = "$(touch ../owned) `touch ../owned` Shall I?";
+    const { box, terminal } = await asked({ env }, text);
+    await terminal.sees("From the command?");
+    expect(JSON.parse(box.read("stdin.json"))).toEqual({
+      task: "ask-last-cleanup",
+      instructions: expect.any(String),
+      assistantMessage: text,
+    });
+    expect(box.read("owned")).toBeUndefined();
+  });
+
+  test.each([
+    ["exit 3", "ended with code 3"],
+    ["echo nonsense", "gave no form"],
+    ["sleep 600", "over 8 seconds"],
+  ])("goes on to the parser when the command is `%s`", async (command, cause) => {
+    const { terminal } = await asked({ env: { PI_ASK_USER_CLEANUP_COMMAND: command } });
+    expect(await terminal.panel("→ 1. Redis")).toContain(cause);
+  });
+
+  test("uses the session's model when askWithModel is on, and Esc cancels that", async () => {
+    const script = [{ after: "never" }, { text: '```json\n{"question":"From the model?"}\n```' }];
+    const { box, terminal } = await asked({ ask: { askWithModel: true }, script });
+    await terminal.sees("Making a form");
+    await box.request(2);
+    terminal.press("Escape");
+    await terminal.loses("Making a form");
+    expect(terminal.screen()).not.toContain("esc later");
+    await terminal.say("/ask");
+    await terminal.sees("From the model?");
+  });
+});
+
+async function answered() {
+  const { box, terminal } = await prompted({ script: [ask(DATABASE, NAME)] });
+  await terminal.panel("MySQL");
+  terminal.type("2\rledger\r\r");
+  await terminal.sees("Reply 2.");
+  return { box, terminal };
+}
+
+test("# recalls a question, and leaves #123 and headings alone", async () => {
+  const { box, terminal } = await answered();
+  terminal.type("about #");
+  await terminal.sees(/#Database[\s\S]*#Name/);
+  terminal.type("nm");
+  await terminal.loses("#Database");
+  terminal.press("Tab");
+  await terminal.sees("about What name?");
+  await terminal.say(" see #123");
+  expect(textOf((await box.request(3)).at(-1))).toBe("about What name? see #123");
+  await terminal.sees("Reply 3.");
+  await terminal.say("# Data");
+  expect(textOf((await box.request(4)).at(-1))).toBe("# Data");
+});
+
+describe("/decisions", () => {
+  test("sends one correction for a changed answer, and none for an unchanged one", async () => {
+    const { box, terminal } = await answered();
+    for (const keys of ["\r", "3\r"]) {
+      await terminal.say("/decisions");
+      await terminal.sees(/What name\? +ledger/);
+      terminal.type("sqlite");
+      await terminal.loses("What name?");
+      terminal.press("Enter");
+      await terminal.sees("→ 2. SQLite");
+      terminal.type(keys);
+      await terminal.loses("esc later");
+    }
+    expect((await box.results(3)).slice(1)).toMatchObject([
+      { answers: [{ selected: ["MySQL"] }], was: [{ selected: ["SQLite"] }] },
+    ]);
+    await terminal.sees("Database: SQLite → MySQL");
+  });
+
+  test("copies the list as Markdown", async () => {
+    const { terminal } = await answered();
+    terminal.tmux("set", "-s", "set-clipboard", "on");
+    await terminal.say("/decisions");
+    await terminal.sees("Copy as Markdown");
+    terminal.press("Up", "Enter");
+    await terminal.sees("Copied 2 decisions");
+    expect(terminal.tmux("show-buffer")).toBe(
+      "## Decisions\n\n- **Which database?** SQLite\n- **What name?** ledger\n",
+    );
+  });
+
+  test("assumptions await review in the terminal, and are corrected or confirmed together", async () => {
+    const box = sandbox({ script: [ask({ ...DATABASE, guess: "SQLite" }, { ...NAME, guess: "ledger" })] });
+    await box.run("-p", "go");
+    const terminal = await box.terminal({ args: ["-c"] });
+    await terminal.sees("2 assumptions to review");
+    await terminal.say("/decisions");
+    await terminal.sees("Confirm 2 assumptions");
+    terminal.type("which\r");
+    await terminal.sees("→ 2. SQLite");
+    terminal.type("1\r");
+    expect((await box.results(3)).at(-1)).toMatchObject({
+      answers: [{ selected: ["PostgreSQL"] }],
+      was: [{ assumed: ["SQLite"] }],
+    });
+    await terminal.sees("1 assumption to review");
+    await terminal.say("/decisions");
+    await terminal.sees("Confirm 1 assumption");
+    terminal.press("Enter");
+    await terminal.loses("to review");
+    expect(box.requests()).toHaveLength(3);
+  });
+});
+
+test("/ask-debug exists only when asked for, completes its samples and shows the result", async () => {
+  const box = sandbox({ env: { PI_ASK_USER_DEBUG: "1" } });
+  const terminal = await box.terminal();
+  terminal.type("/ask-debug rea");
+  await terminal.sees("readable-context");
+  terminal.press("Tab");
+  await terminal.sees("/ask-debug readable-context");
+  terminal.press("Enter");
+  await terminal.panel("40 writes a second");
+  terminal.press("Enter");
+  await terminal.sees('"selected":["SQLite"]');
+  expect(box.requests()).toEqual([]);
+  const plain = await sandbox().terminal();
+  plain.type("/ask-");
+  expect(await plain.sees("ask-settings")).not.toContain("ask-debug");
+});
+
+test("/ask-settings saves beside the file's comments, and the next request follows it", async () => {
+  const box = sandbox({ ask: '{\n  // mine\n  "notify": false\n}\n' });
+  const terminal = await box.terminal();
+  await terminal.say("/ask-settings");
+  await terminal.sees("ask_user settings");
+  terminal.press("Down", "Down", "Down", "Enter");
+  await expect.poll(() => box.read("agent/ask.json")).toMatch(/\/\/ mine\n.*"notify": false,\n.*"guidance": "full"/);
+  terminal.press("Escape");
+  await terminal.loses("ask_user settings");
+  await terminal.say("go");
+  expect(JSON.stringify(await box.request(1))).toContain("pi.barChart");
+});

@@ -1,0 +1,61 @@
+import { crc32, deflateSync } from "node:zlib";
+import { expect, test } from "vitest";
+import { ask, askLater, NAME, prompted } from "../support/pi.ts";
+
+function blackPng(width, height) {
+  const number = (value) => Buffer.from(value.toString(16).padStart(8, "0"), "hex");
+  const chunk = (type, ...data) => {
+    const body = Buffer.concat([Buffer.from(type), ...data]);
+    return [number(body.length - 4), body, number(crc32(body))];
+  };
+  return Buffer.concat([
+    Buffer.from("89504e470d0a1a0a", "hex"),
+    ...chunk("IHDR", number(width), number(height), Buffer.from([8, 0, 0, 0, 0])),
+    ...chunk("IDAT", deflateSync(Buffer.alloc((width + 1) * height))),
+    ...chunk("IEND"),
+  ]);
+}
+
+/** The message that carries an answer which names these files. */
+async function sent(text, files, options = {}) {
+  const { box, terminal } = await prompted({ script: [ask(NAME)], ...options });
+  for (const [name, content] of Object.entries(files)) box.write(`project/${name}`, content);
+  await terminal.panel("Type something");
+  terminal.paste(text);
+  terminal.press("Enter");
+  const [{ text: json }, ...images] = (await box.request(options.script ? 3 : 2)).at(-1).content;
+  return { result: JSON.parse(json), images, box, terminal };
+}
+
+test("a path in the terminal reaches the model as a picture, resized", async () => {
+  const { result, images, box } = await sent("like 'my shot.png' please", { "my shot.png": blackPng(4000, 1000) });
+  expect(result.answers[0]).toMatchObject({ text: "like 'my shot.png' please", images: [`${box.cwd}/my shot.png`] });
+  expect(images.map(({ data }) => Buffer.from(data, "base64").readUInt32BE(16))).toEqual([2000]);
+});
+
+test("a late answer carries its picture too", async () => {
+  const { images } = await sent("./a.png", { "a.png": blackPng(8, 8) }, { script: [askLater(NAME)] });
+  expect(images).toMatchObject([{ type: "image", mimeType: "image/png" }]);
+});
+
+test("a model without vision gets the path", async () => {
+  const { result, images, box } = await sent("a.png", { "a.png": blackPng(8, 8) }, { model: "blind" });
+  expect([result.answers[0].images, images]).toEqual([[`${box.cwd}/a.png`], []]);
+});
+
+test("a picture that is too large, unreadable or missing is named, and the rest of the answer stays", async () => {
+  const text = "./big.png ./fake.png ./cut.png ./gone.png ./good.png, and call it logo.png";
+  const good = blackPng(8, 8);
+  const files = {
+    "big.png": Buffer.concat([good, Buffer.alloc(21e6)]),
+    "fake.png": "text",
+    "cut.png": good.subarray(0, 45),
+    "good.png": good,
+  };
+  const { result, images, terminal } = await sent(text, files);
+  expect([result.answers[0].text, images.length]).toEqual([text, 1]);
+  expect(result.imageErrors).toEqual(
+    [/20 MB/, /not a PNG/, /damaged/, /no such file/].map((cause) => expect.stringMatching(cause)),
+  );
+  await terminal.sees("sent without this picture");
+});

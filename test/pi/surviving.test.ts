@@ -1,0 +1,154 @@
+import { appendFileSync } from "node:fs";
+import { expect, test } from "vitest";
+import { ask, askLater, DATABASE, NAME, prompted, putAway, typeSaved } from "../support/pi.ts";
+import { textOf, until } from "../support/sandbox.ts";
+
+/** A questionnaire with its first answer given and its second half typed. */
+async function halfTyped(step = ask(NAME, DATABASE), options = {}) {
+  const { box, terminal } = await prompted({ script: [step], ...options });
+  await terminal.panel("What name?");
+  terminal.type("ledger\r");
+  await terminal.sees("MySQL");
+  await typeSaved(box, terminal, "Duck");
+  return { box, terminal };
+}
+
+/** Types the rest, and expects the model to get the whole of it, once. */
+async function finish(box, terminal) {
+  await terminal.panel(/→ +Duck/);
+  const count = box.requests().length;
+  terminal.type("DB\r");
+  await terminal.sees("Send these answers?");
+  terminal.press("Enter");
+  const answered = (await box.results(count + 1)).filter(({ status }) => status === "answered");
+  expect(answered.map(({ answers }) => answers.map(({ text }) => text))).toEqual([["ledger", "DuckDB"]]);
+  return box.request(count + 1);
+}
+
+test.each(["SIGKILL", "SIGHUP", "SIGTERM"])(
+  "%s loses nothing, and the model gets a true account of its call",
+  async (signal) => {
+    const { box, terminal } = await halfTyped();
+    await terminal.kill(signal);
+    const messages = await finish(box, await box.terminal({ args: ["-c"] }));
+    expect(
+      messages.filter(({ role }) => role === "toolResult").map((message) => JSON.parse(textOf(message)).status),
+    ).toEqual(["pending"]);
+  },
+);
+
+test("a closed terminal saves even the last second of typing", async () => {
+  const { box, terminal } = await prompted({ script: [ask(NAME, DATABASE)] });
+  await terminal.panel("What name?");
+  terminal.type("ledger\rDuck");
+  await terminal.sees("Duck");
+  await terminal.kill("SIGHUP");
+  await finish(box, await box.terminal({ args: ["-c"] }));
+});
+
+test("/reload", async () => {
+  const { box, terminal } = await halfTyped(askLater(NAME, DATABASE));
+  await putAway(terminal);
+  await terminal.say("/reload");
+  await terminal.sees("Reloaded");
+  await finish(box, terminal);
+  expect(terminal.screen()).not.toContain('"status"');
+});
+
+test("/new leaves the request behind, and /resume brings it back", async () => {
+  const { box, terminal } = await halfTyped(askLater(NAME, DATABASE));
+  await putAway(terminal);
+  await terminal.say("/new");
+  await terminal.loses("waiting");
+  await terminal.say("/resume");
+  await terminal.sees(/Resume[\s\S]*go/);
+  terminal.press("Enter");
+  await finish(box, terminal);
+});
+
+test("/fork takes the request along, with what was typed after the fork's point", async () => {
+  const { box, terminal } = await prompted({ script: [askLater(NAME, DATABASE)] });
+  await terminal.panel("Reply 2.");
+  await putAway(terminal);
+  await terminal.say("second");
+  await terminal.sees("Reply 3.");
+  terminal.press("M-a");
+  await terminal.sees("esc later");
+  terminal.type("ledger\rDuck");
+  await terminal.sees("Duck");
+  await putAway(terminal);
+  await terminal.say("/fork");
+  await terminal.sees(/Message 2 of 2/);
+  terminal.press("Enter");
+  await terminal.sees("Opens when you send");
+  terminal.press("C-u", "M-a");
+  await finish(box, terminal);
+  expect(box.sessionFiles()).toHaveLength(2);
+});
+
+async function goBack(terminal, text) {
+  await terminal.say("/tree");
+  await terminal.sees("Session Tree");
+  for (let row = 0; row < 8 && !terminal.screen().match(/^›.*$/m)?.[0].includes(text); row++) {
+    const before = terminal.screen();
+    terminal.press("Up");
+    await until(() => terminal.screen() !== before);
+  }
+  terminal.press("Enter");
+  await terminal.sees("No summary");
+  terminal.press("Enter");
+}
+
+test("/tree keeps a half-typed answer where the request is on the branch, and hides it where it is not", async () => {
+  const { box, terminal } = await halfTyped(askLater(NAME, DATABASE));
+  await putAway(terminal);
+  await goBack(terminal, "user: go");
+  await terminal.loses("waiting");
+  terminal.press("C-u");
+  await goBack(terminal, "Reply 2.");
+  await finish(box, terminal);
+});
+
+test("/tree back to before an answer reopens the question", async () => {
+  const { box, terminal } = await prompted({ script: [{ text: "One thing.", ...ask(DATABASE) }] });
+  await terminal.panel("MySQL");
+  terminal.type("2\r");
+  await terminal.sees("Reply 2.");
+  await goBack(terminal, "One thing.");
+  await terminal.panel("→ 2. SQLite");
+  terminal.type("3\r");
+  expect((await box.results(3)).flatMap(({ answers = [] }) => answers[0]?.selected ?? [])).toEqual(["MySQL"]);
+});
+
+test("/compact, and a crash after it", async () => {
+  const { box, terminal } = await halfTyped(askLater(NAME, DATABASE), {
+    settings: { compaction: { keepRecentTokens: 1 } },
+  });
+  await putAway(terminal);
+  await terminal.say("second");
+  await terminal.sees("Reply 3.");
+  await terminal.say("/compact");
+  await until(() => box.entries().some(({ type }) => type === "compaction"));
+  await terminal.kill("SIGKILL");
+  await finish(box, await box.terminal({ args: ["-c"] }));
+});
+
+test("damaged and later entries get one warning, and the rest loads", async () => {
+  const { box, terminal } = await halfTyped();
+  await terminal.kill("SIGKILL");
+  for (const [id, data] of [
+    ["bad1", { v: 1, op: "draft", id: 5 }],
+    ["bad2", { v: 2, op: "new" }],
+  ]) {
+    const { id: parentId, timestamp } = box.entries().at(-1);
+    appendFileSync(
+      box.sessionFiles()[0],
+      `${JSON.stringify({ type: "custom", customType: "ask-anywhere", id, parentId, timestamp, data })}\n`,
+    );
+  }
+  const again = await box.terminal({ args: ["-c"], columns: 160 });
+  expect((await again.sees("Passed over")).match(/Passed over.*/g)).toEqual([
+    expect.stringContaining("1 damaged, 1 from a later version"),
+  ]);
+  await finish(box, again);
+});

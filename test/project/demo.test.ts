@@ -1,0 +1,26 @@
+import { test } from "vitest";
+import { sandbox } from "../support/pi.ts";
+import { ROOT } from "../support/sandbox.ts";
+
+test("the demo walks through every kind of question", async () => {
+  const terminal = await sandbox().terminal({ command: [process.execPath, `${ROOT}/demo/run.ts`], rows: 40 });
+  const steps = [
+    ["One choice", "\r"],
+    ["[✓] Unit tests", "\r"],
+    ["── Release notes", "Speed\r"],
+    ["or search", "routes\r"],
+    ["│ --- a/src", "\r"],
+    [/Ctrl\+T asks[\s\S]*40 writes/, "\x14Why?\r"],
+    [/question again[\s\S]*40 writes/, "\r"],
+    ["Submit ─", "\r\r\r\r\r"],
+    ["has a visual", "\r"],
+    ["resumes me", "\r"],
+  ];
+  for (const [shown, keys] of steps) {
+    await terminal.panel(shown);
+    terminal.type(keys);
+  }
+  await terminal.sees("room for pictures");
+  await terminal.say("/ask");
+  await terminal.sees("→ 1. The panel");
+});
