@@ -100,8 +100,8 @@ export async function startDisplay({ width = 1600, height = 1100 } = {}): Promis
         await run("import", "-silent", "-window", id, "-strip", `png:${path}`);
         const frame = await run("identify", "-format", "%k %#", path);
         frames.push(frame);
-        // The last three differ in nothing but, perhaps, a blinking caret.
-        return Number.parseInt(frame, 10) > 16 && frames.filter((each) => each === frame).length >= 3;
+        // A diagram takes a moment to draw, and a caret blinks: so many like frames, though not in a row.
+        return Number.parseInt(frame, 10) > 16 && frames.filter((each) => each === frame).length >= 10;
       });
     },
     async stop() {

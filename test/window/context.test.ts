@@ -1,5 +1,7 @@
 // What the model wrote: Markdown, the visual's frame, and the panes that hold them.
-import { describe, expect, test } from "vitest";
+import { createSocket } from "node:dgram";
+import { once } from "node:events";
+import { describe, expect, onTestFinished, test } from "vitest";
 import { fence } from "../../src/core/preview.ts";
 import { button, bystander, DATABASE, press, usePages } from "./rig.ts";
 
@@ -68,7 +70,7 @@ describe("Markdown", () => {
   });
 
   test("is shown as source if its code cannot be loaded", async () => {
-    const before = ({ page }) => page.route("**/markdown-*.js", (route) => route.abort());
+    const before = ({ page }) => page.route("**/markdown.js", (route) => route.abort());
     const { page } = await show({ ...DATABASE, context: "**bold**" }, { before });
     expect(await page.locator(".broken pre").innerText()).toBe("**bold**");
   });
@@ -187,6 +189,27 @@ describe("the visual", () => {
     await refused;
     await expectOpen();
     expect(hits).toEqual([]);
+  });
+
+  test("gets no WebRTC from a frame of its own", async () => {
+    const socket = createSocket("udp4").bind(0, "127.0.0.1");
+    await once(socket, "listening");
+    onTestFinished(() => socket.close());
+    const { frame, result } = await showVisual("<iframe srcdoc='<p>nested'></iframe>");
+    const nested = await (await frame.waitForSelector("iframe")).contentFrame();
+    await nested.waitForSelector("p");
+    const attempt = nested.evaluate(async (urls) => {
+      const connection = new RTCPeerConnection({ iceServers: [{ urls }] });
+      connection.createDataChannel("");
+      await connection.setLocalDescription();
+      await new Promise((resolve) =>
+        connection.addEventListener("icecandidate", (event) => event.candidate ?? resolve()),
+      );
+    }, `stun:127.0.0.1:${socket.address().port}`);
+    // Chromium may refuse by an error, by finding no route, or by ending the page.
+    const refused = Promise.allSettled([attempt]).then(() => "refused");
+    expect(await Promise.race([refused, once(socket, "message").then(() => "sent")])).toBe("refused");
+    expect(result()).toBeUndefined();
   });
 
   test("does not take the keyboard from the answer", async () => {

@@ -174,6 +174,31 @@ describe("pictures", () => {
     expect(await sent()).toEqual([{ images: [chosen] }, { images: [dropped] }]);
   });
 
+  test("come from the real clipboard, also when the paste event is empty, as in WebKitGTK", async () => {
+    const { page, answer } = await show({ questions: [NAME, NAME] });
+    await page.context().grantPermissions(["clipboard-read", "clipboard-write"]);
+    await page.evaluate(async () => {
+      const canvas = new OffscreenCanvas(2, 2).getContext("2d").canvas;
+      await navigator.clipboard.write([new ClipboardItem({ "image/png": canvas.convertToBlob() })]);
+    });
+    await press(page, "ControlOrMeta+v");
+    await page.locator("#q1-own").evaluate((area) => {
+      area.dispatchEvent(new ClipboardEvent("paste", { bubbles: true, clipboardData: new DataTransfer() }));
+    });
+    await expect.poll(() => [answer(0).images.length, answer(1).images.length]).toEqual([1, 1]);
+  });
+
+  test("dropped as an address alone, as in WebKitGTK, are named in the comment", async () => {
+    const { page, answer } = await show(DATABASE);
+    await press(page, "2");
+    await page.locator(".card").evaluate((card) => {
+      const dataTransfer = new DataTransfer();
+      dataTransfer.setData("text/html", '<a style="color: black">file:///home/me/a%20&amp;b.png</a>');
+      card.dispatchEvent(new DragEvent("drop", { bubbles: true, dataTransfer }));
+    });
+    await expect.poll(() => answer()).toMatchObject({ picks: [1], note: "file:///home/me/a%20&b.png" });
+  });
+
   test("that are unreadable or too large get a message, and the answer stays", async () => {
     const { page, sent } = await show(NAME);
     await page.keyboard.type("see this");

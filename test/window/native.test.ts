@@ -62,6 +62,10 @@ describe.runIf(process.platform === "linux")("the native window, on Linux", () =
     expect(await display.windows()).toEqual([first]);
     await display.type("led");
     await expect.poll(() => answer().text).toBe("led");
+    await display.key("ctrl+a", "BackSpace");
+    await expect.poll(() => answer().text).toBe("");
+    await display.key("ctrl+z");
+    await expect.poll(() => answer().text).toBe("led");
     await display.close(first);
     await closed();
 

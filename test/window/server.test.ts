@@ -156,17 +156,17 @@ describe("what may be sent", () => {
 
 describe("seeded fuzz", () => {
   const mostly = (usual) => fc.oneof({ arbitrary: usual, weight: 9 }, { arbitrary: fc.jsonValue(), weight: 1 });
-  const small = mostly(fc.integer({ min: -2, max: 3 }));
+  const small = mostly(fc.constantFrom(0, 0, 1, 1, 2, 2, 3, -1));
   const edit = fc.record(
     {
       type: mostly(fc.constantFrom(..."picks text images confirm skip note askBack focus restore".split(" "))),
-      q: small,
+      q: fc.option(small, { nil: undefined }),
       row: small,
       picks: mostly(fc.array(small, { maxLength: 2 })),
       text: mostly(fc.string({ unit: "binary" })),
       skipped: mostly(fc.boolean()),
     },
-    { requiredKeys: ["type", "text", "picks"] },
+    { requiredKeys: ["type", "q", "text", "picks"] },
   );
   const body = fc.record({
     client: mostly(fc.stringMatching(/^[a-z]{6}$/)),

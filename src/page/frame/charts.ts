@@ -125,7 +125,7 @@ export function metrics(
 ): void {
   const tiles = figures.map(({ label, value, change, trend }) => {
     const arrow = trend === "up" ? "↑ " : trend === "down" ? "↓ " : "";
-    const movement = (arrow !== "" || change !== undefined) && element("small", `pi-${trend}`, arrow, change);
+    const movement = (arrow !== "" || change !== undefined) && element("small", "", arrow, change);
     return element("div", "", element("small", "", label), element("span", "pi-figure", value), movement);
   });
   draw(target, options, element("div", "pi-tiles", tiles));

@@ -35,7 +35,7 @@ for (const owner of [window, HTMLElement.prototype, SVGElement.prototype]) {
   };
 }
 
-// No content policy covers WebRTC.
+// No content policy covers WebRTC, and not every engine knows the header that does.
 for (const name of ["RTCPeerConnection", "webkitRTCPeerConnection"]) Reflect.deleteProperty(window, name);
 
 Object.assign(window, { pi: { ...charts } });

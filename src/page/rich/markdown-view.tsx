@@ -3,22 +3,25 @@ import { useLayoutEffect, useRef } from "preact/hooks";
 import { errorText } from "../../core/text.ts";
 import { sourceWithError } from "./fallback.ts";
 
+let chunk: Promise<typeof import("./markdown.ts")> | undefined;
+
+function afterPaint(): Promise<void> {
+  return new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)));
+}
+
 /** Markdown, drawn by a chunk that loads after the first paint. If that fails, the source is shown. */
 export function Markdown({ source, dark }: { source: string; dark: boolean }): JSX.Element {
   const ref = useRef<HTMLDivElement>(null);
   useLayoutEffect(() => {
-    const target = ref.current;
-    let current = true;
-    requestAnimationFrame(async () => {
-      try {
-        const { drawMarkdown } = await import("./markdown.ts");
-        if (current && target) drawMarkdown(target, source, dark);
-      } catch (error) {
-        if (current) target?.replaceChildren(sourceWithError(source, `This could not be drawn: ${errorText(error)}`));
-      }
-    });
+    let target = ref.current;
+    chunk ??= afterPaint().then(() => import("./markdown.ts"));
+    chunk
+      .then(({ drawMarkdown }) => target && drawMarkdown(target, source, dark))
+      .catch((error) =>
+        target?.replaceChildren(sourceWithError(source, `This could not be drawn: ${errorText(error)}`)),
+      );
     return () => {
-      current = false;
+      target = null;
     };
   }, [source, dark]);
   return <div ref={ref} class="markdown" />;

@@ -4,7 +4,7 @@ import mermaid from "mermaid";
 let count = 0;
 
 export async function diagramSvg(source: string, dark: boolean): Promise<string> {
-  const config = { securityLevel: "strict", theme: dark ? "dark" : "neutral" } as const;
+  const config = { securityLevel: "strict", ...(dark && { theme: "dark" as const }) } as const;
   const { svg } = await mermaid.render(`diagram-${++count}`, source, { config });
   return svg;
 }

@@ -9,7 +9,7 @@ type Action = (() => void) | undefined;
 
 const ZOOM_KEYS: Record<string, number> = { "+": 1, "=": 1, "-": -1, _: -1, "0": 0 };
 /** On macOS these come from the Edit menu, which the native window does not have. */
-const EDIT_KEYS: Record<string, string> = { a: "selectAll", c: "copy", v: "paste", x: "cut", z: "undo" };
+const EDIT_KEYS: Record<string, string> = { a: "selectAll", c: "copy", v: "paste", x: "cut" };
 const STEPS: Record<string, 1 | -1> = { ArrowDown: 1, ArrowUp: -1 };
 const SIDES: Record<string, 1 | -1> = { ArrowRight: 1, ArrowLeft: -1 };
 
@@ -29,8 +29,10 @@ function commandKey(page: Page, event: KeyboardEvent, target: HTMLElement): Acti
   if (key === ",") return () => page.show({ dialog: "menu" });
   if (!IS_NATIVE) return undefined;
   if (key === "w") return () => page.putAway();
+  // WebKit leaves undo to its host on every platform.
+  if (key === "z") return () => document.execCommand(event.shiftKey ? "redo" : "undo");
   const command = IS_MAC && EDIT_KEYS[key];
-  return command ? () => document.execCommand(command === "undo" && event.shiftKey ? "redo" : command) : undefined;
+  return command ? () => document.execCommand(command) : undefined;
 }
 
 function altKey(page: Page, { code }: KeyboardEvent): Action {

@@ -43,6 +43,24 @@ export function attachPictures(field: Field, files: Iterable<File>): void {
   }
 }
 
+/** WebKitGTK leaves a picture out of the paste event, but lets it be read while the event lasts. */
+export async function attachClipboard(field: Field): Promise<void> {
+  try {
+    const item = (await navigator.clipboard.read()).find(({ types }) => types.includes("image/png"));
+    if (item) attachPictures(field, [new File([await item.getType("image/png")], "The pasted picture")]);
+  } catch (error) {
+    field.show({ pictureError: `The clipboard could not be read: ${errorText(error)}` });
+  }
+}
+
+/** The server reads no file for the page. A picture that a comment names is attached when the answer is sent. */
+export function attachByAddress(field: Field, url: string): void {
+  const { page, q, answer } = field;
+  page.edit({ type: "note", q, text: [answer.note, url].filter(Boolean).join("\n") });
+  const message = "The file's address is in the comment. A picture is attached when you send.";
+  page.show({ notice: { message, calm: true } });
+}
+
 export function removePicture(field: Field, path: string): void {
   field.show({ pictureError: undefined });
   enqueue(field, () => post(address("remove-image", { q: field.q, path })));

@@ -30,7 +30,7 @@ function Title({ field }: Props): JSX.Element {
         {kind === "given" && <Icon name="check" />}
         {kind === "skipped" && <Icon name="minus" />}
       </span>
-      <h2 id={titleId(field)}>
+      <h2 id={titleId(field)} dir="auto">
         <Inline text={question.question} />
       </h2>
       {question.required && <span class="badge">Required</span>}

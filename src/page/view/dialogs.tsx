@@ -13,7 +13,10 @@ interface DialogProps {
 
 function Dialog({ page, label, kind, children }: DialogProps): JSX.Element {
   const ref = useRef<HTMLDialogElement>(null);
-  useLayoutEffect(() => ref.current?.showModal(), []);
+  useLayoutEffect(() => {
+    ref.current?.showModal();
+    ref.current?.querySelector<HTMLElement>(":checked")?.focus();
+  }, []);
   return (
     // biome-ignore lint/a11y/useKeyWithClickEvents: Esc does for the keyboard what a click on the backdrop does
     <dialog

@@ -11,6 +11,17 @@ const ALT = IS_MAC ? "⌥" : "Alt+";
 /** The most useful first, since a narrow window shows only those that fit. */
 function hints({ field, isQuestionnaire }: Page): [keys: string, effect: string][] {
   const count = field?.question.options.length ?? 0;
+  if (document.activeElement?.id === "ask-back")
+    return [
+      ["Enter", "Send question"],
+      ["Esc", "Back"],
+    ];
+  if (document.activeElement?.closest(".note"))
+    return [
+      ["Enter", "New line"],
+      [`${COMMAND}Enter`, "Send"],
+      ["Esc", "Close"],
+    ];
   const all: ([string, string] | false | undefined)[] = [
     ["Enter", field && isQuestionnaire ? "Next" : "Send"],
     count > 0 && ["↑↓", "Move"],

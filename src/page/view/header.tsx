@@ -37,7 +37,7 @@ export function Header({ page }: { page: Page }): JSX.Element {
           {lone?.required && <span class="badge">Required</span>}
           {lone && page.field?.answer.state === "skipped" && <span class="badge">Skipped</span>}
         </p>
-        <h1 id="heading" class={isLong ? "long" : undefined}>
+        <h1 id="heading" dir="auto" class={isLong ? "long" : undefined}>
           <Inline text={text} />
         </h1>
       </div>

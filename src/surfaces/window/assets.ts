@@ -1,26 +1,22 @@
 // The page's files, bundled in memory on first use. esbuild works in a process of its own.
 import { basename, join, resolve } from "node:path";
-import type { BuildOptions } from "esbuild";
+import type { BuildOptions, Plugin } from "esbuild";
 
 type Files = Map<string, Uint8Array>;
 
-/** Mermaid is a bundle apart, so that a question without a diagram never waits for it. */
+/** Leaves the import of `rich/<name>.ts` to the bundle of that name. */
+function apart(name: string): Plugin {
+  const filter = new RegExp(`^\\./${name}\\.ts$`);
+  return {
+    name,
+    setup: (build) => build.onResolve({ filter }, () => ({ path: `../${name}/${name}.js`, external: true })),
+  };
+}
+
+/** Each is built when it is first asked for, so the first paint waits for one small script and no more. */
 const BUNDLES = new Map<string, BuildOptions>([
-  [
-    "page",
-    {
-      entryPoints: ["main.tsx"],
-      format: "esm",
-      splitting: true,
-      plugins: [
-        {
-          name: "mermaid-apart",
-          setup: (build) =>
-            build.onResolve({ filter: /\/mermaid\.ts$/ }, () => ({ path: "../mermaid/mermaid.js", external: true })),
-        },
-      ],
-    },
-  ],
+  ["page", { entryPoints: ["main.tsx"], format: "esm", plugins: [apart("markdown")] }],
+  ["markdown", { entryPoints: ["rich/markdown.ts"], format: "esm", splitting: true, plugins: [apart("mermaid")] }],
   ["mermaid", { entryPoints: ["rich/mermaid.ts"], format: "esm", splitting: true }],
   ["frame", { entryPoints: ["frame/frame.ts", "frame/frame.css"], format: "iife" }],
 ]);

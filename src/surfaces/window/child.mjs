@@ -75,7 +75,8 @@ async function show({ url, title, atPointer }) {
     .withInnerSize(SIZE.width, SIZE.height)
     .withVisible(false)
     .build(loop);
-  const view = new WebViewBuilder().withUrl(url).withClipboard(true).withDragDrop(false).buildOnWindow(window, "ask");
+  // Copy and paste work without the clipboard option, which would let the visual's scripts at the clipboard.
+  const view = new WebViewBuilder().withUrl(url).withClipboard(false).withDragDrop(false).buildOnWindow(window, "ask");
   /** @type {"loading" | "shown" | "closed"} */
   let phase = "loading";
 

@@ -34,6 +34,8 @@ const POLICY = [
 
 const HEADERS = new Map([
   ["content-security-policy", POLICY],
+  // The content policy does not cover WebRTC. Addresses are left to it, since links must still open.
+  ["connection-allowlist", '("*://*:*/*");webrtc=block'],
   ["cache-control", "no-store"],
   ["cross-origin-resource-policy", "same-origin"],
   ["referrer-policy", "strict-origin"],

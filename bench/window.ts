@@ -1,0 +1,126 @@
+// The window's figures, in headless Chromium. All times are taken inside the page.
+import { once } from "node:events";
+import { createServer } from "node:http";
+import type { AddressInfo } from "node:net";
+import type { Browser, Page } from "playwright-core";
+import { SAMPLES } from "../src/core/samples.ts";
+import { launchChromium, stage } from "../test/support/browser.ts";
+
+type Figure = { what: string; value: string; target: string; met: boolean };
+
+const LOADS = 15;
+const OPTIONS = 2000;
+const ONE_CONTROL = '<!doctype html><title>One</title><input type="radio" aria-label="One">';
+
+function quantile(values: number[], share: number): number {
+  return values.toSorted((a, b) => a - b)[Math.ceil(values.length * share) - 1] ?? Number.NaN;
+}
+
+/** Runs in the page. A message posted from an animation frame arrives once that frame has been painted. */
+function probes(): void {
+  const afterPaint = (then: () => void): void => {
+    requestAnimationFrame(() => {
+      const { port1, port2 } = new MessageChannel();
+      port1.onmessage = then;
+      port2.postMessage(0);
+    });
+  };
+  const observer = new MutationObserver(() => {
+    if (!document.querySelector("[type=radio]")) return;
+    observer.disconnect();
+    afterPaint(() => performance.mark("usable"));
+  });
+  observer.observe(document, { childList: true, subtree: true });
+  addEventListener(
+    "keydown",
+    ({ timeStamp }) => afterPaint(() => performance.measure("key", { start: timeStamp })),
+    true,
+  );
+}
+
+/** Loads an address in a new profile, so that nothing is cached. */
+async function visit<Value>(browser: Browser, address: string, read: (page: Page) => Promise<Value>): Promise<Value> {
+  const page = await browser.newPage({ viewport: { width: 1200, height: 900 } });
+  try {
+    await page.addInitScript(probes);
+    await page.goto(address);
+    await page.waitForFunction(() => performance.getEntriesByName("usable").length > 0);
+    return await read(page);
+  } finally {
+    await page.close();
+  }
+}
+
+/** When the options were painted, and the bytes of all that was requested until the page first drew. */
+async function loadCost(page: Page): Promise<{ ms: number; bytes: number }> {
+  await page.waitForLoadState("networkidle");
+  return page.evaluate(() => {
+    const ms = performance.getEntriesByName("usable")[0]?.startTime ?? Number.NaN;
+    const loads = ["navigation", "resource"].flatMap((type) => performance.getEntriesByType(type));
+    const early = (loads as PerformanceResourceTiming[]).filter(({ startTime }) => startTime < ms);
+    return { ms, bytes: early.reduce((sum, { transferSize }) => sum + transferSize, 0) };
+  });
+}
+
+/** Searches, deletes the search, and walks down the list past its first batch of rows. */
+async function keyTimes(page: Page): Promise<number[]> {
+  const search = [..."file-1777", ...Array(9).fill("Backspace")];
+  const keys = [...search, ...search, ...Array(60).fill("ArrowDown")];
+  for (const [index, key] of keys.entries()) {
+    await page.keyboard.press(key);
+    await page.waitForFunction((count) => performance.getEntriesByName("key").length > count, index);
+  }
+  return page.evaluate(() => performance.getEntriesByName("key").map(({ duration }) => duration));
+}
+
+export async function windowFigures(): Promise<Figure[]> {
+  const browser = await launchChromium();
+  const { ask, open, stop } = stage();
+  const plain = createServer((_, response) => response.setHeader("content-type", "text/html").end(ONE_CONTROL));
+  try {
+    await once(plain.listen(0, "127.0.0.1"), "listening");
+    const baseline = `http://127.0.0.1:${(plain.address() as AddressInfo).port}/`;
+    const address = await open(ask(SAMPLES["readable-context"].call));
+    const ours = [];
+    const theirs = [];
+    for (let count = 0; count < LOADS; count++) {
+      theirs.push(await visit(browser, baseline, loadCost));
+      ours.push(await visit(browser, address, loadCost));
+    }
+    const [usable = 0, floor = 0] = [ours, theirs].map((loads) =>
+      quantile(
+        loads.map(({ ms }) => ms),
+        0.5,
+      ),
+    );
+    const kilobytes = Math.max(...ours.map(({ bytes }) => bytes)) / 1000;
+
+    const options = Array.from({ length: OPTIONS }, (_, index) => `src/module-${index % 40}/file-${index}.ts`);
+    const keys = await visit(browser, await open(ask({ question: "Which file?", options })), keyTimes);
+    const [median = 0, slow = 0, slowest = 0] = [0.5, 0.95, 1].map((share) => quantile(keys, share));
+    return [
+      {
+        what: `Window: navigation to usable options, against a one-control page (medians of ${LOADS})`,
+        value: `${(usable / floor).toFixed(1)} times (${usable.toFixed(0)} ms against ${floor.toFixed(0)} ms)`,
+        target: "3 times or less",
+        met: usable / floor <= 3,
+      },
+      {
+        what: "Window: bytes before first paint",
+        value: `${kilobytes.toFixed(0)} KB`,
+        target: "150 KB or less",
+        met: kilobytes <= 150,
+      },
+      {
+        what: `Window: key to paint with 2,000 options (95th percentile of ${keys.length} keys)`,
+        value: `${slow.toFixed(0)} ms (median ${median.toFixed(0)}, slowest ${slowest.toFixed(0)})`,
+        target: "under 50 ms",
+        met: slow < 50,
+      },
+    ];
+  } finally {
+    plain.close();
+    stop();
+    await browser.close();
+  }
+}
