@@ -38,9 +38,10 @@ export const pasted = (text) => `\x1b[200~${text}\x1b[201~`;
 export function panelOn(store, id, { columns = 80, rows = 24, keys = {} } = {}) {
   const bindings = new KeybindingsManager(keys);
   setKeybindings(bindings);
-  const size = { columns, rows };
+  const ignore = () => {};
+  const size = { columns, rows, write: ignore, hideCursor: ignore, showCursor: ignore };
   const tui = new TuiMainScreen(size);
-  tui.requestRender = () => {};
+  tui.requestRender = ignore;
   const effects = [];
   const host = {
     store,
@@ -60,6 +61,7 @@ export function panelOn(store, id, { columns = 80, rows = 24, keys = {} } = {}) 
   const lines = () => render().map((line) => stripTerminalSequences(line.replace(CURSOR_MARKER, "")).trimEnd());
   const driver = {
     panel,
+    tui,
     size,
     effects,
     render,

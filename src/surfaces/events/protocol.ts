@@ -11,7 +11,8 @@ import type { Item } from "../../session/requests.ts";
 const LONGEST = 12_000;
 
 export const questionId = (index: number): string => `q${index + 1}`;
-export const optionValue = (index: number): string => `o${index + 1}`;
+const optionValue = (index: number): string => `o${index + 1}`;
+export const optionPosition = (value: string): number => (/^o[1-9]\d*$/.test(value) ? Number(value.slice(1)) - 1 : -1);
 
 function joined(...texts: (string | undefined | false)[]): string | undefined {
   return clip(texts.filter(Boolean).join("\n\n"), LONGEST) || undefined;

@@ -4,7 +4,7 @@ import { isObject, isStrings, type JsonObject } from "../../core/json.ts";
 import { brief } from "../../core/text.ts";
 import type { AnswerDraft, Form, Question } from "../../core/types.ts";
 import type { Submission } from "../../session/requests.ts";
-import { optionValue, questionId } from "./protocol.ts";
+import { optionPosition, questionId } from "./protocol.ts";
 
 export class InvalidAnswer extends Error {}
 
@@ -25,9 +25,10 @@ function readEntry(question: Question, id: string, entry: unknown): AnswerDraft 
   if (typeof note !== "string") return refuse("note must be a string");
   if (!isObject(optionNotes) || !isStrings(Object.values(optionNotes)))
     return refuse("optionNotes must be an object of strings");
-  const positions = new Map(question.options.map((_, index) => [optionValue(index), index]));
-  const position = (value: string): number =>
-    positions.get(value) ?? refuse(`“${brief(value, 40)}” is not one of its options`);
+  const position = (value: string): number => {
+    const index = optionPosition(value);
+    return question.options[index] ? index : refuse(`“${brief(value, 40)}” is not one of its options`);
+  };
   const picks = values.map(position);
   const notes = Object.entries(optionNotes as Record<string, string>)
     .filter(([, each]) => each.trim())

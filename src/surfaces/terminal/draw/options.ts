@@ -138,6 +138,12 @@ export class OptionList {
 
   /** An option on one line. */
   #summary(index: number): string {
+    const { q, answer, row } = this.#focus;
+    const isPlain = !this.#filter && index !== row && answer.picks?.[0] !== index;
+    return isPlain ? this.#scene.memory.layout(`summary ${q} ${index}`, () => this.#line(index)) : this.#line(index);
+  }
+
+  #line(index: number): string {
     const description = this.#focus.question.options[index]?.description;
     const head = this.#label(index, this.#filter, this.#width * 2) + this.#badge(index);
     if (!description || visibleWidth(head) + 12 > this.#textWidth) return cut(head, this.#textWidth);

@@ -1,0 +1,24 @@
+// npm run bench [-- PART...]. docs/benchmarks.md gives the methods.
+import { cpus, release, type } from "node:os";
+
+const PARTS = {
+  peers: async () => (await import("./peers.ts")).peerFigures(),
+  frames: async () => (await import("./frames.ts")).frameFigures(),
+  start: async () => (await import("./start.ts")).startFigures(),
+  journal: async () => (await import("./journal.ts")).journalFigures(),
+  growth: async () => (await import("./growth.ts")).growthFigures(),
+  window: async () => (await import("./window.ts")).windowFigures(),
+  size: async () => (await import("./size.ts")).sizeFigures(),
+};
+
+const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(PARTS);
+const unknown = names.find((name) => !Object.hasOwn(PARTS, name));
+if (unknown) throw new Error(`There is no part "${unknown}". The parts are: ${Object.keys(PARTS).join(", ")}.`);
+
+console.log(`${cpus().length} x ${cpus()[0].model}, ${type()} ${release()}, Node ${process.version}`);
+for (const name of names) {
+  console.log(`\n| ${name} | Measured | Target |\n|---|---|---|`);
+  for (const { what, value, target, met } of await PARTS[name]()) {
+    console.log(`| ${what} | ${value} | ${target ? `${target}: ${met ? "met" : "MISSED"}` : ""} |`);
+  }
+}
