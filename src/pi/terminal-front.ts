@@ -70,11 +70,12 @@ export class TerminalFront implements Front {
       onFirstShown: (item) => this.#window.offer(item),
       onState: () => this.#update(),
     });
+    store.subscribe(({ type }) => type === "restored" && setTimeout(() => this.#clearResult()));
     const bell = bellSignal(
       (data) => this.#tui.terminal.write(data),
       () => settings.values.notify,
     );
-    this.#attention = new Attention([herdrSignal(pi.events), programStatusSignal(ui), bell]);
+    this.#attention = new Attention([herdrSignal(pi.events), programStatusSignal(ui, this.#tui.terminal), bell]);
   }
 
   open(id?: string): Promise<void> {
@@ -95,6 +96,13 @@ export class TerminalFront implements Front {
     this.#window.dispose();
     this.#attention.update(undefined);
     this.#lune.dispose();
+  }
+
+  /** Going back to a late answer in /tree puts its JSON in the editor. The reopened question takes its place. */
+  #clearResult(): void {
+    const { ctx, store, isOver } = this.#runtime;
+    const id = isOver ? undefined : /^\{"status":"\w+","id":"(\w+)"/.exec(ctx.ui.getEditorText())?.[1];
+    if (store.open().some(({ request }) => request.id === id)) ctx.ui.setEditorText("");
   }
 
   #activate(): Promise<void> {

@@ -9,8 +9,11 @@ export function herdrSignal(events: EventBus): Signal {
 }
 
 /** Pi reports `blocked` only for an open dialog, and the panel may be put away. So an unseen overlay stands in. */
-export function programStatusSignal(ui: ExtensionUIContext): Signal {
+export function programStatusSignal(ui: ExtensionUIContext, terminal: object): Signal {
   return (message) => {
+    // Any overlay pads the screen in regular mode, so there is none for a terminal that Pi found to have no status.
+    const found = terminal as { programStatusSupported?: boolean; programStatusQueryPending?: boolean };
+    if (found.programStatusSupported === false && !found.programStatusQueryPending) return undefined;
     let close: (() => void) | undefined;
     void ui.custom<void>(
       (_tui, _theme, _keys, done) => {

@@ -1,8 +1,10 @@
+import { readFileSync, realpathSync, symlinkSync } from "node:fs";
+import { dirname } from "node:path";
 import { encode } from "gpt-tokenizer/encoding/o200k_base";
 import { describe, expect, test } from "vitest";
 import { SAMPLES } from "../../src/core/samples.ts";
 import { ask, DATABASE, NAME, prompted, putAway, sandbox } from "../support/pi.ts";
-import { ROOT, textOf } from "../support/sandbox.ts";
+import { PI, ROOT, textOf } from "../support/sandbox.ts";
 import { addedTokens } from "../support/tokens.ts";
 
 test.each(["fullscreen", "regular"])(
@@ -147,6 +149,21 @@ describe("text fields are Pi's editor", () => {
     terminal.press("Enter");
     expect((await box.results(2))[0].answers[0].text).toBe(lines.with(0, "edited").join("\n"));
   });
+});
+
+test("on a Pi that is too old it stays off, and says so once", async () => {
+  const box = sandbox();
+  const installed = dirname(dirname(dirname(realpathSync(PI))));
+  // Pi reads its version from the package.json in this folder.
+  box.write("old/package.json", {
+    ...JSON.parse(readFileSync(`${installed}/package.json`, "utf8")),
+    version: "1.4.10",
+  });
+  symlinkSync(`${installed}/dist`, `${box.dir}/old/dist`);
+  box.env.PI_PACKAGE_DIR = `${box.dir}/old`;
+  const { stderr } = await box.run("-p", "go");
+  expect(stderr).toMatch(/^pi-ask-anywhere is off: it needs Pi 1.5.2 or later, and this is 1.4.10.*\n$/);
+  expect(JSON.stringify(await box.request(1))).not.toContain("ask_user");
 });
 
 test.each(["before", "after"])(

@@ -1,6 +1,6 @@
-import { appendFileSync } from "node:fs";
+import { appendFileSync, readFileSync } from "node:fs";
 import { expect, test } from "vitest";
-import { ask, askLater, DATABASE, NAME, prompted, putAway, typeSaved } from "../support/pi.ts";
+import { ask, askLater, DATABASE, NAME, prompted, putAway, sandbox, typeSaved } from "../support/pi.ts";
 import { textOf, until } from "../support/sandbox.ts";
 
 /** A questionnaire with its first answer given and its second half typed. */
@@ -118,6 +118,39 @@ test("/tree back to before an answer reopens the question", async () => {
   await terminal.panel("→ 2. SQLite");
   terminal.type("3\r");
   expect((await box.results(3)).flatMap(({ answers = [] }) => answers[0]?.selected ?? [])).toEqual(["MySQL"]);
+});
+
+test("/tree to a late answer reopens its question, and shows no JSON", async () => {
+  const { terminal } = await prompted({ script: [askLater(DATABASE)] });
+  await terminal.panel("Reply 2.");
+  terminal.type("2\r");
+  await terminal.sees("Reply 3.");
+  await goBack(terminal, "ask-anywhere-result");
+  await terminal.panel("→ 2. SQLite");
+  await putAway(terminal);
+  expect(terminal.screen()).not.toContain('"status"');
+});
+
+test("a session of format 1 opens whole", async () => {
+  const box = sandbox();
+  const fixture = readFileSync(new URL("../fixtures/session-format-1.jsonl", import.meta.url), "utf8");
+  const file = box.write("old.jsonl", fixture.replaceAll("/scratch", box.dir));
+  const terminal = await box.terminal({ args: ["--session", file], rows: 100 });
+  expect(await terminal.panel("→ the platform te")).toMatch(/ask_user Who reviews it\?\s+── Reviews/);
+  terminal.type("am\r");
+  expect((await box.results(1)).at(-1).answers).toEqual([{ question: "Who reviews it?", text: "the platform team" }]);
+  await terminal.sees("Reply 1.");
+  await terminal.say("/decisions");
+  const screen = await terminal.sees("Copy as Markdown");
+  expect(screen).not.toContain("Passed over");
+  expect(screen.match(/✓ .*\? .*/g).map((row) => row.split(/ {2,}/)[1])).toEqual([
+    "the platform team",
+    "8080",
+    "ledgers",
+    "Lint, Tests, fuzzing",
+    "SQLite",
+    "MIT (assumed, confirmed)",
+  ]);
 });
 
 test("/compact, and a crash after it", async () => {

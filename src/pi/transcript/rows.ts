@@ -73,17 +73,16 @@ function summary(args: unknown): string {
       brief(questions.length === 1 ? headline(form) : `${plural(questions.length, "question")}: ${names}`, 300),
     );
   } catch {
-    // The result row says why the call was refused.
+    // The call is still streaming in, or else its result row says why it was refused.
     return "";
   }
 }
 
 export function toolRenderers(store: Store): ToolRenderers {
   return {
-    renderCall(args, theme, { isPartial, argsComplete, executionStarted }) {
-      const isStreaming = isPartial && !argsComplete && !executionStarted;
+    renderCall(args, theme) {
       const title = theme.fg("toolTitle", theme.bold("ask_user"));
-      return cachedRow((width) => [cut(`${title} ${theme.fg("accent", isStreaming ? "…" : summary(args))}`, width)]);
+      return cachedRow((width) => [cut(`${title} ${theme.fg("accent", summary(args))}`, width)]);
     },
     renderResult({ details, content }, { expanded }, theme, { toolCallId, isError, keyText }) {
       if (isError || !isResult(details)) {
