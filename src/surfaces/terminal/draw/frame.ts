@@ -136,11 +136,13 @@ function drawQuestion(scene: Scene, focus: Focus, budget: Budget<Part>, grantExt
   const leftHeight = (): number => budget.of("list") + budget.of("own") + budget.of("skip");
   const previewTotal = (): number => (isBeside ? previewLines - leftHeight() : previewLines);
   if (isBeside) budget.grant("context", Math.min(contextLines, leftHeight()));
-  budget.share([
-    ["context", contextLines],
-    ["preview", previewTotal()],
-  ]);
-  budget.grant("gapTop", 1);
+  for (const most of [isBeside ? 3 : 8, Infinity]) {
+    budget.share([
+      ["context", Math.min(contextLines, Math.max(8, most))],
+      ["preview", Math.min(previewTotal(), most)],
+    ]);
+    budget.grant("gapTop", 1);
+  }
   budget.grantWhole("list", full);
   budget.grant("list", compact);
   budget.grant("hints", 2);
