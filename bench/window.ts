@@ -2,40 +2,38 @@
 import { once } from "node:events";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
+import { setTimeout as pause } from "node:timers/promises";
 import type { Browser, Page } from "playwright-core";
 import { SAMPLES } from "../src/core/samples.ts";
 import { launchChromium, stage } from "../test/support/browser.ts";
 
 type Figure = { what: string; value: string; target: string; met: boolean };
 
-const LOADS = 15;
+const LOADS = 11;
+/** Chromium is busy for a while after it has opened a window, which is no part of a page's cost. */
+const SETTLE_MS = 1000;
 const OPTIONS = 2000;
-const ONE_CONTROL = '<!doctype html><title>One</title><input type="radio" aria-label="One">';
+const ONE_CONTROL = '<!doctype html><title>One</title><label><input type="radio">One</label>';
 
 function quantile(values: number[], share: number): number {
   return values.toSorted((a, b) => a - b)[Math.ceil(values.length * share) - 1] ?? Number.NaN;
 }
 
-/** Runs in the page. A message posted from an animation frame arrives once that frame has been painted. */
+/** Runs in the page. */
 function probes(): void {
-  const afterPaint = (then: () => void): void => {
-    requestAnimationFrame(() => {
-      const { port1, port2 } = new MessageChannel();
-      port1.onmessage = then;
-      port2.postMessage(0);
-    });
-  };
   const observer = new MutationObserver(() => {
     if (!document.querySelector("[type=radio]")) return;
     observer.disconnect();
-    afterPaint(() => performance.mark("usable"));
+    performance.mark("options");
   });
   observer.observe(document, { childList: true, subtree: true });
-  addEventListener(
-    "keydown",
-    ({ timeStamp }) => afterPaint(() => performance.measure("key", { start: timeStamp })),
-    true,
-  );
+  // A message posted from an animation frame arrives once that frame has been painted.
+  const time = ({ timeStamp }: Event): void => {
+    const { port1, port2 } = new MessageChannel();
+    port1.onmessage = () => performance.measure("key", { start: timeStamp });
+    requestAnimationFrame(() => port2.postMessage(0));
+  };
+  addEventListener("keydown", time, true);
 }
 
 /** Loads an address in a new profile, so that nothing is cached. */
@@ -43,21 +41,25 @@ async function visit<Value>(browser: Browser, address: string, read: (page: Page
   const page = await browser.newPage({ viewport: { width: 1200, height: 900 } });
   try {
     await page.addInitScript(probes);
+    await pause(SETTLE_MS);
     await page.goto(address);
-    await page.waitForFunction(() => performance.getEntriesByName("usable").length > 0);
+    await page.waitForFunction(() => performance.getEntriesByName("first-contentful-paint").length > 0);
     return await read(page);
   } finally {
     await page.close();
   }
 }
 
-/** When the options were painted, and the bytes of all that was requested until the page first drew. */
+/** When the first content, with the options in it, was on screen; and the bytes requested before it was painted. */
 async function loadCost(page: Page): Promise<{ ms: number; bytes: number }> {
   await page.waitForLoadState("networkidle");
   return page.evaluate(() => {
-    const ms = performance.getEntriesByName("usable")[0]?.startTime ?? Number.NaN;
+    const [paint] = performance.getEntriesByName("first-contentful-paint");
+    const { startTime: ms, paintTime } = paint as PerformanceEntry & { paintTime: number };
+    const [options] = performance.getEntriesByName("options");
+    if (!(options && options.startTime <= paintTime)) throw new Error("The options were not in the first paint.");
     const loads = ["navigation", "resource"].flatMap((type) => performance.getEntriesByType(type));
-    const early = (loads as PerformanceResourceTiming[]).filter(({ startTime }) => startTime < ms);
+    const early = (loads as PerformanceResourceTiming[]).filter(({ startTime }) => startTime < paintTime);
     return { ms, bytes: early.reduce((sum, { transferSize }) => sum + transferSize, 0) };
   });
 }

@@ -154,8 +154,7 @@ describe("a long list", () => {
   test("arrows and scrolling go past the rows that were drawn at first", async () => {
     const { page, sent } = await show({ ...LONG, guess: null });
     await page.locator(".options").hover();
-    await page.mouse.wheel(0, 5000);
-    await page.getByText("file-60.ts").waitFor();
+    await expect.poll(() => page.mouse.wheel(0, 500).then(() => page.getByText("file-77.ts").count())).toBe(1);
     await page.getByText("file-77.ts").click();
     await press(page, ...Array(50).fill("ArrowDown"), "Enter");
     expect(await sent()).toEqual([{ selected: ["file-127.ts"] }]);

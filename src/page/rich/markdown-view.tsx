@@ -6,7 +6,7 @@ import { sourceWithError } from "./fallback.ts";
 let chunk: Promise<typeof import("./markdown.ts")> | undefined;
 
 function afterPaint(): Promise<void> {
-  return new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)));
+  return new Promise((resolve) => requestAnimationFrame(() => requestAnimationFrame(() => resolve())));
 }
 
 /** Markdown, drawn by a chunk that loads after the first paint. If that fails, the source is shown. */

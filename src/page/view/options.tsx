@@ -1,5 +1,5 @@
 import type { JSX } from "preact";
-import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import { standing } from "../../core/answers.ts";
 import { ticks } from "../../core/draft.ts";
 import { isSearchable } from "../../core/search.ts";
@@ -9,7 +9,7 @@ import { Icon } from "./icons.tsx";
 import { Inline } from "./inline.tsx";
 
 /** A long list is drawn this many rows at a time, so that a key costs the same at any length. */
-const BATCH = 40;
+const BATCH = 24;
 
 interface RowProps {
   field: Field;
@@ -23,7 +23,7 @@ interface RowProps {
   assumed: boolean;
 }
 
-function Row({ field, position, checked, active, stop, assumed }: RowProps): JSX.Element {
+function RowBody({ field, position, checked, active, stop, assumed }: RowProps): JSX.Element {
   const { options, multiple, guess } = field.question;
   const { label, description } = options[position] as Option;
   const isGuess = guess?.picks.includes(position);
@@ -76,6 +76,12 @@ function Row({ field, position, checked, active, stop, assumed }: RowProps): JSX
       )}
     </label>
   );
+}
+
+/** Drawn anew only when it has changed, so that an arrow key costs two rows. */
+function Row(props: RowProps): JSX.Element {
+  const { field, position, checked, active, stop, assumed } = props;
+  return useMemo(() => <RowBody {...props} />, [field.view.query, position, checked, active, stop, assumed]);
 }
 
 function Search({ field }: { field: Field }): JSX.Element {
