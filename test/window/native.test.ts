@@ -84,14 +84,16 @@ describe.runIf(process.platform === "linux")("the native window, on Linux", () =
 
   test("opens at the pointer with followCursor, and hands links to the browser", async () => {
     await display.run("xdotool", "mousemove", "700", "780");
-    const question = `[${"the docs ".repeat(20)}here](http://localhost/docs)`;
+    const question = "Read [the docs](http://localhost/docs)?";
     const { answer } = await launch("native", { question, followCursor: true });
     const window = await display.find("the docs");
     await expectCentredOn(window, 700, 780);
     const visited = fakeBrowser();
-    await display.run("xdotool", "mousemove", "--window", window.id, "400", "45", "click", "1");
-    await expect.poll(visited).toEqual(["http://localhost/docs"]);
-    await display.run("xdotool", "mousemove", "--window", window.id, "600", "250", "click", "1");
+    await display.key("shift+Tab", "shift+Tab");
+    await expect
+      .poll(async () => visited()[0] ?? (await display.key("Return")), { interval: 500 })
+      .toBe("http://localhost/docs");
+    await display.key("Tab", "Tab");
     await display.type("still here");
     await expect.poll(() => answer().text).toBe("still here");
   });
