@@ -41,6 +41,7 @@ if [ "$job" = test ] || [ "$job" = screenshots ]; then
   need chromium chromium
   if [ "$(uname)" = Linux ]; then
     need fdfind fd-find
+    need ps procps
     need Xvfb xvfb
     need xdotool xdotool
     need openbox openbox
@@ -51,6 +52,7 @@ fi
 if [ "$job" = screenshots ]; then
   need xterm xterm
   need import imagemagick
+  fc-list 2>/dev/null | grep -q Inter || missing="$missing fonts-inter"
 fi
 if [ -n "$missing" ]; then
   [ "$(id -u)" = 0 ] && command -v apt-get >/dev/null || fail "Install these system packages (Debian names), then run this again:$missing"

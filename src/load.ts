@@ -66,6 +66,8 @@ export function loadApp(pi: ExtensionAPI, modules: Record<string, object>, agent
   const filename = join(paths.cache, "app.cjs");
   const code = cached(filename, stampOf(source), () => bundle(source, require, Object.keys(modules)));
   const module = { exports: {} as typeof import("./pi/app.ts") };
-  compileFunction(code, ["module", "require"], { filename })(module, (name: string) => modules[name] ?? require(name));
+  // The bundle takes what it is given for a package's default export, and `open` is an ES module.
+  const provide = (name: string): unknown => modules[name] ?? (name === "open" ? require(name).default : require(name));
+  compileFunction(code, ["module", "require"], { filename })(module, provide);
   return new module.exports.App(pi, paths);
 }

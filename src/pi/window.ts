@@ -1,13 +1,10 @@
 // The window surface, which costs nothing until someone opens it.
 import { errorText } from "../core/text.ts";
 import type { Item } from "../session/requests.ts";
+import { hasDisplay } from "../surfaces/window/display.ts";
 import type { WindowSurface } from "../surfaces/window/index.ts";
 import { savePicture } from "./pictures.ts";
 import type { Runtime } from "./runtime.ts";
-
-function hasDisplay({ DISPLAY, WAYLAND_DISPLAY, SSH_CONNECTION }: NodeJS.ProcessEnv): boolean {
-  return ["darwin", "win32"].includes(process.platform) ? !SSH_CONNECTION : Boolean(DISPLAY || WAYLAND_DISPLAY);
-}
 
 export class LazyWindow {
   readonly #runtime: Runtime;
@@ -22,8 +19,7 @@ export class LazyWindow {
   /** Opens the window if the `surface` setting wants one for this request. */
   offer({ request }: Item): void {
     const { surface } = this.#runtime.settings.values;
-    if (surface === "window" || (surface === "auto" && request.html && hasDisplay(process.env)))
-      void this.open(request.id);
+    if (surface === "window" || (surface === "auto" && request.html && hasDisplay())) void this.open(request.id);
   }
 
   async open(id: string): Promise<void> {

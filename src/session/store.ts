@@ -221,6 +221,8 @@ export class Store implements Requests {
   }
 
   #twin(form: Form, origin: Origin): Item | undefined {
+    // Samples share their questions, and differ in what is around them.
+    if (origin.kind === "sample") return undefined;
     const owed = origin.kind === "tool" ? this.outbox() : [];
     const kin = [...this.open(), ...owed].filter(
       (item) => JSON.stringify(item.request.origin) === JSON.stringify(origin),

@@ -1,6 +1,7 @@
+import { pathToFileURL } from "node:url";
 import { crc32, deflateSync } from "node:zlib";
 import { expect, test } from "vitest";
-import { ask, askLater, NAME, prompted } from "../support/pi.ts";
+import { ask, askLater, NAME, prompted, sandbox } from "../support/pi.ts";
 
 function blackPng(width, height) {
   const number = (value) => Buffer.from(value.toString(16).padStart(8, "0"), "hex");
@@ -36,6 +37,13 @@ test("a path in the terminal reaches the model as a picture, resized", async () 
 test("a late answer carries its picture too", async () => {
   const { images } = await sent("./a.png", { "a.png": blackPng(8, 8) }, { script: [askLater(NAME)] });
   expect(images).toMatchObject([{ type: "image", mimeType: "image/png" }]);
+});
+
+test("a dropped file's address is a picture too", async () => {
+  const box = sandbox();
+  const path = box.write("my shot é.png", blackPng(8, 8));
+  const { result, images } = await sent(pathToFileURL(path).href, {});
+  expect([result.answers[0].images, images.length]).toEqual([[path], 1]);
 });
 
 test("a model without vision gets the path", async () => {

@@ -1,10 +1,11 @@
 // The window's wiring to real Pi. The page itself is tested in test/window.
 import { execFileSync } from "node:child_process";
-import { readFileSync } from "node:fs";
+import { chmodSync, readFileSync } from "node:fs";
 import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
 import { launchChromium } from "../support/browser.ts";
 import { startDisplay } from "../support/display.ts";
-import { ask, DATABASE, NAME, prompted } from "../support/pi.ts";
+import { ask, DATABASE, NAME, prompted, sandbox } from "../support/pi.ts";
+import { until } from "../support/sandbox.ts";
 
 let browser = null;
 beforeAll(async () => {
@@ -48,13 +49,32 @@ test("a visual opens the native window; closing it leaves the panel, and it does
   onTestFinished(() => display.stop());
   const script = [{ ask: { html: "<p>A chart</p>", questions: [DATABASE] } }];
   const { terminal } = await prompted({ script, env: display.env }, { args: ["--name", "ledger"] });
-  await display.close(await display.find("Pi · ledger · Which database?"));
+  const first = await display.find("Pi · ledger · Which database?");
+  await display.close(first);
   await expect.poll(() => display.windows()).toEqual([]);
   await terminal.panel("MySQL");
-  terminal.press("C-r");
-  await display.find("Which database?");
+  // A press that crosses the closing only raises the old window.
+  await until(async () => {
+    terminal.press("C-r");
+    return (await display.windows()).some(({ id }) => id !== first.id);
+  });
   await terminal.kill("SIGKILL");
   await expect.poll(() => display.windows()).toEqual([]);
+});
+
+test("the settings can open every question in the browser, and the page's menu saves to ask.json", async () => {
+  const box = sandbox({ script: [ask(DATABASE)], ask: { surface: "window", window: { launcher: "browser" } } });
+  const program = box.write("browser", `#!/bin/sh\necho "$1" > ${box.dir}/opened\n`);
+  chmodSync(program, 0o755);
+  box.env.BROWSER = program;
+  const terminal = await box.terminal();
+  await terminal.say("go");
+  const address = await addressOn(terminal);
+  await expect.poll(() => box.read("opened")).toBe(`${address}\n`);
+  const page = await browser.newPage();
+  await page.goto(address);
+  await page.getByRole("radio").first().press("Control+=");
+  await expect.poll(() => JSON.parse(box.read("agent/ask.json")).window).toEqual({ launcher: "browser", zoom: 110 });
 });
 
 test("someone who never opens it pays no process, and no port", async () => {

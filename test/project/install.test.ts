@@ -7,7 +7,7 @@ import { homedir } from "node:os";
 import { expect, onTestFinished, test } from "vitest";
 import { startDisplay } from "../support/display.ts";
 import { ask, DATABASE, NAME, sandbox } from "../support/pi.ts";
-import { PI, ROOT } from "../support/sandbox.ts";
+import { PI, ROOT, until } from "../support/sandbox.ts";
 
 const run = (cwd, program, ...args) => execFileSync(program, args, { cwd, encoding: "utf8", stdio: "pipe" });
 
@@ -59,7 +59,8 @@ test.each([
   await display.find("Which database?");
   await display.type("ger");
   await terminal.sees("ledger");
-  await display.key("ctrl+Return");
+  // A window that has just appeared ignores the key for a moment.
+  await until(async () => box.requests().length > 1 || (await display.key("ctrl+Return")));
   expect((await box.results(2))[0].answers).toMatchObject([{ selected: ["SQLite"] }, { text: "ledger" }]);
   await expect.poll(() => display.windows()).toEqual([]);
 });

@@ -1,5 +1,6 @@
 // One question on the page, and what the person can do with it.
 import { isDone, standing } from "../../core/answers.ts";
+import { optionForKey } from "../../core/digits.ts";
 import { BLANK_ANSWER, focusedRow, ticks, toggled } from "../../core/draft.ts";
 import { isSearchable, type Matches, searchOptions } from "../../core/search.ts";
 import { type AnswerDraft, OWN_ROW, type Question, SKIP_ROW } from "../../core/types.ts";
@@ -140,17 +141,14 @@ export class Field {
 
   /** A character typed on an option: a digit that names one, Space to choose, or else the start of a text. */
   type(text: string, row: number): void {
-    const { options, multiple, freeform } = this.question;
+    const { multiple, freeform } = this.question;
     const searchable = isSearchable(this.question);
     const shortcut = this.#shortcut;
-    if (/^[1-9]$/.test(text) && !this.view.query && (!shortcut || multiple || !(freeform || searchable))) {
-      const labelled = options.findIndex(({ label }) => label === text);
-      const option = labelled >= 0 ? labelled : Number(text) - 1;
-      if (option < options.length) {
-        this.#shortcut = { keys: (shortcut?.keys ?? "") + text, picks: shortcut ? shortcut.picks : this.answer.picks };
-        this.choose(option);
-        return;
-      }
+    const option = optionForKey(this.question, text);
+    if (option !== undefined && !this.view.query && (!shortcut || multiple || !(freeform || searchable))) {
+      this.#shortcut = { keys: (shortcut?.keys ?? "") + text, picks: shortcut ? shortcut.picks : this.answer.picks };
+      this.choose(option);
+      return;
     }
     if (text === " " && !(shortcut && (freeform || searchable))) this.choose(row);
     else if (freeform || searchable) this.#startText(text);

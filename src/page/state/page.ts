@@ -1,6 +1,6 @@
 // The page's state, and what the person can do with the request as a whole.
 import { type Intent, judge, nextUnanswered, type Problem, standing } from "../../core/answers.ts";
-import { type Edit, focusedRow, hasEntries } from "../../core/draft.ts";
+import { type Edit, focusedRow, hasEntries, isTouched } from "../../core/draft.ts";
 import { exceeds, MAX_ANSWER_BYTES } from "../../core/limits.ts";
 import { errorText } from "../../core/text.ts";
 import type { Draft, Form } from "../../core/types.ts";
@@ -74,7 +74,10 @@ export class Page {
   }
 
   start(): void {
-    this.goTo(this.isQuestionnaire ? (nextUnanswered(this.form, this.draft) ?? this.fields.length) : 0);
+    const { field } = this;
+    // Someone who comes from the panel in mid-answer goes on where they were.
+    const staysPut = field && (!this.isQuestionnaire || (field.answer.state === "open" && isTouched(field.answer)));
+    this.goTo(staysPut ? field.q : (nextUnanswered(this.form, this.draft) ?? this.fields.length));
     this.connection.start();
   }
 

@@ -1,20 +1,11 @@
 // What actions do on a question's rows and in its own-answer field.
 import { isDone, nextUnanswered, standing } from "../../core/answers.ts";
+import { optionForKey } from "../../core/digits.ts";
 import { type Edit, ticks, toggled } from "../../core/draft.ts";
 import { isSearchable } from "../../core/search.ts";
 import { OWN_ROW, type Question, SKIP_ROW } from "../../core/types.ts";
 import { after, goTo, ROWS, resting, type Step } from "./step.ts";
-import {
-  type Action,
-  type Effect,
-  type Focus,
-  filterOf,
-  isNumbered,
-  type State,
-  search,
-  trailingRows,
-  type View,
-} from "./view.ts";
+import { type Action, type Effect, type Focus, filterOf, type State, search, trailingRows, type View } from "./view.ts";
 
 /** After an answer: one question sends; several go on to the next unanswered one, then to Submit. */
 function advance(state: State, focus: Focus, edits: Edit[]): Step {
@@ -85,10 +76,7 @@ function move({ view }: State, focus: Focus, by: number): Step {
 /** The row that a first key stands for. */
 function shortcutRow(question: Question, char: string): number | undefined {
   if (char === "S") return question.required || question.options.length === 0 ? undefined : SKIP_ROW;
-  if (!/^\d$/.test(char)) return undefined;
-  const labelled = question.options.findIndex((option) => option.label === char);
-  if (labelled >= 0) return labelled;
-  return isNumbered(question) && question.options[Number(char) - 1] ? Number(char) - 1 : undefined;
+  return optionForKey(question, char);
 }
 
 function canType(question: Question): boolean {

@@ -86,8 +86,3 @@ export function search(question: Question, text: string): Matches {
 export function trailingRows(question: Question): number[] {
   return [...(question.freeform ? [OWN_ROW] : []), ...(question.required ? [] : [SKIP_ROW])];
 }
-
-/** Where options are themselves numbers, a digit means one of those and never a position. */
-export function isNumbered(question: Question): boolean {
-  return !question.options.slice(0, 20).some((option) => /^\d+$/.test(option.label));
-}

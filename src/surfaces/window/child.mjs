@@ -77,6 +77,8 @@ async function show({ url, title, atPointer }) {
     .build(loop);
   // Copy and paste work without the clipboard option, which would let the visual's scripts at the clipboard.
   const view = new WebViewBuilder().withUrl(url).withClipboard(false).withDragDrop(false).buildOnWindow(window, "ask");
+  // Adding the view shows the window, which would take the keyboard before there is a page to type into.
+  window.setVisible(false);
   /** @type {"loading" | "shown" | "closed"} */
   let phase = "loading";
 

@@ -1,11 +1,12 @@
 // The list of options. Only the rows on screen are laid out.
 import { visibleWidth } from "@earendil-works/pi-tui";
+import { isNumbered } from "../../../core/digits.ts";
 import { ticks } from "../../../core/draft.ts";
 import { plainText } from "../../../core/inline.ts";
 import { matchedPositions } from "../../../core/search.ts";
 import { clip, oneLine } from "../../../core/text.ts";
 import type { Option } from "../../../core/types.ts";
-import { type Focus, filterOf, isNumbered, search } from "../view.ts";
+import { type Focus, filterOf, search } from "../view.ts";
 import { clipLines, cut, inline, wrap } from "./lines.ts";
 import { BLANK, type Line, plainLines, type Scene } from "./scene.ts";
 

@@ -1,0 +1,15 @@
+// What a digit key means on a list of options.
+import type { Question } from "./types.ts";
+
+/** Where options are themselves numbers, a digit means one of those and never a position. */
+export function isNumbered(question: Question): boolean {
+  return !question.options.slice(0, 20).some((option) => /^\d+$/.test(option.label));
+}
+
+/** The option that a key names, if it is a digit and names one. */
+export function optionForKey(question: Question, key: string): number | undefined {
+  if (!/^\d$/.test(key)) return undefined;
+  const labelled = question.options.findIndex((option) => option.label === key);
+  if (labelled >= 0) return labelled;
+  return isNumbered(question) && question.options[Number(key) - 1] ? Number(key) - 1 : undefined;
+}
