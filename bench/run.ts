@@ -8,6 +8,12 @@ const PARTS = {
   journal: async () => (await import("./journal.ts")).journalFigures(),
   growth: async () => (await import("./growth.ts")).growthFigures(),
   window: async () => (await import("./window.ts")).windowFigures(),
+  async prose() {
+    const { MESSAGES, isRight } = await import("../test/support/prose.ts");
+    return [
+      { what: "Messages read exactly as labelled", value: `${MESSAGES.filter(isRight).length} of ${MESSAGES.length}` },
+    ];
+  },
   size: async () => (await import("./size.ts")).sizeFigures(),
 };
 

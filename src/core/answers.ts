@@ -1,6 +1,7 @@
 // What a draft amounts to, and whether it may be sent. Every surface submits through `judge`.
 import { ticks } from "./draft.ts";
 import { exceeds, MAX_ANSWER_BYTES } from "./limits.ts";
+import { isSearch } from "./search.ts";
 import type { AnswerDraft, Draft, Form, Outcome, Question } from "./types.ts";
 
 export interface Standing {
@@ -21,7 +22,7 @@ function trimmed(text: string): string {
 export function standing(question: Question, answer: AnswerDraft): Standing {
   if (answer.state === "skipped") return { kind: "skipped", picks: [], text: "", images: [] };
   const picks = ticks(question, answer);
-  const displaced = !question.freeform || (!question.multiple && picks.length > 0);
+  const displaced = !question.freeform || (!question.multiple && picks.length > 0) || isSearch(question, answer);
   const text = displaced ? "" : trimmed(answer.text);
   const { images } = answer;
   if (answer.picks?.length || text || images.length > 0) return { kind: "given", picks, text, images };
@@ -39,10 +40,10 @@ export function isDone({ kind }: Standing): boolean {
   return kind === "given" || kind === "skipped";
 }
 
-/** The first question from `start` on, wrapping, that the person has not dealt with. */
-export function nextUnanswered(form: Form, draft: Draft, start = 0): number | undefined {
+/** Where to go: the first question from `start` on, wrapping, that the person has not dealt with, or else the review. */
+export function nextStop(form: Form, draft: Draft, start = 0): number {
   const open = standings(form, draft).flatMap((each, index) => (isDone(each) ? [] : [index]));
-  return open.find((index) => index >= start) ?? open[0];
+  return open.find((index) => index >= start) ?? open[0] ?? form.questions.length;
 }
 
 export type Intent = "send" | "clarify" | "cancel";

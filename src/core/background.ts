@@ -14,7 +14,7 @@ function decode(entity: string, name: string): string {
 }
 
 /** The words of a visual, a line for each block. */
-export function visualText(html: string): string {
+function visualText(html: string): string {
   const text = html
     .replace(INVISIBLE, "")
     .replace(/\s+/g, " ")

@@ -1,8 +1,8 @@
 // What a digit key means on a list of options.
 import type { Question } from "./types.ts";
 
-/** Where options are themselves numbers, a digit means one of those and never a position. */
-export function isNumbered(question: Question): boolean {
+/** Whether a number can stand for an option's position. It cannot where options are themselves numbers. */
+export function takesPositions(question: Question): boolean {
   return !question.options.slice(0, 20).some((option) => /^\d+$/.test(option.label));
 }
 
@@ -11,5 +11,5 @@ export function optionForKey(question: Question, key: string): number | undefine
   if (!/^\d$/.test(key)) return undefined;
   const labelled = question.options.findIndex((option) => option.label === key);
   if (labelled >= 0) return labelled;
-  return isNumbered(question) && question.options[Number(key) - 1] ? Number(key) - 1 : undefined;
+  return takesPositions(question) && question.options[Number(key) - 1] ? Number(key) - 1 : undefined;
 }

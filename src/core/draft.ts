@@ -1,5 +1,6 @@
 // The only ways to change a draft. Every surface edits through `applyEdit`.
 import { isIndex, isObject } from "./json.ts";
+import { isSearch } from "./search.ts";
 import { type AnswerDraft, type Draft, type Form, OWN_ROW, type Question, SKIP_ROW } from "./types.ts";
 
 /** `q` is a question's position. */
@@ -54,9 +55,11 @@ export function hasEntries(draft: Draft): boolean {
 
 function confirmed(question: Question, answer: AnswerDraft): AnswerDraft {
   const picks = ticks(question, answer);
-  const written = (question.freeform && answer.text.trim() !== "") || answer.images.length > 0;
-  if (picks.length > 0 || written)
-    return { ...answer, picks: picks.length > 0 ? picks : answer.picks, state: "confirmed" };
+  const written =
+    (question.freeform && answer.text.trim() !== "" && !isSearch(question, answer)) || answer.images.length > 0;
+  // Ticks that only stood there while the person typed are still the guess.
+  if (written) return { ...answer, state: "confirmed" };
+  if (picks.length > 0) return { ...answer, picks, state: "confirmed" };
   const { guess } = question;
   if (guess?.text) return { ...answer, text: guess.text, state: "confirmed" };
   if (guess && answer.picks === null) return { ...answer, picks: guess.picks, state: "confirmed" };

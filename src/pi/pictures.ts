@@ -23,7 +23,7 @@ function toPath(word: string, cwd: string): string {
 }
 
 /** A bare name counts only if the file exists: "call it logo.png" attaches nothing. */
-export function picturePaths(text: string, cwd: string): string[] {
+function picturePaths(text: string, cwd: string): string[] {
   if (text.length > LONGEST_TEXT) return [];
   const whole = text.trim();
   if (PICTURE.test(whole) && existsSync(resolve(cwd, whole))) return [resolve(cwd, whole)];
@@ -36,8 +36,8 @@ export function picturePaths(text: string, cwd: string): string[] {
 }
 
 async function load({ pi, ctx }: Runtime, path: string): Promise<ImageContent> {
-  const info = await stat(path).catch(() => undefined);
-  if (!info?.isFile()) throw new Error("there is no such file");
+  const info = await stat(path);
+  if (!info.isFile()) throw new Error("it is not a file");
   if (info.size > MAX_IMAGE_BYTES) throw new Error("it is over the limit of 20 MB");
   const type = await detectSupportedImageMimeTypeFromFile(path);
   if (!type) throw new Error("it is not a PNG, JPEG, GIF or WebP picture");
@@ -73,9 +73,15 @@ export async function withPictures(
 ): Promise<{ details: Result; images: ImageContent[] }> {
   const images = new Map<string, ImageContent>();
   const errors: string[] = [];
+  const missing: string[] = [];
   const { cwd, model } = runtime.ctx;
   const attach = async (paths: string[]): Promise<string[]> => {
     for (const path of new Set(paths)) {
+      // It may be where a picture is to be saved, so it is no error to tell the model.
+      if (!existsSync(path)) {
+        missing.push(clean(path));
+        continue;
+      }
       try {
         if (images.size >= MAX_IMAGES) throw new Error(`an answer takes at most ${MAX_IMAGES} pictures`);
         images.set(path, images.get(path) ?? (await load(runtime, path)));
@@ -98,6 +104,7 @@ export async function withPictures(
     if (result[key]) details[key] = answers;
   }
   await attach(picturePaths(result.note ?? "", cwd));
+  if (missing.length > 0) runtime.tell(`There is no file at ${missing[0]}, so the path was sent as text.`);
   if (errors.length > 0) {
     details.imageErrors = errors.slice(0, MAX_IMAGES);
     runtime.tell(`The answer was sent without this picture. ${details.imageErrors.join("; ")}.`, "warning");

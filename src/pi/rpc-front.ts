@@ -19,7 +19,7 @@ export class RpcFront implements Front {
     store.subscribe(({ type }) => type !== "edited" && this.refresh());
   }
 
-  open(id?: string): void {
+  open(id?: string): undefined {
     this.#dialogs.open(id);
   }
 

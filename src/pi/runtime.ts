@@ -30,8 +30,8 @@ export interface Runtime {
 
 /** How requests reach a person who is there. */
 export interface Front {
-  /** Shows a request, or the next one, because the person asked. */
-  open(id?: string): void | Promise<void>;
+  /** Shows a request, or the next one, because the person asked. A panel gives a promise of its closing. */
+  open(id?: string): Promise<void> | undefined;
   /** Whether a message from the person should end the calls that wait. */
   yieldsToMessage(): boolean;
   /** The agent started or settled, or the session is ready to signal. */

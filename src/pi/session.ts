@@ -14,7 +14,7 @@ import { EventsSurface } from "../surfaces/events/index.ts";
 import { registerCommands } from "./commands/index.ts";
 import { Courier } from "./courier.ts";
 import { danglingCalls, reopenLastCalls, withResults } from "./dangling.ts";
-import { Headless } from "./headless.ts";
+import { PendingFile } from "./pending-file.ts";
 import type { Front, Runtime } from "./runtime.ts";
 import { askTool } from "./tool.ts";
 
@@ -45,7 +45,7 @@ export class Session {
   readonly #runtime: Runtime;
   readonly #front?: Front;
   readonly #courier: Courier;
-  readonly #headless: Headless;
+  readonly #file: PendingFile;
   readonly #events: EventsSurface;
   #dangling = new Set<string>();
   #hasWarned = false;
@@ -55,9 +55,9 @@ export class Session {
     this.#front = front;
     const { pi, store, settings } = runtime;
     this.#courier = new Courier(runtime);
-    this.#headless = new Headless(runtime);
+    this.#file = new PendingFile(runtime);
     this.#events = new EventsSurface({ store, events: pi.events, isDangling: (id) => this.#dangling.has(id) });
-    const declare = (): void => pi.registerTool(askTool(runtime, this.#headless));
+    const declare = (): void => pi.registerTool(askTool(runtime, this.#file));
     declare();
     settings.onChange = (key): void => {
       if (key === "guidance" || key === "wait") declare();
@@ -69,7 +69,7 @@ export class Session {
   async start(event: SessionStartEvent | undefined): Promise<void> {
     const { ctx } = this.#runtime;
     this.#restore(event?.reason === "fork" && event.previousSessionFile ? parentBranch(event.previousSessionFile) : []);
-    await this.#headless.collect();
+    await this.#file.collect();
     // Answers from the file resume the model only in a terminal, and only where no prompt is about to.
     const { messages, fileArgs } = parseArgs(process.argv.slice(2));
     if (ctx.mode !== "tui" || (event?.reason === "startup" && messages.length + fileArgs.length > 0))
@@ -77,8 +77,8 @@ export class Session {
   }
 
   async onInput(event: InputEvent): Promise<InputEventResult | undefined> {
-    const text = await this.#headless.adopt(event.text);
-    await this.#headless.collect();
+    const text = await this.#file.adopt(event.text);
+    await this.#file.collect();
     await this.#courier.beforePrompt();
     if (event.source !== "extension" && this.#front?.yieldsToMessage()) void this.#yieldOnceQueued();
     return text === event.text ? undefined : { action: "transform", text, images: event.images };
@@ -127,7 +127,7 @@ export class Session {
       this.#front?.refresh();
     });
     pi.on("turn_end", async (event) => {
-      if (event.outcome === "completed") await this.#headless.onPromptTaken();
+      if (event.outcome === "completed") await this.#file.onPromptTaken();
       return this.#courier.atBoundary(event);
     });
     pi.on("agent_before_settle", (event) => this.#courier.atBoundary(event));
@@ -149,7 +149,7 @@ export class Session {
       this.#front?.dispose();
       this.#courier.dispose();
       runtime.isOver = true;
-      await this.#headless.idle();
+      await this.#file.idle();
     });
   }
 }

@@ -7,7 +7,8 @@ import type { Form, Outcome, Result } from "../core/types.ts";
 import { TOOL_NAME } from "../session/journal.ts";
 import type { WaitEnd } from "../session/store.ts";
 import { declaration } from "./declaration.ts";
-import type { Headless } from "./headless.ts";
+import { askNobody } from "./headless.ts";
+import type { PendingFile } from "./pending-file.ts";
 import { withPictures } from "./pictures.ts";
 import type { Runtime } from "./runtime.ts";
 
@@ -51,7 +52,7 @@ async function ask(
   return typeof end === "string" ? pendingResult(id, end) : resultOf(end.request, end.draft, end.outcome as Outcome);
 }
 
-export function askTool(runtime: Runtime, headless: Headless): ToolDefinition {
+export function askTool(runtime: Runtime, file: PendingFile): ToolDefinition {
   const { description, parameters } = declaration(runtime.settings.values);
   return {
     name: TOOL_NAME,
@@ -65,7 +66,7 @@ export function askTool(runtime: Runtime, headless: Headless): ToolDefinition {
       const { form, wait, withdraw: id } = (params as ReturnType<typeof prepare>).call;
       const policy = runtime.settings.values.wait;
       let result = id === undefined ? undefined : withdraw(runtime, id, !form);
-      if (form && runtime.isHeadless) result = await headless.ask(form, callId);
+      if (form && runtime.isHeadless) result = await askNobody(runtime, file, form, callId);
       else if (form) result = await ask(runtime, form, callId, policy === "model" ? wait : policy === "always", signal);
       const { details, images } = await withPictures(runtime, result as Result);
       return { content: [{ type: "text", text: JSON.stringify(details) }, ...images], details };

@@ -11,7 +11,7 @@ export type Node = { kind: "text" | "heading"; text: string } | { kind: "list"; 
 
 /** Markers that Markdown does not know as a list's: "a)", "(2)", "**B.**", "Option C:". */
 const MARKER =
-  /^(\*\*)?(?:(?:option|approach|plan|choice) +(?:[a-h]|\d)\b(\*\*)? *[:.)—–-]?|\(?(?:[a-h]|\d\d?)[.)])(\*\*)? +/i;
+  /^(\*\*)?(?:(?:option|approach|plan|choice) +(?:[a-h]|\d)\b(\*\*)? *[:.)—–-]?|\(?(?:[a-h]|q?\d\d?)[.)])(\*\*)? +/i;
 const NAMED = /^(?:\*\*)?(?:option|approach|plan|choice) /i;
 
 function withoutMarker(line: string): string {
@@ -30,7 +30,7 @@ function addParagraph(nodes: Node[], paragraph: string): void {
     if (MARKER.test(line)) {
       open = { text: withoutMarker(line), inside: [] } as ListItem;
       // A numbered question heads its own choices; it is not one of them.
-      if (/\?(?:\*\*)?$/.test(line) && /^(?:\*\*)?\d/.test(line))
+      if (/\?(?: \(.*\))?(?:\*\*)?$/.test(line) && /^(?:\*\*)?q?\d/i.test(line))
         nodes.push(Object.assign(open, { kind: "text" as const }));
       else addItem(nodes, open as ListItem);
     } else if (open && !(line.endsWith("?") && !("kind" in open))) open.text += `\n${line}`;

@@ -1,7 +1,15 @@
 // Finds the questions in an assistant message, without a model. The result is a call for the call reader.
 import { MAX_QUESTIONS } from "../core/limits.ts";
 import { type ListItem, type Node, outline } from "./outline.ts";
-import { inlineChoices, isQuestion, isRequest, pointsAtChoices, sentencesOf, wantsSeveral } from "./sentence.ts";
+import {
+  inlineChoices,
+  isAboutList,
+  isQuestion,
+  isRequest,
+  pointsAtChoices,
+  sentencesOf,
+  wantsSeveral,
+} from "./sentence.ts";
 
 interface Choice {
   label: string;
@@ -52,8 +60,12 @@ function isQuestionnaire(items: ListItem[]): boolean {
 }
 
 function choicesAt(nodes: Node[], index: number): ListItem[] | undefined {
-  const node = nodes[index];
-  return node?.kind === "list" && node.items.length > 1 && !isQuestionnaire(node.items) ? node.items : undefined;
+  const [before, node] = [nodes[index - 1], nodes[index]];
+  if (node?.kind !== "list" || node.items.length < 2) return undefined;
+  // After "Would you like me to:", each item ends the sentence, question mark and all.
+  if (before?.kind === "text" && /\b(?:me to|should I|shall I):$/i.test(before.text))
+    return node.items.map((item) => ({ ...item, text: item.text.replace(/\?$/, "") }));
+  return isQuestionnaire(node.items) ? undefined : node.items;
 }
 
 /** An item is one question, even where it takes two sentences to ask it. */
@@ -71,15 +83,17 @@ function findIn(nodes: Node[]): Found[] {
   let claimed = -1;
   nodes.forEach((node, index) => {
     if (node.kind === "list") {
+      if (index === claimed) return;
       if (isQuestionnaire(node.items)) questions.push(...node.items.flatMap(fromItem));
-      else if (index !== claimed && node.items.length > 1) unclaimed = { items: node.items, at: index };
+      else if (node.items.length > 1) unclaimed = { items: node.items, at: index };
       return;
     }
     const sentences = sentencesOf(node.text);
     const below = choicesAt(nodes, index + 1);
     // "Why did it fail? The cache was stale." answers itself, and so does a heading over an explanation.
     const asked = sentences.filter(
-      (each, at) => isQuestion(each) && !(/^(?:why|so what|the \w+\?)/i.test(each) && at < sentences.length - 1),
+      (each, at) =>
+        isQuestion(each) && !(/^(?:(?:so,? )?why|so what|the \w+\?)/i.test(each) && at < sentences.length - 1),
     );
     if (node.kind === "heading" && !below && !/\b(?:you|I|we)\b/.test(node.text)) return;
     const lead =
@@ -95,7 +109,8 @@ function findIn(nodes: Node[]): Found[] {
       (!isQuestion(lead) || /^which (?:one )?(?:do|would) you prefer\?$/i.test(lead));
     if (below) {
       claimed = index + 1;
-      questions.push(found(lead, node.text, below));
+      const description = below.map(({ text }) => `- ${text}`).join("\n");
+      questions.push(isAboutList(lead) ? { ...found(lead, node.text), description } : found(lead, node.text, below));
     } else if (
       unclaimed &&
       index - unclaimed.at <= 3 &&

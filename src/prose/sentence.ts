@@ -6,7 +6,7 @@ const YES_OR_NO =
 const ASKS_FOR_TEXT =
   /^(?:can|could|would|will) you (?:please )?(?!like|prefer|rather|want|confirm)|\b(?:any|anything)\b/i;
 const MULTIPLE =
-  /all that apply|one or more|as many|any (?:of|combination)|which ones|\bwhich (?:of (?:these|those|the following) \w+s|(?!is|was|does|has)\w+[^s\W]s) (?:should|do|would|are|shall)\b/i;
+  /all that apply|(?:pick|choose|select) (?:several|multiple|more than one)|one or more|as many|any (?:of|combination)|which ones|\bwhich (?:of (?:these|those|the following) \w+s|(?!is|was|does|has)\w+[^s\W]s) (?:should|do|would|are|shall)\b/i;
 const BEFORE_CHOICES = /^.*\b(?:use|prefer|want|like|be|with|in|on|to|as|for|target|support|pick|choose) /i;
 
 export function sentencesOf(text: string): string[] {
@@ -42,9 +42,20 @@ export function wantsSeveral(text: string): boolean {
   return MULTIPLE.test(text);
 }
 
+/** Whether a list under it is what the yes or no is about, as in "Shall I delete these?". */
+export function isAboutList(sentence: string): boolean {
+  return (
+    isQuestion(sentence) &&
+    YES_OR_NO.test(sentence) &&
+    /\b(?:proceed|go ahead|(?<!of )(?:these|this|the following))\b/i.test(sentence) &&
+    !/ or /.test(sentence) &&
+    !pointsAtChoices(sentence)
+  );
+}
+
 /** Choices in the sentence itself: "(a) … or (b) …", "A, B or C?", or a plain yes or no. */
 export function inlineChoices(sentence: string): string[] {
-  const body = sentence.replace(/[?？]$/, "").replace(/^\*\*[^*]+\*\*:? */, "");
+  const body = sentence.replace(/[?？]$/, "").replace(/^\*\*[^*]+\*\*[\s:—–-]*/, "");
   const lettered = body.split(/\(?\b[a-e1-5]\) /).slice(1);
   if (lettered.length > 1) return lettered.map((choice) => choice.trim().replace(/[,;]?(?: or)?$/, ""));
   const [, one, other] =

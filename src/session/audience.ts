@@ -2,7 +2,7 @@ import { answersOf, answerText } from "../core/result.ts";
 import type { Item } from "./requests.ts";
 
 /** Whether a revision ended with another answer than the one it reopened. */
-export function isCorrection({ request, draft, outcome }: Item): boolean {
+function isCorrection({ request, draft, outcome }: Item): boolean {
   if (request.origin.kind !== "revision" || (outcome?.status !== "answered" && outcome?.status !== "skipped"))
     return false;
   const { was } = request.origin;

@@ -1,26 +1,53 @@
 // How one asking relates to another of the same questions.
+import { deriveHeader } from "../core/call/header.ts";
 import { BLANK_ANSWER, emptyDraft } from "../core/draft.ts";
 import { distinctLabels } from "../core/result.ts";
 import type { Draft, Form, Question } from "../core/types.ts";
 import type { Item } from "./requests.ts";
 
-/** Equal for two forms that ask the same, whatever their descriptions, guesses and context. */
-export function fingerprint(form: Form): string {
+function fingerprint(form: Form): string {
   return JSON.stringify(
     form.questions.map((each) => [each.question.toLowerCase(), each.multiple, distinctLabels(each)]),
   );
 }
 
-function counterpart(question: Question, earlier: Form): number {
-  const same = (key: "question" | "header"): number =>
-    earlier.questions.findIndex((each) => each[key] === question[key]);
-  return same("question") >= 0 ? same("question") : same("header");
+export function hasSameQuestions(form: Form, earlier: Form): boolean {
+  return fingerprint(form) === fingerprint(earlier);
 }
 
-/** The picks and texts that the person left when they asked back, laid over the model's new questions. */
+function givenHeader({ header, question }: Question): string | undefined {
+  return header === deriveHeader(question) ? undefined : header;
+}
+
+/**
+ * Whether an answer to `earlier` answers `form`. It may leave things out, but it adds nothing that the person would
+ * not see: "Run this?" over another command is another question.
+ */
+export function repeats(form: Form, earlier: Form): boolean {
+  const same = <Of>(now: Of, before: Of | undefined, ...keys: (keyof Of)[]): boolean =>
+    keys.every((key) => now[key] === undefined || now[key] === before?.[key]);
+  return (
+    hasSameQuestions(form, earlier) &&
+    same(form, earlier, "title", "context", "html") &&
+    form.questions.every((question, q) => {
+      const old = earlier.questions[q];
+      return (
+        same<Partial<Question>>({ ...question, header: givenHeader(question) }, old, "header", "detail") &&
+        question.options.every((option, index) => same(option, old?.options[index], "description", "preview"))
+      );
+    })
+  );
+}
+
+function counterpart(question: Question, earlier: Form): number {
+  const byText = earlier.questions.findIndex((each) => each.question === question.question);
+  return byText >= 0 ? byText : earlier.questions.findIndex((each) => each.header === givenHeader(question));
+}
+
+/** The picks and texts that the person left in an earlier asking, laid over the model's new questions. */
 export function carryOver({ request, draft: local, outcome }: Item, form: Form): Draft {
   const draft = outcome?.replacement ?? local;
-  const unchanged = fingerprint(request) === fingerprint(form);
+  const unchanged = hasSameQuestions(form, request);
   const answers = form.questions.map((question, position) => {
     const index = unchanged ? position : counterpart(question, request);
     const [old, answer] = [request.questions[index], draft.answers[index]];
@@ -28,7 +55,12 @@ export function carryOver({ request, draft: local, outcome }: Item, form: Form):
     const labels = new Set(distinctLabels(old, answer.picks ?? []));
     const kept = distinctLabels(question).flatMap((label, pick) => (labels.has(label) ? [pick] : []));
     const picks = question.multiple ? kept : kept.slice(0, 1);
-    const intact = picks.length === labels.size && question.freeform === old.freeform && !question.required;
+    const isReworded = !unchanged && old.question !== question.question;
+    // New words may ask something else, so the old choice gets the focus and no more.
+    if (isReworded && !question.multiple && picks.length > 0)
+      return { ...BLANK_ANSWER, note: answer.note, row: picks[0] ?? null };
+    const intact =
+      !isReworded && picks.length === labels.size && question.freeform === old.freeform && !question.required;
     const row = !picks.length && answer.text && question.freeform ? answer.row : null;
     return {
       ...answer,

@@ -66,9 +66,9 @@ export function decisionText({ state, answer, item }: Decision): string {
       : item.outcome?.status === "handed"
         ? "answered in a prompt"
         : "not answered";
-  return (
-    answerText(answer) + (state === "assumed" ? " (assumed)" : state === "confirmed" ? " (assumed, confirmed)" : "")
-  );
+  if (state === "assumed" || state === "confirmed")
+    return `${answerText(answer)} (assumed${state === "confirmed" ? ", confirmed" : ""})`;
+  return answerText(answer) + (answer.prefilled ? " (guess)" : "");
 }
 
 export function decisionsMarkdown(decisions: Decision[]): string {

@@ -37,7 +37,7 @@ export interface Replay {
   newer: number;
 }
 
-export function newItem(request: Request, callId?: string): Item {
+function newItem(request: Request, callId?: string): Item {
   return { request, draft: emptyDraft(request), callIds: callId ? [callId] : [], delivered: false, reviewed: false };
 }
 

@@ -4,7 +4,7 @@ import { applyEdit, type Edit, emptyDraft, hasEntries } from "../core/draft.ts";
 import type { PendingReason } from "../core/result.ts";
 import type { Draft, Form, Origin, Outcome, Request } from "../core/types.ts";
 import { isForModel } from "./audience.ts";
-import { carryOver, fingerprint } from "./carry.ts";
+import { carryOver, hasSameQuestions, repeats } from "./carry.ts";
 import { applyOp, type BranchEntry, FORMAT, type JournalOp, type Replay, replay } from "./journal.ts";
 import { diffDrafts } from "./patch.ts";
 import type { Change, Item, Requests, Submission } from "./requests.ts";
@@ -35,6 +35,8 @@ export class Store implements Requests {
   readonly #waiters = new Map<string, Set<(end: WaitEnd) => void>>();
   /** Outcomes given to a call or to Pi, and not yet seen on the branch. */
   readonly #inFlight = new Set<string>();
+  /** Requests that the person answered with a message. The model may ask them again with more to read. */
+  readonly #overtaken = new Set<string>();
   readonly #listeners = new Set<(change: Change) => void>();
   #cancelSave?: () => void;
 
@@ -80,10 +82,10 @@ export class Store implements Requests {
     const request = twin?.request ?? this.#request(form, origin, options.id);
     const { id } = request;
     if (!twin) {
-      const last = this.all().findLast((item) => item.request.origin.kind === "tool" && item.outcome);
-      const askedBack = origin.kind === "tool" && last?.outcome?.status === "clarify";
+      const earlier = origin.kind === "tool" ? this.#predecessor(form) : undefined;
+      if (earlier) this.settle(earlier.request.id, { status: "withdrawn", via: "model" });
       this.#write({ op: "asked", request, callId });
-      this.#setDraft(id, options.draft ?? (askedBack ? carryOver(last, form) : emptyDraft(form)));
+      this.#setDraft(id, options.draft ?? (earlier ? carryOver(earlier, form) : emptyDraft(form)));
     } else if (callId) this.#write({ op: "joined", id, callId });
     if (onEnd) this.#waiters.set(id, new Set(this.#waiters.get(id)).add(onEnd));
     // An answer that crossed this call on its way to the model answers the call.
@@ -162,6 +164,7 @@ export class Store implements Requests {
   release(reason: PendingReason, only?: string): void {
     for (const [id, waiters] of [...this.#waiters]) {
       if ((only !== undefined && id !== only) || !this.#waiters.delete(id)) continue;
+      if (reason === "overtaken") this.#overtaken.add(id);
       for (const waiter of waiters) waiter(reason);
       this.#emit({ type: "waiting", id });
     }
@@ -221,14 +224,19 @@ export class Store implements Requests {
   }
 
   #twin(form: Form, origin: Origin): Item | undefined {
-    // Samples share their questions, and differ in what is around them.
-    if (origin.kind === "sample") return undefined;
     const owed = origin.kind === "tool" ? this.outbox() : [];
     const kin = [...this.open(), ...owed].filter(
       (item) => JSON.stringify(item.request.origin) === JSON.stringify(origin),
     );
-    const print = kin.length > 0 && fingerprint(form);
-    return kin.find((item) => fingerprint(item.request) === print);
+    return kin.find((item) => repeats(form, item.request));
+  }
+
+  /** The request that a new call takes over from: one that a message overtook, or else one that was asked back. */
+  #predecessor(form: Form): Item | undefined {
+    const isLeft = ({ id }: Request): boolean => this.#overtaken.has(id) && !this.isAwaited(id);
+    const overtaken = this.open().find(({ request }) => isLeft(request) && hasSameQuestions(form, request));
+    const last = this.all().findLast((item) => item.request.origin.kind === "tool" && item.outcome);
+    return overtaken ?? (last?.outcome?.status === "clarify" ? last : undefined);
   }
 
   #wake(id: string): void {

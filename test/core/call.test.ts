@@ -133,6 +133,24 @@ describe("guesses", () => {
   });
 });
 
+test.each([
+  [
+    { question: "Q?", options: ["PG", "SQLite (file)"], guess: "SQLite, one host" },
+    { picks: [1], reason: "one host" },
+  ],
+  [{ question: "Q?", options: ["a", "b"], multiple: true, guess: '["a", "b"]' }, { picks: [0, 1] }],
+  [{ questions: [{ question: "Q?", options: ["a", "b"] }], multiple: true, guess: "a, b" }, { picks: [0, 1] }],
+  [{ question: "Q?", options: ["a", "b"], recommended: 1 }, undefined],
+  [{ question: "Q?", options: [4, 8], guess: 8 }, { picks: [1] }],
+])("the guess of %j", (args, guess) => {
+  expect(first(args).guess).toEqual(guess);
+});
+
+test("questions that begin alike get headers that differ", () => {
+  const questions = ["routes", "tests"].map((word) => `Should I delete the old API ${word}?`);
+  expect(readCall({ questions }).form.questions.map(({ header }) => header)).toEqual(["Routes", "Tests"]);
+});
+
 describe("refusals", () => {
   const many = (count) => Array.from({ length: count }, (_, index) => `item ${index}`);
 

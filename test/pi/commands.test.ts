@@ -102,6 +102,19 @@ describe("/decisions", () => {
     await terminal.sees("Database: SQLite → MySQL");
   });
 
+  test("leaves nothing waiting after only a look", async () => {
+    const { box, terminal } = await answered();
+    await terminal.say("/decisions");
+    await terminal.sees("Copy as Markdown");
+    terminal.press("Down", "Enter");
+    await terminal.sees("→ 2. SQLite");
+    terminal.press("Escape");
+    await terminal.loses("esc later");
+    await terminal.say("/question");
+    await terminal.sees("No question is waiting");
+    expect(box.requests()).toHaveLength(2);
+  });
+
   test("copies the list as Markdown", async () => {
     const { terminal } = await answered();
     terminal.tmux("set", "-s", "set-clipboard", "on");

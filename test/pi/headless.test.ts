@@ -104,11 +104,13 @@ describe("the ways to answer", () => {
     await terminal.sees("No question is waiting");
   });
 
-  test("a new session does not take another's answers", async () => {
+  test("a new session does not take another's answers, and says which session does", async () => {
     const { box, fill } = await unanswered();
     fill("1");
-    await box.run("-p", "something else");
+    const [, session] = /pi --session (\S+)/.exec((await box.run("-p", "something else")).stderr);
     expect([await box.results(3), filed(box).length]).toEqual([[], 1]);
+    await box.run("--session", session, "-p", "go on");
+    expect((await box.results(4)).at(-1).status).toBe("answered");
   });
 
   test("an invalid answer is named on stderr, and can be put right", async () => {

@@ -111,6 +111,32 @@ test("the model can withdraw a request", async () => {
   await terminal.loses("waiting");
 });
 
+test("the rest of a sentence does not answer the next request when the first is withdrawn", async () => {
+  const first = { ask: [askLater(NAME).ask, askLater(DATABASE).ask] };
+  const { box, terminal } = await prompted({ script: [first, { runUntil: "now" }] });
+  const [{ id }] = await box.results(2);
+  box.write("script.json", [{}, {}, { ask: { withdraw: id } }]);
+  await terminal.panel("── Name");
+  box.write("now");
+  // Typing goes on across the withdrawal.
+  await until(() => {
+    terminal.type("x");
+    return terminal.screen().includes("Opens when you send");
+  });
+  expect(terminal.screen()).not.toContain("MySQL");
+});
+
+test("a message gets past a blocking request that was queued behind one that was put away", async () => {
+  const { box, terminal } = await prompted({ script: [askLater(NAME), { after: "now", ...ask(DATABASE) }] });
+  await terminal.panel("── Name");
+  box.write("now");
+  await terminal.sees("2 questions waiting");
+  await terminal.escape(/next: Database.*\n~/);
+  await terminal.loses("── Name");
+  await terminal.say("stop");
+  expect(textOf((await box.request(3)).at(-1))).toBe("stop");
+});
+
 test("the wait setting overrides the model", async () => {
   const never = await prompted({ script: [ask(DATABASE)], ask: { wait: "never" } });
   expect(statuses(await never.box.results(2))).toEqual(["pending"]);

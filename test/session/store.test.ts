@@ -154,9 +154,50 @@ test("any order of events gives one outcome for each request, delivered once, an
   expect(delivered).toBeGreaterThan(2000);
 });
 
-test("asking the same again joins the open request, and a different question does not", () => {
+const RUN = { question: "Run this?", options: ["Yes", "No"] };
+
+test("asking the same again joins the open request, also with less around it", () => {
   const { ask } = memoryStore();
-  expect([ask(call(1)), ask({ ...call(1), context: "more" }), ask(call(2))]).toEqual(["r1", "r1", "r2"]);
+  expect([ask({ ...RUN, context: "ls" }), ask({ ...RUN, context: "ls" }), ask(RUN), ask(call(2))]).toEqual([
+    "r1",
+    "r1",
+    "r1",
+    "r2",
+  ]);
+});
+
+test.each([
+  (text) => ({ ...RUN, context: text }),
+  (text) => ({ ...RUN, html: text }),
+  (text) => ({ ...RUN, description: text }),
+  (text) => ({ ...RUN, header: text }),
+  (text) => ({ ...RUN, options: [{ label: "Yes", preview: text }, "No"] }),
+])("the same words about something else are another request (%#)", (about) => {
+  const { ask } = memoryStore();
+  expect([ask(about("ls")), ask(about("rm -rf"))]).toEqual(["r1", "r2"]);
+});
+
+test("after a message overtook it, asking again with more to read replaces the request and keeps its draft", () => {
+  const { store, ask } = memoryStore();
+  store.edit(ask(RUN, { callId: "c1", onEnd() {} }), { type: "text", q: 0, text: "only if" });
+  store.release("overtaken");
+  ask({ ...RUN, context: "It is safe." });
+  expect(store.open().map(({ request, draft }) => [request.context, draft.answers[0].text])).toEqual([
+    ["It is safe.", "only if"],
+  ]);
+  expect(store.outbox()).toEqual([]);
+});
+
+test.each([
+  [undefined, null],
+  ["Delete", 0],
+])("after asking back, a yes does not move to a reworded question (header: %s)", (header, row) => {
+  const { store, ask } = memoryStore();
+  const id = ask({ ...RUN, header, question: "Delete the old branch?" });
+  store.edit(id, { type: "picks", q: 0, picks: [0] }, { type: "askBack", text: "Why?" });
+  store.submit(id, { intent: "clarify", via: "test" });
+  const next = ask({ ...RUN, header, question: "Delete the old production database?" });
+  expect(store.get(next).draft.answers[0]).toMatchObject({ picks: null, state: "open", row });
 });
 
 test("an answer that crosses a repeated call answers that call", () => {

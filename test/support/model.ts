@@ -31,6 +31,8 @@ export default function scriptedModel(pi) {
     return fauxAssistantMessage([...text, ...calls], { stopReason: calls.length > 0 ? "toolUse" : "stop" });
   }
 
+  // The last event of Pi's start.
+  pi.on("resources_discover", () => void setTimeout(() => appendFileSync(path(`ready-${process.pid}`), "")));
   faux.setResponses([reply]);
   pi.registerProvider(faux.provider);
 }

@@ -248,7 +248,7 @@ export class Sandbox {
         await until(() => !isAlive());
       },
     };
-    await terminal.sees(/seeing|blind|demo/);
+    if (command.includes(PI)) await until(() => this.read(`ready-${pid}`) === "", screen);
     return terminal;
   }
 

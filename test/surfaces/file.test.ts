@@ -10,12 +10,13 @@ import { memoryStore } from "../support/store.ts";
 const scratch = mkdtempSync(join(tmpdir(), "ask-file-"));
 afterAll(() => rmSync(scratch, { recursive: true }));
 
-async function fileOn(store, id) {
+async function fileOn(store, id, isAttended = false) {
   const warnings = [];
   const surface = new FileSurface({
     store,
     cwd: mkdtempSync(join(scratch, "cwd-")),
     session: "s1",
+    isAttended,
     warn: (text) => warnings.push(text),
   });
   await surface.add(store.get(id).request);
@@ -112,6 +113,7 @@ describe("as people save it", () => {
 
 test.each([
   [DATABASE, "7", /“Which database\?”: 7 is none of the 3 options/],
+  [{ question: "Replicas?", options: [1, 2, 5] }, "3", /“Replicas\?”: 3 is none of the 3 options/],
   [DATABASE, "[1, 2]", /“Which database\?”: it takes one answer/],
   [DATABASE, '{"label": "SQLite"}', /“Which database\?”: write a label/],
   [DATABASE, "SQLite", /line \d+: invalid symbol \(text needs straight double quotes/],
@@ -143,11 +145,30 @@ test("another encoding, a later version and a file past the limit are named, and
   expect(warnings).toEqual([/not UTF-8/, /"version" is not 1/, /16 MB/].map((cause) => expect.stringMatching(cause)));
 });
 
-test("a half-answered request stays open, and the panel starts from what is there", async () => {
-  const { save, filled, warnings, store, id } = await open(DATABASE, CHECKS);
-  await save(filled("2"));
-  expect(warnings).toEqual([expect.stringContaining("“Checks?” has no answer yet")]);
-  expect(store.get(id).draft.answers[0].picks).toEqual([1]);
+test.each([
+  ["null", "has no answer yet"],
+  ["9", "9 is none of"],
+])(
+  "with another answer %s, a person goes on from the good ones, and hears if the two come to differ",
+  async (other, cause) => {
+    const { store, ask } = memoryStore();
+    const id = ask({ questions: [DATABASE, CHECKS] });
+    const { save, read, warnings } = await fileOn(store, id, true);
+    const text = read().replace("null", "2").replace("null", other);
+    await save(text);
+    await save(text.replace('"answer": 2', '"answer": 1'));
+    expect(warnings).toEqual([
+      expect.stringContaining(cause),
+      expect.stringContaining("“Database”, the draft here differs"),
+    ]);
+    expect(store.get(id).draft.answers[0].picks).toEqual([1]);
+  },
+);
+
+test("a note on the whole request is sent", async () => {
+  const { save, filled, result, id } = await open(DATABASE);
+  await save(filled("1").replace('"id"', '"note": "soon", "id"'));
+  expect(result(id).note).toBe("soon");
 });
 
 test("another session's request is neither taken nor touched", async () => {

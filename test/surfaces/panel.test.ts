@@ -60,6 +60,7 @@ describe("guesses", () => {
     const question = { question: "Name?", guess: "ledger" };
     expect(one(question).press(enter).answers()).toEqual([{ text: "ledger" }]);
     expect(one(question).type("books").press(enter).answers()).toEqual([{ text: "books" }]);
+    expect(one(question).press("\x1b[F").type("s").press(enter).answers()).toEqual([{ text: "ledgers" }]);
   });
 });
 
@@ -162,6 +163,80 @@ describe("search", () => {
   });
 });
 
+describe("nothing by accident", () => {
+  const TABLES = {
+    question: "Tables?",
+    options: "users orders payments invoices products sessions audit_log notes allocations teams".split(" "),
+  };
+
+  test.each(["all of them except audit", "a new table"])("“%s” ticks nothing in a long list", (text) => {
+    expect(
+      one({ ...TABLES, multiple: true })
+        .type(text)
+        .press(enter)
+        .answers(),
+    ).toEqual([{ text }]);
+  });
+
+  test("a search is no answer", () => {
+    expect(
+      one({ ...TABLES, multiple: true })
+        .type("ord")
+        .press(esc)
+        .type(" ")
+        .press(down, enter)
+        .answers(),
+    ).toEqual([{ selected: ["orders"] }]);
+    expect(
+      openPanel({ questions: [TABLES, "Name?"] })
+        .type("paym")
+        .press(shiftTab)
+        .screen(),
+    ).toMatch(/Tables\? +not answered/);
+  });
+
+  test("guessed ticks beside an own answer stay marked as a guess", () => {
+    expect(
+      one({ ...CHECKS, guess: "Lint" })
+        .type("fuzz")
+        .press(enter)
+        .answers(),
+    ).toEqual([{ selected: ["Lint"], text: "fuzz", prefilled: true }]);
+  });
+
+  test("Enter does not put back the tick that was just removed", () => {
+    expect(
+      one({ ...CHECKS, guess: "Lint" })
+        .type(" ")
+        .press(enter)
+        .result(),
+    ).toBeUndefined();
+  });
+
+  test("S means the option S, where there is one", () => {
+    expect(
+      one({ question: "Size?", options: ["M", "S"] })
+        .type("S")
+        .press(enter)
+        .answers(),
+    ).toEqual([{ selected: ["S"] }]);
+  });
+
+  test("a stray key, once deleted, gives the pick back", () => {
+    const panel = openPanel({ questions: [{ ...DATABASE, guess: "SQLite" }, "Name?"] }).press(up, enter, enter, tab);
+    expect(panel.type("x").press(backspace, shiftTab, enter).answers()[0]).toEqual({ selected: ["PostgreSQL"] });
+  });
+
+  test("a doubled Ctrl+C does not reach the next request", () => {
+    const panel = one(DATABASE);
+    vi.setSystemTime(0);
+    panel.panel.guardKeys();
+    panel.press(ctrlC);
+    vi.useRealTimers();
+    expect(panel.result()).toBeUndefined();
+  });
+});
+
 describe("questionnaires", () => {
   test("sending with a gap goes to that question", () => {
     const panel = openPanel({ questions: [{ ...DATABASE, guess: "SQLite" }, CHECKS] }).press(shiftTab, enter);
@@ -223,7 +298,7 @@ describe("leaving", () => {
     vi.useFakeTimers();
     onTestFinished(() => vi.useRealTimers());
     const panel = one(DATABASE);
-    panel.panel.guardEnter();
+    panel.panel.guardKeys();
     vi.advanceTimersByTime(290);
     for (let repeat = 0; repeat < 30; repeat++) {
       panel.press(enter);

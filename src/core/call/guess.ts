@@ -49,5 +49,11 @@ export function readGuess(written: string, options: Option[], multiple: boolean)
     const reason = rest.replace(BEFORE_REASON, "").replace(/^\(([^()]*)\)\.?$/, "$1");
     return { picks: [...picks].sort((a, b) => a - b), ...(reason && { reason }) };
   }
+  // "SQLite, since…" also names "SQLite (one file)", if it names no other.
+  const [name = "", ...reasons] = oneLine(written).split(/, ?/);
+  const named = options.flatMap(({ label }, index) =>
+    label.toLowerCase().startsWith(`${name.toLowerCase()} (`) ? [index] : [],
+  );
+  if (named.length === 1) return { picks: named, ...(reasons.length > 0 && { reason: reasons.join(", ") }) };
   return { picks: [], text: written };
 }

@@ -1,6 +1,6 @@
 import { brief } from "../text.ts";
 import type { Guess, Question } from "../types.ts";
-import { asFlag, type Fields, Refusal } from "./fields.ts";
+import { asFlag, type Fields, parseJson, Refusal } from "./fields.ts";
 import { readGuess } from "./guess.ts";
 import { deriveHeader } from "./header.ts";
 import { labelForValue, type ReadOption, readOptions } from "./options.ts";
@@ -55,13 +55,30 @@ function readWording(fields: Fields, context?: string): Pick<Question, "question
   return { question, header: short || deriveHeader(question), ...(detail && { detail }) };
 }
 
+/** The guess in words, however it was given. */
+function writtenGuess(fields: Fields, read: ReadOption[]): string {
+  const text = fields.own("guess")?.trim();
+  if (text && !/^\[\s*"[^"\\\n]*"(?:\s*,\s*"[^"\\\n]*")*\s*\]$/.test(text)) return text;
+  const named = text
+    ? parseJson(text, fields.path("guess"))
+    : fields.all("guess").find((value) => asFlag(value) === undefined);
+  const isLabel = (name: string | undefined): boolean => read.some(({ option }) => option.label === name);
+  // A number that is no label is a position, and tools disagree on where those start.
+  return [named]
+    .flat()
+    .flatMap((name) =>
+      typeof name === "number" && read.length > 0 && !isLabel(labelForValue(read, name))
+        ? []
+        : (labelForValue(read, name) ?? []),
+    )
+    .join(", ");
+}
+
 function guessFor(fields: Fields, read: ReadOption[], multiple: boolean): Guess | undefined {
   const options = read.map(({ option }) => option);
   const flagged = read.flatMap(({ recommended }, index) => (recommended ? [index] : []));
   const picks = multiple ? flagged : flagged.slice(0, 1);
-  const named = fields.own("guess") ?? fields.all("guess").find((value) => asFlag(value) === undefined);
-  const names = [named].flat().map((name) => (fields.own("guess") ? fields.text("guess") : labelForValue(read, name)));
-  const written = names.filter(Boolean).join(", ");
+  const written = writtenGuess(fields, read);
   if (written === "") return picks.length > 0 ? { picks } : undefined;
   const guess = readGuess(written, options, multiple);
   return guess.picks.length === 0 && picks.length > 0 ? { picks, reason: written } : guess;

@@ -4,6 +4,7 @@ import { exceeds, MAX_CALL_BYTES, MAX_QUESTIONS } from "../limits.ts";
 import { brief } from "../text.ts";
 import type { Form } from "../types.ts";
 import { asList, Fields, parseJson, Refusal } from "./fields.ts";
+import { withDistinctHeaders } from "./header.ts";
 import { type Defaults, readDefaults, readQuestion } from "./question.ts";
 
 /** A call asks, takes back an earlier request, or does both. */
@@ -57,9 +58,12 @@ function readForm(call: Fields, items: unknown[]): Form {
   const questions = items.map((item, index) => {
     const path = `questions[${index}]`;
     const value = typeof item === "string" && /^\s*\{\s*"/.test(item) ? parseJson(item, path) : item;
-    // Options beside a lone question in words belong to it.
-    const options = items.length === 1 ? call.all("options")[0] : undefined;
-    const fields = new Fields(isObject(value) ? { follow_up: options, ...value } : { question: value, options }, path);
+    // What stands beside a lone question belongs to it, under the names that yield to its own.
+    const [follow_up, allowMultiple, recommended] = (["options", "multiple", "guess"] as const).map((meaning) =>
+      items.length === 1 ? call.all(meaning)[0] : undefined,
+    );
+    const own = isObject(value) ? value : { question: value };
+    const fields = new Fields({ follow_up, allowMultiple, recommended, ...own }, path);
     return readQuestion(fields, defaults, fields.own("context"));
   });
   const title = call.own("question") ?? call.own("title");
@@ -69,7 +73,7 @@ function readForm(call: Fields, items: unknown[]): Form {
   const html = call.own("html") ?? (isHtml ? call.own("context") : undefined);
   return {
     ...(items.length > 0 && title && { title: brief(title, 500) }),
-    questions: items.length > 0 ? questions : [readQuestion(call, base)],
+    questions: items.length > 0 ? withDistinctHeaders(questions) : [readQuestion(call, base)],
     ...(context && { context }),
     ...(html && { html }),
     ...(call.flag("followCursor") && { followCursor: true }),

@@ -1,5 +1,5 @@
 // The page's state, and what the person can do with the request as a whole.
-import { type Intent, judge, nextUnanswered, type Problem, standing } from "../../core/answers.ts";
+import { type Intent, judge, nextStop, type Problem, standing } from "../../core/answers.ts";
 import { type Edit, focusedRow, hasEntries, isTouched } from "../../core/draft.ts";
 import { exceeds, MAX_ANSWER_BYTES } from "../../core/limits.ts";
 import { errorText } from "../../core/text.ts";
@@ -77,7 +77,7 @@ export class Page {
     const { field } = this;
     // Someone who comes from the panel in mid-answer goes on where they were.
     const staysPut = field && (!this.isQuestionnaire || (field.answer.state === "open" && isTouched(field.answer)));
-    this.goTo(staysPut ? field.q : (nextUnanswered(this.form, this.draft) ?? this.fields.length));
+    this.goTo(staysPut ? field.q : nextStop(this.form, this.draft));
     this.connection.start();
   }
 
@@ -121,7 +121,7 @@ export class Page {
 
   /** Leaves a question that has been dealt with. */
   advance(q: number): void {
-    if (this.isQuestionnaire) this.goTo(nextUnanswered(this.form, this.draft, q + 1) ?? this.fields.length);
+    if (this.isQuestionnaire) this.goTo(nextStop(this.form, this.draft, q + 1));
     else this.submit("send");
   }
 

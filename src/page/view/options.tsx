@@ -4,7 +4,7 @@ import { standing } from "../../core/answers.ts";
 import { ticks } from "../../core/draft.ts";
 import { isSearchable } from "../../core/search.ts";
 import type { Option } from "../../core/types.ts";
-import { isNumbered } from "../../core/digits.ts";
+import { takesPositions } from "../../core/digits.ts";
 import type { Field } from "../state/field.ts";
 import { Icon } from "./icons.tsx";
 import { Inline } from "./inline.tsx";
@@ -30,7 +30,7 @@ function RowBody({ field, position, checked, active, stop, assumed }: RowProps):
   const isGuess = guess?.picks.includes(position);
   const reason = guess?.picks[0] === position ? guess.reason : undefined;
   const id = field.id(position);
-  const digit = isNumbered(field.question) && position + 1;
+  const digit = takesPositions(field.question) && position + 1;
   const classes = ["row option", checked && "chosen", active && "active", assumed && "assumed"];
   return (
     <label class={classes.filter(Boolean).join(" ")}>

@@ -3,6 +3,7 @@ import { copyToClipboard } from "@earendil-works/pi-coding-agent";
 import type { SelectItem } from "@earendil-works/pi-tui";
 import { plainText } from "../../core/inline.ts";
 import { brief, errorText, plural } from "../../core/text.ts";
+import type { Draft } from "../../core/types.ts";
 import { type Decision, decisionsMarkdown, decisionsOf, decisionText, revisionOf } from "../../session/decisions.ts";
 import type { Front, Runtime } from "../runtime.ts";
 import { pick } from "./picker.ts";
@@ -58,5 +59,13 @@ export async function showDecisions(runtime: Runtime, front: Front): Promise<voi
   const decision = decisions[Number(choice)] as Decision;
   if (decision.state === "waiting") return void front.open(decision.item.request.id);
   const { form, ...options } = revisionOf(decision);
-  void front.open(store.ask(form, options).id);
+  const { id } = store.ask(form, options);
+  const closed = front.open(id);
+  // Putting the panel away after only a look leaves nothing waiting.
+  void closed?.then(() => {
+    const item = store.get(id);
+    const entered = (draft: Draft): string => JSON.stringify([draft.askBack, { ...draft.answers[0], row: null }]);
+    if (item && !runtime.isOver && entered(item.draft) === entered(options.draft))
+      store.submit(id, { intent: "cancel", via: "decisions" });
+  });
 }

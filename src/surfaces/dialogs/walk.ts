@@ -1,5 +1,5 @@
 // Takes a person through one request, a dialog at a time. Where they are and what they entered is all in the draft.
-import { type Intent, isDone, nextUnanswered, standing } from "../../core/answers.ts";
+import { type Intent, isDone, nextStop, standing } from "../../core/answers.ts";
 import { type Edit, toggled } from "../../core/draft.ts";
 import { brief } from "../../core/text.ts";
 import type { AnswerDraft, Question } from "../../core/types.ts";
@@ -65,7 +65,7 @@ export class Walk {
         question.required ? "This question needs an answer." : "Tick an option, type an answer, or skip.",
       );
     } else if (request.questions.length === 1) this.#submit("send");
-    else this.#goTo(nextUnanswered(request, draft, q + 1) ?? request.questions.length);
+    else this.#goTo(nextStop(request, draft, q + 1));
   }
 
   async #menu(title: string, offered: Row[]): Promise<void> {

@@ -1,4 +1,5 @@
 // Reads what a person wrote as an `answer`. What could mean two things is refused, never guessed.
+import { takesPositions } from "../../core/digits.ts";
 import { BLANK_ANSWER } from "../../core/draft.ts";
 import { plainText } from "../../core/inline.ts";
 import { MAX_OPTIONS } from "../../core/limits.ts";
@@ -29,11 +30,11 @@ function optionFinder(question: Question): (text: string) => number | undefined 
       );
     if (first) return first.index;
     const number = /^#?(\d{1,4})[.)]?$/.exec(fold(text))?.[1];
-    return question.options[Number(number) - 1] ? Number(number) - 1 : undefined;
+    return takesPositions(question) && question.options[Number(number) - 1] ? Number(number) - 1 : undefined;
   };
 }
 
-export function readAnswer(question: Question, written: unknown): AnswerDraft {
+function readAnswer(question: Question, written: unknown): AnswerDraft {
   const { options, multiple, freeform } = question;
   const find = optionFinder(question);
   const items = Array.isArray(written) ? written : [written];
@@ -62,8 +63,8 @@ export function readAnswer(question: Question, written: unknown): AnswerDraft {
   return { ...BLANK_ANSWER, picks: [...picks].sort((a, b) => a - b), text: texts.join("\n"), state: "confirmed" };
 }
 
-/** Each question's answer, or undefined where it is still null. Throws a BadAnswer that names the question. */
-export function readAnswers(form: Form, filed: Filed): (AnswerDraft | undefined)[] {
+/** Each question's answer, or undefined where it is still null. A BadAnswer names its question. */
+export function readAnswers(form: Form, filed: Filed): (AnswerDraft | BadAnswer | undefined)[] {
   const textOf = (entry?: Map<string, unknown>): string | undefined => {
     const text = entry?.get("question");
     return typeof text === "string" ? fold(text) : undefined;
@@ -72,14 +73,15 @@ export function readAnswers(form: Form, filed: Filed): (AnswerDraft | undefined)
   return form.questions.map((question, index) => {
     const name = `“${brief(question.question, 80)}”`;
     const entry = [filed.questions[index], ...filed.questions].find((each) => textOf(each) === fold(question.question));
-    if (!entry) throw new BadAnswer(`${name} is missing or was reworded; change only the answers`);
+    if (!entry) return new BadAnswer(`${name} is missing or was reworded; change only the answers`);
     const [answer, note] = [entry.get("answer"), entry.get("note")];
     try {
       return answer === undefined
         ? undefined
         : { ...readAnswer(question, answer), note: typeof note === "string" ? note : "" };
     } catch (error) {
-      throw error instanceof BadAnswer ? new BadAnswer(`${name}: ${error.message}`) : error;
+      if (error instanceof BadAnswer) return new BadAnswer(`${name}: ${error.message}`);
+      throw error;
     }
   });
 }

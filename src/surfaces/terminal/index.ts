@@ -50,9 +50,11 @@ export class TerminalSurface {
     return { at: this.#shown ? "open" : this.#guard.isWaiting ? "held" : "away", next };
   }
 
-  /** Whether the person has put away a request that a call waits for. */
+  /** Whether the person has put the panel away while a call waits. */
   get hasPutAwayBlocker(): boolean {
-    return !this.#shown && this.#away.some((id) => this.#host.store.isAwaited(id));
+    const { store } = this.#host;
+    const isAway = (id: string): boolean => this.#away.includes(id) || !this.#guard.isWaiting;
+    return !this.#shown && store.open().some(({ request }) => store.isAwaited(request.id) && isAway(request.id));
   }
 
   /** Opens a request, or the next one, for the person who asked for it. Resolves when its panel closes. */
@@ -68,10 +70,11 @@ export class TerminalSurface {
     this.#shown = undefined;
   }
 
-  /** Back from Esc, the request that was put away; otherwise one that blocks, and a new one before one put away. */
+  /** One that blocks comes first. Then, back from Esc, the one that was put away; otherwise a new one before that. */
   #next(isHandOver = this.#guard.isWaiting): Item | undefined {
     const { store } = this.#host;
-    const open = store.open();
+    const blocking = store.open().filter(({ request }) => store.isAwaited(request.id));
+    const open = blocking.length > 0 && !isHandOver ? blocking : store.open();
     if (!isHandOver) return open.find((item) => item.request.id === this.#away.at(-1)) ?? open[0];
     return open.find(({ request }) => !this.#away.includes(request.id)) ?? open[0];
   }
@@ -85,13 +88,13 @@ export class TerminalSurface {
     // A call that now waits for a request brings it back, as a new one would come.
     const arrives = change.type === "asked" || (change.type === "waiting" && store.isAwaited(change.id));
     this.#away = this.#away.filter((id) => isOpen(id) && change.type !== "restored" && !(arrives && id === change.id));
-    if (this.#shown && !isOpen(this.#shown.id)) {
-      this.#close();
-      // Pi's editor comes back with the text that it had, so only a hand-over keeps the keyboard.
-      if (change.type === "settled") this.#showNext(false);
-    }
+    const ended = this.#shown && !isOpen(this.#shown.id) ? this.#shown.id : undefined;
+    if (ended) this.#close();
+    // Where it ended some other way, the person may be in mid-sentence, and the rest is no answer to the next one.
+    if (ended && change.type === "settled" && store.get(ended)?.outcome?.via === "terminal") this.#showNext(false);
     if (store.open().length === 0) this.#guard.reset();
-    else if (!this.#shown && (arrives || change.type === "restored")) this.#guard.wait({ fromNow: !arrives });
+    else if (!this.#shown && (ended || arrives || change.type === "restored"))
+      this.#guard.wait({ fromNow: change.type === "restored" });
     this.#host.onState();
   }
 
@@ -133,7 +136,7 @@ export class TerminalSurface {
       const panel = this.#panels.get(id) ?? new Panel({ ...host, ...actions, tui, theme, bindings }, item);
       this.#panels.set(id, panel);
       panel.invalidate();
-      if (!byPerson) panel.guardEnter();
+      if (!byPerson) panel.guardKeys();
       finish = done;
       this.#unmounted = panel;
       queueMicrotask(() => {

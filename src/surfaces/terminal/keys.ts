@@ -22,8 +22,13 @@ export interface KeyContext {
   hasTabs: boolean;
 }
 
-export function isEnter(bindings: KeybindingsManager, data: string): boolean {
-  return bindings.matches(data, "tui.select.confirm") || bindings.matches(data, "tui.input.submit");
+/** Whether a key can send or cancel all by itself. */
+export function endsRequest(bindings: KeybindingsManager, data: string): boolean {
+  return (
+    matchesKey(data, KEYS.cancel) ||
+    bindings.matches(data, "tui.select.confirm") ||
+    bindings.matches(data, "tui.input.submit")
+  );
 }
 
 function printable(data: string): string | undefined {
@@ -36,7 +41,8 @@ export function readKey(data: string, { bindings, shortcut, field, isSearching, 
   const is = (id: Keybinding): boolean => bindings.matches(data, id);
   const key = (id: string): boolean => matchesKey(data, id as KeyId);
   if (data.startsWith(PASTE_START)) return { type: "input", data, kind: "paste" };
-  const toField: Action = { type: "input", data, kind: is("tui.editor.deleteCharBackward") ? "backspace" : "other" };
+  const kind = is("tui.editor.deleteCharBackward") ? "backspace" : is("tui.editor.cursorLineEnd") ? "lineEnd" : "other";
+  const toField: Action = { type: "input", data, kind };
   const char = printable(data);
   // A letter that someone bound to a list key is still a letter inside text.
   if (char !== undefined && field) return { type: "char", char };

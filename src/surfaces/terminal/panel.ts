@@ -16,7 +16,7 @@ import type { Pane } from "./draw/pane.ts";
 import { type Frame, Memory } from "./draw/scene.ts";
 import { editExternally } from "./external-editor.ts";
 import { Field } from "./field.ts";
-import { isEnter, readKey } from "./keys.ts";
+import { endsRequest, readKey } from "./keys.ts";
 import { reduce } from "./reduce.ts";
 import { goTo, resting, type Step } from "./step.ts";
 import { type Action, type Effect, filterOf, focusOf, type State, type View } from "./view.ts";
@@ -37,7 +37,7 @@ export interface PanelHost {
 
 /** Lines that Pi needs for its footer and the line above the editor. */
 const PI_LINES = 3;
-const ENTER_GUARD_MS = 300;
+const GUARD_MS = 300;
 /** Longer than the pause between a held key's repeats. */
 const REPEAT_MS = 100;
 
@@ -54,7 +54,7 @@ export class Panel implements Component {
   #frame: Frame = { lines: [], panes: [] };
   #width = 0;
   #section = 0;
-  #ignoreEnterUntil = 0;
+  #guardedUntil = 0;
 
   constructor(host: PanelHost, item: Item) {
     this.#host = host;
@@ -68,14 +68,14 @@ export class Panel implements Component {
   }
 
   /** For a panel that opened by itself, under fingers that were going for something else. */
-  guardEnter(): void {
-    this.#ignoreEnterUntil = Date.now() + ENTER_GUARD_MS;
+  guardKeys(): void {
+    this.#guardedUntil = Date.now() + GUARD_MS;
   }
 
   handleInput(data: string): void {
     const { bindings } = this.#host;
-    if (Date.now() < this.#ignoreEnterUntil && isEnter(bindings, data)) {
-      this.#ignoreEnterUntil = Math.max(this.#ignoreEnterUntil, Date.now() + REPEAT_MS);
+    if (Date.now() < this.#guardedUntil && endsRequest(bindings, data)) {
+      this.#guardedUntil = Math.max(this.#guardedUntil, Date.now() + REPEAT_MS);
       return;
     }
     const state = this.#state();

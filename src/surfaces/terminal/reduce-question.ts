@@ -1,8 +1,8 @@
 // What actions do on a question's rows and in its own-answer field.
-import { isDone, nextUnanswered, standing } from "../../core/answers.ts";
+import { isDone, nextStop, standing } from "../../core/answers.ts";
 import { optionForKey } from "../../core/digits.ts";
 import { type Edit, ticks, toggled } from "../../core/draft.ts";
-import { isSearchable } from "../../core/search.ts";
+import { isSearch, isSearchable } from "../../core/search.ts";
 import { OWN_ROW, type Question, SKIP_ROW } from "../../core/types.ts";
 import { after, goTo, ROWS, resting, type Step } from "./step.ts";
 import { type Action, type Effect, type Focus, filterOf, type State, search, trailingRows, type View } from "./view.ts";
@@ -15,18 +15,34 @@ function advance(state: State, focus: Focus, edits: Edit[]): Step {
     return { view: { ...resting(state), message: "This question needs an answer." } };
   }
   if (length === 1) return { view: resting({ ...state, draft }), edits, effect: { type: "submit", intent: "send" } };
-  return goTo(state, nextUnanswered(state.form, draft, focus.q + 1) ?? length, edits);
+  return goTo(state, nextStop(state.form, draft, focus.q + 1), edits);
 }
 
 /** The text was only a way to find an option, so choosing the option ends the search. */
 function endSearch(focus: Focus, view: View): Edit[] {
-  return filterOf(focus, view.mode) ? [{ type: "text", q: focus.q, text: "", search: true }] : [];
+  return filterOf(focus, view.mode) || isSearch(focus.question, focus.answer)
+    ? [{ type: "text", q: focus.q, text: "", search: true }]
+    : [];
 }
 
 function tick(focus: Focus, view: View, row: number): Step {
   const { q, question, answer } = focus;
   const picks: Edit = { type: "picks", q, picks: toggled(question, answer, row) };
-  return { view: ROWS, edits: [...endSearch(focus, view), picks, { type: "focus", q, row }] };
+  return {
+    view: { mode: "rows", hasUnticked: ticks(question, answer).includes(row) },
+    edits: [...endSearch(focus, view), picks, { type: "focus", q, row }],
+  };
+}
+
+/** Space ticks. After a search that is not a whole label, it may also be the space in "all of them". */
+function space(focus: Focus, view: View): Step {
+  const { question, answer, row } = focus;
+  const step = tick(focus, view, row);
+  const filter = filterOf(focus, view.mode);
+  const isLabel = question.options[row]?.label.toLowerCase() === filter.toLowerCase();
+  if (!filter || !question.freeform || isLabel || search(question, filter).best !== row) return step;
+  const words = { keys: `${view.words?.keys ?? ""}${filter} `, before: view.words?.before ?? answer };
+  return { ...step, view: { ...step.view, words } };
 }
 
 function enter(state: State, focus: Focus): Step {
@@ -48,6 +64,7 @@ function enter(state: State, focus: Focus): Step {
     return { view: ROWS, edits: ticked.includes(row) ? endSearch(focus, view) : tick(focus, view, row).edits };
   }
   if (question.multiple && ticked.length > 0) return advance(state, focus, [confirm]);
+  if (view.hasUnticked) return { view: { mode: "rows", message: "Nothing is ticked. Tick an option, type, or skip." } };
   // In a single choice the text stays in the draft, unsent: it may have been the start of an own answer.
   return advance(state, focus, [
     ...(question.multiple ? endSearch(focus, view) : []),
@@ -75,8 +92,10 @@ function move({ view }: State, focus: Focus, by: number): Step {
 
 /** The row that a first key stands for. */
 function shortcutRow(question: Question, char: string): number | undefined {
-  if (char === "S") return question.required || question.options.length === 0 ? undefined : SKIP_ROW;
-  return optionForKey(question, char);
+  if (char !== "S") return optionForKey(question, char);
+  const labelled = question.options.findIndex(({ label }) => label === char);
+  if (labelled >= 0) return labelled;
+  return question.required || question.options.length === 0 ? undefined : SKIP_ROW;
 }
 
 function canType(question: Question): boolean {
@@ -90,7 +109,12 @@ function startTyping({ view }: State, focus: Focus, keys: string[], effect?: Eff
   const undo: Edit[] = shortcut ? [{ type: "restore", q, answer: shortcut.before }] : [];
   if (!canType(question)) return { view: { mode: "rows", message: "Choose one of the options." }, edits: undo };
   return {
-    view: { mode: "text", staysOnOwnRow: view.staysOnOwnRow },
+    view: {
+      mode: "text",
+      staysOnOwnRow: view.staysOnOwnRow,
+      words: view.words,
+      displaced: shortcut?.before ?? focus.answer,
+    },
     edits: [...undo, { type: "focus", q, row: OWN_ROW }],
     effect: effect ?? { type: "feed", keys: [...(shortcut?.keys ?? ""), ...keys] },
   };
@@ -100,7 +124,7 @@ function character(state: State, focus: Focus, char: string): Step {
   const { q, question, answer, row } = focus;
   const { view } = state;
   const shortcut = canType(question) ? view.shortcut : undefined;
-  if (char === " " && !shortcut && row >= 0 && question.multiple) return tick(focus, view, row);
+  if (char === " " && !shortcut && row >= 0 && question.multiple) return space(focus, view);
   if (view.mode === "text") return { view, effect: { type: "feed", keys: [char] } };
   if (char === " " && !shortcut && !(row === OWN_ROW && answer.text)) return { view: ROWS };
   const mayChain = question.multiple && /^\d+$/.test(`${shortcut?.keys}${char}`);
@@ -115,8 +139,15 @@ function character(state: State, focus: Focus, char: string): Step {
 }
 
 function typedAnswer({ view }: State, { q, question }: Focus, text: string): Step {
+  const { displaced, words } = view;
+  if (text === "" && displaced && displaced.state !== "open" && !displaced.text)
+    return { view: ROWS, edits: [{ type: "restore", q, answer: displaced }] };
   if (!isSearchable(question)) return { view, edits: [{ type: "text", q, text }] };
   const best = text.trim() ? search(question, text).best : 0;
+  if (words && best === undefined) {
+    const answer = { ...words.before, text: words.keys + text, row: OWN_ROW, state: "open" as const };
+    return { view: { mode: "text", staysOnOwnRow: true }, edits: [{ type: "restore", q, answer }] };
+  }
   const row = view.staysOnOwnRow ? OWN_ROW : (best ?? OWN_ROW);
   return {
     view: text === "" && row !== OWN_ROW ? ROWS : view,
@@ -152,6 +183,8 @@ export function onQuestion(state: State, focus: Focus, action: Action): Step | u
     case "click":
       return click(state, focus, action.row);
     case "input":
+      if (action.kind === "lineEnd" && focus.row === OWN_ROW && !answer.text && question.guess?.text)
+        return { view: { mode: "text", staysOnOwnRow: true }, edits: [{ type: "text", q, text: question.guess.text }] };
       if (view.mode === "text") return { view, effect: { type: "feed", keys: [action.data] } };
       return action.kind === "paste" || (action.kind === "backspace" && (view.shortcut || answer.text))
         ? startTyping(state, focus, [action.data])

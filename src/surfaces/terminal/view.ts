@@ -11,6 +11,12 @@ export interface View {
   mode: Mode;
   /** Digits or Shift+S that acted as a shortcut, and the answer before them: typing on takes them back. */
   shortcut?: { keys: string; before: AnswerDraft };
+  /** Searches that Space ended with a tick, and the answer before them: they may yet turn out to be a sentence. */
+  words?: { keys: string; before: AnswerDraft };
+  /** The answer before the person began to type over it. It comes back if they delete all of that. */
+  displaced?: AnswerDraft;
+  /** The last key took a tick away, which Enter must not put back. */
+  hasUnticked?: boolean;
   /** The person went to the own-answer row, so a search does not move the focus from it. */
   staysOnOwnRow?: boolean;
   cancelArmed?: boolean;
@@ -24,7 +30,7 @@ export type Action =
   /** One printable character. */
   | { type: "char"; char: string }
   /** A paste, or a key of Pi's editor. */
-  | { type: "input"; data: string; kind: "paste" | "backspace" | "other" }
+  | { type: "input"; data: string; kind: "paste" | "backspace" | "lineEnd" | "other" }
   /** The active field's text changed. */
   | { type: "typed"; text: string }
   | { type: "enter" | "escape" | "cancel" | "tickAll" | "note" | "askBack" | "expand" }

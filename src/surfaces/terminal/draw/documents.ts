@@ -18,7 +18,7 @@ function pane({ memory }: Scene, key: string, make: () => Document, positionKey 
   return new Pane(memory.layout(key, make), memory.position(positionKey));
 }
 
-export function questionParts({ theme, width }: Scene, { question }: Focus): Part[] {
+function questionParts({ theme, width }: Scene, { question }: Focus): Part[] {
   return textParts(question.question, width, (piece) => theme.bold(inline(theme, piece, "text")));
 }
 

@@ -1,7 +1,7 @@
 // The rows that hold text: the own answer, the note and Ask back.
 import { basename } from "node:path";
 import { visibleWidth } from "@earendil-works/pi-tui";
-import { isSearchable } from "../../../core/search.ts";
+import { isSearch, isSearchable } from "../../../core/search.ts";
 import { brief, clean, clip } from "../../../core/text.ts";
 import { OWN_ROW } from "../../../core/types.ts";
 import type { Action, Focus, Mode } from "../view.ts";
@@ -78,8 +78,8 @@ function ownPlaceholder({ theme }: Scene, { question, row }: Focus): string {
 export function ownRow(scene: Scene, focus: Focus, width: number): Stretch {
   const { question, answer, row } = focus;
   if (!question.freeform && !isSearchable(question)) return NOTHING;
-  const isSearch = scene.view.mode === "text" && row !== OWN_ROW;
-  const ticked = question.freeform ? answer.text.trim() !== "" && !isSearch : undefined;
+  const isFilter = (scene.view.mode === "text" && row !== OWN_ROW) || isSearch(question, answer);
+  const ticked = question.freeform ? answer.text.trim() !== "" && !isFilter : undefined;
   return textRow(scene, {
     mode: "text",
     prefix: gutter(scene, focus, { focused: row === OWN_ROW, ticked }),

@@ -40,6 +40,9 @@ function hintsFor(scene: Scene, overflows: boolean, sections: number): Hint[] {
   return [
     [isTyping ? submit : key("tui.select.confirm"), focus ? enterDoes(scene, focus) : "send"],
     isMultiple && ["space", "tick"],
+    focus?.row === OWN_ROW &&
+      !focus.answer.text &&
+      Boolean(focus.question.guess?.text) && [key("tui.editor.cursorLineEnd"), "edit"],
     [back, isTyping && hasOptions ? "back" : "later"],
     overflows && [key("app.tools.expand"), "expand"],
     form.questions.length > 1 && [key("tui.input.tab"), "switch"],

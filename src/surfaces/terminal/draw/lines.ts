@@ -17,10 +17,6 @@ export function wrap(text: string, width: number): string[] {
   return wrapTextWithAnsi(text.replaceAll("\t", "  "), Math.max(2, width));
 }
 
-export function padLines(lines: string[], height: number): string[] {
-  return Array.from({ length: height }, (_, index) => lines[index] ?? "");
-}
-
 /** The first `height` lines, ending in an ellipsis if there were more. */
 export function clipLines(theme: Theme, lines: string[], height: number, width: number): string[] {
   if (lines.length <= height) return lines;

@@ -1,6 +1,6 @@
 // The list of options. Only the rows on screen are laid out.
 import { visibleWidth } from "@earendil-works/pi-tui";
-import { isNumbered } from "../../../core/digits.ts";
+import { takesPositions } from "../../../core/digits.ts";
 import { ticks } from "../../../core/draft.ts";
 import { plainText } from "../../../core/inline.ts";
 import { matchedPositions } from "../../../core/search.ts";
@@ -23,7 +23,7 @@ export function gutter(
 ): string {
   const cursor = row.focused ? theme.fg("accent", "→ ") : "  ";
   if (question.options.length === 0) return cursor;
-  const digit = !isNumbered(question) || width < 20 ? "" : row.digit ? theme.fg("dim", `${row.digit}. `) : "   ";
+  const digit = !takesPositions(question) || width < 20 ? "" : row.digit ? theme.fg("dim", `${row.digit}. `) : "   ";
   if (!question.multiple) return cursor + digit;
   if (row.ticked === undefined) return `${cursor}${digit}    `;
   return cursor + digit + (row.ticked ? theme.fg("success", "[✓] ") : theme.fg("dim", "[ ] "));

@@ -26,8 +26,10 @@ function answerLine({ theme }: Scene, question: Question, { kind, picks, text, i
 
 export function reviewPane(scene: Scene): Pane {
   const { theme, form, draft, width, memory } = scene;
-  const headers = form.questions.map((question) => plainText(question.header));
-  const column = Math.min(Math.max(...headers.map(visibleWidth)), Math.floor(width / 3)) + 2;
+  const asked = form.questions.map(({ question }) => plainText(brief(question, width)));
+  const fits = asked.every((text) => visibleWidth(text) <= width * 0.55);
+  const headers = fits ? asked : form.questions.map(({ header }) => plainText(header));
+  const column = Math.min(Math.max(...headers.map(visibleWidth)), fits ? width : Math.floor(width / 3)) + 2;
   const parts = standings(form, draft).map((standing, q) => (): string[] => {
     const note = draft.answers[q]?.note.trim();
     const text = answerLine(scene, form.questions[q] as Question, standing);
