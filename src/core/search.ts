@@ -15,7 +15,7 @@ export interface Matches {
 
 /** With this many labels containing the text, looser matches would only be noise. */
 const PLENTY = 20;
-const LONGEST_QUERY = 200;
+export const LONGEST_QUERY = 200;
 const indexes = new WeakMap<Question, { labels: string[]; descriptions: string[] }>();
 
 function indexOf(question: Question): { labels: string[]; descriptions: string[] } {

@@ -24,7 +24,11 @@ export default function scriptedModel(pi) {
       ...[step.ask ?? []].flat().map((args) => fauxToolCall("ask_user", args)),
       ...(step.tool ? [fauxToolCall(step.tool, step.args)] : []),
       ...(step.runUntil
-        ? [fauxToolCall("bash", { command: `until [ -e ${path(step.runUntil)} ]; do sleep 0.05; done` })]
+        ? [
+            fauxToolCall("bash", {
+              command: `until [ -e ${path(step.runUntil)} -o ! -d ${path("")} ]; do sleep 0.05; done`,
+            }),
+          ]
         : []),
     ];
     const text = step.text ? [fauxText(step.text)] : [];

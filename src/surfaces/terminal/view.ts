@@ -1,7 +1,7 @@
 // What the panel knows beyond the shared draft, and the words in which keys talk to it.
 import type { Intent } from "../../core/answers.ts";
 import { focusedRow } from "../../core/draft.ts";
-import { isSearchable, type Matches, searchOptions } from "../../core/search.ts";
+import { isSearchable, LONGEST_QUERY, type Matches, searchOptions } from "../../core/search.ts";
 import { type AnswerDraft, type Draft, type Form, OWN_ROW, type Question, SKIP_ROW } from "../../core/types.ts";
 
 /** Where keys go: to the rows, to one of the three text fields, or to the full-height reader. */
@@ -78,13 +78,15 @@ export function filterOf({ question, answer }: Focus, mode: Mode): string {
   return mode === "text" && isSearchable(question) ? answer.text : "";
 }
 
-const lastSearch = new WeakMap<Question, { text: string; matches: Matches }>();
+const searches = new WeakMap<Question, Map<string, Matches>>();
 
-/** A key's reducer and its frame ask for the same search. */
+/** A key's reducer and its frame ask for the same search, and Backspace for the one before. */
 export function search(question: Question, text: string): Matches {
-  const last = lastSearch.get(question);
-  const matches = last?.text === text ? last.matches : searchOptions(question, text);
-  lastSearch.set(question, { text, matches });
+  const known = searches.get(question) ?? new Map<string, Matches>();
+  searches.set(question, known);
+  for (const earlier of known.keys()) if (!text.startsWith(earlier)) known.delete(earlier);
+  const matches = known.get(text) ?? searchOptions(question, text);
+  if (text.length <= LONGEST_QUERY) known.set(text, matches);
   return matches;
 }
 

@@ -88,10 +88,9 @@ export class OptionList {
       lines = listed
         .slice(position.offset, position.offset + count)
         .flatMap((index) =>
-          this.#rows(
-            index,
-            index === row && extra > 0 ? clipLines(theme, block, extra + 1, this.#textWidth) : [this.#summary(index)],
-          ),
+          index === row && extra > 0
+            ? this.#rows(index, clipLines(theme, block, extra + 1, this.#textWidth))
+            : this.#shortRow(index),
         );
       const place = at < 0 ? `(${listed.length} options)` : `(${at + 1}/${listed.length})`;
       if (isCut) lines.push({ text: gutter(this.#scene, this.#focus, { focused: false }) + theme.fg("dim", place) });
@@ -137,14 +136,15 @@ export class OptionList {
     return [...lines, ...(reason ? wrap(reason, this.#textWidth) : []), ...details];
   }
 
-  /** An option on one line. */
-  #summary(index: number): string {
-    const { q, answer, row } = this.#focus;
-    const isPlain = !this.#filter && index !== row && answer.picks?.[0] !== index;
-    return isPlain ? this.#scene.memory.layout(`summary ${q} ${index}`, () => this.#line(index)) : this.#line(index);
+  /** An option on one line. Most are neither focused nor chosen, and so look as they did in the last frame. */
+  #shortRow(index: number): Line[] {
+    const { q, question, answer, row } = this.#focus;
+    const draw = (): Line[] => this.#rows(index, [this.#summary(index)]);
+    const isPlain = !this.#filter && index !== row && !ticks(question, answer).includes(index);
+    return isPlain ? this.#scene.memory.layout(`row ${q} ${index}`, draw) : draw();
   }
 
-  #line(index: number): string {
+  #summary(index: number): string {
     const description = this.#focus.question.options[index]?.description;
     const head = this.#label(index, this.#filter, this.#width * 2) + this.#badge(index);
     if (!description || visibleWidth(head) + 12 > this.#textWidth) return cut(head, this.#textWidth);
