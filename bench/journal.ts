@@ -1,6 +1,6 @@
-import { danglingCalls } from "../src/pi/dangling.ts";
+import { execFileSync } from "node:child_process";
 import { memoryStore } from "../test/support/store.ts";
-import { median, ms, repeat, timed } from "./figure.ts";
+import { median, ms, repeat } from "./figure.ts";
 
 /** A branch in which every hundred entries hold one request, typed over five seconds and answered. */
 export function longBranch(length) {
@@ -27,9 +27,11 @@ export function longBranch(length) {
   return branch;
 }
 
-function restoreTimes(length) {
-  const branch = longBranch(length);
-  return repeat(15, () => timed(() => [danglingCalls(branch), memoryStore().store.restore(branch)]));
+async function restoreTime(length) {
+  const input = JSON.stringify(longBranch(length));
+  const once = () =>
+    Number(execFileSync(process.execPath, [`${import.meta.dirname}/restore.ts`], { input, encoding: "utf8" }));
+  return median(await repeat(9, once));
 }
 
 /** Bytes added by ten minutes at five keys a second, each entry with the fields that Pi wraps around it. */
@@ -50,20 +52,20 @@ function typingBytes(paste) {
 }
 
 export async function journalFigures() {
-  const [small, large] = [await restoreTimes(10_000), await restoreTimes(100_000)];
+  const [small, large] = [await restoreTime(10_000), await restoreTime(100_000)];
   const bytes = ["", "p".repeat(500_000)].map(typingBytes);
   return [
     {
-      what: "Restore from 10,000 entries: first, median",
-      value: `${ms(small[0])}, ${ms(median(small))}`,
+      what: "Restore from 10,000 entries",
+      value: ms(small),
       target: "under 20 ms",
-      met: small[0] < 20,
+      met: small < 20,
     },
     {
-      what: "Restore from 100,000 entries: median",
-      value: `${ms(median(large))} (${(median(large) / median(small)).toFixed(1)} times)`,
+      what: "Restore from 100,000 entries",
+      value: `${ms(large)} (${(large / small).toFixed(1)} times)`,
       target: "10 times",
-      met: median(large) <= 10 * median(small),
+      met: large <= 10 * small,
     },
     {
       what: "Ten minutes of typing; and after a 500 KB paste, which is stored once",

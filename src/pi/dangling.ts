@@ -26,11 +26,13 @@ function formOf(args: unknown): Form | undefined {
 /** The ids of the branch's calls that have no result. */
 export function danglingCalls(branch: readonly SessionEntry[]): Set<string> {
   const open = new Set<string>();
-  for (const entry of branch) {
-    if (entry.type !== "message") continue;
-    if (entry.message.role === "toolResult") open.delete(entry.message.toolCallId);
-    else for (const { id } of callsOf(entry.message)) open.add(id);
-  }
+  branch.forEach((entry) => {
+    if (entry.type !== "message") return;
+    const { message } = entry;
+    if (message.role === "toolResult") open.delete(message.toolCallId);
+    else if ("stopReason" in message && message.stopReason === "toolUse")
+      for (const { id } of callsOf(message)) open.add(id);
+  });
   return open;
 }
 

@@ -87,7 +87,7 @@ export function replay(branch: readonly BranchEntry[]): Replay {
       undelivered.delete(id);
     }
   };
-  for (const { type, customType, data, details, message } of branch) {
+  const take = ({ type, customType, data, details, message }: BranchEntry): void => {
     if (type === "custom" && customType === JOURNAL_TYPE) {
       const item = isObject(data) && data.v === FORMAT ? applyOp(items, data) : undefined;
       if (item) items.set(item.request.id, item);
@@ -103,6 +103,8 @@ export function replay(branch: readonly BranchEntry[]): Replay {
     } else if (message?.toolName === TOOL_NAME && isObject(message.details) && message.details.status !== "pending") {
       if (message.details.status) deliver((item) => item.callIds.includes(message.toolCallId ?? ""));
     }
-  }
+  };
+  // This runs once, before the JIT has seen it, and there `forEach` is much quicker than an iterator.
+  branch.forEach(take);
   return result;
 }

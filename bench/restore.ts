@@ -1,0 +1,9 @@
+// Prints the time of a new process's one restore, from the branch on stdin.
+import { readFileSync } from "node:fs";
+import { danglingCalls } from "../src/pi/dangling.ts";
+import { memoryStore } from "../test/support/store.ts";
+import { timed } from "./figure.ts";
+
+const branch = JSON.parse(readFileSync(0, "utf8"));
+const { store } = memoryStore();
+console.log(timed(() => [danglingCalls(branch), store.restore(branch)]));
