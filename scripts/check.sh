@@ -1,5 +1,5 @@
 #!/bin/sh
 set -e
-biome ci --error-on-warnings
+biome ci --error-on-warnings --colors=off
 tsc
 node scripts/check-imports.ts

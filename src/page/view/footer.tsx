@@ -1,7 +1,7 @@
 import type { JSX } from "preact";
+import { takesPositions } from "../../core/digits.ts";
 import { plural } from "../../core/text.ts";
 import { IS_MAC } from "../state/api.ts";
-import { takesPositions } from "../../core/digits.ts";
 import type { Page } from "../state/page.ts";
 import { Icon } from "./icons.tsx";
 import { TextArea } from "./text-area.tsx";
@@ -27,7 +27,10 @@ function hints({ field, isQuestionnaire }: Page): [keys: string, effect: string]
     ["Enter", field && isQuestionnaire ? "Next" : "Send"],
     count > 0 && ["↑↓", "Move"],
     field?.question.multiple && ["Space", "Tick"],
-    field && takesPositions(field.question) && count > 1 && count <= 9 && [`1–${count}`, field?.question.multiple ? "Tick" : "Pick"],
+    field &&
+      takesPositions(field.question) &&
+      count > 1 &&
+      count <= 9 && [`1–${count}`, field?.question.multiple ? "Tick" : "Pick"],
     field && count === 0 && [IS_MAC ? "⇧Enter" : "Shift+Enter", "New line"],
     ["Esc", "Close"],
     field && [`${ALT}C`, "Comment"],

@@ -1,10 +1,10 @@
 import type { JSX } from "preact";
 import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import { standing } from "../../core/answers.ts";
+import { takesPositions } from "../../core/digits.ts";
 import { ticks } from "../../core/draft.ts";
 import { isSearchable } from "../../core/search.ts";
 import type { Option } from "../../core/types.ts";
-import { takesPositions } from "../../core/digits.ts";
 import type { Field } from "../state/field.ts";
 import { Icon } from "./icons.tsx";
 import { Inline } from "./inline.tsx";
