@@ -39,6 +39,12 @@ export function repeats(form: Form, earlier: Form): boolean {
   );
 }
 
+/** Whether `form` repeats all of `earlier`, among other questions. */
+export function includes(form: Form, earlier: Form): boolean {
+  const asked = new Set(earlier.questions.map(({ question }) => question));
+  return repeats({ ...form, questions: form.questions.filter(({ question }) => asked.has(question)) }, earlier);
+}
+
 function counterpart(question: Question, earlier: Form): number {
   const byText = earlier.questions.findIndex((each) => each.question === question.question);
   return byText >= 0 ? byText : earlier.questions.findIndex((each) => each.header === givenHeader(question));

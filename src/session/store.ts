@@ -4,7 +4,7 @@ import { applyEdit, type Edit, emptyDraft, hasEntries } from "../core/draft.ts";
 import type { PendingReason } from "../core/result.ts";
 import type { Draft, Form, Origin, Outcome, Request } from "../core/types.ts";
 import { isForModel } from "./audience.ts";
-import { carryOver, hasSameQuestions, repeats } from "./carry.ts";
+import { carryOver, hasSameQuestions, includes, repeats } from "./carry.ts";
 import { applyOp, type BranchEntry, FORMAT, type JournalOp, type Replay, replay } from "./journal.ts";
 import { diffDrafts } from "./patch.ts";
 import type { Change, Item, Requests, Submission } from "./requests.ts";
@@ -82,7 +82,7 @@ export class Store implements Requests {
     const request = twin?.request ?? this.#request(form, origin, options.id);
     const { id } = request;
     if (!twin) {
-      const earlier = origin.kind === "tool" ? this.#predecessor(form) : undefined;
+      const earlier = origin.kind === "tool" ? this.#predecessor(form, onEnd !== undefined) : undefined;
       if (earlier) this.settle(earlier.request.id, { status: "withdrawn", via: "model" });
       this.#write({ op: "asked", request, callId });
       this.#setDraft(id, options.draft ?? (earlier ? carryOver(earlier, form) : emptyDraft(form)));
@@ -231,12 +231,19 @@ export class Store implements Requests {
     return kin.find((item) => repeats(form, item.request));
   }
 
-  /** The request that a new call takes over from: one that a message overtook, or else one that was asked back. */
-  #predecessor(form: Form): Item | undefined {
-    const isLeft = ({ id }: Request): boolean => this.#overtaken.has(id) && !this.isAwaited(id);
-    const overtaken = this.open().find(({ request }) => isLeft(request) && hasSameQuestions(form, request));
+  /**
+   * The request that a new call takes over from: one that a message overtook, one whose questions a waiting call asks
+   * among others, or else one that was asked back.
+   */
+  #predecessor(form: Form, waits: boolean): Item | undefined {
+    const replaced = this.open().find(
+      ({ request }) =>
+        request.origin.kind === "tool" &&
+        !this.isAwaited(request.id) &&
+        ((this.#overtaken.has(request.id) && hasSameQuestions(form, request)) || (waits && includes(form, request))),
+    );
     const last = this.all().findLast((item) => item.request.origin.kind === "tool" && item.outcome);
-    return overtaken ?? (last?.outcome?.status === "clarify" ? last : undefined);
+    return replaced ?? (last?.outcome?.status === "clarify" ? last : undefined);
   }
 
   #wake(id: string): void {

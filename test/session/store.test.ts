@@ -200,6 +200,13 @@ test.each([
   expect(store.get(next).draft.answers[0]).toMatchObject({ picks: null, state: "open", row });
 });
 
+test("a waiting call that asks an open question among others takes it over, with its draft", () => {
+  const { store, ask } = memoryStore();
+  store.edit(ask({ question: "Name?" }), { type: "text", q: 0, text: "led" });
+  ask({ questions: [RUN, "Name?"] }, { callId: "c", onEnd() {} });
+  expect(store.open().map(({ draft }) => draft.answers.map(({ text }) => text))).toEqual([["", "led"]]);
+});
+
 test("an answer that crosses a repeated call answers that call", () => {
   const { store, ask } = memoryStore();
   store.submit(ask(call(1)), { intent: "send", via: "test" });
