@@ -6,6 +6,7 @@ import { setTimeout as pause } from "node:timers/promises";
 import type { Browser, Page } from "playwright-core";
 import { SAMPLES } from "../src/core/samples.ts";
 import { launchChromium, stage } from "../test/support/browser.ts";
+import { percentile } from "./figure.ts";
 
 type Figure = { what: string; value: string; target: string; met: boolean };
 
@@ -14,10 +15,6 @@ const LOADS = 11;
 const SETTLE_MS = 1000;
 const OPTIONS = 2000;
 const ONE_CONTROL = '<!doctype html><title>One</title><label><input type="radio">One</label>';
-
-function quantile(values: number[], share: number): number {
-  return values.toSorted((a, b) => a - b)[Math.ceil(values.length * share) - 1] ?? Number.NaN;
-}
 
 /** Runs in the page. */
 function probes(): void {
@@ -90,7 +87,7 @@ export async function windowFigures(): Promise<Figure[]> {
       ours.push(await visit(browser, address, loadCost));
     }
     const [usable = 0, floor = 0] = [ours, theirs].map((loads) =>
-      quantile(
+      percentile(
         loads.map(({ ms }) => ms),
         0.5,
       ),
@@ -99,7 +96,7 @@ export async function windowFigures(): Promise<Figure[]> {
 
     const options = Array.from({ length: OPTIONS }, (_, index) => `src/module-${index % 40}/file-${index}.ts`);
     const keys = await visit(browser, await open(ask({ question: "Which file?", options })), keyTimes);
-    const [median = 0, slow = 0, slowest = 0] = [0.5, 0.95, 1].map((share) => quantile(keys, share));
+    const [median = 0, slow = 0, slowest = 0] = [0.5, 0.95, 1].map((share) => percentile(keys, share));
     return [
       {
         what: `Window: navigation to usable options, against a one-control page (medians of ${LOADS})`,

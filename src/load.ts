@@ -9,7 +9,7 @@ import type { ExtensionAPI } from "@earendil-works/pi-coding-agent";
 import type { App, Paths } from "./pi/app.ts";
 
 /** Loaded only where they are used, so they stay out of the bundle. */
-const ON_DEMAND = ["esbuild", "open", "jsonc-parser", "proper-lockfile", "write-file-atomic", "webview-napi"];
+const ON_DEMAND = ["esbuild", "open", "jsonc-parser", "proper-lockfile", "write-file-atomic"];
 
 /** Changes whenever the package is installed, updated or edited. */
 function stampOf(source: string): string {

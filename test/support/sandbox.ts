@@ -236,12 +236,12 @@ export class Sandbox {
         await sleep(320);
         return screen();
       },
-      /** Clicks on the first place where a text stands. `button` 64 and 65 are the wheel. */
-      mouse(text, button = 0) {
+      /** Clicks on a text, in the last line that has it. */
+      mouse(text) {
         const lines = screen().split("\n");
         const row = lines.findLastIndex((line) => line.includes(text));
-        const at = `${button};${lines[row].indexOf(text) + 1};${row + 1}`;
-        terminal.type(`\x1b[<${at}M${button === 0 ? `\x1b[<${at}m` : ""}`);
+        const at = `0;${lines[row].indexOf(text) + 1};${row + 1}`;
+        terminal.type(`\x1b[<${at}M\x1b[<${at}m`);
       },
       async kill(signal) {
         process.kill(pid, signal);

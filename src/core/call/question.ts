@@ -66,11 +66,10 @@ function writtenGuess(fields: Fields, read: ReadOption[]): string {
   // A number that is no label is a position, and tools disagree on where those start.
   return [named]
     .flat()
-    .flatMap((name) =>
-      typeof name === "number" && read.length > 0 && !isLabel(labelForValue(read, name))
-        ? []
-        : (labelForValue(read, name) ?? []),
-    )
+    .flatMap((name) => {
+      const label = labelForValue(read, name);
+      return typeof name === "number" && read.length > 0 && !isLabel(label) ? [] : (label ?? []);
+    })
     .join(", ");
 }
 

@@ -14,8 +14,8 @@ export interface Section {
   pane: Pane;
 }
 
-function pane({ memory }: Scene, key: string, make: () => Document, positionKey = key): Pane {
-  return new Pane(memory.layout(key, make), memory.position(positionKey));
+function pane({ memory }: Scene, key: string, make: () => Document): Pane {
+  return new Pane(memory.layout(key, make), memory.position(key));
 }
 
 function questionParts({ theme, width }: Scene, { question }: Focus): Part[] {
