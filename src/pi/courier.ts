@@ -1,22 +1,21 @@
 // Carries outcomes that no call waits for to the model. Pi's own queue is not used: Esc empties it without a word.
-
-import type { ImageContent, TextContent } from "@earendil-works/pi-ai";
 import type { BoundaryResult, BoundaryState, CustomMessageEntryDraft } from "@earendil-works/pi-coding-agent";
 import { answerText, resultOf, withId } from "../core/result.ts";
 import { errorText } from "../core/text.ts";
 import type { Outcome, Result } from "../core/types.ts";
 import { MESSAGE_TYPE } from "../session/journal.ts";
 import type { Item } from "../session/requests.ts";
-import { withPictures } from "./pictures.ts";
+import { type PackedResult, withPictures } from "./pictures.ts";
 import type { Runtime } from "./runtime.ts";
 
 /** Pi has no event for the end of being busy with something other than a run, such as compacting. */
 const POLL_MS = 100;
 
-type Parcel = Omit<CustomMessageEntryDraft, "content"> & {
-  details: Result;
-  content: (TextContent | ImageContent)[];
-};
+type Parcel = Omit<CustomMessageEntryDraft, "content"> & PackedResult;
+
+function isFromProse({ request }: Item): boolean {
+  return request.origin.kind === "prose";
+}
 
 /** The answers to /ask, as the person would have typed them. */
 function inWords({ answers = [], note }: Result): string {
@@ -52,7 +51,7 @@ export class Courier {
   /** At the end of a turn, outcomes join the branch, and the model goes on with them. */
   async atBoundary(event: BoundaryState): Promise<BoundaryResult | undefined> {
     if (event.outcome !== "completed" || this.#runtime.ctx.signal?.aborted) return undefined;
-    const parcels = await this.#pack(this.#owed().filter((item) => item.request.origin.kind !== "prose"));
+    const parcels = await this.#pack(this.#owedResults());
     return parcels.length > 0 ? { entries: [...event.entries, ...parcels], continue: true } : undefined;
   }
 
@@ -70,19 +69,16 @@ export class Courier {
   /** Puts what is owed on the branch without starting a run, as a prompt is about to. */
   async beforePrompt(): Promise<void> {
     this.#isStopped = false;
-    if (this.#runtime.ctx.isIdle())
-      await this.#send(
-        this.#owed().filter((item) => item.request.origin.kind !== "prose"),
-        false,
-      );
+    if (this.#runtime.ctx.isIdle()) await this.#send(this.#owedResults(), false);
   }
 
   dispose(): void {
     clearTimeout(this.#timer);
   }
 
-  #owed(): Item[] {
-    return this.#runtime.store.outbox();
+  /** What is owed, less the answers to /ask, which go as the person's own message. */
+  #owedResults(): Item[] {
+    return this.#runtime.store.outbox().filter((item) => !isFromProse(item));
   }
 
   #reconcile(): void {
@@ -102,11 +98,12 @@ export class Courier {
   }
 
   async #deliver(): Promise<void> {
-    const { ctx, pi, isRunning } = this.#runtime;
-    if (this.#owed().length === 0) return;
+    const { ctx, pi, store, isRunning } = this.#runtime;
+    const owed = store.outbox();
+    if (owed.length === 0) return;
     if (!ctx.isIdle() && !isRunning) return this.#schedule(POLL_MS);
-    const own = this.#owed().filter((item) => item.request.origin.kind === "prose");
-    const others = this.#owed().filter((item) => !own.includes(item));
+    const own = owed.filter(isFromProse);
+    const others = owed.filter((item) => !isFromProse(item));
     if (ctx.isIdle()) await this.#send(others, own.length === 0);
     for (const { details, content } of await this.#pack(own)) {
       pi.sendUserMessage([{ type: "text", text: inWords(details) }, ...content.slice(1)], { deliverAs: "steer" });
@@ -117,12 +114,9 @@ export class Courier {
     for (const { request } of items) this.#runtime.store.markInFlight(request.id);
     const parcels: Parcel[] = [];
     for (const { request, draft, outcome } of items) {
-      const { details, images } = await withPictures(
-        this.#runtime,
-        withId(resultOf(request, draft, outcome as Outcome), request.id),
-      );
-      const content: Parcel["content"] = [{ type: "text", text: JSON.stringify(details) }, ...images];
-      parcels.push({ type: "custom_message", customType: MESSAGE_TYPE, content, display: true, details });
+      const result = withId(resultOf(request, draft, outcome as Outcome), request.id);
+      const packed = await withPictures(this.#runtime, result);
+      parcels.push({ type: "custom_message", customType: MESSAGE_TYPE, display: true, ...packed });
     }
     return parcels;
   }

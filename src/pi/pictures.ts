@@ -4,7 +4,7 @@ import { existsSync } from "node:fs";
 import { mkdir, readFile, rename, rm, stat, writeFile } from "node:fs/promises";
 import { homedir } from "node:os";
 import { join, resolve } from "node:path";
-import type { ImageContent } from "@earendil-works/pi-ai";
+import type { ImageContent, TextContent } from "@earendil-works/pi-ai";
 import { detectSupportedImageMimeTypeFromFile, resizeImage } from "@earendil-works/pi-coding-agent";
 import { MAX_IMAGE_BYTES, MAX_IMAGES } from "../core/limits.ts";
 import { clean, errorText } from "../core/text.ts";
@@ -66,11 +66,13 @@ export async function savePicture(runtime: Runtime, bytes: Uint8Array): Promise<
   return path;
 }
 
-/** The result with its pictures' paths, and the pictures themselves for a model that can see. */
-export async function withPictures(
-  runtime: Runtime,
-  result: Result,
-): Promise<{ details: Result; images: ImageContent[] }> {
+/** A result as Pi carries it. `content` is its JSON, and then its pictures for a model that can see. */
+export interface PackedResult {
+  details: Result;
+  content: (TextContent | ImageContent)[];
+}
+
+export async function withPictures(runtime: Runtime, result: Result): Promise<PackedResult> {
   const images = new Map<string, ImageContent>();
   const errors: string[] = [];
   const missing: string[] = [];
@@ -109,5 +111,6 @@ export async function withPictures(
     details.imageErrors = errors.slice(0, MAX_IMAGES);
     runtime.tell(`The answer was sent without this picture. ${details.imageErrors.join("; ")}.`, "warning");
   }
-  return { details, images: model?.input.includes("image") ? [...images.values()] : [] };
+  const seen = model?.input.includes("image") ? images.values() : [];
+  return { details, content: [{ type: "text", text: JSON.stringify(details) }, ...seen] };
 }

@@ -68,8 +68,7 @@ export function askTool(runtime: Runtime, file: PendingFile): ToolDefinition {
       let result = id === undefined ? undefined : withdraw(runtime, id, !form);
       if (form && runtime.isHeadless) result = await askNobody(runtime, file, form, callId);
       else if (form) result = await ask(runtime, form, callId, policy === "model" ? wait : policy === "always", signal);
-      const { details, images } = await withPictures(runtime, result as Result);
-      return { content: [{ type: "text", text: JSON.stringify(details) }, ...images], details };
+      return withPictures(runtime, result as Result);
     },
   };
 }
