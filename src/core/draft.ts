@@ -38,6 +38,11 @@ export function toggled(question: Question, answer: AnswerDraft, option: number)
     : [...current, option].sort((a, b) => a - b);
 }
 
+/** The focused question's position, or one past the last for the review. A lone question has no review. */
+export function focusedQuestion(form: Form, draft: Draft): number {
+  return form.questions.length === 1 ? 0 : draft.tab;
+}
+
 export function focusedRow(question: Question, answer: AnswerDraft): number {
   if (answer.row !== null) return answer.row;
   if (question.options.length === 0) return OWN_ROW;
@@ -100,6 +105,10 @@ export function applyEdit(form: Form, draft: Draft, edit: Edit): Draft {
   const answer = draft.answers[edit.q];
   if (!question || !answer) return moved;
   return { ...moved, answers: draft.answers.with(edit.q, editAnswer(question, answer, edit)) };
+}
+
+export function applyEdits(form: Form, draft: Draft, edits: Edit[]): Draft {
+  return edits.reduce((current, edit) => applyEdit(form, current, edit), draft);
 }
 
 export function isPicks(question: Question, value: unknown): value is number[] {

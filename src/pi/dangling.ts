@@ -54,7 +54,7 @@ export function withResults(store: Store, messages: Message[], dangling: Set<str
   return messages.flatMap((message): Message[] => [
     message,
     ...callsOf(message).flatMap(({ id }): Message[] => {
-      const item = dangling.has(id) ? store.all().findLast((each) => each.callIds.includes(id)) : undefined;
+      const item = dangling.has(id) ? store.ofCall(id) : undefined;
       if (!item) return [];
       const { request, draft, outcome } = item;
       const result =

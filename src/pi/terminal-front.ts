@@ -1,6 +1,7 @@
 // Wires the terminal: the panel, the window, the dock, recall and the attention signals.
 import type { AutocompleteProvider, Component, TUI } from "@earendil-works/pi-tui";
 import { decisionsOf } from "../session/decisions.ts";
+import { following } from "../session/requests.ts";
 import { Attention, stuckOn } from "../status/attention.ts";
 import { type DockState, dockLines, noticeLines } from "../status/dock.ts";
 import { LuneCell } from "../status/lune.ts";
@@ -62,7 +63,7 @@ export class TerminalFront implements Front {
       store,
       ui,
       tui: this.#tui,
-      shortcut: () => this.#shortcut,
+      shortcut: this.#shortcut,
       completions: () => completions,
       externalEditor: () => pi.getSettings().externalEditor,
       windowStatus: (id) => this.#window.status(id),
@@ -102,7 +103,7 @@ export class TerminalFront implements Front {
   #clearResult(): void {
     const { ctx, store, isOver } = this.#runtime;
     const id = isOver ? undefined : /^\{"status":"\w+","id":"(\w+)"/.exec(ctx.ui.getEditorText())?.[1];
-    if (store.open().some(({ request }) => request.id === id)) ctx.ui.setEditorText("");
+    if (id && store.getOpen(id)) ctx.ui.setEditorText("");
   }
 
   #activate(): Promise<void> {
@@ -115,11 +116,10 @@ export class TerminalFront implements Front {
     const { state } = this.#terminal;
     const open = store.open();
     const current = state.at === "empty" ? undefined : state.next;
-    const following = open[(open.findIndex((item) => item.request.id === current?.request.id) + 1) % open.length];
     const hasAssumed = store.all().some(({ outcome, reviewed }) => outcome?.status === "assumed" && !reviewed);
     this.#dock = {
       open: open.length,
-      next: state.at === "open" ? following : current,
+      next: state.at === "open" ? following(open, current?.request.id) : current,
       isShown: state.at === "open",
       isBlocking: open.some(({ request }) => store.isAwaited(request.id)),
       assumptions: hasAssumed ? decisionsOf(store.all()).filter((decision) => decision.state === "assumed").length : 0,

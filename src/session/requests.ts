@@ -32,6 +32,8 @@ export interface Submission {
 
 export interface Requests {
   get(id: string): Item | undefined;
+  /** The request, unless it is settled. */
+  getOpen(id: string): Item | undefined;
   /** The unsettled requests: those that a call waits for first, then the oldest. */
   open(): Item[];
   /** Whether a tool call is blocked on the request. */
@@ -42,4 +44,9 @@ export interface Requests {
   submit(id: string, submission: Submission): Verdict;
   /** Listeners run at once, and may call back into the store. Returns the way to stop. */
   subscribe(listener: (change: Change) => void): () => void;
+}
+
+/** The request after this one in the queue, wrapping. */
+export function following(queue: Item[], id: string | undefined): Item | undefined {
+  return queue[(queue.findIndex((item) => item.request.id === id) + 1) % queue.length];
 }

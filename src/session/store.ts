@@ -1,6 +1,6 @@
 // The requests of one Pi session. Surfaces are views of it; blocking is only a waiter attached to a request.
 import { judge, type Verdict } from "../core/answers.ts";
-import { applyEdit, type Edit, emptyDraft, hasEntries } from "../core/draft.ts";
+import { applyEdits, type Edit, emptyDraft, hasEntries } from "../core/draft.ts";
 import type { PendingReason } from "../core/result.ts";
 import type { Draft, Form, Origin, Outcome, Request } from "../core/types.ts";
 import { isForModel } from "./audience.ts";
@@ -46,6 +46,16 @@ export class Store implements Requests {
 
   get(id: string): Item | undefined {
     return this.#items.get(id);
+  }
+
+  getOpen(id: string): Item | undefined {
+    const item = this.#items.get(id);
+    return item?.outcome ? undefined : item;
+  }
+
+  /** The request that a tool call asked or joined. */
+  ofCall(callId: string): Item | undefined {
+    return this.all().findLast((item) => item.callIds.includes(callId));
   }
 
   /** Every request on the branch, oldest first. */
@@ -114,9 +124,9 @@ export class Store implements Requests {
   }
 
   edit(id: string, ...edits: Edit[]): void {
-    const item = this.#items.get(id);
-    if (!item || item.outcome) return;
-    const draft = edits.reduce((current, edit) => applyEdit(item.request, current, edit), item.draft);
+    const item = this.getOpen(id);
+    if (!item) return;
+    const draft = applyEdits(item.request, item.draft, edits);
     const saved = this.#saved.get(id);
     if (saved && JSON.stringify(diffDrafts(saved, draft)).length > LARGE_PATCH) this.save();
     if (!this.#saved.has(id)) this.#saved.set(id, item.draft);
@@ -137,8 +147,8 @@ export class Store implements Requests {
   }
 
   submit(id: string, { intent, via, replacement }: Submission): Verdict {
-    const item = this.#items.get(id);
-    if (!item || item.outcome) return { ok: false, message: "This question is no longer open." };
+    const item = this.getOpen(id);
+    if (!item) return { ok: false, message: "This question is no longer open." };
     const verdict = judge(item.request, replacement ?? item.draft, intent);
     if (verdict.ok) this.settle(id, { status: verdict.status, via, replacement });
     return verdict;
@@ -146,8 +156,8 @@ export class Store implements Requests {
 
   /** Ends an open request. The outcome is in the journal before anyone hears of it. */
   settle(id: string, { status, via, replacement }: Outcome): void {
-    const item = this.#items.get(id);
-    if (!item || item.outcome) return;
+    const item = this.getOpen(id);
+    if (!item) return;
     this.save();
     const patch = replacement && diffDrafts(emptyDraft(item.request), replacement);
     this.#write({ op: "settled", id, status, via, replacement: patch });
@@ -242,8 +252,9 @@ export class Store implements Requests {
         !this.isAwaited(request.id) &&
         ((this.#overtaken.has(request.id) && hasSameQuestions(form, request)) || (waits && includes(form, request))),
     );
+    if (replaced) return replaced;
     const last = this.all().findLast((item) => item.request.origin.kind === "tool" && item.outcome);
-    return replaced ?? (last?.outcome?.status === "clarify" ? last : undefined);
+    return last?.outcome?.status === "clarify" ? last : undefined;
   }
 
   #wake(id: string): void {

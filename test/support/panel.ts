@@ -48,7 +48,7 @@ export function panelOn(store, id, { columns = 80, rows = 24, keys = {} } = {}) 
     tui,
     theme,
     bindings,
-    shortcut: () => "alt+a",
+    shortcut: "alt+a",
     completions: () => undefined,
     externalEditor: () => undefined,
     windowStatus: () => undefined,

@@ -1,6 +1,6 @@
 // The shared draft as this page sees it: the server's latest, with the edits that it has not echoed yet on top.
 import type { Intent, Verdict } from "../../core/answers.ts";
-import { applyEdit, type Edit } from "../../core/draft.ts";
+import { applyEdits, type Edit } from "../../core/draft.ts";
 import { errorText } from "../../core/text.ts";
 import type { Draft, Form } from "../../core/types.ts";
 import { address, post, UNREACHABLE } from "./api.ts";
@@ -59,8 +59,8 @@ export class Connection {
       const last = this.#unechoed.at(-1);
       if (last && replaces(edit, last.edit)) this.#unechoed.pop();
       this.#unechoed.push({ n: ++this.#count, edit });
-      this.draft = applyEdit(this.#form, this.draft, edit);
     }
+    this.draft = applyEdits(this.#form, this.draft, edits);
     this.#listener.changed();
     this.#pump();
   }
@@ -104,7 +104,8 @@ export class Connection {
     if ("ended" in update) this.ended = update.ended;
     else {
       this.#unechoed = this.#unechoed.filter(({ n }) => n > update.seen);
-      this.draft = this.#unechoed.reduce((draft, { edit }) => applyEdit(this.#form, draft, edit), update.draft);
+      const edits = this.#unechoed.map(({ edit }) => edit);
+      this.draft = applyEdits(this.#form, update.draft, edits);
     }
     this.#listener.changed();
   }

@@ -1,6 +1,6 @@
 // The page's state, and what the person can do with the request as a whole.
 import { type Intent, judge, nextStop, type Problem, standing } from "../../core/answers.ts";
-import { type Edit, focusedRow, hasEntries, isTouched } from "../../core/draft.ts";
+import { type Edit, focusedQuestion, hasEntries, isTouched } from "../../core/draft.ts";
 import { exceeds, MAX_ANSWER_BYTES } from "../../core/limits.ts";
 import { errorText } from "../../core/text.ts";
 import type { Draft, Form } from "../../core/types.ts";
@@ -61,7 +61,7 @@ export class Page {
 
   /** The focused question. Undefined on a questionnaire's Submit button. */
   get field(): Field | undefined {
-    return this.fields[this.isQuestionnaire ? this.draft.tab : 0];
+    return this.fields[focusedQuestion(this.form, this.draft)];
   }
 
   /** False once the question is off the screen, when no key may answer it unseen. */
@@ -204,7 +204,7 @@ export class Page {
 
   #currentPlace(): string {
     const { field } = this;
-    return field ? field.id(focusedRow(field.question, field.answer)) : "submit";
+    return field ? field.id(field.row) : "submit";
   }
 
   /** Follows a move made on another surface too, unless that would take the keyboard out of a text being typed. */

@@ -11,8 +11,7 @@ export function registerCommands(runtime: Runtime, front: Front): void {
   const { pi, store, settings } = runtime;
   const open = (id?: string): void => {
     if (store.open().length === 0) runtime.tell("No question is waiting. /decisions lists the earlier ones.");
-    else if (id && !store.open().some(({ request }) => request.id === id))
-      runtime.tell(`No open question has the id “${brief(id, 20)}”.`, "warning");
+    else if (id && !store.getOpen(id)) runtime.tell(`No open question has the id “${brief(id, 20)}”.`, "warning");
     else void front.open(id);
   };
   pi.registerShortcut(settings.values.shortcut as KeyId, {

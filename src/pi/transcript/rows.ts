@@ -59,7 +59,10 @@ function outcomeRow(
       return expanded ? expandedLines(row) : compactLines(row, `${key} to expand`);
     },
     // After a reload the row is made before the journal is read.
-    () => find()?.outcome ?? find()?.request,
+    () => {
+      const item = find();
+      return item?.outcome ?? item?.request;
+    },
   );
 }
 
@@ -95,7 +98,7 @@ export function toolRenderers(store: Store): ToolRenderers {
       }
       let id = details.id;
       const find = (): Item | undefined => {
-        id ??= store.all().findLast((item) => item.callIds.includes(toolCallId))?.request.id;
+        id ??= store.ofCall(toolCallId)?.request.id;
         return id === undefined ? undefined : store.get(id);
       };
       return outcomeRow(details, find, theme, expanded, keyText("app.tools.expand"));

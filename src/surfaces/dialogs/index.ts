@@ -40,7 +40,7 @@ export class DialogsSurface {
     const { store } = this.#host;
     if (change.type === "waiting" && store.isAwaited(change.id)) this.#left.delete(change.id);
     const current = this.#current;
-    if (current && !store.open().some((item) => item.request.id === current.id)) current.abort.abort();
+    if (current && !store.getOpen(current.id)) current.abort.abort();
     this.#showNext();
   }
 

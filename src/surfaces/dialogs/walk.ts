@@ -1,6 +1,6 @@
 // Takes a person through one request, a dialog at a time. Where they are and what they entered is all in the draft.
 import { type Intent, isDone, nextStop, standing } from "../../core/answers.ts";
-import { type Edit, toggled } from "../../core/draft.ts";
+import { type Edit, focusedQuestion, toggled } from "../../core/draft.ts";
 import { brief } from "../../core/text.ts";
 import type { AnswerDraft, Question } from "../../core/types.ts";
 import type { Item, Requests } from "../../session/requests.ts";
@@ -27,7 +27,7 @@ export class Walk {
   async run(): Promise<void> {
     while (!this.#item.outcome && !this.#isPutOff) {
       const { request, draft } = this.#item;
-      const q = request.questions.length === 1 ? 0 : draft.tab;
+      const q = focusedQuestion(request, draft);
       const [question, answer] = [request.questions[q], draft.answers[q]];
       if (!question || !answer) await this.#review();
       else if (question.options.length === 0 && this.#backedOut !== q) await this.#ownAnswer(q, question, answer);

@@ -1,7 +1,7 @@
 // The terminal surface: which request has the panel, and when.
 import type { ExtensionUIContext } from "@earendil-works/pi-coding-agent";
 import { type Component, isKeyRelease, type TUI } from "@earendil-works/pi-tui";
-import type { Change, Item, Requests } from "../../session/requests.ts";
+import { type Change, following, type Item, type Requests } from "../../session/requests.ts";
 import { TypingGuard } from "./guard.ts";
 import { Panel, type PanelHost } from "./panel.ts";
 
@@ -59,8 +59,8 @@ export class TerminalSurface {
 
   /** Opens a request, or the next one, for the person who asked for it. Resolves when its panel closes. */
   async open(id = this.#next()?.request.id): Promise<void> {
-    const item = id === undefined ? undefined : this.#host.store.get(id);
-    if (item && !item.outcome && this.#shown?.id !== id) await this.#show(item, true);
+    const item = id === undefined ? undefined : this.#host.store.getOpen(id);
+    if (item && this.#shown?.id !== id) await this.#show(item, true);
   }
 
   dispose(): void {
@@ -73,17 +73,17 @@ export class TerminalSurface {
   /** One that blocks comes first. Then, back from Esc, the one that was put away; otherwise a new one before that. */
   #next(isHandOver = this.#guard.isWaiting): Item | undefined {
     const { store } = this.#host;
-    const blocking = store.open().filter(({ request }) => store.isAwaited(request.id));
-    const open = blocking.length > 0 && !isHandOver ? blocking : store.open();
-    if (!isHandOver) return open.find((item) => item.request.id === this.#away.at(-1)) ?? open[0];
-    return open.find(({ request }) => !this.#away.includes(request.id)) ?? open[0];
+    const open = store.open();
+    if (isHandOver) return open.find(({ request }) => !this.#away.includes(request.id)) ?? open[0];
+    const blocking = open.filter(({ request }) => store.isAwaited(request.id));
+    return (blocking.length > 0 ? blocking : open).find(({ request }) => request.id === this.#away.at(-1)) ?? open[0];
   }
 
   #onChange(change: Change): void {
     const { store, tui } = this.#host;
     tui.requestRender();
     if (change.type === "edited") return;
-    const isOpen = (id: string): boolean => store.get(id) !== undefined && !store.get(id)?.outcome;
+    const isOpen = (id: string): boolean => store.getOpen(id) !== undefined;
     for (const id of this.#panels.keys()) if (!isOpen(id)) this.#panels.delete(id);
     // A call that now waits for a request brings it back, as a new one would come.
     const arrives = change.type === "asked" || (change.type === "waiting" && store.isAwaited(change.id));
@@ -118,7 +118,7 @@ export class TerminalSurface {
 
   #cycle(): void {
     const open = this.#host.store.open();
-    const next = open[(open.findIndex((item) => item.request.id === this.#shown?.id) + 1) % open.length];
+    const next = following(open, this.#shown?.id);
     if (next && open.length > 1) void this.#show(next, true);
   }
 

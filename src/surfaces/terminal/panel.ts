@@ -26,7 +26,7 @@ export interface PanelHost {
   tui: TUI;
   theme: Theme;
   bindings: KeybindingsManager;
-  shortcut(): string;
+  shortcut: string;
   completions(): AutocompleteProvider | undefined;
   externalEditor(): string | undefined;
   windowStatus(id: string): { address: string; note?: string } | undefined;
@@ -84,7 +84,7 @@ export class Panel implements Component {
       focus !== undefined && filterOf(focus, state.view.mode) !== "" && !focus.answer.text.includes("\n");
     const hasTabs = state.form.questions.length > 1;
     this.#dispatch(
-      readKey(data, { bindings, shortcut: this.#host.shortcut(), field: this.#field(), isSearching, hasTabs }),
+      readKey(data, { bindings, shortcut: this.#host.shortcut, field: this.#field(), isSearching, hasTabs }),
     );
   }
 
@@ -130,7 +130,7 @@ export class Panel implements Component {
         memory: this.#memory,
         field: this.#field(),
         section: this.#section,
-        queue: { others: store.open().length - 1, shortcut: this.#host.shortcut() },
+        queue: { others: store.open().length - 1, shortcut: this.#host.shortcut },
         window: this.#host.windowStatus(this.#id),
       },
       width,

@@ -1,4 +1,4 @@
-import { applyEdit, type Edit } from "../../core/draft.ts";
+import { applyEdits, type Edit } from "../../core/draft.ts";
 import type { Draft } from "../../core/types.ts";
 import { type Effect, focusOf, restingMode, type State, type View } from "./view.ts";
 
@@ -12,7 +12,7 @@ export interface Step {
 export const ROWS: View = { mode: "rows" };
 
 export function after({ form, draft }: State, edits: Edit[]): Draft {
-  return edits.reduce((current, edit) => applyEdit(form, current, edit), draft);
+  return applyEdits(form, draft, edits);
 }
 
 export function resting(state: State): View {

@@ -1,6 +1,6 @@
 // What the panel knows beyond the shared draft, and the words in which keys talk to it.
 import type { Intent } from "../../core/answers.ts";
-import { focusedRow } from "../../core/draft.ts";
+import { focusedQuestion, focusedRow } from "../../core/draft.ts";
 import { isSearchable, LONGEST_QUERY, type Matches, searchOptions } from "../../core/search.ts";
 import { type AnswerDraft, type Draft, type Form, OWN_ROW, type Question, SKIP_ROW } from "../../core/types.ts";
 
@@ -57,7 +57,7 @@ export interface Focus {
 }
 
 export function focusOf({ form, draft }: Pick<State, "form" | "draft">): Focus | undefined {
-  const q = form.questions.length === 1 ? 0 : draft.tab;
+  const q = focusedQuestion(form, draft);
   const [question, answer] = [form.questions[q], draft.answers[q]];
   if (!question || !answer) return undefined;
   return { q, question, answer, row: focusedRow(question, answer) };

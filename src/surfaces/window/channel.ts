@@ -51,8 +51,8 @@ export class Channel {
 
   /** The request, as long as it is open. */
   item(): Item {
-    const item = this.#host.store.get(this.id);
-    if (!item || item.outcome) throw new Refusal(410, "This question is no longer open.");
+    const item = this.#host.store.getOpen(this.id);
+    if (!item) throw new Refusal(410, "This question is no longer open.");
     return item;
   }
 

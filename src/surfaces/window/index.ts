@@ -39,10 +39,7 @@ export function createWindowSurface(host: WindowHost): WindowSurface {
   let server: Promise<PageServer> | undefined;
   let disposed = false;
 
-  const isOpen = (id: string): boolean => {
-    const item = host.store.get(id);
-    return !disposed && item !== undefined && !item.outcome;
-  };
+  const isOpen = (id: string): boolean => !disposed && host.store.getOpen(id) !== undefined;
 
   function publishAll(): void {
     for (const view of views.values()) view.channel.publish();
