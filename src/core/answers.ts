@@ -46,6 +46,9 @@ export function nextStop(form: Form, draft: Draft, start = 0): number {
   return open.find((index) => index >= start) ?? open[0] ?? form.questions.length;
 }
 
+/** For an Enter that follows the removal of the last tick. */
+export const NOTHING_TICKED = "Nothing is ticked. Tick an option, type, or skip.";
+
 export type Intent = "send" | "clarify" | "cancel";
 
 export interface Problem {

@@ -39,6 +39,20 @@ describe("one choice", () => {
     expect(await sent()).toEqual([{ text: "3 replicas" }]);
   });
 
+  test("a stray key that is deleted gives the pick back", async () => {
+    const { page, sent } = await show(GUESSED);
+    await press(page, "ArrowDown", "Space", "x", "Backspace", "Control+Enter");
+    expect(await sent()).toEqual([{ selected: ["MySQL"] }]);
+  });
+
+  test("a stray key that is deleted gives the skip back", async () => {
+    const { page, result } = await show(GUESSED);
+    await press(page, "Alt+s");
+    await page.getByLabel("Custom answer").focus();
+    await press(page, "x", "Backspace", "Control+Enter");
+    await expect.poll(() => result()?.status).toBe("skipped");
+  });
+
   test("a digit that is a label means that label", async () => {
     const { page, answer } = await show({ question: "How many?", options: ["2", "4", "8"] });
     await press(page, "2");
@@ -83,6 +97,14 @@ describe("several choices", () => {
     const { page, sent } = await show(CHECKS);
     await press(page, "Space", "2", "3", "2", "Enter");
     expect(await sent()).toEqual([{ selected: ["Lint", "Tests"] }]);
+  });
+
+  test("Enter does not put back the tick that was just taken away", async () => {
+    const { page, sent } = await show({ ...CHECKS, guess: "Lint" });
+    await press(page, "Space", "Enter");
+    await expect.poll(() => alert(page)).toContain("Nothing is ticked");
+    await press(page, "ArrowDown", "Enter");
+    expect(await sent()).toEqual([{ selected: ["Types"] }]);
   });
 
   test("select all, none and clear; Submit needs a tick or own text", async () => {

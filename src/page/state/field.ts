@@ -1,7 +1,7 @@
 // One question on the page, and what the person can do with it.
-import { isDone, standing } from "../../core/answers.ts";
+import { isDone, NOTHING_TICKED, standing } from "../../core/answers.ts";
 import { optionForKey } from "../../core/digits.ts";
-import { BLANK_ANSWER, focusedRow, ticks, toggled } from "../../core/draft.ts";
+import { BLANK_ANSWER, type Edit, focusedRow, ticks, toggled } from "../../core/draft.ts";
 import { isSearchable, type Matches, searchOptions } from "../../core/search.ts";
 import { type AnswerDraft, OWN_ROW, type Question, SKIP_ROW } from "../../core/types.ts";
 import type { Page } from "./page.ts";
@@ -23,6 +23,10 @@ export class Field {
   matches: Matches;
   /** Digits that were taken as shortcuts, and the picks before them. Typing on turns them into text. */
   #shortcut?: { keys: string; picks: number[] | null };
+  /** The pick or skip that the own answer was typed over. It comes back if all of that is deleted. */
+  #displaced?: Edit;
+  /** The option that has just lost its tick, which Enter must not put back. */
+  #unticked?: number;
 
   constructor(page: Page, question: Question, q: number) {
     this.page = page;
@@ -63,6 +67,7 @@ export class Field {
 
   /** Tells the draft where the keyboard is. */
   focused(row = this.row): void {
+    if (row !== this.#unticked) this.#unticked = undefined;
     if (this.page.draft.tab === this.q && row === this.row) return;
     this.page.edit({ type: "focus", q: this.q, ...(row !== this.row && { row }) });
   }
@@ -88,7 +93,9 @@ export class Field {
 
   /** Picks an option, or toggles its tick. */
   choose(option: number): void {
-    this.setPicks(this.question.multiple ? toggled(this.question, this.answer, option) : [option]);
+    const picks = this.question.multiple ? toggled(this.question, this.answer, option) : [option];
+    this.#unticked = picks.includes(option) ? undefined : option;
+    this.setPicks(picks);
     this.goToRow(option);
   }
 
@@ -109,13 +116,18 @@ export class Field {
   }
 
   clear(): void {
+    this.#displaced = undefined;
     this.page.edit({ type: "picks", q: this.q, picks: [] }, { type: "text", q: this.q, text: "" });
     this.search("");
     this.page.goTo(this.q);
   }
 
   write(text: string): void {
-    this.page.edit({ type: "text", q: this.q, text });
+    const { q, question, answer } = this;
+    if (answer.state === "skipped") this.#displaced = { type: "skip", q, skipped: true };
+    else if (!question.multiple && answer.picks?.length) this.#displaced = { type: "picks", q, picks: answer.picks };
+    else if (!answer.text || answer.state === "confirmed") this.#displaced = undefined;
+    this.page.edit({ type: "text", q, text }, ...(text === "" && this.#displaced ? [this.#displaced] : []));
   }
 
   search(query: string): void {
@@ -158,6 +170,10 @@ export class Field {
   take(option: number): void {
     const { question, answer } = this;
     const hasAnswer = ticks(question, answer).length > 0 || standing(question, answer).kind === "given";
+    if (!hasAnswer && option === this.#unticked) {
+      this.page.show({ notice: { q: this.q, message: NOTHING_TICKED } });
+      return;
+    }
     if (!question.multiple || !hasAnswer) this.setPicks([option]);
     this.#confirm();
   }

@@ -1,5 +1,5 @@
 // What actions do on a question's rows and in its own-answer field.
-import { isDone, nextStop, standing } from "../../core/answers.ts";
+import { isDone, NOTHING_TICKED, nextStop, standing } from "../../core/answers.ts";
 import { optionForKey } from "../../core/digits.ts";
 import { type Edit, ticks, toggled } from "../../core/draft.ts";
 import { isSearch, isSearchable } from "../../core/search.ts";
@@ -64,7 +64,7 @@ function enter(state: State, focus: Focus): Step {
     return { view: ROWS, edits: ticked.includes(row) ? endSearch(focus, view) : tick(focus, view, row).edits };
   }
   if (question.multiple && ticked.length > 0) return advance(state, focus, [confirm]);
-  if (view.hasUnticked) return { view: { mode: "rows", message: "Nothing is ticked. Tick an option, type, or skip." } };
+  if (view.hasUnticked) return { view: { mode: "rows", message: NOTHING_TICKED } };
   // In a single choice the text stays in the draft, unsent: it may have been the start of an own answer.
   return advance(state, focus, [
     ...(question.multiple ? endSearch(focus, view) : []),
