@@ -76,4 +76,6 @@ export interface SettingsAccess {
   readonly values: Settings;
   /** Applies a value at once and saves it. Rejects, with the cause, if the file cannot be written. */
   set(key: SettingKey, value: Settings[SettingKey]): Promise<void>;
+  /** Listeners hear of each `set` at once. Returns the way to stop. */
+  subscribe(listener: (key: SettingKey) => void): () => void;
 }

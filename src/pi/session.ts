@@ -59,9 +59,9 @@ export class Session {
     this.#events = new EventsSurface({ store, events: pi.events, isDangling: (id) => this.#dangling.has(id) });
     const declare = (): void => pi.registerTool(askTool(runtime, this.#file));
     declare();
-    settings.onChange = (key): void => {
+    settings.subscribe((key) => {
       if (key === "guidance" || key === "wait") declare();
-    };
+    });
     if (front) registerCommands(runtime, front);
     this.#listen();
   }

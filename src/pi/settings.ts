@@ -21,7 +21,7 @@ function entriesOf(file: JsonObject): { name: string; path: string[]; value: unk
 export class SettingsFile implements SettingsAccess {
   readonly path: string;
   values: Settings = DEFAULTS;
-  onChange?: (key: SettingKey) => void;
+  readonly #listeners = new Set<(key: SettingKey) => void>();
   /** Saves run in turn, so the last change is the one that stays. */
   #saving: Promise<unknown> = Promise.resolve();
 
@@ -55,9 +55,14 @@ export class SettingsFile implements SettingsAccess {
     return undefined;
   }
 
+  subscribe(listener: (key: SettingKey) => void): () => void {
+    this.#listeners.add(listener);
+    return () => this.#listeners.delete(listener);
+  }
+
   set(key: SettingKey, value: Settings[SettingKey]): Promise<void> {
     this.values = { ...this.values, [key]: value };
-    this.onChange?.(key);
+    for (const listener of this.#listeners) listener(key);
     const saved = this.#saving.then(() =>
       updateJsonFile(this.path, (file) => {
         const existing = entriesOf(file).findLast(({ name }) => name === foldKey(key));

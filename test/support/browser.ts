@@ -9,6 +9,7 @@ import { readCall } from "../../src/core/call/read.ts";
 import { resultOf } from "../../src/core/result.ts";
 import { DEFAULTS, type Settings } from "../../src/core/settings.ts";
 import type { Result } from "../../src/core/types.ts";
+import { SettingsFile } from "../../src/pi/settings.ts";
 import { Store } from "../../src/session/store.ts";
 import { createWindowSurface, type WindowHost, type WindowSurface } from "../../src/surfaces/window/index.ts";
 
@@ -41,10 +42,11 @@ function unsavedStore(): Store {
 export function stage(settings: Partial<Settings> = {}, changes: Partial<WindowHost> & { store?: Store } = {}): Stage {
   const { store = unsavedStore() } = changes;
   const folder = mkdtempSync(join(tmpdir(), "ask-window-"));
-  const values: Settings = { ...DEFAULTS, "window.launcher": "link", ...settings };
+  const file = new SettingsFile(folder);
+  file.values = { ...DEFAULTS, "window.launcher": "link", ...settings };
   const host: WindowHost = {
     store,
-    settings: { values, set: async (key, value) => void Object.assign(values, { [key]: value }) },
+    settings: file,
     root: join(import.meta.dirname, "..", ".."),
     cacheDir: join(folder, "cache"),
     sessionName: () => undefined,

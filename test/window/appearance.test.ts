@@ -34,6 +34,14 @@ describe("the menu and the zoom keys", () => {
     expect(await look()).toEqual(expected);
   });
 
+  test("a setting changed in Pi reaches the open page", async () => {
+    const { page, host } = await show(DATABASE);
+    await host.settings.set("window.theme", "dark");
+    await page.waitForSelector("html.dark");
+    await host.settings.set("window.theme", "light");
+    await expect.poll(() => page.locator("html").getAttribute("class")).toBe("light");
+  });
+
   test("say why a setting was not saved", async () => {
     const { page, host } = await show(DATABASE);
     const set = vi.spyOn(host.settings, "set").mockRejectedValue(new Error("ask.json is read-only."));

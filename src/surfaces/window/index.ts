@@ -41,14 +41,10 @@ export function createWindowSurface(host: WindowHost): WindowSurface {
 
   const isOpen = (id: string): boolean => !disposed && host.store.getOpen(id) !== undefined;
 
-  function publishAll(): void {
-    for (const view of views.values()) view.channel.publish();
-  }
-
   function start(): Promise<PageServer> {
     server ??= listen((token, exchange) => {
       const view = [...views.values()].find((each) => timingSafeEqual(Buffer.from(each.token), Buffer.from(token)));
-      return view && route({ host, assets, publishAll, ...view }, exchange);
+      return view && route({ host, assets, ...view }, exchange);
     });
     server.catch(() => {
       server = undefined;
@@ -85,7 +81,11 @@ export function createWindowSurface(host: WindowHost): WindowSurface {
     }
   }
 
-  const unsubscribe = host.store.subscribe((change) => {
+  const leaveSettings = host.settings.subscribe(() => {
+    for (const view of views.values()) view.channel.publish();
+  });
+
+  const leaveStore = host.store.subscribe((change) => {
     for (const [id, view] of views) {
       if (change.type !== "restored" && change.id !== id) continue;
       view.channel.publish();
@@ -108,7 +108,8 @@ export function createWindowSurface(host: WindowHost): WindowSurface {
     status: (id) => views.get(id)?.status,
     dispose() {
       disposed = true;
-      unsubscribe();
+      leaveSettings();
+      leaveStore();
       for (const view of views.values()) {
         view.launcher.close();
         view.channel.end();

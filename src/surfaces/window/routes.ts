@@ -14,7 +14,6 @@ interface Context {
   token: string;
   channel: Channel;
   launcher: Launcher;
-  publishAll(): void;
 }
 
 /** The `base` is there because the visual's frame can read the page's base address, which must not hold the token. */
@@ -34,13 +33,13 @@ function shell(token: string): string {
 </html>`;
 }
 
-async function changeSetting({ host, publishAll }: Context, exchange: Exchange): Promise<void> {
+async function changeSetting(host: WindowHost, exchange: Exchange): Promise<void> {
   const message = await exchange.json();
   const key = LOOK_KEYS.find((each) => each === message.key);
   if (!key) throw new Refusal(400, "The page cannot change this setting.");
   const read = readSetting(key, message.value);
   if ("expected" in read) throw new Refusal(400, `${key} must be ${read.expected}.`);
-  await host.settings.set(key, read.value).finally(publishAll);
+  await host.settings.set(key, read.value);
   exchange.reply();
 }
 
@@ -79,7 +78,7 @@ export async function route(context: Context, exchange: Exchange): Promise<void>
     case "POST remove-image":
       return removeImage(host, channel, exchange);
     case "POST setting":
-      return changeSetting(context, exchange);
+      return changeSetting(host, exchange);
     case "POST link":
       return followLink(exchange);
     case "POST close":
