@@ -1,12 +1,12 @@
 // Time and allocated memory at ten times a size.
 import { Session } from "node:inspector/promises";
 import { readCall } from "../src/core/call/read.ts";
-import { parseJsonText } from "../src/disk/json-file.ts";
-import { parseProse } from "../src/prose/parse.ts";
-import { replay } from "../src/session/journal.ts";
-import { readResponse } from "../src/surfaces/events/response.ts";
-import { readAnswers } from "../src/surfaces/file/answers.ts";
-import { fileRequest, readFiled } from "../src/surfaces/file/format.ts";
+import { readResponse } from "../src/hosts/pi/events/response.ts";
+import { readAnswers } from "../src/hosts/pi/file/answers.ts";
+import { fileRequest, readFiled } from "../src/hosts/pi/file/format.ts";
+import { parseProse } from "../src/hosts/pi/prose/parse.ts";
+import { parseJsonText } from "../src/hosts/shared/json-file.ts";
+import { replay } from "../src/store/journal.ts";
 import { openPanel } from "../test/support/panel.ts";
 import { formOf } from "../test/support/store.ts";
 import { median, ms, repeat } from "./figure.ts";

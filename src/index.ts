@@ -1,8 +1,8 @@
 // The extension's entry: registration only. The rest loads on first need.
 import * as agent from "@earendil-works/pi-coding-agent";
 import * as tui from "@earendil-works/pi-tui";
+import type { App } from "./hosts/pi/app.ts";
 import { loadApp } from "./load.ts";
-import type { App } from "./pi/app.ts";
 
 /** Before this, Pi loses pastes around a panel, and a second dialog orphans the first. */
 const OLDEST_PI = "1.5.2";

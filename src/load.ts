@@ -1,4 +1,4 @@
-// Loads src/pi/app.ts as one cached bundle. Pi would compile each file in its own thread, which takes seconds after
+// Loads src/hosts/pi/app.ts as one cached bundle. Pi would compile each file in its own thread, which takes seconds after
 // a reboot; esbuild does it once for each install, in about a tenth of a second.
 import { mkdirSync, readdirSync, readFileSync, renameSync, statSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
@@ -6,7 +6,7 @@ import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { compileFunction } from "node:vm";
 import type { ExtensionAPI } from "@earendil-works/pi-coding-agent";
-import type { App, Paths } from "./pi/app.ts";
+import type { App, Paths } from "./hosts/pi/app.ts";
 
 /** Loaded only where they are used, so they stay out of the bundle. */
 const ON_DEMAND = ["esbuild", "open", "jsonc-parser", "proper-lockfile", "write-file-atomic"];
@@ -24,7 +24,7 @@ function bundle(source: string, require: NodeJS.Require, provided: string[]): st
   const esbuild: typeof import("esbuild") = require("esbuild");
   delete process.env.ESBUILD_WORKER_THREADS;
   const { outputFiles } = esbuild.buildSync({
-    entryPoints: [join(source, "pi", "app.ts")],
+    entryPoints: [join(source, "hosts", "pi", "app.ts")],
     bundle: true,
     write: false,
     format: "cjs",
@@ -65,7 +65,7 @@ export function loadApp(pi: ExtensionAPI, modules: Record<string, object>, agent
   const paths: Paths = { root: dirname(source), agentDir, data, cache: join(data, "cache") };
   const filename = join(paths.cache, "app.cjs");
   const code = cached(filename, stampOf(source), () => bundle(source, require, Object.keys(modules)));
-  const module = { exports: {} as typeof import("./pi/app.ts") };
+  const module = { exports: {} as typeof import("./hosts/pi/app.ts") };
   // The bundle takes what it is given for a package's default export, and `open` is an ES module.
   const provide = (name: string): unknown => modules[name] ?? (name === "open" ? require(name).default : require(name));
   compileFunction(code, ["module", "require"], { filename })(module, provide);

@@ -3,7 +3,7 @@ import * as fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { Refusal } from "../../src/core/call/fields.ts";
 import { readCall } from "../../src/core/call/read.ts";
-import { isRequest } from "../../src/session/stored-request.ts";
+import { isRequest } from "../../src/store/stored-request.ts";
 
 /** Calls in the shapes that models send, each with the reading that it must get. Model-labelled. */
 const CALLS = JSON.parse(readFileSync(new URL("../fixtures/calls.json", import.meta.url), "utf8"));

@@ -1,6 +1,6 @@
 import * as fc from "fast-check";
 import { expect, test } from "vitest";
-import { parseProse } from "../../src/prose/parse.ts";
+import { parseProse } from "../../src/hosts/pi/prose/parse.ts";
 import { MESSAGES, reading } from "../support/prose.ts";
 
 /** The parser finds no question in these, so /ask offers free text. */

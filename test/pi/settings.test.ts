@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { DEFAULTS } from "../../src/core/settings.ts";
-import { SettingsFile } from "../../src/pi/settings.ts";
+import { SettingsFile } from "../../src/hosts/shared/settings-file.ts";
 import { sandbox } from "../support/pi.ts";
 
 async function loaded(content) {

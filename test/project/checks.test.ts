@@ -10,9 +10,9 @@ test("ask.schema.json is what the settings table gives", () => {
 
 test.each([
   ["core/a.ts", 'import { x } from "node:fs";'],
-  ["session/a.ts", 'import {\n  x,\n} from "../pi/app.ts";'],
-  ["surfaces/file/a.ts", 'const x = await import("../terminal/index.ts");'],
-  ["status/a.ts", 'import type { Store } from "../session/store.ts";'],
+  ["store/a.ts", 'import {\n  x,\n} from "../hosts/pi/app.ts";'],
+  ["ui/dialogs/a.ts", 'const x = await import("../terminal/index.ts");'],
+  ["ui/web/a.ts", 'import type { Store } from "../../store/store.ts";'],
 ])("the import check refuses %s", (file, source) => {
   const box = sandbox();
   box.write(`src/${file}`, source);

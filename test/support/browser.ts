@@ -9,9 +9,9 @@ import { readCall } from "../../src/core/call/read.ts";
 import { resultOf } from "../../src/core/result.ts";
 import { DEFAULTS, type Settings } from "../../src/core/settings.ts";
 import type { Result } from "../../src/core/types.ts";
-import { SettingsFile } from "../../src/pi/settings.ts";
-import { Store } from "../../src/session/store.ts";
-import { createWindowSurface, type WindowHost, type WindowSurface } from "../../src/surfaces/window/index.ts";
+import { SettingsFile } from "../../src/hosts/shared/settings-file.ts";
+import { Store } from "../../src/store/store.ts";
+import { createWindowSurface, type WindowHost, type WindowSurface } from "../../src/ui/web/server/index.ts";
 
 export function launchChromium(): Promise<Browser> {
   const executablePath = ["chromium", "chromium-browser", "google-chrome"]

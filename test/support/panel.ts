@@ -4,7 +4,7 @@ import { CURSOR_MARKER, setKeybindings, stripTerminalSequences, TuiMainScreen } 
 // Pi hands these two to an extension at run time, and exports neither.
 import { KeybindingsManager } from "../../node_modules/@earendil-works/pi-coding-agent/dist/core/keybindings.js";
 import { theme } from "../../node_modules/@earendil-works/pi-coding-agent/dist/modes/interactive/theme/theme.js";
-import { Panel } from "../../src/surfaces/terminal/panel.ts";
+import { Panel } from "../../src/ui/terminal/panel.ts";
 import { memoryStore } from "./store.ts";
 
 initTheme("dark");

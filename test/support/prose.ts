@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { isDeepStrictEqual } from "node:util";
-import { parseProse } from "../../src/prose/parse.ts";
+import { parseProse } from "../../src/hosts/pi/prose/parse.ts";
 
 /** Assistant messages, each with the form that it should give. Model-written and model-labelled. */
 export const MESSAGES = JSON.parse(readFileSync(new URL("../fixtures/prose.json", import.meta.url), "utf8"));

@@ -1,7 +1,7 @@
 import { readCall } from "../../src/core/call/read.ts";
 import { resultOf } from "../../src/core/result.ts";
-import { JOURNAL_TYPE } from "../../src/session/journal.ts";
-import { Store } from "../../src/session/store.ts";
+import { JOURNAL_TYPE } from "../../src/store/journal.ts";
+import { Store } from "../../src/store/store.ts";
 
 export const formOf = (call) => readCall(call).form;
 

@@ -1,6 +1,6 @@
 import { setImmediate as turn } from "node:timers/promises";
 import { afterEach, beforeEach, expect, test, vi } from "vitest";
-import { DialogsSurface } from "../../src/surfaces/dialogs/index.ts";
+import { DialogsSurface } from "../../src/ui/dialogs/index.ts";
 import { conformance } from "../support/conformance.ts";
 import { memoryStore } from "../support/store.ts";
 

@@ -2,7 +2,7 @@ import { setImmediate as turn } from "node:timers/promises";
 import { createEventBus } from "@earendil-works/pi-coding-agent";
 import * as fc from "fast-check";
 import { expect, test } from "vitest";
-import { EventsSurface } from "../../src/surfaces/events/index.ts";
+import { EventsSurface } from "../../src/hosts/pi/events/index.ts";
 import { conformance } from "../support/conformance.ts";
 import { memoryStore } from "../support/store.ts";
 

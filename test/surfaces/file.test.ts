@@ -3,7 +3,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import * as fc from "fast-check";
 import { afterAll, describe, expect, test } from "vitest";
-import { FileSurface } from "../../src/surfaces/file/index.ts";
+import { FileSurface } from "../../src/hosts/pi/file/index.ts";
 import { conformance } from "../support/conformance.ts";
 import { memoryStore } from "../support/store.ts";
 

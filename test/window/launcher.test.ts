@@ -10,8 +10,8 @@ const SOURCE = join(import.meta.dirname, "..", "..", "src");
 /** The package with no webview-napi, or with `library` as its code. */
 function packageWith(library) {
   const root = scratch();
-  cpSync(join(SOURCE, "surfaces", "window"), join(root, "src", "surfaces", "window"), { recursive: true });
-  symlinkSync(join(SOURCE, "page"), join(root, "src", "page"));
+  cpSync(join(SOURCE, "ui", "web", "server"), join(root, "src", "ui", "web", "server"), { recursive: true });
+  symlinkSync(join(SOURCE, "ui", "web", "page"), join(root, "src", "ui", "web", "page"));
   if (library) {
     mkdirSync(join(root, "node_modules", "webview-napi"), { recursive: true });
     writeFileSync(join(root, "node_modules", "webview-napi", "index.js"), library);

@@ -1,0 +1,146 @@
+// Carries outcomes that no call waits for to the model. Pi's own queue is not used: Esc empties it without a word.
+import type { BoundaryResult, BoundaryState, CustomMessageEntryDraft } from "@earendil-works/pi-coding-agent";
+import { answerText, resultOf, withId } from "../../core/result.ts";
+import { errorText } from "../../core/text.ts";
+import type { Outcome, Result } from "../../core/types.ts";
+import { MESSAGE_TYPE } from "../../store/journal.ts";
+import type { Item } from "../../store/requests.ts";
+import { type PackedResult, withPictures } from "./pictures.ts";
+import type { Runtime } from "./runtime.ts";
+
+/** Pi has no event for the end of being busy with something other than a run, such as compacting. */
+const POLL_MS = 100;
+
+type Parcel = Omit<CustomMessageEntryDraft, "content"> & PackedResult;
+
+function isFromProse({ request }: Item): boolean {
+  return request.origin.kind === "prose";
+}
+
+/** The answers to /ask, as the person would have typed them. */
+function inWords({ answers = [], note }: Result): string {
+  const lines = answers.map(
+    (answer) => `${answer.question}\n→ ${answerText(answer)}${answer.note ? `\nNote: ${answer.note}` : ""}`,
+  );
+  return [...lines, note].filter(Boolean).join("\n\n");
+}
+
+export class Courier {
+  readonly #runtime: Runtime;
+  /** The person stopped the last run, and has sent nothing since. */
+  #isStopped = false;
+  /** Outcomes that have had their one try at starting a run, or must not have one. */
+  readonly #quiet = new Set<string>();
+  #timer?: NodeJS.Timeout;
+  /** No run may start until every extension has had its session start. */
+  #isReady = false;
+
+  constructor(runtime: Runtime) {
+    this.#runtime = runtime;
+    runtime.store.subscribe(({ type }) => {
+      if (type === "restored") {
+        this.#isStopped = false;
+        this.#quiet.clear();
+        // Opening a session is no order to go on.
+        for (const { request } of runtime.store.outbox()) this.#quiet.add(request.id);
+      }
+      if (type === "settled" || type === "restored") this.#schedule(0);
+    });
+  }
+
+  /** At the end of a turn, outcomes join the branch, and the model goes on with them. */
+  async atBoundary(event: BoundaryState): Promise<BoundaryResult | undefined> {
+    if (event.outcome !== "completed" || this.#runtime.ctx.signal?.aborted) return undefined;
+    const parcels = await this.#pack(this.#owedResults());
+    return parcels.length > 0 ? { entries: [...event.entries, ...parcels], continue: true } : undefined;
+  }
+
+  onReady(): void {
+    this.#isReady = true;
+    this.#schedule(0);
+  }
+
+  onSettled(aborted: boolean): void {
+    this.#isStopped = aborted;
+    this.#reconcile();
+    this.#schedule(0);
+  }
+
+  /** Puts what is owed on the branch without starting a run, as a prompt is about to. */
+  async beforePrompt(): Promise<void> {
+    this.#isStopped = false;
+    if (this.#runtime.ctx.isIdle()) await this.#send(this.#owedResults(), false);
+  }
+
+  dispose(): void {
+    clearTimeout(this.#timer);
+  }
+
+  /** What is owed, less the answers to /ask, which go as the person's own message. */
+  #owedResults(): Item[] {
+    return this.#runtime.store.outbox().filter((item) => !isFromProse(item));
+  }
+
+  #reconcile(): void {
+    const { store, ctx } = this.#runtime;
+    store.reconcile(() => ctx.sessionManager.getBranch());
+  }
+
+  #schedule(ms: number): void {
+    clearTimeout(this.#timer);
+    // A headless run has ended or is about to be prompted, and neither may be raced.
+    if (!this.#isReady || this.#runtime.isOver || this.#runtime.isHeadless) return;
+    this.#timer = setTimeout(() => {
+      this.#deliver().catch((error) =>
+        this.#runtime.tell(`An answer could not be sent yet: ${errorText(error)}`, "warning"),
+      );
+    }, ms);
+  }
+
+  async #deliver(): Promise<void> {
+    const { ctx, pi, store, isRunning } = this.#runtime;
+    const owed = store.outbox();
+    if (owed.length === 0) return;
+    if (!ctx.isIdle() && !isRunning) return this.#schedule(POLL_MS);
+    const own = owed.filter(isFromProse);
+    const others = owed.filter((item) => !isFromProse(item));
+    if (ctx.isIdle()) await this.#send(others, own.length === 0);
+    for (const { details, content } of await this.#pack(own)) {
+      pi.sendUserMessage([{ type: "text", text: inWords(details) }, ...content.slice(1)], { deliverAs: "steer" });
+    }
+  }
+
+  async #pack(items: Item[]): Promise<Parcel[]> {
+    for (const { request } of items) this.#runtime.store.markInFlight(request.id);
+    const parcels: Parcel[] = [];
+    for (const { request, draft, outcome } of items) {
+      const result = withId(resultOf(request, draft, outcome as Outcome), request.id);
+      const packed = await withPictures(this.#runtime, result);
+      parcels.push({ type: "custom_message", customType: MESSAGE_TYPE, display: true, ...packed });
+    }
+    return parcels;
+  }
+
+  async #send(items: Item[], mayResume: boolean): Promise<void> {
+    const { pi, ctx, store } = this.#runtime;
+    if (items.length === 0) return;
+    const parcels = await this.#pack(items);
+    if (this.#runtime.isOver) return;
+    // Reading pictures takes a while. If Pi got busy or the branch moved meanwhile, the outcomes are owed again.
+    if (!ctx.isIdle() || items.some(({ request, outcome }) => store.get(request.id)?.outcome !== outcome)) {
+      for (const { request } of items) store.markOwed(request.id);
+      return this.#schedule(POLL_MS);
+    }
+    // A dismissal alone gives the model nothing to go on with.
+    const isNews = items.some(
+      ({ request, outcome }) => !this.#quiet.has(request.id) && outcome?.status !== "cancelled",
+    );
+    const resumes = mayResume && isNews && !this.#isStopped;
+    for (const { request } of items) this.#quiet.add(request.id);
+    for (const parcel of parcels) pi.sendMessage(parcel, { triggerTurn: resumes && parcel === parcels.at(-1) });
+    if (!resumes) this.#reconcile();
+    if (mayResume && !resumes && items.some(({ outcome }) => outcome?.status !== "cancelled")) {
+      this.#runtime.tell("Saved. The model gets this with your next message.");
+    }
+  }
+}

@@ -1,0 +1,97 @@
+// The pending file in a session: when it is read, attached to a prompt, and tidied.
+import { existsSync } from "node:fs";
+import { mkdir, readFile, writeFile } from "node:fs/promises";
+import { join } from "node:path";
+import { errorText } from "../../core/text.ts";
+import type { Outcome, Request } from "../../core/types.ts";
+import { attachedRequests } from "./file/attachment.ts";
+import { FileSurface, PENDING_FILE } from "./file/index.ts";
+import type { Runtime } from "./runtime.ts";
+
+const HANDED: Outcome = { status: "handed", via: "prompt" };
+const MENTION = /(?:^|\s)@(?:\.\/)?\.pi\/pending-questions\.json(?!\w)/;
+
+export class PendingFile {
+  readonly #runtime: Runtime;
+  readonly #file: FileSurface;
+  #tidying: Promise<void> = Promise.resolve();
+  /** Requests that came with a prompt. They leave the file once Pi has taken that prompt. */
+  #attached: string[] = [];
+
+  constructor(runtime: Runtime) {
+    this.#runtime = runtime;
+    const { store, ctx } = runtime;
+    this.#file = new FileSurface({
+      store,
+      cwd: ctx.cwd,
+      session: ctx.sessionManager.getSessionId(),
+      isAttended: !runtime.isHeadless,
+      warn: (text) => runtime.tell(text, "warning"),
+    });
+    store.subscribe((change) => {
+      if (change.type === "settled" && !this.#attached.includes(change.id)) this.#tidy();
+    });
+  }
+
+  /** Rejects, with the cause, if the file cannot be read or written. */
+  add(request: Request): Promise<void> {
+    return this.#file.add(request);
+  }
+
+  /** Takes what was answered since the session last ran. */
+  async collect(): Promise<void> {
+    const { store } = this.#runtime;
+    for (const { request } of store.open()) if (existsSync(this.#receipt(request.id))) store.settle(request.id, HANDED);
+    await this.#file.collect();
+  }
+
+  /** Takes over the requests of a pending file that is attached to a prompt. Returns the prompt with the file in it. */
+  async adopt(prompt: string): Promise<string> {
+    const { store } = this.#runtime;
+    try {
+      const { path } = this.#file;
+      // In the editor, `@path` only names a file, and this one is about to go.
+      const isNamed = MENTION.test(prompt) && existsSync(path);
+      const whole = isNamed ? `<file name="${path}">\n${await readFile(path, "utf8")}\n</file>\n${prompt}` : prompt;
+      for (const { filed, form } of await attachedRequests(whole)) {
+        this.#attached.push(filed.id);
+        const item = store.get(filed.id) ?? store.get(store.ask(form, { id: filed.id }).id);
+        if (!item || item.outcome) continue;
+        const problem = this.#file.take(item, filed);
+        // With some answers still null, the prompt says the rest.
+        if (problem && !problem.isIncomplete) this.#runtime.tell(problem.message, "warning");
+        else store.settle(filed.id, HANDED);
+      }
+      return whole;
+    } catch (error) {
+      this.#runtime.tell(
+        `The attached ${PENDING_FILE} cannot be read, and is left as it is: ${errorText(error)}.`,
+        "warning",
+      );
+      return prompt;
+    }
+  }
+
+  /** The model has had the prompt. A receipt tells the session that first asked not to ask again. */
+  async onPromptTaken(): Promise<void> {
+    const { store, paths } = this.#runtime;
+    const settled = this.#attached.splice(0).filter((id) => store.get(id)?.outcome);
+    if (settled.length === 0) return;
+    this.#tidy();
+    await mkdir(join(paths.data, "handed"), { recursive: true });
+    await Promise.all(settled.map((id) => writeFile(this.#receipt(id), "")));
+  }
+
+  /** Resolves once the file is up to date. */
+  idle(): Promise<void> {
+    return this.#tidying;
+  }
+
+  #tidy(): void {
+    this.#tidying = this.#tidying.then(() => this.#file.tidy());
+  }
+
+  #receipt(id: string): string {
+    return join(this.#runtime.paths.data, "handed", `id-${encodeURIComponent(id)}`);
+  }
+}

@@ -1,0 +1,47 @@
+// Wires an RPC host: its dialogs, and a status line while a request is open.
+
+import { DialogsSurface } from "../../ui/dialogs/index.ts";
+import type { Front, Runtime } from "./runtime.ts";
+import { Attention, stuckOn } from "./status/attention.ts";
+import { dockParts } from "./status/dock.ts";
+import { herdrSignal } from "./status/signals.ts";
+
+export class RpcFront implements Front {
+  readonly #runtime: Runtime;
+  readonly #dialogs: DialogsSurface;
+  readonly #attention: Attention;
+  #status?: string;
+
+  constructor(runtime: Runtime) {
+    this.#runtime = runtime;
+    const { store, ctx, pi } = runtime;
+    this.#attention = new Attention([herdrSignal(pi.events)]);
+    this.#dialogs = new DialogsSurface({ store, ui: ctx.ui, onLeft: (id, reason) => store.release(reason, id) });
+    store.subscribe(({ type }) => type !== "edited" && this.refresh());
+  }
+
+  open(id?: string): undefined {
+    this.#dialogs.open(id);
+  }
+
+  /** A host may keep a dialog out of sight, and its message must not wait behind that. */
+  yieldsToMessage(): boolean {
+    return true;
+  }
+
+  refresh(): void {
+    const { store, ctx, isRunning, isOver } = this.#runtime;
+    if (isOver) return;
+    const open = store.open();
+    const state = { open: open.length, next: open[0], isShown: false, isBlocking: false, assumptions: 0, shortcut: "" };
+    const status = dockParts(state)?.join(" · ");
+    if (status !== this.#status) ctx.ui.setStatus("ask-anywhere", status);
+    this.#status = status;
+    this.#attention.update(stuckOn(store, isRunning));
+  }
+
+  dispose(): void {
+    this.#dialogs.dispose();
+    this.#attention.update(undefined);
+  }
+}

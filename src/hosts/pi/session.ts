@@ -1,0 +1,155 @@
+// One running Pi session: connects its events to the store, the surfaces and the courier.
+import { readFileSync } from "node:fs";
+import { setTimeout as pause } from "node:timers/promises";
+import {
+  type InputEvent,
+  type InputEventResult,
+  parseArgs,
+  parseSessionEntries,
+  type SessionStartEvent,
+} from "@earendil-works/pi-coding-agent";
+import { plural } from "../../core/text.ts";
+import { type BranchEntry, TOOL_NAME } from "../../store/journal.ts";
+import { registerCommands } from "./commands/index.ts";
+import { Courier } from "./courier.ts";
+import { danglingCalls, reopenLastCalls, withResults } from "./dangling.ts";
+import { EventsSurface } from "./events/index.ts";
+import { PendingFile } from "./pending-file.ts";
+import type { Front, Runtime } from "./runtime.ts";
+import { askTool } from "./tool.ts";
+
+const QUEUE_LIMIT_MS = 10_000;
+
+/** The branch that a fork was made from, which has the drafts typed after the fork's point. */
+function parentBranch(file: string): BranchEntry[] {
+  try {
+    const entries = parseSessionEntries(readFileSync(file, "utf8")).filter((entry) => entry.type !== "session");
+    const byId = new Map(entries.map((entry) => [entry.id, entry]));
+    const branch: BranchEntry[] = [];
+    for (let entry = entries.at(-1); entry && byId.delete(entry.id); entry = byId.get(entry.parentId ?? ""))
+      branch.push(entry);
+    return branch.reverse();
+  } catch {
+    // A parent that was never saved has no drafts to bring along.
+    return [];
+  }
+}
+
+export async function frontFor(runtime: Runtime): Promise<Front | undefined> {
+  if (runtime.isHeadless) return undefined;
+  if (runtime.ctx.mode === "tui") return new (await import("./terminal-front.ts")).TerminalFront(runtime);
+  return new (await import("./rpc-front.ts")).RpcFront(runtime);
+}
+
+export class Session {
+  readonly #runtime: Runtime;
+  readonly #front?: Front;
+  readonly #courier: Courier;
+  readonly #file: PendingFile;
+  readonly #events: EventsSurface;
+  #dangling = new Set<string>();
+  #hasWarned = false;
+
+  constructor(runtime: Runtime, front: Front | undefined) {
+    this.#runtime = runtime;
+    this.#front = front;
+    const { pi, store, settings } = runtime;
+    this.#courier = new Courier(runtime);
+    this.#file = new PendingFile(runtime);
+    this.#events = new EventsSurface({ store, events: pi.events, isDangling: (id) => this.#dangling.has(id) });
+    const declare = (): void => pi.registerTool(askTool(runtime, this.#file));
+    declare();
+    settings.subscribe((key) => {
+      if (key === "guidance" || key === "wait") declare();
+    });
+    if (front) registerCommands(runtime, front);
+    this.#listen();
+  }
+
+  async start(event: SessionStartEvent | undefined): Promise<void> {
+    const { ctx } = this.#runtime;
+    this.#restore(event?.reason === "fork" && event.previousSessionFile ? parentBranch(event.previousSessionFile) : []);
+    await this.#file.collect();
+    // Answers from the file resume the model only in a terminal, and only where no prompt is about to.
+    const { messages, fileArgs } = parseArgs(process.argv.slice(2));
+    if (ctx.mode !== "tui" || (event?.reason === "startup" && messages.length + fileArgs.length > 0))
+      await this.#courier.beforePrompt();
+  }
+
+  async onInput(event: InputEvent): Promise<InputEventResult | undefined> {
+    const text = await this.#file.adopt(event.text);
+    await this.#file.collect();
+    await this.#courier.beforePrompt();
+    if (event.source !== "extension" && this.#front?.yieldsToMessage()) void this.#yieldOnceQueued();
+    return text === event.text ? undefined : { action: "transform", text, images: event.images };
+  }
+
+  /**
+   * Pi queues a message once every extension has seen it, and one of them may keep it. Calls return only after that,
+   * or the model would go on without the message.
+   */
+  async #yieldOnceQueued(): Promise<void> {
+    const { store, ctx } = this.#runtime;
+    for (let waited = 0; waited < QUEUE_LIMIT_MS && !this.#runtime.isOver && !ctx.isIdle(); waited += 10) {
+      await pause(10);
+      if (!this.#runtime.isOver && ctx.hasPendingMessages()) return store.release("overtaken");
+    }
+  }
+
+  #restore(parent: BranchEntry[] = []): void {
+    const { store, ctx, tell } = this.#runtime;
+    const branch = ctx.sessionManager.getBranch();
+    this.#dangling = danglingCalls(branch);
+    const { damaged, newer } = store.restore(branch, parent);
+    if (!this.#runtime.isHeadless) reopenLastCalls(store, branch, this.#dangling);
+    if (damaged + newer === 0 || this.#hasWarned) return;
+    this.#hasWarned = true;
+    const causes = [
+      damaged > 0 && `${damaged} damaged`,
+      newer > 0 && `${newer} from a later version of pi-ask-anywhere`,
+    ];
+    tell(
+      `Passed over ${plural(damaged + newer, `${TOOL_NAME} record`)} in this session (${causes.filter(Boolean).join(", ")}). The rest loaded.`,
+      "warning",
+    );
+  }
+
+  #listen(): void {
+    const runtime = this.#runtime;
+    const { pi, store } = runtime;
+    // Pi asks for resources after every extension has had its session start.
+    pi.on("resources_discover", () => {
+      this.#courier.onReady();
+      this.#front?.refresh();
+    });
+    pi.on("agent_start", () => {
+      runtime.isRunning = true;
+      this.#front?.refresh();
+    });
+    pi.on("turn_end", async (event) => {
+      if (event.outcome === "completed") await this.#file.onPromptTaken();
+      return this.#courier.atBoundary(event);
+    });
+    pi.on("agent_before_settle", (event) => this.#courier.atBoundary(event));
+    pi.on("agent_settled", (event) => {
+      runtime.isRunning = false;
+      this.#courier.onSettled(event.aborted);
+      this.#front?.refresh();
+    });
+    pi.on("context", ({ messages }) =>
+      this.#dangling.size > 0 ? { messages: withResults(store, messages, this.#dangling) } : undefined,
+    );
+    pi.on("session_before_tree", () => store.save());
+    pi.on("session_before_fork", () => store.save());
+    pi.on("session_tree", () => this.#restore());
+    pi.on("session_shutdown", async () => {
+      store.save();
+      store.release("interrupted");
+      this.#events.dispose();
+      this.#front?.dispose();
+      this.#courier.dispose();
+      runtime.isOver = true;
+      await this.#file.idle();
+    });
+  }
+}

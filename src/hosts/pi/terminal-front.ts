@@ -1,0 +1,139 @@
+// Wires the terminal: the panel, the window, the dock, recall and the attention signals.
+import type { AutocompleteProvider, Component, TUI } from "@earendil-works/pi-tui";
+import { decisionsOf } from "../../store/decisions.ts";
+import { following } from "../../store/requests.ts";
+import { TerminalSurface } from "../../ui/terminal/index.ts";
+import { showDecisions } from "./commands/decisions.ts";
+import { withRecall } from "./recall.ts";
+import type { Front, Runtime } from "./runtime.ts";
+import { Attention, stuckOn } from "./status/attention.ts";
+import { type DockState, dockLines, noticeLines } from "./status/dock.ts";
+import { LuneCell } from "./status/lune.ts";
+import { bellSignal, herdrSignal, programStatusSignal } from "./status/signals.ts";
+import { LazyWindow } from "./window.ts";
+
+const DOCK = "ask-anywhere";
+const NOTICE = "ask-anywhere-notice";
+
+function lines(render: (width: number) => string[]): Component {
+  return { render, invalidate: () => {} };
+}
+
+export class TerminalFront implements Front {
+  readonly #runtime: Runtime;
+  readonly #terminal: TerminalSurface;
+  readonly #window: LazyWindow;
+  readonly #attention: Attention;
+  readonly #lune: LuneCell;
+  readonly #shortcut: string;
+  #tui!: TUI;
+  #dock: DockState;
+  #hasNotice = false;
+  /** Herdr drops what it hears before its own session start, which may come after ours. */
+  #maySignal = false;
+
+  constructor(runtime: Runtime) {
+    this.#runtime = runtime;
+    const { pi, ctx, store, settings } = runtime;
+    const { ui } = ctx;
+    this.#shortcut = settings.values.shortcut;
+    this.#dock = { open: 0, isShown: false, isBlocking: false, assumptions: 0, shortcut: this.#shortcut };
+    const redraw = (): void => this.#tui.requestRender();
+    this.#lune = new LuneCell({
+      scope: ui,
+      state: () => this.#dock,
+      activate: () => this.#activate(),
+      onPresence: redraw,
+    });
+    ui.setWidget(
+      DOCK,
+      (tui, theme) => {
+        this.#tui = tui;
+        return lines((width) => (this.#lune.isShown ? [] : dockLines(this.#dock, theme, width)));
+      },
+      { placement: "belowEditor" },
+    );
+    let completions: AutocompleteProvider | undefined;
+    ui.addAutocompleteProvider((inner) => {
+      completions = inner;
+      return withRecall(inner, () => store.all());
+    });
+    this.#window = new LazyWindow(runtime, redraw);
+    this.#terminal = new TerminalSurface({
+      store,
+      ui,
+      tui: this.#tui,
+      shortcut: this.#shortcut,
+      completions: () => completions,
+      externalEditor: () => pi.getSettings().externalEditor,
+      windowStatus: (id) => this.#window.status(id),
+      openWindow: (id) => void this.#window.open(id),
+      onFirstShown: (item) => this.#window.offer(item),
+      onState: () => this.#update(),
+    });
+    store.subscribe(({ type }) => type === "restored" && setTimeout(() => this.#clearResult()));
+    const bell = bellSignal(
+      (data) => this.#tui.terminal.write(data),
+      () => settings.values.notify,
+    );
+    this.#attention = new Attention([herdrSignal(pi.events), programStatusSignal(ui, this.#tui.terminal), bell]);
+  }
+
+  open(id?: string): Promise<void> {
+    return this.#terminal.open(id);
+  }
+
+  yieldsToMessage(): boolean {
+    return this.#terminal.hasPutAwayBlocker;
+  }
+
+  refresh(): void {
+    this.#maySignal = true;
+    this.#update();
+  }
+
+  dispose(): void {
+    this.#terminal.dispose();
+    this.#window.dispose();
+    this.#attention.update(undefined);
+    this.#lune.dispose();
+  }
+
+  /** Going back to a late answer in /tree puts its JSON in the editor. The reopened question takes its place. */
+  #clearResult(): void {
+    const { ctx, store, isOver } = this.#runtime;
+    const id = isOver ? undefined : /^\{"status":"\w+","id":"(\w+)"/.exec(ctx.ui.getEditorText())?.[1];
+    if (id && store.getOpen(id)) ctx.ui.setEditorText("");
+  }
+
+  #activate(): Promise<void> {
+    return this.#dock.open === 0 ? showDecisions(this.#runtime, this) : this.open();
+  }
+
+  #update(): void {
+    const { store, ctx, isRunning, isOver } = this.#runtime;
+    if (isOver) return;
+    const { state } = this.#terminal;
+    const open = store.open();
+    const current = state.at === "empty" ? undefined : state.next;
+    const hasAssumed = store.all().some(({ outcome, reviewed }) => outcome?.status === "assumed" && !reviewed);
+    this.#dock = {
+      open: open.length,
+      next: state.at === "open" ? following(open, current?.request.id) : current,
+      isShown: state.at === "open",
+      isBlocking: open.some(({ request }) => store.isAwaited(request.id)),
+      assumptions: hasAssumed ? decisionsOf(store.all()).filter((decision) => decision.state === "assumed").length : 0,
+      shortcut: this.#shortcut,
+    };
+    if (this.#hasNotice !== (state.at === "held")) {
+      this.#hasNotice = state.at === "held";
+      const { ui } = ctx;
+      const notice = (): Component =>
+        lines((width) => noticeLines(this.#dock, ui.theme, width, ui.getEditorText() !== ""));
+      ui.setWidget(NOTICE, this.#hasNotice ? notice : undefined);
+    }
+    this.#lune.update();
+    if (this.#maySignal) this.#attention.update(stuckOn(store, isRunning));
+    this.#tui.requestRender();
+  }
+}

@@ -1,0 +1,144 @@
+// The lines of an outcome in the transcript: a few when compact, and everything when expanded.
+import type { Theme, ThemeColor } from "@earendil-works/pi-coding-agent";
+import { background } from "../../../core/background.ts";
+import { plainText } from "../../../core/inline.ts";
+import { previewMarkdown } from "../../../core/preview.ts";
+import { answersOf, answerText, unsentTexts } from "../../../core/result.ts";
+import { brief, clean, plural } from "../../../core/text.ts";
+import type { Answer, Question, Result } from "../../../core/types.ts";
+import type { Item } from "../../../store/requests.ts";
+import { cut, inline, wrap } from "../../../ui/terminal/draw/lines.ts";
+import { markdownParts } from "../../../ui/terminal/markdown/document.ts";
+
+export const HEADINGS: Record<Result["status"], [mark: string, color: ThemeColor, text: string]> = {
+  answered: ["✓", "success", "answered"],
+  skipped: ["–", "muted", "skipped"],
+  cancelled: ["✗", "warning", "cancelled"],
+  clarify: ["?", "accent", "asked back"],
+  pending: ["…", "accent", "left open"],
+  assumed: ["~", "warning", "assumed"],
+  withdrawn: ["–", "muted", "withdrawn"],
+};
+const MOST_COMPACT = 8;
+
+export interface OutcomeRow {
+  result: Result;
+  /** The request, where the journal still has it. */
+  item?: Item;
+  theme: Theme;
+  width: number;
+}
+
+function heading({ result, theme }: OutcomeRow): string {
+  const [mark, color, text] = HEADINGS[result.status];
+  const named = result.was ? "Answer changed" : result.status === "assumed" ? "Answers assumed" : `Questions ${text}`;
+  return theme.fg(color, `${mark} ${named}`);
+}
+
+function remark(answer: Answer): string {
+  return answer.assumed ? " (assumed)" : answer.prefilled ? " (guess)" : "";
+}
+
+/** The answers of a result, each with the shortest name that there is for its question. */
+function named({ result, item }: OutcomeRow): [string, Answer][] {
+  const own = item?.outcome ? answersOf(item.request, item.draft, item.outcome) : [];
+  const headers = own.flatMap((answer, index) => (answer ? [item?.request.questions[index]?.header] : []));
+  return (result.answers ?? result.partial ?? []).map((answer, index) => [
+    (result.status !== "pending" && headers[index]) || answer.question,
+    answer,
+  ]);
+}
+
+export function compactLines(row: OutcomeRow, expandHint: string): string[] {
+  const { result, item, theme, width } = row;
+  const line = (name: string, value: string, aside = ""): string =>
+    `  ${theme.fg("muted", `${brief(plainText(name), Math.max(12, Math.floor(width / 2)))}:`)} ${brief(value, width)}${theme.fg("dim", aside)}`;
+  const answers = named(row).map(([name, answer], index) => {
+    const was = result.was?.[index];
+    const text = answerText({ ...answer, selected: answer.selected?.map(plainText) });
+    return line(
+      name,
+      was ? `${answerText(was)} → ${text}` : text,
+      remark(answer) + (answer.note ? ` · ${brief(answer.note, width)}` : ""),
+    );
+  });
+  const hidden = answers.length - MOST_COMPACT;
+  const hasUnsent =
+    result.status !== "pending" && item?.outcome && unsentTexts(item.request, item.draft, item.outcome).length > 0;
+  const more = [hidden > 0 && plural(hidden, "more answer"), hasUnsent && "text that was not sent"]
+    .filter(Boolean)
+    .join(", ");
+  return [
+    heading(row),
+    ...answers.slice(0, MOST_COMPACT),
+    ...(result.note ? [line(result.status === "clarify" ? "You asked" : "Note", result.note)] : []),
+    ...(more ? [`  ${theme.fg("dim", `${more} (${expandHint})`)}`] : []),
+  ].map((text) => cut(text, width));
+}
+
+function markdown({ theme, width }: OutcomeRow, source: string | undefined, indent = 0): string[] {
+  return markdownParts(theme, source ?? "", width - indent).flatMap((part) =>
+    part().map((line) => " ".repeat(indent) + line),
+  );
+}
+
+function indented({ width }: OutcomeRow, text: string, indent = 2): string[] {
+  return wrap(text, width - indent).map((line) => " ".repeat(indent) + line);
+}
+
+function answerLines(row: OutcomeRow, answer: Answer | undefined): string[] {
+  const { theme } = row;
+  if (!answer) return [];
+  return [
+    ...indented(row, `${theme.fg("success", "→")} ${clean(answerText(answer))}${theme.fg("dim", remark(answer))}`),
+    ...(answer.note ? indented(row, `${theme.fg("muted", "Note:")} ${clean(answer.note)}`) : []),
+  ];
+}
+
+function questionLines(row: OutcomeRow, question: Question): string[] {
+  const { theme } = row;
+  const { guess } = question;
+  const options = question.options.flatMap(({ label, description, preview }, index) => {
+    const badge = guess?.picks.includes(index)
+      ? theme.fg("dim", `  Recommended${guess.reason ? `, ${guess.reason}` : ""}`)
+      : "";
+    return [
+      ...indented(row, `${theme.fg("dim", "·")} ${inline(theme, label, "text")}${badge}`),
+      ...(description ? indented(row, inline(theme, description, "muted"), 4) : []),
+      ...markdown(row, preview && previewMarkdown(preview), 4),
+    ];
+  });
+  return [
+    ...indented(row, theme.bold(inline(theme, question.question, "text")), 0),
+    ...markdown(row, question.detail),
+    ...options,
+  ];
+}
+
+export function expandedLines(row: OutcomeRow): string[] {
+  const { result, item, theme, width } = row;
+  const labelled = (label: string, text: string): string[] =>
+    indented(row, `${theme.fg("muted", `${label}:`)} ${clean(text)}`, 0);
+  const outcome = result.status === "pending" ? undefined : item?.outcome;
+  const own = item && outcome ? answersOf(item.request, item.draft, outcome) : [];
+  const loose = outcome ? [] : (result.answers ?? result.partial ?? []);
+  const sections = [
+    [heading(row)],
+    markdown(row, item && background(item.request)),
+    ...(item?.request.questions.map((question, index) => [
+      ...questionLines(row, question),
+      ...answerLines(row, own[index]),
+    ]) ?? []),
+    ...loose.map((answer) => [...indented(row, theme.bold(clean(answer.question)), 0), ...answerLines(row, answer)]),
+    (result.was ?? []).flatMap((answer) => labelled("Before", answerText(answer))),
+    result.note ? labelled(result.status === "clarify" ? "You asked" : "Note", result.note) : [],
+    (result.imageErrors ?? []).flatMap((error) => labelled("Picture not attached", error)),
+    (item && outcome ? unsentTexts(item.request, item.draft, outcome) : []).flatMap(({ label, text }) =>
+      labelled(`Not sent (${label})`, text),
+    ),
+  ];
+  return sections
+    .filter((lines) => lines.length > 0)
+    .flatMap((lines, index) => (index === 0 ? lines : ["", ...lines]))
+    .map((line) => cut(line, width));
+}

@@ -1,0 +1,77 @@
+// ask.json in Pi's agent directory.
+import { join } from "node:path";
+import { foldKey, isObject, type JsonObject } from "../../core/json.ts";
+import { DEFAULTS, readSetting, type SettingKey, type Settings, type SettingsAccess } from "../../core/settings.ts";
+import { brief, errorText } from "../../core/text.ts";
+import { readJsonFile, updateJsonFile } from "./json-file.ts";
+
+const KEYS = Object.keys(DEFAULTS) as SettingKey[];
+
+/** The file's values, each with its path as the file spells it. */
+function entriesOf(file: JsonObject): { name: string; path: string[]; value: unknown }[] {
+  return Object.entries(file)
+    .flatMap(([key, value]) =>
+      foldKey(key) === "window" && isObject(value)
+        ? Object.entries(value).map(([inner, each]) => ({ path: [key, inner], value: each }))
+        : [{ path: [key], value }],
+    )
+    .map((entry) => ({ ...entry, name: foldKey(entry.path.join(".")) }));
+}
+
+export class SettingsFile implements SettingsAccess {
+  readonly path: string;
+  values: Settings = DEFAULTS;
+  readonly #listeners = new Set<(key: SettingKey) => void>();
+  /** Saves run in turn, so the last change is the one that stays. */
+  #saving: Promise<unknown> = Promise.resolve();
+
+  constructor(agentDir: string) {
+    this.path = join(agentDir, "ask.json");
+  }
+
+  /** Reads the file, and returns a warning for each thing in it that is not used. */
+  async load(): Promise<string[]> {
+    try {
+      const entries = entriesOf((await readJsonFile(this.path))?.value ?? {});
+      return entries.flatMap(({ name, path, value }) => {
+        if (name === "$schema" || value === null) return [];
+        const key = KEYS.find((each) => foldKey(each) === name);
+        const label = `ask.json: "${brief(path.join("."), 40)}"`;
+        if (!key) return name === "window" ? `${label} must be an object.` : `${label} is not a setting.`;
+        return this.override(key, value, label) ?? [];
+      });
+    } catch (error) {
+      return [`${this.path} cannot be read, so the defaults apply: ${errorText(error)}.`];
+    }
+  }
+
+  /** Uses a value without saving it. Returns a warning if it is not a valid one. */
+  override(key: SettingKey, written: unknown, label: string): string | undefined {
+    const read = readSetting(key, written);
+    if ("expected" in read) {
+      return `${label} is ${brief(JSON.stringify(written), 40)}, but must be ${read.expected}. Using ${this.values[key]}.`;
+    }
+    this.values = { ...this.values, [key]: read.value };
+    return undefined;
+  }
+
+  subscribe(listener: (key: SettingKey) => void): () => void {
+    this.#listeners.add(listener);
+    return () => this.#listeners.delete(listener);
+  }
+
+  set(key: SettingKey, value: Settings[SettingKey]): Promise<void> {
+    this.values = { ...this.values, [key]: value };
+    for (const listener of this.#listeners) listener(key);
+    const saved = this.#saving.then(() =>
+      updateJsonFile(this.path, (file) => {
+        const existing = entriesOf(file).findLast(({ name }) => name === foldKey(key));
+        return [{ path: existing?.path ?? key.split("."), value }];
+      }),
+    );
+    this.#saving = saved.catch(() => {});
+    return saved.catch((error) => {
+      throw new Error(`${this.path} was left as it is, so this holds only until Pi exits: ${errorText(error)}.`);
+    });
+  }
+}

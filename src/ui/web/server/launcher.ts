@@ -1,0 +1,68 @@
+// Shows one request's page: in a native window, else in the browser, else by its address alone.
+import { brief, errorText } from "../../../core/text.ts";
+import { openInBrowser } from "./browser.ts";
+import type { Channel } from "./channel.ts";
+import type { WindowHost } from "./host.ts";
+import { type NativeWindow, openNative } from "./native.ts";
+import { titleOf } from "./title.ts";
+
+/** How long a browser may take to load the page before it is asked again. */
+const BROWSER_START_MS = 10_000;
+
+export class Launcher {
+  readonly #host: WindowHost;
+  readonly #channel: Channel;
+  readonly #setNote: (note: string | undefined) => void;
+  #native?: NativeWindow;
+  #browser?: { at: number; visits: number };
+
+  constructor(host: WindowHost, channel: Channel, setNote: (note: string | undefined) => void) {
+    this.#host = host;
+    this.#channel = channel;
+    this.#setNote = setNote;
+  }
+
+  async show(address: string): Promise<void> {
+    if (this.#native?.isOpen()) return this.#native.raise();
+    if (this.#isInBrowser()) return;
+    const choice = this.#host.settings.values["window.launcher"];
+    this.#setNote(undefined);
+    if (choice === "link") return;
+    if (choice === "browser") return this.#showInBrowser(address);
+
+    const { request } = this.#channel.item();
+    const title = titleOf(request, this.#host.sessionName());
+    try {
+      this.#native = openNative(this.#host, { url: `${address}?native`, title, atPointer: !!request.followCursor });
+      await this.#native.shown;
+    } catch (error) {
+      const cause = brief(errorText(error), 120).replace(/\.$/, "");
+      if (choice === "auto") await this.#showInBrowser(address, cause);
+      else this.#setNote(`No native window (${cause}): open the link.`);
+    }
+  }
+
+  close(): void {
+    this.#native?.close();
+    this.#native = undefined;
+    this.#browser = undefined;
+  }
+
+  #isInBrowser(): boolean {
+    if (!this.#browser) return false;
+    const loading = this.#browser.visits === this.#channel.visits && Date.now() - this.#browser.at < BROWSER_START_MS;
+    return loading || this.#channel.isWatched;
+  }
+
+  async #showInBrowser(address: string, nativeCause?: string): Promise<void> {
+    const fail = (error: unknown): void => {
+      const cause = brief(errorText(error), 120);
+      const causes = [...new Set([nativeCause ?? cause, cause])].join("; ");
+      this.#browser = undefined;
+      this.#setNote(`No ${nativeCause ? "window or " : ""}browser (${causes}): open the link.`);
+    };
+    this.#browser = { at: Date.now(), visits: this.#channel.visits };
+    if (nativeCause) this.#setNote(`No native window (${nativeCause}): opened in the browser.`);
+    await openInBrowser(address, fail).catch(fail);
+  }
+}

@@ -1,0 +1,62 @@
+// Pi's side of the native window. The window lives in child.mjs, since its library aborts the process when it fails.
+import { spawn } from "node:child_process";
+import type { Socket } from "node:net";
+import { basename, join } from "node:path";
+import { createInterface } from "node:readline";
+import { hasDisplay } from "./display.ts";
+import type { WindowHost } from "./host.ts";
+
+export interface NativeWindow {
+  /** Rejects, with the cause, if the window cannot start. Resolves too if it is closed first. */
+  shown: Promise<void>;
+  isOpen(): boolean;
+  raise(): void;
+  close(): void;
+}
+
+const START_LIMIT_MS = 30_000;
+
+/** Where Pi is a standalone binary, its own executable cannot run a script. */
+function nodePath(): string {
+  return /^node/i.test(basename(process.execPath)) ? process.execPath : "node";
+}
+
+export function openNative(host: WindowHost, page: { url: string; title: string; atPointer: boolean }): NativeWindow {
+  if (!hasDisplay()) throw new Error("there is no display");
+  const child = spawn(nodePath(), [join(host.root, "src", "ui", "web", "server", "child.mjs")], {
+    stdio: ["pipe", "pipe", "ignore"],
+    // On Windows the engine would keep its data beside node.exe, which may be read-only.
+    env: { WEBVIEW2_USER_DATA_FOLDER: join(host.cacheDir, "webview"), ...process.env },
+  });
+  let open = true;
+  const close = (): void => {
+    open = false;
+    child.kill();
+  };
+
+  const shown = new Promise<void>((resolve, reject) => {
+    const fail = (cause: string): void => {
+      if (open) reject(new Error(cause));
+      else resolve();
+      clearTimeout(timer);
+      close();
+    };
+    const timer = setTimeout(fail, START_LIMIT_MS, "it did not appear in time").unref();
+    child.on("error", (error) => fail(error.message));
+    child.on("close", (code, signal) =>
+      fail(signal === "SIGABRT" ? "the display cannot be used" : `its process ended with ${signal ?? `code ${code}`}`),
+    );
+    createInterface(child.stdout).on("line", (line) => {
+      if (line.startsWith("failed ")) fail(line.slice("failed ".length));
+      if (line === "closed") open = false;
+      if (line !== "shown") return;
+      clearTimeout(timer);
+      resolve();
+    });
+  });
+
+  // The address goes through the pipe, as a command line can be read by other users. A broken pipe shows as "close".
+  child.stdin.on("error", () => {}).write(`${JSON.stringify(page)}\n`);
+  for (const handle of [child, child.stdin as Socket, child.stdout as Socket]) handle.unref();
+  return { shown, close, isOpen: () => open, raise: () => void child.stdin.write("raise\n") };
+}

@@ -1,0 +1,61 @@
+import * as fc from "fast-check";
+import { expect, test } from "vitest";
+import { resultOf } from "../../src/core/result.ts";
+import { decisionsMarkdown, decisionsOf } from "../../src/store/decisions.ts";
+import { JOURNAL_TYPE, replay } from "../../src/store/journal.ts";
+import { panelOn } from "../support/panel.ts";
+import { memoryStore } from "../support/store.ts";
+
+const entry = (data) => ({ type: "custom", customType: JOURNAL_TYPE, data });
+
+function recorded() {
+  const { store, ask, branch } = memoryStore();
+  const [first, second] = ["A?", "B?"].map((question) =>
+    ask({ questions: [{ question, options: ["x", "y"], guess: "y" }] }),
+  );
+  store.edit(first, { type: "picks", q: 0, picks: [0] }, { type: "note", q: 0, text: "why" });
+  store.edit(second, { type: "text", q: 0, text: "half" }, { type: "focus", q: 0, row: -1 });
+  store.submit(first, { intent: "send", via: "test" });
+  return branch;
+}
+
+test("damaged entries and those of a later format are counted, and the rest loads", () => {
+  const bad = [
+    null,
+    { v: 1, op: "asked", request: { id: "z" } },
+    { v: 1, op: "draft", id: "r2", set: { "0.picks": [7] } },
+  ];
+  const branch = recorded().toSpliced(2, 0, ...bad.map(entry), entry({ v: 2, op: "settled", id: "r2" }));
+  expect(replay(branch)).toEqual({ items: replay(recorded()).items, damaged: 3, newer: 1 });
+});
+
+test("whatever value is damaged, what loads can be drawn, listed and sent", async () => {
+  const paths = (value, path = []) => [
+    path,
+    ...(value && typeof value === "object"
+      ? Object.keys(value).flatMap((key) => paths(value[key], [...path, key]))
+      : []),
+  ];
+  const places = paths(recorded()).filter((path) => path[1] === "data");
+  const junk = fc.oneof(
+    fc.jsonValue({ maxDepth: 2 }),
+    fc.constantFrom(undefined, -1, 1e9, [5], [1e9, 1e9, "x"], "__proto__", "\x1b]0;x\x07"),
+  );
+  await fc.assert(
+    fc.property(fc.constantFrom(...places), junk, (path, value) => {
+      const branch = recorded();
+      path.slice(0, -1).reduce((inner, key) => inner[key], branch)[path.at(-1)] = value;
+      const { store } = memoryStore();
+      store.restore(branch);
+      expect(store.all().length).toBeGreaterThan(0);
+      expect(decisionsMarkdown(decisionsOf(store.all()))).toContain("Decisions");
+      for (const { request } of store.open()) {
+        expect(panelOn(store, request.id).render().join("")).not.toContain("\x1b]0");
+        store.submit(request.id, { intent: "cancel", via: "test" });
+      }
+      for (const { request, draft, outcome } of store.all())
+        expect(resultOf(request, draft, outcome).status).toBeTruthy();
+    }),
+    { seed: 1, numRuns: Number(process.env.FUZZ_RUNS ?? 1000) },
+  );
+});
