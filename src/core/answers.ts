@@ -2,7 +2,7 @@
 import { ticks } from "./draft.ts";
 import { exceeds, MAX_ANSWER_BYTES } from "./limits.ts";
 import { isSearch } from "./search.ts";
-import type { AnswerDraft, Draft, Form, Outcome, Question } from "./types.ts";
+import type { AnswerDraft, Draft, Form, Intent, Outcome, Question } from "./types.ts";
 
 export interface Standing {
   /** `guess`: nothing was entered, and the model's guess fills in. `gap`: there is not even that. */
@@ -48,8 +48,6 @@ export function nextStop(form: Form, draft: Draft, start = 0): number {
 
 /** For an Enter that follows the removal of the last tick. */
 export const NOTHING_TICKED = "Nothing is ticked. Tick an option, type, or skip.";
-
-export type Intent = "send" | "clarify" | "cancel";
 
 export interface Problem {
   message: string;

@@ -1,7 +1,8 @@
 // The only ways to change a draft. Every surface edits through `applyEdit`.
 import { isIndex, isObject } from "./json.ts";
+import { OWN_ROW, SKIP_ROW } from "./rows.ts";
 import { isSearch } from "./search.ts";
-import { type AnswerDraft, type Draft, type Form, OWN_ROW, type Question, SKIP_ROW } from "./types.ts";
+import type { AnswerDraft, Draft, Form, Question } from "./types.ts";
 
 /** `q` is a question's position. */
 export type Edit =
@@ -20,10 +21,46 @@ export type Edit =
   /** Puts back an earlier state of one answer. */
   | { type: "restore"; q: number; answer: AnswerDraft };
 
-export const BLANK_ANSWER: AnswerDraft = { picks: null, text: "", note: "", images: [], state: "open", row: null };
+export const BLANK_ANSWER: AnswerDraft = {
+  picks: null,
+  text: "",
+  aside: false,
+  search: "",
+  note: "",
+  images: [],
+  secret: "",
+  state: "open",
+  row: null,
+  unticked: null,
+};
 
 export function emptyDraft(form: Form): Draft {
-  return { answers: form.questions.map(() => BLANK_ANSWER), note: "", askBack: "", tab: 0 };
+  return {
+    answers: form.questions.map(() => BLANK_ANSWER),
+    note: "",
+    askBack: "",
+    askBackAside: false,
+    comments: [],
+    tab: 0,
+    field: "rows",
+    comment: 0,
+  };
+}
+
+export function withAnswer(draft: Draft, q: number, change: Partial<AnswerDraft>): Draft {
+  return { ...draft, answers: draft.answers.with(q, { ...(draft.answers[q] as AnswerDraft), ...change }) };
+}
+
+/** Whether a draft from another process is one for this form. */
+export function fitsForm({ questions }: Form, { answers, tab }: Draft): boolean {
+  return (
+    tab <= questions.length &&
+    answers.length === questions.length &&
+    questions.every((question, q) => {
+      const { picks, row } = answers[q] as AnswerDraft;
+      return (picks === null || isPicks(question, picks)) && (row === null || isRow(question, row));
+    })
+  );
 }
 
 /** The options shown as chosen. In a multiple choice the guess starts ticked. */

@@ -1,7 +1,8 @@
-// The difference between two drafts. Texts are patched by splices, so a large paste is journalled only once.
-import { isPicks, isRow } from "./draft.ts";
-import { isIndex, isObject, isStrings } from "./json.ts";
-import type { Draft, Form, Question } from "./types.ts";
+// The difference between two drafts. Texts are patched by splices, so a large paste is written only once.
+import { safeParse } from "valibot";
+import { fitsForm } from "./draft.ts";
+import { isIndex, isObject } from "./json.ts";
+import { type Draft, DraftSchema, type Form } from "./types.ts";
 
 /** New values by field: "tab", or "2.picks" for the third question. A text's is [start, removed, inserted]. */
 export type Patch = Record<string, unknown>;
@@ -46,37 +47,33 @@ function isSplice(value: unknown): value is Splice {
   );
 }
 
-function fitsAnswer(question: Question, key: string, value: unknown): boolean {
-  if (key === "picks") return value === null || isPicks(question, value);
-  if (key === "row") return value === null || isRow(question, value);
-  if (key === "images") return isStrings(value);
-  if (key === "state") return value === "open" || value === "confirmed" || value === "skipped";
-  return (key === "text" || key === "note") && isSplice(value);
-}
-
-function withField<Target extends object>(target: Target, key: string, value: unknown): Target {
+function withField<Target extends object>(target: Target | undefined, key: string, value: unknown): Target | undefined {
+  if (!target || key === "answers" || !Object.hasOwn(target, key)) return undefined;
   if (!TEXTS.has(key)) return { ...target, [key]: value };
-  const [start, removed, inserted] = value as Splice;
+  if (!isSplice(value)) return undefined;
+  const [start, removed, inserted] = value;
   const text = (target as Patch)[key] as string;
   return { ...target, [key]: text.slice(0, start) + inserted + text.slice(start + removed) };
+}
+
+/** A draft from another process, if it is one for this form. */
+export function parseDraft(form: Form, value: unknown): Draft | undefined {
+  const parsed = safeParse(DraftSchema, value);
+  return parsed.success && fitsForm(form, parsed.output) ? parsed.output : undefined;
 }
 
 /** The patched draft, or undefined if the patch is not one for this form. */
 export function applyPatch(form: Form, draft: Draft, patch: unknown): Draft | undefined {
   if (!isObject(patch)) return undefined;
-  let next = draft;
+  let next: Draft | undefined = draft;
   for (const [path, value] of Object.entries(patch)) {
     const [head = "", key] = path.split(".");
-    if (key === undefined) {
-      const isText = head === "note" || head === "askBack";
-      if (!(isText ? isSplice(value) : head === "tab" && isIndex(value, form.questions.length + 1))) return undefined;
-      next = withField(next, head, value);
-      continue;
+    if (key === undefined) next = withField(next, head, value);
+    else {
+      const answer: Draft["answers"][number] | undefined = withField(next.answers[Number(head)], key, value);
+      next = answer && { ...next, answers: next.answers.with(Number(head), answer) };
     }
-    const question = form.questions[Number(head)];
-    const answer = next.answers[Number(head)];
-    if (!question || !answer || !fitsAnswer(question, key, value)) return undefined;
-    next = { ...next, answers: next.answers.with(Number(head), withField(answer, key, value)) };
+    if (!next) return undefined;
   }
-  return next;
+  return parseDraft(form, next);
 }

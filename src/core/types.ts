@@ -1,104 +1,187 @@
-// The data that every layer shares. All of it is plain JSON.
+// The data that every layer shares. All of it is plain JSON. What crosses a process has a schema, which is its type too.
+import * as v from "valibot";
+import { MAX_OPTIONS, MAX_QUESTIONS } from "./limits.ts";
 
-export interface Option {
-  label: string;
-  description?: string;
-  preview?: string;
-}
+/** The call reader removes all control characters, so surfaces draw these texts as they are. */
+export const CleanText = v.pipe(
+  v.string(),
+  v.check((text) => !/[^\P{Cc}\n\t]/u.test(text), "holds control characters"),
+);
+export const Index = v.pipe(v.number(), v.integer(), v.minValue(0));
+
+const OptionSchema = v.object({
+  label: CleanText,
+  description: v.optional(CleanText),
+  preview: v.optional(CleanText),
+});
+export type Option = v.InferOutput<typeof OptionSchema>;
 
 /** The model's own answer: options by position, or else a suggested text. */
-export interface Guess {
-  picks: number[];
-  text?: string;
-  reason?: string;
+const GuessSchema = v.object({ picks: v.array(Index), text: v.optional(CleanText), reason: v.optional(CleanText) });
+export type Guess = v.InferOutput<typeof GuessSchema>;
+
+/** Whether these can be the question's picks. */
+export function fitsPicks({ options, multiple }: Pick<Question, "options" | "multiple">, picks: number[]): boolean {
+  return (
+    picks.length <= (multiple ? options.length : 1) &&
+    picks.every((pick) => pick < options.length) &&
+    new Set(picks).size === picks.length
+  );
 }
 
-export interface Question {
-  question: string;
-  header: string;
+const QuestionFields = v.object({
+  question: CleanText,
+  header: CleanText,
   /** Markdown that goes wherever the question goes. */
-  detail?: string;
+  detail: v.optional(CleanText),
   /** Empty in a free-text question. */
-  options: Option[];
-  multiple: boolean;
-  required: boolean;
+  options: v.pipe(v.array(OptionSchema), v.maxLength(MAX_OPTIONS)),
+  multiple: v.boolean(),
+  required: v.boolean(),
   /** Whether an own answer is allowed. Always true in a free-text question. */
-  freeform: boolean;
+  freeform: v.boolean(),
+  /** The answer goes into a private file, and the model gets its path. Such a question has no options and no guess. */
+  secret: v.optional(v.boolean()),
   /** Show the note field before it is asked for. */
-  noteOpen?: boolean;
-  placeholder?: string;
-  guess?: Guess;
-}
+  noteOpen: v.optional(v.boolean()),
+  placeholder: v.optional(CleanText),
+  guess: v.optional(GuessSchema),
+});
+export type Question = v.InferOutput<typeof QuestionFields>;
+const QuestionSchema = v.pipe(
+  QuestionFields,
+  v.check((question) => fitsPicks(question, question.guess?.picks ?? []), "guesses an option that it lacks"),
+);
 
 /** What is put before the person. */
-export interface Form {
-  title?: string;
-  questions: Question[];
-  context?: string;
-  html?: string;
-  followCursor?: boolean;
-}
-
-/** Who opened a request, which decides where its outcome goes. */
-export type Origin =
-  | { kind: "tool" }
-  | { kind: "prose" }
-  | { kind: "sample" }
-  | { kind: "revision"; of: string; question: number; was: Answer };
-
-/** A form that was asked. It never changes. */
-export interface Request extends Form {
-  id: string;
-  askedAt: string;
-  origin: Origin;
-}
-
-/** Rows that follow a question's options. An option's row is its position. */
-export const OWN_ROW = -1;
-export const SKIP_ROW = -2;
-
-export interface AnswerDraft {
-  /** Null until the person touches the options, so that a guess is never taken for a choice. */
-  picks: number[] | null;
-  text: string;
-  note: string;
-  /** Paths of attached pictures. */
-  images: string[];
-  state: "open" | "confirmed" | "skipped";
-  /** The focused row; null until the person moves it. */
-  row: number | null;
-}
-
-export interface Draft {
-  answers: AnswerDraft[];
-  note: string;
-  askBack: string;
-  /** The focused question. One past the last is the review. */
-  tab: number;
-}
-
-export const ENDINGS = ["answered", "skipped", "cancelled", "clarify", "assumed", "withdrawn", "handed"] as const;
-
-export interface Outcome {
-  /** `handed`: the person gave the questions to a model along with a prompt, so no result follows. */
-  status: (typeof ENDINGS)[number];
-  /** The surface that settled the request. */
-  via: string;
-  /** Answers that came whole from elsewhere. The local draft stays beside them, unsent. */
-  replacement?: Draft;
-}
+export const FormSchema = v.object({
+  title: v.optional(CleanText),
+  questions: v.pipe(v.array(QuestionSchema), v.minLength(1), v.maxLength(MAX_QUESTIONS)),
+  context: v.optional(CleanText),
+  /** The path of the file whose text `context` holds. */
+  contextFile: v.optional(CleanText),
+  /** Why the file that `context` names is not shown. */
+  contextError: v.optional(CleanText),
+  html: v.optional(CleanText),
+  followCursor: v.optional(v.boolean()),
+});
+export type Form = v.InferOutput<typeof FormSchema>;
 
 /** One question's part of a result. */
-export interface Answer {
-  question: string;
-  selected?: string[];
-  text?: string;
-  images?: string[];
-  assumed?: string[] | string;
-  prefilled?: true;
-  skipped?: true;
-  unanswered?: true;
-  note?: string;
+export const AnswerSchema = v.object({
+  question: v.string(),
+  selected: v.optional(v.array(v.string())),
+  text: v.optional(v.string()),
+  images: v.optional(v.array(v.string())),
+  /** The path of the file that holds the value. */
+  secret: v.optional(v.string()),
+  assumed: v.optional(v.union([v.array(v.string()), v.string()])),
+  prefilled: v.optional(v.literal(true)),
+  skipped: v.optional(v.literal(true)),
+  unanswered: v.optional(v.literal(true)),
+  note: v.optional(v.string()),
+});
+export type Answer = v.InferOutput<typeof AnswerSchema>;
+
+/** Who opened a request, which decides where its outcome goes. */
+const OriginSchema = v.variant("kind", [
+  v.object({ kind: v.literal("tool") }),
+  v.object({ kind: v.literal("prose") }),
+  v.object({ kind: v.literal("sample") }),
+  v.object({ kind: v.literal("revision"), of: v.string(), question: Index, was: AnswerSchema }),
+]);
+export type Origin = v.InferOutput<typeof OriginSchema>;
+
+/** A form that was asked. It never changes. */
+export const RequestSchema = v.object({
+  ...FormSchema.entries,
+  id: CleanText,
+  askedAt: CleanText,
+  origin: OriginSchema,
+});
+export type Request = v.InferOutput<typeof RequestSchema>;
+
+export const AnswerDraftSchema = v.object({
+  /** Null until the person touches the options, so that a guess is never taken for a choice. */
+  picks: v.nullable(v.array(Index)),
+  /** The own answer. */
+  text: v.string(),
+  /** A later pick, skip or Clear set the text aside. It is kept, and shown as not sent. */
+  aside: v.boolean(),
+  /** What narrows a long list. */
+  search: v.string(),
+  note: v.string(),
+  /** Paths of attached pictures. */
+  images: v.array(v.string()),
+  /** The path of the file that holds a secret's value, or empty. The value is never in a draft. */
+  secret: v.string(),
+  state: v.picklist(["open", "confirmed", "skipped"]),
+  /** The focused row; null until the person moves it. */
+  row: v.nullable(v.pipe(v.number(), v.integer())),
+  /** The option whose tick was removed last, which Enter must not put back. */
+  unticked: v.nullable(Index),
+});
+export type AnswerDraft = v.InferOutput<typeof AnswerDraftSchema>;
+
+/** Lines of a document, counted in its source from 1. The document is an option's preview, or else the context. */
+export const PassageSchema = v.object({
+  preview: v.optional(v.object({ q: Index, option: Index })),
+  from: Index,
+  to: Index,
+});
+export type Passage = v.InferOutput<typeof PassageSchema>;
+
+const CommentSchema = v.object({ ...PassageSchema.entries, text: v.string() });
+export type Comment = v.InferOutput<typeof CommentSchema>;
+
+/** A draft's shape. `fitsForm` says whether it is one for a given form. */
+export const DraftSchema = v.object({
+  answers: v.array(AnswerDraftSchema),
+  note: v.string(),
+  askBack: v.string(),
+  /** The person left the Ask back on purpose. It is kept, and shown as not sent. */
+  askBackAside: v.boolean(),
+  comments: v.array(CommentSchema),
+  /** The focused question. One past the last is the review. */
+  tab: Index,
+  /** Where typing goes. `text`, `search` and `note` are the focused question's. */
+  field: v.picklist(["rows", "text", "search", "note", "requestNote", "askBack", "comment"]),
+  /** While `field` is `comment`: which of `comments` is being typed. */
+  comment: Index,
+});
+export type Draft = v.InferOutput<typeof DraftSchema>;
+export type FieldName = Draft["field"];
+
+export const OutcomeSchema = v.object({
+  /** `handed`: the person answered in a message of their own, so no result follows. */
+  status: v.picklist(["answered", "skipped", "cancelled", "clarify", "assumed", "withdrawn", "handed"]),
+  /** The surface that settled the request. */
+  via: v.string(),
+  /** The draft that was sent, where it is not the shared one. That one stays beside it, unsent. */
+  replacement: v.optional(DraftSchema),
+});
+export type Outcome = v.InferOutput<typeof OutcomeSchema>;
+
+export const IntentSchema = v.picklist(["send", "clarify", "cancel"]);
+export type Intent = v.InferOutput<typeof IntentSchema>;
+
+/** What came of a submission. `sent` is said only once the asker's journal has the answer. */
+export const SubmittedSchema = v.variant("state", [
+  v.object({ state: v.literal("sent") }),
+  /** The asker is not running. `resume` is the command that makes it hear the answer. */
+  v.object({ state: v.literal("queued"), resume: v.optional(v.string()) }),
+  /** `q` is the question to go to. */
+  v.object({ state: v.literal("refused"), message: v.string(), q: v.optional(Index) }),
+]);
+export type Submitted = v.InferOutput<typeof SubmittedSchema>;
+
+/** A comment as the model reads it. */
+export interface SentComment {
+  /** "context", the file's path, or the label of the option whose preview it is. */
+  on: string;
+  lines: string;
+  quote: string;
+  text: string;
 }
 
 /** What the model is told. */
@@ -112,6 +195,11 @@ export interface Result {
   /** Questions that could be shown nowhere, as text. */
   questions?: string[];
   note?: string;
+  /** Where the person was when they asked back. */
+  about?: { question: string; option?: string };
+  comments?: SentComment[];
+  /** Why the file that the context names was not shown. */
+  contextError?: string;
   /** Pictures that could not be attached, each with its cause. */
   imageErrors?: string[];
   next?: string;

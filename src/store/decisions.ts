@@ -2,17 +2,9 @@
 import { standing } from "../core/answers.ts";
 import { BLANK_ANSWER, emptyDraft } from "../core/draft.ts";
 import { answersOf, answerText } from "../core/result.ts";
+import { OWN_ROW, SKIP_ROW } from "../core/rows.ts";
 import { oneLine } from "../core/text.ts";
-import {
-  type Answer,
-  type AnswerDraft,
-  type Draft,
-  type Form,
-  type Origin,
-  OWN_ROW,
-  type Question,
-  SKIP_ROW,
-} from "../core/types.ts";
+import type { Answer, AnswerDraft, Draft, Form, Origin, Question } from "../core/types.ts";
 import type { Item } from "./requests.ts";
 
 export interface Decision {

@@ -1,11 +1,12 @@
 // The store's record in the Pi session, and its replay. docs/security.md describes the format.
+
+import { is } from "valibot";
 import { emptyDraft } from "../core/draft.ts";
 import { isObject, type JsonObject } from "../core/json.ts";
 import { applyPatch, type Patch } from "../core/patch.ts";
-import { ENDINGS, type Outcome, type Request } from "../core/types.ts";
+import { type Outcome, OutcomeSchema, type Request, RequestSchema } from "../core/types.ts";
 import { isForModel } from "./audience.ts";
 import type { Item } from "./requests.ts";
-import { isRequest } from "./stored-request.ts";
 
 export const FORMAT = 1;
 export const JOURNAL_TYPE = "ask-anywhere";
@@ -42,7 +43,7 @@ function newItem(request: Request, callId?: string): Item {
 }
 
 function settled(item: Item, data: JsonObject): Item | undefined {
-  const status = ENDINGS.find((ending) => ending === data.status);
+  const status = OutcomeSchema.entries.status.options.find((ending) => ending === data.status);
   const { via } = data;
   if (!status || typeof via !== "string") return undefined;
   if (item.outcome) return item;
@@ -54,7 +55,7 @@ function settled(item: Item, data: JsonObject): Item | undefined {
 /** The item after one entry, or undefined if the entry is damaged. The live store applies its own entries here too. */
 export function applyOp(items: ReadonlyMap<string, Item>, data: JsonObject): Item | undefined {
   const callId = typeof data.callId === "string" ? data.callId : undefined;
-  if (data.op === "asked") return isRequest(data.request) ? newItem(data.request, callId) : undefined;
+  if (data.op === "asked") return is(RequestSchema, data.request) ? newItem(data.request, callId) : undefined;
   const item = items.get(data.id as string);
   if (!item) return undefined;
   switch (data.op) {

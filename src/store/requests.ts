@@ -1,7 +1,15 @@
-// The store as surfaces and observers see it.
-import type { Intent, Verdict } from "../core/answers.ts";
-import type { Edit } from "../core/draft.ts";
-import type { Draft, Outcome, Request } from "../core/types.ts";
+// Requests as surfaces and observers see them. A surface cannot tell a session's store from the inbox.
+import type { Draft, Intent, Outcome, Request, Submitted } from "../core/types.ts";
+
+/** Who asked, where that is another session. */
+export interface Source {
+  /** "pi", "subagent", "script", or an MCP client's name. */
+  agent: string;
+  cwd: string;
+  /** The session's or the subagent's name. */
+  name?: string;
+  running: boolean;
+}
 
 /** A request and what has become of it. Items are snapshots: a change makes a new one. */
 export interface Item {
@@ -14,6 +22,10 @@ export interface Item {
   readonly delivered: boolean;
   /** Whether the person has confirmed what was assumed. */
   readonly reviewed: boolean;
+  /** Absent for a request of this session. */
+  readonly source?: Source;
+  /** Set while `outcome` is an answer that its asker has yet to take. `resume` is the command that makes it. */
+  readonly queued?: { resume?: string };
 }
 
 export type Change =
@@ -26,7 +38,7 @@ export interface Submission {
   intent: Intent;
   /** The surface's name. */
   via: string;
-  /** A complete set of answers to use instead of the shared draft. */
+  /** The draft to send instead of the shared one: whole answers from elsewhere, or what a remote screen showed. */
   replacement?: Draft;
 }
 
@@ -38,10 +50,10 @@ export interface Requests {
   open(): Item[];
   /** Whether a tool call is blocked on the request. */
   isAwaited(id: string): boolean;
-  /** Does nothing to a request that is not open. */
-  edit(id: string, ...edits: Edit[]): void;
-  /** The first valid submission settles the request. A refused one changes nothing. */
-  submit(id: string, submission: Submission): Verdict;
+  /** Replaces the shared draft, and `get` has it at once. Does nothing to a request that is not open. */
+  edit(id: string, draft: Draft): void;
+  /** The first valid submission settles the request. A refused one changes nothing. Never rejects. */
+  submit(id: string, submission: Submission): Promise<Submitted>;
   /** Listeners run at once, and may call back into the store. Returns the way to stop. */
   subscribe(listener: (change: Change) => void): () => void;
 }

@@ -1,9 +1,9 @@
 // The requests of one Pi session. Surfaces are views of it; blocking is only a waiter attached to a request.
-import { judge, type Verdict } from "../core/answers.ts";
-import { applyEdits, type Edit, emptyDraft, hasEntries } from "../core/draft.ts";
+import { judge } from "../core/answers.ts";
+import { emptyDraft, hasEntries } from "../core/draft.ts";
 import { diffDrafts } from "../core/patch.ts";
 import type { PendingReason } from "../core/result.ts";
-import type { Draft, Form, Origin, Outcome, Request } from "../core/types.ts";
+import type { Draft, Form, Origin, Outcome, Request, Submitted } from "../core/types.ts";
 import { isForModel } from "./audience.ts";
 import { carryOver, hasSameQuestions, includes, repeats } from "./carry.ts";
 import { applyOp, type BranchEntry, FORMAT, type JournalOp, type Replay, replay } from "./journal.ts";
@@ -123,10 +123,9 @@ export class Store implements Requests {
     this.#emit({ type: "asked", id: left.request.id });
   }
 
-  edit(id: string, ...edits: Edit[]): void {
+  edit(id: string, draft: Draft): void {
     const item = this.getOpen(id);
     if (!item) return;
-    const draft = applyEdits(item.request, item.draft, edits);
     const saved = this.#saved.get(id);
     if (saved && JSON.stringify(diffDrafts(saved, draft)).length > LARGE_PATCH) this.save();
     if (!this.#saved.has(id)) this.#saved.set(id, item.draft);
@@ -146,12 +145,13 @@ export class Store implements Requests {
     }
   }
 
-  submit(id: string, { intent, via, replacement }: Submission): Verdict {
+  async submit(id: string, { intent, via, replacement }: Submission): Promise<Submitted> {
     const item = this.getOpen(id);
-    if (!item) return { ok: false, message: "This question is no longer open." };
+    if (!item) return { state: "refused", message: "This question is no longer open." };
     const verdict = judge(item.request, replacement ?? item.draft, intent);
-    if (verdict.ok) this.settle(id, { status: verdict.status, via, replacement });
-    return verdict;
+    if (!verdict.ok) return { state: "refused", message: verdict.message, q: verdict.q };
+    this.settle(id, { status: verdict.status, via, replacement });
+    return { state: "sent" };
   }
 
   /** Ends an open request. The outcome is in the journal before anyone hears of it. */

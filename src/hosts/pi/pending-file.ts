@@ -57,7 +57,7 @@ export class PendingFile {
         this.#attached.push(filed.id);
         const item = store.get(filed.id) ?? store.get(store.ask(form, { id: filed.id }).id);
         if (!item || item.outcome) continue;
-        const problem = this.#file.take(item, filed);
+        const problem = await this.#file.take(item, filed);
         // With some answers still null, the prompt says the rest.
         if (problem && !problem.isIncomplete) this.#runtime.tell(problem.message, "warning");
         else store.settle(filed.id, HANDED);

@@ -6,12 +6,13 @@ import { brief, errorText } from "../../core/text.ts";
 import { readJsonFile, updateJsonFile } from "./json-file.ts";
 
 const KEYS = Object.keys(DEFAULTS) as SettingKey[];
+const GROUPS = new Set(KEYS.flatMap((key) => key.split(".").slice(0, -1)));
 
 /** The file's values, each with its path as the file spells it. */
 function entriesOf(file: JsonObject): { name: string; path: string[]; value: unknown }[] {
   return Object.entries(file)
     .flatMap(([key, value]) =>
-      foldKey(key) === "window" && isObject(value)
+      GROUPS.has(foldKey(key)) && isObject(value)
         ? Object.entries(value).map(([inner, each]) => ({ path: [key, inner], value: each }))
         : [{ path: [key], value }],
     )
@@ -37,7 +38,7 @@ export class SettingsFile implements SettingsAccess {
         if (name === "$schema" || value === null) return [];
         const key = KEYS.find((each) => foldKey(each) === name);
         const label = `ask.json: "${brief(path.join("."), 40)}"`;
-        if (!key) return name === "window" ? `${label} must be an object.` : `${label} is not a setting.`;
+        if (!key) return GROUPS.has(name) ? `${label} must be an object.` : `${label} is not a setting.`;
         return this.override(key, value, label) ?? [];
       });
     } catch (error) {

@@ -1,8 +1,8 @@
 // Takes a person through one request, a dialog at a time. Where they are and what they entered is all in the draft.
-import { type Intent, isDone, nextStop, standing } from "../../core/answers.ts";
-import { type Edit, focusedQuestion, toggled } from "../../core/draft.ts";
+import { isDone, nextStop, standing } from "../../core/answers.ts";
+import { applyEdits, type Edit, focusedQuestion, toggled } from "../../core/draft.ts";
 import { brief } from "../../core/text.ts";
-import type { AnswerDraft, Question } from "../../core/types.ts";
+import type { AnswerDraft, Intent, Question } from "../../core/types.ts";
 import type { Item, Requests } from "../../store/requests.ts";
 import type { Dialogs } from "./host.ts";
 import { optionRows, previewsText, questionTitle, reviewTitle } from "./wording.ts";
@@ -40,7 +40,7 @@ export class Walk {
   }
 
   #edit(...edits: Edit[]): void {
-    this.#store.edit(this.#id, ...edits);
+    this.#store.edit(this.#id, applyEdits(this.#item.request, this.#item.draft, edits));
   }
 
   #goTo(q: number): void {
@@ -48,9 +48,9 @@ export class Walk {
     this.#edit({ type: "focus", q });
   }
 
-  #submit(intent: Intent): void {
-    const verdict = this.#store.submit(this.#id, { intent, via: "dialogs" });
-    if (verdict.ok) return;
+  async #submit(intent: Intent): Promise<void> {
+    const verdict = await this.#store.submit(this.#id, { intent, via: "dialogs" });
+    if (verdict.state !== "refused") return;
     this.#dialogs.warn(verdict.message);
     if (verdict.q !== undefined) this.#goTo(verdict.q);
   }

@@ -8,8 +8,8 @@ import {
   type TuiMouseEvent,
   type TuiMouseEventResult,
 } from "@earendil-works/pi-tui";
-import type { Intent } from "../../core/answers.ts";
 import { errorText } from "../../core/text.ts";
+import type { Intent } from "../../core/types.ts";
 import type { Item, Requests } from "../../store/requests.ts";
 import { drawPanel } from "./draw/frame.ts";
 import type { Pane } from "./draw/pane.ts";
@@ -18,7 +18,7 @@ import { editExternally } from "./external-editor.ts";
 import { Field } from "./field.ts";
 import { endsRequest, readKey } from "./keys.ts";
 import { reduce } from "./reduce.ts";
-import { goTo, resting, type Step } from "./step.ts";
+import { after, goTo, resting, type Step } from "./step.ts";
 import { type Action, type Effect, filterOf, focusOf, type State, type View } from "./view.ts";
 
 export interface PanelHost {
@@ -185,7 +185,7 @@ export class Panel implements Component {
   #apply({ view, edits = [], effect }: Step): void {
     const { store, tui } = this.#host;
     if (view.mode !== "reading") this.#section = 0;
-    if (edits.length > 0) store.edit(this.#id, ...edits);
+    if (edits.length > 0) store.edit(this.#id, after(this.#state(), edits));
     this.#seen = store.get(this.#id)?.draft;
     this.#view = view;
     if (effect) this.#perform(effect);
@@ -220,9 +220,9 @@ export class Panel implements Component {
     if (field) this.#takeText(field);
   }
 
-  #submit(intent: Intent): void {
-    const verdict = this.#host.store.submit(this.#id, { intent, via: "terminal" });
-    if (verdict.ok) return;
+  async #submit(intent: Intent): Promise<void> {
+    const verdict = await this.#host.store.submit(this.#id, { intent, via: "terminal" });
+    if (verdict.state !== "refused") return;
     const step = verdict.q === undefined ? { view: this.#view } : goTo(this.#state(), verdict.q);
     this.#apply({ ...step, view: { ...step.view, message: verdict.message } });
   }

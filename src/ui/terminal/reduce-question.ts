@@ -2,8 +2,9 @@
 import { isDone, NOTHING_TICKED, nextStop, standing } from "../../core/answers.ts";
 import { optionForKey } from "../../core/digits.ts";
 import { type Edit, ticks, toggled } from "../../core/draft.ts";
+import { OWN_ROW, SKIP_ROW } from "../../core/rows.ts";
 import { isSearch, isSearchable } from "../../core/search.ts";
-import { OWN_ROW, type Question, SKIP_ROW } from "../../core/types.ts";
+import type { Question } from "../../core/types.ts";
 import { after, goTo, ROWS, resting, type Step } from "./step.ts";
 import { type Action, type Effect, type Focus, filterOf, type State, search, trailingRows, type View } from "./view.ts";
 

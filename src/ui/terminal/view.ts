@@ -1,8 +1,9 @@
 // What the panel knows beyond the shared draft, and the words in which keys talk to it.
-import type { Intent } from "../../core/answers.ts";
+
 import { focusedQuestion, focusedRow } from "../../core/draft.ts";
+import { OWN_ROW, SKIP_ROW } from "../../core/rows.ts";
 import { isSearchable, LONGEST_QUERY, type Matches, searchOptions } from "../../core/search.ts";
-import { type AnswerDraft, type Draft, type Form, OWN_ROW, type Question, SKIP_ROW } from "../../core/types.ts";
+import type { AnswerDraft, Draft, Form, Intent, Question } from "../../core/types.ts";
 
 /** Where keys go: to the rows, to one of the three text fields, or to the full-height reader. */
 export type Mode = "rows" | "text" | "note" | "askBack" | "reading";

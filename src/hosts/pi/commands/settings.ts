@@ -1,7 +1,7 @@
 // /ask-settings
 import { DynamicBorder, getSettingsListTheme } from "@earendil-works/pi-coding-agent";
 import { Container, Input, type SettingItem, SettingsList, Text } from "@earendil-works/pi-tui";
-import { CHOICES, DEFAULTS, DESCRIPTIONS, readSetting, type SettingKey } from "../../../core/settings.ts";
+import { DEFAULTS, readSetting, SETTINGS, type SettingKey } from "../../../core/settings.ts";
 import { errorText } from "../../../core/text.ts";
 import type { Runtime } from "../runtime.ts";
 
@@ -15,9 +15,8 @@ function items({ settings }: Runtime): Item[] {
     id,
     label: id,
     currentValue: String(settings.values[id]),
-    ...(id === "shortcut" || id === "window.zoom"
-      ? { description: DESCRIPTIONS[id] }
-      : { description: CHOICES[id].description, values: CHOICES[id].values.map(String) }),
+    description: SETTINGS[id].description,
+    values: SETTINGS[id].values?.map(String),
   }));
 }
 

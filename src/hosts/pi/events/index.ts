@@ -102,14 +102,17 @@ export class EventsSurface {
     this.#emit("completed", { ...names, completedAt: Date.now(), result });
   }
 
-  #onSubmit(payload: unknown): void {
+  async #onSubmit(payload: unknown): Promise<void> {
     const echo = (key: string): string => (isObject(payload) && typeof payload[key] === "string" ? payload[key] : "");
     const ids = { requestId: echo("requestId"), flowId: echo("flowId") };
-    const [error, message] = this.#submit(payload, ids) ?? [];
+    const [error, message] = (await this.#submit(payload, ids)) ?? [];
     this.#emit("submit-result", { ...ids, ok: error === undefined, error, message });
   }
 
-  #submit(payload: unknown, { requestId, flowId }: { requestId: string; flowId: string }): Failure | undefined {
+  async #submit(
+    payload: unknown,
+    { requestId, flowId }: { requestId: string; flowId: string },
+  ): Promise<Failure | undefined> {
     if (!isObject(payload)) return ["invalid_request", "The payload must be an object."];
     if (payload.version !== 1) return ["invalid_request", "version must be 1."];
     if (!requestId || !flowId)
@@ -122,11 +125,11 @@ export class EventsSurface {
     const request = this.#flows.get(flowId)?.item.request;
     if (!request || store.get(request.id)?.outcome) return ["flow_not_found", "That question is not open."];
     try {
-      const verdict = store.submit(
+      const verdict = await store.submit(
         request.id,
         response.kind === "cancel" ? { intent: "cancel", via: "events" } : readResponse(request, response),
       );
-      return verdict.ok ? undefined : ["invalid_answer", verdict.message];
+      return verdict.state !== "refused" ? undefined : ["invalid_answer", verdict.message];
     } catch (error) {
       if (error instanceof InvalidAnswer) return ["invalid_answer", error.message];
       throw error;

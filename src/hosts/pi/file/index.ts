@@ -2,7 +2,7 @@
 import { join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { standing } from "../../../core/answers.ts";
-import { emptyDraft, isTouched } from "../../../core/draft.ts";
+import { emptyDraft, isTouched, withAnswer } from "../../../core/draft.ts";
 import { brief, errorText } from "../../../core/text.ts";
 import type { AnswerDraft, Request } from "../../../core/types.ts";
 import type { Item, Requests } from "../../../store/requests.ts";
@@ -59,7 +59,7 @@ export class FileSurface {
     try {
       for (const filed of await this.#read()) {
         const item = store.get(filed.id);
-        const message = item ? !item.outcome && this.take(item, filed)?.message : this.#elsewhere(filed);
+        const message = item ? !item.outcome && (await this.take(item, filed))?.message : this.#elsewhere(filed);
         if (message) warnings.add(message);
       }
     } catch (error) {
@@ -71,7 +71,7 @@ export class FileSurface {
   }
 
   /** Submits a request's answers if all are there. Returns what is wrong with them, if anything. */
-  take(item: Item, filed: Filed): Problem | undefined {
+  async take(item: Item, filed: Filed): Promise<Problem | undefined> {
     const { request } = item;
     const stays = (cause: string, isIncomplete = false): Problem => ({
       message: `${PENDING_FILE}: ${cause} The request stays open.`,
@@ -84,8 +84,8 @@ export class FileSurface {
     if (given.length === answers.length) {
       const note = filed.fields.get("note");
       const replacement = { ...emptyDraft(request), answers: given, note: typeof note === "string" ? note : "" };
-      const verdict = this.#host.store.submit(request.id, { intent: "send", via: "file", replacement });
-      if (verdict.ok) return undefined;
+      const verdict = await this.#host.store.submit(request.id, { intent: "send", via: "file", replacement });
+      if (verdict.state !== "refused") return undefined;
       return stays(verdict.message + this.#prefill(item, answers.with(verdict.q ?? 0, undefined)));
     }
     const conflict = this.#prefill(item, answers);
@@ -102,10 +102,11 @@ export class FileSurface {
     request.questions.forEach((question, q) => {
       const [answer, local] = [answers[q], draft.answers[q]];
       if (!answer || !local) return;
-      if (!isTouched(local)) this.#host.store.edit(request.id, { type: "restore", q, answer });
+      if (!isTouched(local)) draft = withAnswer(draft, q, answer);
       else if (!isDeepStrictEqual(standing(question, local), standing(question, answer)))
         conflict ||= ` For “${question.header}”, the draft here differs from the file, and was kept.`;
     });
+    this.#host.store.edit(request.id, draft);
     return conflict;
   }
 

@@ -1,9 +1,9 @@
 // The rows that hold text: the own answer, the note and Ask back.
 import { basename } from "node:path";
 import { visibleWidth } from "@earendil-works/pi-tui";
+import { OWN_ROW } from "../../../core/rows.ts";
 import { isSearch, isSearchable } from "../../../core/search.ts";
 import { brief, clean, clip } from "../../../core/text.ts";
-import { OWN_ROW } from "../../../core/types.ts";
 import type { Action, Focus, Mode } from "../view.ts";
 import { clipLines, wrap } from "./lines.ts";
 import { gutter } from "./options.ts";

@@ -1,6 +1,6 @@
 // Lays the panel out. What must always show gets its line first; context and previews take what is left.
 import { visibleWidth } from "@earendil-works/pi-tui";
-import { OWN_ROW, SKIP_ROW } from "../../../core/types.ts";
+import { OWN_ROW, SKIP_ROW } from "../../../core/rows.ts";
 import { type Focus, focusOf } from "../view.ts";
 import { Budget } from "./budget.ts";
 import { contextPane, previewPane, questionDocument, readerSections } from "./documents.ts";

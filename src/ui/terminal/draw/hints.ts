@@ -1,6 +1,6 @@
 // The key hints under the panel, the most useful first.
 import { type Keybinding, visibleWidth } from "@earendil-works/pi-tui";
-import { OWN_ROW, SKIP_ROW } from "../../../core/types.ts";
+import { OWN_ROW, SKIP_ROW } from "../../../core/rows.ts";
 import { KEYS } from "../keys.ts";
 import { type Focus, focusOf } from "../view.ts";
 import type { Scene } from "./scene.ts";

@@ -1,10 +1,9 @@
 // Keeps one request's pages in step with the store. ../page/state/protocol.ts describes the messages.
 import type { ServerResponse } from "node:http";
-import type { Intent, Verdict } from "../../../core/answers.ts";
 import { applyEdit, type Edit, parseEdit } from "../../../core/draft.ts";
 import { isIndex, isObject, type JsonObject } from "../../../core/json.ts";
 import { clean } from "../../../core/text.ts";
-import type { Draft, Form } from "../../../core/types.ts";
+import type { Draft, Form, Intent, Submitted } from "../../../core/types.ts";
 import type { Item } from "../../../store/requests.ts";
 import { Refusal } from "./exchange.ts";
 import type { WindowHost } from "./host.ts";
@@ -85,7 +84,7 @@ export class Channel {
   }
 
   /** Applies a page's edits, all or none, and then its submission if it has one. */
-  receive(message: JsonObject): Verdict | undefined {
+  receive(message: JsonObject): Promise<Submitted> | undefined {
     const client = clientName(message.client);
     const intent = INTENTS.find((each) => each === message.intent);
     if (message.intent !== undefined && !intent) throw new Refusal(400, "The intent is not known.");
@@ -107,7 +106,7 @@ export class Channel {
     this.#seen.delete(client);
     this.#seen.set(client, seen);
     if (this.#seen.size > REMEMBERED_CLIENTS) this.#seen.delete(this.#seen.keys().next().value ?? "");
-    if (fresh.length > 0) this.#host.store.edit(this.id, ...fresh);
+    if (fresh.length > 0) this.#host.store.edit(this.id, draft);
     return intent && this.#host.store.submit(this.id, { intent, via: "window" });
   }
 

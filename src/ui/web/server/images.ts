@@ -1,6 +1,7 @@
 // Pictures in answers. The page never names a file that is not in its request's draft already.
 import { readFile } from "node:fs/promises";
 import { extname } from "node:path";
+import { withAnswer } from "../../../core/draft.ts";
 import { isIndex } from "../../../core/json.ts";
 import { MAX_IMAGE_BYTES, MAX_IMAGES } from "../../../core/limits.ts";
 import { errorText } from "../../../core/text.ts";
@@ -44,14 +45,17 @@ export async function attachImage(host: WindowHost, channel: Channel, exchange: 
   });
   // Another upload may have taken the last place meanwhile.
   checkRoom(channel);
-  host.store.edit(channel.id, { type: "images", q, images: [...new Set([...imagesOf(channel, q), path])] });
+  host.store.edit(
+    channel.id,
+    withAnswer(channel.item().draft, q, { images: [...new Set([...imagesOf(channel, q), path])] }),
+  );
   exchange.reply();
 }
 
 export function removeImage(host: WindowHost, channel: Channel, exchange: Exchange): void {
   const q = questionOf(channel, exchange);
   const images = imagesOf(channel, q).filter((path) => path !== exchange.query.get("path"));
-  host.store.edit(channel.id, { type: "images", q, images });
+  host.store.edit(channel.id, withAnswer(channel.item().draft, q, { images }));
   exchange.reply();
 }
 

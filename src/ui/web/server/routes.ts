@@ -70,7 +70,7 @@ export async function route(context: Context, exchange: Exchange): Promise<void>
     case "GET events":
       return channel.watch(exchange.query.get("client"), exchange.response);
     case "POST edits":
-      return exchange.reply(channel.receive(await exchange.json()));
+      return exchange.reply(await channel.receive(await exchange.json()));
     case "GET image":
       return sendImage(channel, exchange);
     case "POST image":

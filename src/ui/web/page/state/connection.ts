@@ -1,8 +1,8 @@
 // The shared draft as this page sees it: the server's latest, with the edits that it has not echoed yet on top.
-import type { Intent, Verdict } from "../../../../core/answers.ts";
+
 import { applyEdits, type Edit } from "../../../../core/draft.ts";
 import { errorText } from "../../../../core/text.ts";
-import type { Draft, Form } from "../../../../core/types.ts";
+import type { Draft, Form, Intent, Submitted } from "../../../../core/types.ts";
 import { address, post, UNREACHABLE } from "./api.ts";
 import type { EditsMessage, Ended, Ending, Look, NumberedEdit, Snapshot, Update } from "./protocol.ts";
 
@@ -71,16 +71,16 @@ export class Connection {
   }
 
   /** The edits that are still on their way go along, so that what is sent is what is shown. */
-  submit(intent: Intent): Promise<Verdict> {
+  submit(intent: Intent): Promise<Submitted> {
     return this.#post(intent);
   }
 
-  async #post(intent?: Intent): Promise<Verdict> {
+  async #post(intent?: Intent): Promise<Submitted> {
     const waiting = this.#unechoed.filter(({ n }) => n > this.#acknowledged);
     const rest = waiting[BATCH];
     const last = rest ? rest.n - 1 : this.#count;
     const message: EditsMessage = { client: this.#client, edits: waiting.slice(0, BATCH), ...(!rest && { intent }) };
-    const verdict = await post<Verdict>(address("edits"), message);
+    const verdict = await post<Submitted>(address("edits"), message);
     this.#acknowledged = Math.max(this.#acknowledged, last);
     return rest ? this.#post(intent) : verdict;
   }

@@ -2,8 +2,9 @@
 import { isDone, NOTHING_TICKED, standing } from "../../../../core/answers.ts";
 import { optionForKey } from "../../../../core/digits.ts";
 import { BLANK_ANSWER, type Edit, focusedRow, ticks, toggled } from "../../../../core/draft.ts";
+import { OWN_ROW, SKIP_ROW } from "../../../../core/rows.ts";
 import { isSearchable, type Matches, searchOptions } from "../../../../core/search.ts";
-import { type AnswerDraft, OWN_ROW, type Question, SKIP_ROW } from "../../../../core/types.ts";
+import type { AnswerDraft, Question } from "../../../../core/types.ts";
 import type { Page } from "./page.ts";
 
 /** What only this page knows. */

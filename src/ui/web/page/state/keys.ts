@@ -1,5 +1,5 @@
 // The keyboard. A control says what it is with `data-part`: a row's number, or "search".
-import { OWN_ROW, SKIP_ROW } from "../../../../core/types.ts";
+import { OWN_ROW, SKIP_ROW } from "../../../../core/rows.ts";
 import { IS_MAC, IS_NATIVE } from "./api.ts";
 import type { Field } from "./field.ts";
 import { isGuarded } from "./guard.ts";

@@ -1,9 +1,9 @@
 // The page's state, and what the person can do with the request as a whole.
-import { type Intent, judge, nextStop, type Problem, standing } from "../../../../core/answers.ts";
+import { judge, nextStop, type Problem, standing } from "../../../../core/answers.ts";
 import { type Edit, focusedQuestion, hasEntries, isTouched } from "../../../../core/draft.ts";
 import { exceeds, MAX_ANSWER_BYTES } from "../../../../core/limits.ts";
 import { errorText } from "../../../../core/text.ts";
-import type { Draft, Form } from "../../../../core/types.ts";
+import type { Draft, Form, Intent } from "../../../../core/types.ts";
 import { address, IS_NATIVE, post } from "./api.ts";
 import { Appearance } from "./appearance.ts";
 import { Connection } from "./connection.ts";
@@ -155,7 +155,7 @@ export class Page {
       await this.transfers;
       prepare?.();
       const verdict = await this.connection.submit(intent);
-      if (verdict.ok) return;
+      if (verdict.state !== "refused") return;
       this.show({ notice: verdict });
       if (verdict.q !== undefined) this.goTo(verdict.q);
     } catch (error) {

@@ -1,8 +1,8 @@
 // What the page and its server say to each other.
-import type { Intent } from "../../../../core/answers.ts";
+
 import type { Edit } from "../../../../core/draft.ts";
 import type { Settings } from "../../../../core/settings.ts";
-import type { Draft, Form, Outcome } from "../../../../core/types.ts";
+import type { Draft, Form, Intent, Outcome } from "../../../../core/types.ts";
 
 export type Look = Pick<Settings, "window.theme" | "window.palette" | "window.animation" | "window.zoom">;
 

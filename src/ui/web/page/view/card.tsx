@@ -4,7 +4,7 @@ import { useMemo } from "preact/hooks";
 import { standing } from "../../../../core/answers.ts";
 import { ticks } from "../../../../core/draft.ts";
 import { previewMarkdown } from "../../../../core/preview.ts";
-import { OWN_ROW, SKIP_ROW } from "../../../../core/types.ts";
+import { OWN_ROW, SKIP_ROW } from "../../../../core/rows.ts";
 import { Markdown } from "../rich/markdown-view.tsx";
 import type { Field } from "../state/field.ts";
 import { Icon } from "./icons.tsx";
