@@ -55,6 +55,6 @@ export class Appearance {
     root.className = this.isDark ? "dark" : "light";
     root.dataset.palette = this.look["window.palette"];
     root.dataset.animation = this.look["window.animation"];
-    root.style.fontSize = `${this.look["window.zoom"]}%`;
+    root.style.setProperty("--zoom", String(this.look["window.zoom"] / 100));
   }
 }
