@@ -108,6 +108,29 @@ describe("other shapes", () => {
   });
 });
 
+describe("secrets", () => {
+  test.each([{ secret: true }, { secret: "true" }, { type: "password" }, { is_secret: true }, { sensitive: true }])(
+    "%j drops the guess and the options",
+    (mark) => {
+      const question = first({ questions: [{ question: "Key?", guess: "sk-1", options: ["sk-2"], ...mark }] });
+      expect(question).toMatchObject({ secret: true, options: [], freeform: true });
+      expect(JSON.stringify(question)).not.toContain("sk-");
+    },
+  );
+
+  test("a call that is marked secret means its free-text questions", () => {
+    const questions = [
+      { question: "Key?", guess: "sk-1" },
+      { question: "Region?", options: ["EU", "US"] },
+    ];
+    const read = readCall({ secret: true, questions }).form.questions;
+    expect(read.map(({ secret, guess }) => [secret, guess])).toEqual([
+      [true, undefined],
+      [undefined, undefined],
+    ]);
+  });
+});
+
 describe("guesses", () => {
   const options = ["Go", "Go modules", "C", "C++", "v1"];
   test.each([

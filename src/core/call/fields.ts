@@ -16,6 +16,7 @@ const NAMES = {
   label: ["label", "title", "text", "name", "option", "value"],
   multiple: ["multiple", "multiSelect", "allowMultiple"],
   guess: ["guess", "recommended"],
+  secret: ["secret", "isSecret", "sensitive"],
 } as const satisfies Record<string, readonly string[]>;
 
 const LIST_MARKER = /^(?:[-*+•]|\(?(?:\d{1,4}|[a-z])[.)])\s+/i;

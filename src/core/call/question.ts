@@ -10,6 +10,7 @@ export interface Defaults {
   required: boolean;
   freeform: boolean;
   noteOpen: boolean;
+  secret: boolean;
 }
 
 const MULTIPLE_TYPES = ["multi", "multiselect", "multiple", "multichoice", "checkbox", "checkboxes"];
@@ -23,7 +24,12 @@ const CHOICE_TYPES = [
   "radio",
   "preview",
 ];
+const SECRET_TYPES = ["password", "secret"];
 const YES_NO_TYPES = ["yesno", "yes/no", "confirm", "boolean"];
+
+function saysSecret(fields: Fields): boolean {
+  return fields.all("secret").some(asFlag) || SECRET_TYPES.includes(fields.word("type"));
+}
 
 export function readDefaults(fields: Fields, inherited: Defaults): Defaults {
   const skippable = fields.flag("allowSkip");
@@ -31,6 +37,7 @@ export function readDefaults(fields: Fields, inherited: Defaults): Defaults {
     required: fields.flag("required") ?? (skippable === undefined ? inherited.required : !skippable),
     freeform: fields.flag("allowFreeform") ?? inherited.freeform,
     noteOpen: fields.flag("allowComment") ?? inherited.noteOpen,
+    secret: saysSecret(fields),
   };
 }
 
@@ -83,12 +90,14 @@ function guessFor(fields: Fields, read: ReadOption[], multiple: boolean): Guess 
   return guess.picks.length === 0 && picks.length > 0 ? { picks, reason: written } : guess;
 }
 
-/** `context` is the question's own, where it has one apart from the call's. */
-export function readQuestion(fields: Fields, inherited: Defaults, context?: string): Question {
-  const wording = readWording(fields, context);
-  const defaults = readDefaults(fields, inherited);
+type Choice = Pick<Question, "options" | "multiple" | "freeform" | "guess" | "secret">;
+
+/** No value that the model wrote is offered as a secret, so its options and its guess are dropped. */
+const SECRET: Choice = { options: [], multiple: false, freeform: true, secret: true };
+
+function readChoice(fields: Fields, allowsOwn: boolean): Choice {
   const type = fields.word("type");
-  let read = readOptions(fields, defaults.freeform);
+  let read = readOptions(fields, allowsOwn);
   if (read.length === 0 && YES_NO_TYPES.includes(type)) {
     read = ["Yes", "No"].map((label) => ({ option: { label }, recommended: false }));
   }
@@ -99,17 +108,28 @@ export function readQuestion(fields: Fields, inherited: Defaults, context?: stri
   }
   const flag = fields.all("multiple").map(asFlag).find(Boolean);
   const multiple = read.length > 0 && (flag ?? MULTIPLE_TYPES.includes(type));
-  const freeform = read.length === 0 || defaults.freeform;
+  const freeform = read.length === 0 || allowsOwn;
   const guess = guessFor(fields, read, multiple);
+  return {
+    options: read.map(({ option }) => option),
+    multiple,
+    freeform,
+    ...(guess && (freeform || guess.picks.length > 0) && { guess }),
+  };
+}
+
+/** `context` is the question's own, where it has one apart from the call's. */
+export function readQuestion(fields: Fields, inherited: Defaults, context?: string): Question {
+  const wording = readWording(fields, context);
+  const defaults = readDefaults(fields, inherited);
+  const choice = defaults.secret ? SECRET : readChoice(fields, defaults.freeform);
   const placeholder = brief(fields.own("placeholder") ?? "", 200);
   return {
     ...wording,
-    options: read.map(({ option }) => option),
-    multiple,
+    // A whole call that is marked secret means its free-text questions.
+    ...(inherited.secret && choice.options.length === 0 ? SECRET : choice),
     required: defaults.required,
-    freeform,
     ...(defaults.noteOpen && { noteOpen: true }),
     ...(placeholder && { placeholder }),
-    ...(guess && (freeform || guess.picks.length > 0) && { guess }),
   };
 }

@@ -53,7 +53,7 @@ function listQuestions(call: Fields): unknown[] {
 
 function readForm(call: Fields, items: unknown[]): Form {
   const titled = items.length > 0 && call.own("question") !== undefined;
-  const base: Defaults = { required: titled, freeform: true, noteOpen: false };
+  const base: Defaults = { required: titled, freeform: true, noteOpen: false, secret: false };
   const defaults = readDefaults(call, base);
   const questions = items.map((item, index) => {
     const path = `questions[${index}]`;

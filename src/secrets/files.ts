@@ -1,0 +1,97 @@
+// A secret's value lives in one private file, for a day. Everything else carries only the file's path.
+// `data` is our folder in the agent directory.
+import { randomBytes } from "node:crypto";
+import { lstatSync } from "node:fs";
+import { chmod, mkdir, readdir, readFile, rm, writeFile } from "node:fs/promises";
+import { basename, join, resolve } from "node:path";
+import { exceeds, MAX_ANSWER_BYTES } from "../core/limits.ts";
+import { errorText } from "../core/text.ts";
+
+const LIFETIME_MS = 24 * 60 * 60 * 1000;
+const NAME = /^[0-9a-f]{12}$/;
+
+/** The deletions that this process has scheduled, by path. */
+const timers = new Map<string, NodeJS.Timeout>();
+
+function folderIn(data: string): string {
+  return resolve(data, "secrets");
+}
+
+function isOurs(data: string, path: string): boolean {
+  return NAME.test(basename(path)) && path === join(folderIn(data), basename(path));
+}
+
+/** Zero or less once the file has expired, or if it is not there as a regular file. */
+function timeLeft(path: string): number {
+  try {
+    const stats = lstatSync(path);
+    return stats.isFile() ? Math.min(LIFETIME_MS, stats.mtimeMs + LIFETIME_MS - Date.now()) : 0;
+  } catch {
+    return 0;
+  }
+}
+
+async function remove(path: string): Promise<void> {
+  clearTimeout(timers.get(path));
+  timers.delete(path);
+  // A file that cannot be deleted now is tried again by the next `expireSecrets`.
+  await rm(path, { force: true }).catch(() => {});
+}
+
+function removeAfter(path: string, ms: number): void {
+  if (!timers.has(path)) timers.set(path, setTimeout(remove, ms, path).unref());
+}
+
+/** Writes the value, less one trailing newline, and gives the file's path. An error's message is for the person. */
+export async function keepSecret(data: string, entered: string): Promise<string> {
+  const value = entered.replace(/(?:\r\n|\n|\r)$/, "");
+  if (value === "") throw new Error("The secret is empty.");
+  if (exceeds(value, MAX_ANSWER_BYTES)) throw new Error("The secret is over the limit of 1 MB.");
+  const folder = folderIn(data);
+  const path = join(folder, randomBytes(6).toString("hex"));
+  try {
+    await mkdir(folder, { recursive: true, mode: 0o700 });
+    await chmod(folder, 0o700);
+    await writeFile(path, value, { flag: "wx", mode: 0o600, flush: true });
+  } catch (error) {
+    await remove(path);
+    throw new Error(`The secret could not be saved in ${folder}: ${errorText(error)}`);
+  }
+  removeAfter(path, LIFETIME_MS);
+  return path;
+}
+
+/** Whether `keepSecret` gave this path, and the file is still there and under a day old. */
+export function isKeptSecret(data: string, path: string): boolean {
+  return isOurs(data, path) && timeLeft(path) > 0;
+}
+
+/** Deletes a secret that was replaced or never sent. Any other path is left alone. Never rejects. */
+export async function discardSecret(data: string, path: string): Promise<void> {
+  if (isOurs(data, path)) await remove(path);
+}
+
+/**
+ * Deletes the secrets that have expired, schedules the others' deletion, and gives their paths. Every host calls it
+ * at its start, without waiting for it. It never rejects, and keeps no process alive.
+ */
+export async function expireSecrets(data: string): Promise<string[]> {
+  const folder = folderIn(data);
+  const names = await readdir(folder).catch((): string[] => []);
+  const kept: string[] = [];
+  for (const path of names.filter((name) => NAME.test(name)).map((name) => join(folder, name))) {
+    const left = timeLeft(path);
+    if (left > 0) {
+      removeAfter(path, left);
+      kept.push(path);
+    } else await remove(path);
+  }
+  return kept;
+}
+
+/** Every value that is kept now, whichever process kept it. */
+export async function keptValues(data: string): Promise<string[]> {
+  const paths = await expireSecrets(data);
+  const values = await Promise.all(paths.map((path) => readFile(path, "utf8").catch(() => "")));
+  return values.filter(Boolean);
+}
