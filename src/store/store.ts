@@ -1,47 +1,51 @@
-// The requests of one Pi session. Surfaces are views of it; blocking is only a waiter attached to a request.
+// The requests of one asker. Surfaces are views of it; blocking is only a waiter attached to a request.
 import { judge } from "../core/answers.ts";
-import { emptyDraft, hasEntries } from "../core/draft.ts";
-import { diffDrafts } from "../core/patch.ts";
+import { hasEntries } from "../core/draft.ts";
 import type { PendingReason } from "../core/result.ts";
+import { errorText } from "../core/text.ts";
 import type { Draft, Form, Origin, Outcome, Request, Submitted } from "../core/types.ts";
 import { isForModel } from "./audience.ts";
 import { carryOver, hasSameQuestions, includes, repeats } from "./carry.ts";
-import { applyOp, type BranchEntry, FORMAT, type JournalOp, type Replay, replay } from "./journal.ts";
+import { type Entry, idOf } from "./journal.ts";
+import { Recorder, type RecorderHost } from "./recorder.ts";
+import { applyEntry, type Replay, replay } from "./replay.ts";
 import type { Change, Item, Requests, Submission } from "./requests.ts";
 
-export interface StoreHost {
-  append(entry: JournalOp & { v: number }): void;
+export interface StoreHost extends RecorderHost {
   newId(): string;
   now(): Date;
-  /** Runs `task` later, and returns the way to call it off. */
-  after(ms: number, task: () => void): () => void;
 }
+
+const SYSTEM: Omit<StoreHost, "journal" | "warn"> = {
+  // Short enough to cost few tokens. It starts with a letter, so that no editor takes it for a number.
+  newId: () => Math.floor((10 + 26 * Math.random()) * 36 ** 5).toString(36),
+  now: () => new Date(),
+  after(ms, task) {
+    const timer = setTimeout(task, ms).unref();
+    return () => clearTimeout(timer);
+  },
+};
 
 /** How a wait ends: with the settled request, or with the reason why the call must return without it. */
 export type WaitEnd = Item | PendingReason;
-
-/** A crash costs at most this much typing. */
-const SAVE_DELAY_MS = 1000;
-/** Edits far apart in one text would be saved with all that lies between them, so they are saved apart. */
-const LARGE_PATCH = 2000;
+type Waiter = (end: WaitEnd) => void;
 
 export class Store implements Requests {
   readonly #host: StoreHost;
+  readonly #recorder: Recorder;
   #items = new Map<string, Item>();
   /** The latest state of requests on branches that were left. */
   readonly #left = new Map<string, Item>();
-  /** For each request with unsaved edits, the draft that the journal has. */
-  readonly #saved = new Map<string, Draft>();
-  readonly #waiters = new Map<string, Set<(end: WaitEnd) => void>>();
-  /** Outcomes given to a call or to Pi, and not yet seen on the branch. */
+  readonly #waiters = new Map<string, Set<Waiter>>();
+  /** Outcomes given to a call or to the host, whose delivery the journal does not show yet. */
   readonly #inFlight = new Set<string>();
   /** Requests that the person answered with a message. The model may ask them again with more to read. */
   readonly #overtaken = new Set<string>();
   readonly #listeners = new Set<(change: Change) => void>();
-  #cancelSave?: () => void;
 
-  constructor(host: StoreHost) {
-    this.#host = host;
+  constructor(host: Pick<StoreHost, "journal" | "warn"> & Partial<StoreHost>) {
+    this.#host = { ...SYSTEM, ...host };
+    this.#recorder = new Recorder(this.#host);
   }
 
   get(id: string): Item | undefined {
@@ -74,6 +78,11 @@ export class Store implements Requests {
     return this.#waiters.has(id);
   }
 
+  /** Whether the journal has the request's outcome, so that other copies of the answer may go. */
+  hasRecorded(id: string): boolean {
+    return this.get(id)?.outcome !== undefined && !this.#recorder.isBehind(id);
+  }
+
   subscribe(listener: (change: Change) => void): () => void {
     this.#listeners.add(listener);
     return () => this.#listeners.delete(listener);
@@ -85,7 +94,7 @@ export class Store implements Requests {
    */
   ask(
     form: Form,
-    options: { id?: string; origin?: Origin; callId?: string; draft?: Draft; onEnd?(end: WaitEnd): void } = {},
+    options: { id?: string; origin?: Origin; callId?: string; draft?: Draft; onEnd?: Waiter } = {},
   ): Request {
     const { origin = { kind: "tool" }, callId, onEnd } = options;
     const twin = options.id === undefined ? this.#twin(form, origin) : undefined;
@@ -95,7 +104,8 @@ export class Store implements Requests {
       const earlier = origin.kind === "tool" ? this.#predecessor(form, onEnd !== undefined) : undefined;
       if (earlier) this.settle(earlier.request.id, { status: "withdrawn", via: "model" });
       this.#write({ op: "asked", request, callId });
-      this.#setDraft(id, options.draft ?? (earlier ? carryOver(earlier, form) : emptyDraft(form)));
+      const draft = options.draft ?? (earlier && carryOver(earlier, form));
+      if (draft) this.#write({ op: "draft", id, draft });
     } else if (callId) this.#write({ op: "joined", id, callId });
     if (onEnd) this.#waiters.set(id, new Set(this.#waiters.get(id)).add(onEnd));
     // An answer that crossed this call on its way to the model answers the call.
@@ -105,7 +115,7 @@ export class Store implements Requests {
   }
 
   /** Records a request that ends as it begins, so no surface shows it. */
-  record(form: Form, outcome: Outcome, callId: string): Item {
+  record(form: Form, outcome: Outcome, callId?: string): Item {
     const request = this.#request(form, { kind: "tool" });
     this.#write({ op: "asked", request, callId });
     this.settle(request.id, outcome);
@@ -119,50 +129,54 @@ export class Store implements Requests {
     );
     if (!left) return void this.ask(form, { callId });
     this.#write({ op: "asked", request: left.request, callId });
-    this.#setDraft(left.request.id, keptDraft(left));
+    this.#write({ op: "draft", id: left.request.id, draft: keptDraft(left) });
     this.#emit({ type: "asked", id: left.request.id });
   }
 
   edit(id: string, draft: Draft): void {
     const item = this.getOpen(id);
     if (!item) return;
-    const saved = this.#saved.get(id);
-    if (saved && JSON.stringify(diffDrafts(saved, draft)).length > LARGE_PATCH) this.save();
-    if (!this.#saved.has(id)) this.#saved.set(id, item.draft);
     this.#items.set(id, { ...item, draft });
-    this.#cancelSave ??= this.#host.after(SAVE_DELAY_MS, () => this.save());
+    this.#recorder.writeDraft(id, draft);
     this.#emit({ type: "edited", id });
   }
 
-  /** Writes unsaved edits to the journal. */
+  /** Writes what is unsaved to the journal. */
   save(): void {
-    this.#cancelSave?.();
-    this.#cancelSave = undefined;
-    for (const [id, saved] of this.#saved) {
-      const set = diffDrafts(saved, this.#items.get(id)?.draft ?? saved);
-      if (Object.keys(set).length > 0) this.#host.append({ v: FORMAT, op: "draft", id, set });
-      this.#saved.delete(id);
-    }
+    this.#recorder.flush();
   }
 
-  async submit(id: string, { intent, via, replacement }: Submission): Promise<Submitted> {
-    const item = this.getOpen(id);
-    if (!item) return { state: "refused", message: "This question is no longer open." };
-    const verdict = judge(item.request, replacement ?? item.draft, intent);
-    if (!verdict.ok) return { state: "refused", message: verdict.message, q: verdict.q };
-    this.settle(id, { status: verdict.status, via, replacement });
-    return { state: "sent" };
+  /** Saves, ends all waits, and leaves the journal alone from here on. */
+  close(): void {
+    this.save();
+    this.release("interrupted");
+    this.#recorder.clear();
   }
 
-  /** Ends an open request. The outcome is in the journal before anyone hears of it. */
-  settle(id: string, { status, via, replacement }: Outcome): void {
+  /** For a person who is there. If the journal fails, a call that waits still gets the answer. */
+  async submit(id: string, submission: Submission): Promise<Submitted> {
+    return this.#take(id, submission, (entry) => {
+      try {
+        if (this.isAwaited(id)) this.#recorder.write(entry);
+        else this.#recorder.writeNow(entry);
+        return undefined;
+      } catch (error) {
+        return `Not sent, because it cannot be saved: ${errorText(error)}. It is kept here, so try again.`;
+      }
+    });
+  }
+
+  /** For an answer whose other copy goes once it is `sent`. Throws, and changes nothing, if the journal fails. */
+  accept(id: string, submission: Submission): Submitted {
+    return this.#take(id, submission, (entry) => void this.#recorder.writeNow(entry));
+  }
+
+  /** Ends an open request without judging it. */
+  settle(id: string, outcome: Outcome): void {
     const item = this.getOpen(id);
     if (!item) return;
-    this.save();
-    const patch = replacement && diffDrafts(emptyDraft(item.request), replacement);
-    this.#write({ op: "settled", id, status, via, replacement: patch });
-    this.#wake(id);
-    this.#emit({ type: "settled", id });
+    this.#write({ op: "settled", id, ...outcome, draft: item.draft });
+    this.#announceOutcome(id);
   }
 
   markReviewed(id: string): void {
@@ -170,12 +184,15 @@ export class Store implements Requests {
     this.#emit({ type: "reviewed", id });
   }
 
-  /** Lets the calls that wait for a request, or for any, return. The requests stay open. */
-  release(reason: PendingReason, only?: string): void {
+  /** Lets calls return: all, those that wait for one request, or one of those. The requests stay open. */
+  release(reason: PendingReason, only?: string, waiter?: Waiter): void {
     for (const [id, waiters] of [...this.#waiters]) {
-      if ((only !== undefined && id !== only) || !this.#waiters.delete(id)) continue;
+      if (only !== undefined && id !== only) continue;
+      const released = [...waiters].filter((each) => (waiter ?? each) === each && waiters.delete(each));
+      if (released.length === 0) continue;
+      if (waiters.size === 0) this.#waiters.delete(id);
       if (reason === "overtaken") this.#overtaken.add(id);
-      for (const waiter of waiters) waiter(reason);
+      for (const each of released) each(reason);
       this.#emit({ type: "waiting", id });
     }
   }
@@ -193,29 +210,37 @@ export class Store implements Requests {
     this.#inFlight.delete(id);
   }
 
-  /** Checks outcomes in flight against the branch: each has arrived, or is owed again. */
-  reconcile(branch: () => readonly BranchEntry[]): void {
+  /** For a host whose journal has no other proof that the asker got the outcome. */
+  markDelivered(id: string): void {
+    this.#inFlight.delete(id);
+    if (this.get(id)?.outcome) this.#write({ op: "delivered", id });
+  }
+
+  /** Checks outcomes in flight against the journal: each has arrived, or is owed again. */
+  reconcile(): void {
     if (this.#inFlight.size === 0) return;
-    const { items } = replay(branch());
+    this.save();
+    const { items } = replay(this.#host.journal.read());
     for (const id of this.#inFlight) {
       const item = this.#items.get(id);
       if (item && items.get(id)?.delivered) this.#items.set(id, { ...item, delivered: true });
-      // The answer to /ask is a user message. Pi keeps those when it stops, so it is never sent twice.
-      else if (item?.request.origin.kind === "prose") continue;
+      // The answer to /ask is a user message, which a host keeps when it stops, so it is never sent twice.
+      // Nor is an outcome that the journal lacks: its delivery cannot show there yet.
+      else if (item?.request.origin.kind === "prose" || this.#recorder.isBehind(id)) continue;
       this.#inFlight.delete(id);
     }
   }
 
   /**
-   * Loads a branch. Requests follow the branch, but what the person entered follows the request: drafts come along
+   * Loads the journal, which may now be another branch. Requests follow the branch, but what the person entered follows the request: drafts come along
    * from the branch that is left, or from `parent` after a fork.
    */
-  restore(branch: readonly BranchEntry[], parent: readonly BranchEntry[] = []): Replay {
+  restore(parent: readonly unknown[] = []): Replay {
     this.release("interrupted");
     for (const [id, item] of [...replay(parent).items, ...this.#items]) this.#left.set(id, item);
-    this.#saved.clear();
+    this.#recorder.clear();
     this.#inFlight.clear();
-    const replayed = replay(branch);
+    const replayed = replay(this.#host.journal.read());
     this.#items = replayed.items;
     for (const [id, item] of this.#items) {
       const left = this.#left.get(id);
@@ -223,7 +248,12 @@ export class Store implements Requests {
       // The branch ends between an outcome and its delivery: the person went back to before the answer.
       if (!item.delivered && isForModel(item) && (left.delivered || !left.outcome)) this.#write({ op: "reopened", id });
       const draft = keptDraft(left);
-      if (!this.get(id)?.outcome && (hasEntries(draft) || !hasEntries(item.draft))) this.#setDraft(id, draft);
+      if (
+        !this.get(id)?.outcome &&
+        (hasEntries(draft) || !hasEntries(item.draft)) &&
+        JSON.stringify(draft) !== JSON.stringify(item.draft)
+      )
+        this.#write({ op: "draft", id, draft });
     }
     this.#emit({ type: "restored" });
     return replayed;
@@ -253,8 +283,30 @@ export class Store implements Requests {
         ((this.#overtaken.has(request.id) && hasSameQuestions(form, request)) || (waits && includes(form, request))),
     );
     if (replaced) return replaced;
-    const last = this.all().findLast((item) => item.request.origin.kind === "tool" && item.outcome);
+    const last = this.all().findLast(
+      ({ request, outcome }) => request.origin.kind === "tool" && outcome && outcome.via !== "subagent",
+    );
     return last?.outcome?.status === "clarify" ? last : undefined;
+  }
+
+  /** Settles the request with a valid submission, unless `record` returns why the outcome is not recorded. */
+  #take(id: string, { intent, via, replacement }: Submission, record: (entry: Entry) => string | undefined): Submitted {
+    const item = this.getOpen(id);
+    if (!item) return { state: "refused", message: "This question is no longer open." };
+    const verdict = judge(item.request, replacement ?? item.draft, intent);
+    if (!verdict.ok) return { state: "refused", message: verdict.message, q: verdict.q };
+    const entry: Entry = { op: "settled", id, status: verdict.status, via, replacement, draft: item.draft };
+    const settled = applyEntry(item, entry);
+    const message = settled ? record(entry) : "This answer does not fit the question.";
+    if (message) return { state: "refused", message };
+    this.#items.set(id, settled as Item);
+    this.#announceOutcome(id);
+    return { state: "sent" };
+  }
+
+  #announceOutcome(id: string): void {
+    this.#wake(id);
+    this.#emit({ type: "settled", id });
   }
 
   #wake(id: string): void {
@@ -265,16 +317,11 @@ export class Store implements Requests {
     for (const waiter of waiters) waiter(this.#items.get(id) as Item);
   }
 
-  #setDraft(id: string, draft: Draft): void {
-    const set = diffDrafts(this.#items.get(id)?.draft ?? draft, draft);
-    if (Object.keys(set).length > 0) this.#write({ op: "draft", id, set });
-  }
-
-  #write(op: JournalOp): void {
-    const item = applyOp(this.#items, op);
-    if (!item) throw new Error(`The journal cannot take this "${op.op}" entry.`);
-    this.#host.append({ v: FORMAT, ...op });
+  #write(entry: Entry): void {
+    const item = applyEntry(this.get(idOf(entry)), entry);
+    if (!item) throw new Error(`This "${entry.op}" entry does not fit its request.`);
     this.#items.set(item.request.id, item);
+    this.#recorder.write(entry);
   }
 
   #emit(change: Change): void {

@@ -1,15 +1,24 @@
 import { readCall } from "../../src/core/call/read.ts";
 import { resultOf } from "../../src/core/result.ts";
-import { JOURNAL_TYPE } from "../../src/store/journal.ts";
+import { JOURNAL_TYPE, readBranch } from "../../src/hosts/pi/branch.ts";
 import { Store } from "../../src/store/store.ts";
 
 export const formOf = (call) => readCall(call).form;
 
-/** A real store on an in-memory branch. `tick()` runs its timers. */
+/** A real store on an in-memory branch. `tick()` runs its timers, and `disk.isFull` makes its writes fail. */
 export function memoryStore(branch = [], ids = { next: 0 }) {
   const timers = new Set();
+  const disk = { isFull: false };
+  const warnings = [];
   const store = new Store({
-    append: (data) => branch.push({ type: "custom", customType: JOURNAL_TYPE, data: JSON.parse(JSON.stringify(data)) }),
+    journal: {
+      append(data) {
+        if (disk.isFull) throw new Error("no space left on device");
+        branch.push({ type: "custom", customType: JOURNAL_TYPE, data: JSON.parse(JSON.stringify(data)) });
+      },
+      read: () => readBranch(branch),
+    },
+    warn: (message) => warnings.push(message),
     newId: () => `r${++ids.next}`,
     now: () => new Date(0),
     after(_ms, task) {
@@ -20,6 +29,8 @@ export function memoryStore(branch = [], ids = { next: 0 }) {
   return {
     store,
     branch,
+    disk,
+    warnings,
     tick() {
       for (const task of [...timers]) task();
     },

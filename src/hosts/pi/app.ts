@@ -1,5 +1,4 @@
 // What the entry calls: one App for each time that Pi runs the extension's factory.
-import { randomInt } from "node:crypto";
 import type {
   ExtensionAPI,
   ExtensionContext,
@@ -9,20 +8,17 @@ import type {
   SessionStartEvent,
   ToolRenderers,
 } from "@earendil-works/pi-coding-agent";
-import { clean, errorText } from "../../core/text.ts";
-import { JOURNAL_TYPE, TOOL_NAME } from "../../store/journal.ts";
+import { clean } from "../../core/text.ts";
+import { TOOL_NAME } from "../../store/asking.ts";
+import type { Journal } from "../../store/journal.ts";
 import { Store } from "../../store/store.ts";
 import { SettingsFile } from "../shared/settings-file.ts";
 import type { Paths, Runtime } from "./runtime.ts";
-import { frontFor, Session } from "./session.ts";
+import { frontFor, type Phase, Session } from "./session.ts";
+import { sessionJournal } from "./session-journal.ts";
 import { messageRenderer, toolRenderers } from "./transcript/rows.ts";
 
 export type { Paths };
-
-/** Short enough to cost few tokens. It starts with a letter, so that no editor takes it for a number. */
-function newId(): string {
-  return randomInt(10 * 36 ** 5, 36 ** 6).toString(36);
-}
 
 export class App {
   readonly toolRenderers: ToolRenderers;
@@ -31,19 +27,16 @@ export class App {
   readonly #paths: Paths;
   readonly #store: Store;
   #runtime?: Runtime;
+  #journal?: Journal;
   #session?: Promise<Session | undefined>;
 
   constructor(pi: ExtensionAPI, paths: Paths) {
     this.#pi = pi;
     this.#paths = paths;
+    // The renderers need the store before there is a session to be its journal.
     this.#store = new Store({
-      append: (entry) => this.#append(entry),
-      newId,
-      now: () => new Date(),
-      after(ms, task) {
-        const timer = setTimeout(task, ms);
-        return () => clearTimeout(timer);
-      },
+      journal: { append: (entry) => this.#journal?.append(entry), read: () => this.#journal?.read() ?? [] },
+      warn: (message) => this.#runtime?.tell(message, "warning"),
     });
     this.toolRenderers = toolRenderers(this.#store);
     this.renderMessage = messageRenderer(this.#store);
@@ -59,19 +52,11 @@ export class App {
     return (await this.#session)?.onInput(event);
   }
 
-  /** A full disk must not cost the answer too: it still goes to the model. */
-  #append(entry: object): void {
-    try {
-      this.#pi.appendEntry(JOURNAL_TYPE, entry);
-    } catch (error) {
-      this.#runtime?.tell(`The question could not be saved in the session: ${errorText(error)}`, "warning");
-    }
-  }
-
   async #start(ctx: ExtensionContext, event?: SessionStartEvent): Promise<Session | undefined> {
     const pi = this.#pi;
     const settings = new SettingsFile(this.#paths.agentDir);
     const flag = (key: "surface" | "headless"): unknown => pi.getFlag(`ask-${key}`);
+    const phase: Phase = { isRunning: false, isOver: false };
     const runtime: Runtime = {
       pi,
       ctx,
@@ -79,8 +64,12 @@ export class App {
       store: this.#store,
       settings,
       isHeadless: ctx.mode !== "tui" && (!ctx.hasUI || flag("headless") !== undefined),
-      isRunning: false,
-      isOver: false,
+      get isRunning() {
+        return phase.isRunning;
+      },
+      get isOver() {
+        return phase.isOver;
+      },
       tell(message, level = "info") {
         if (runtime.isOver) return;
         if (ctx.hasUI) ctx.ui.notify(clean(message), level);
@@ -88,6 +77,7 @@ export class App {
       },
     };
     this.#runtime = runtime;
+    this.#journal = sessionJournal(pi, ctx, this.#paths.data);
     const rival = pi.getAllTools().find((tool) => tool.name === TOOL_NAME)?.sourceInfo;
     if (rival) {
       const remedy = rival.origin === "package" ? `Run "pi remove ${rival.source}"` : `Remove ${rival.path}`;
@@ -102,7 +92,7 @@ export class App {
       if (flag(key) !== undefined) warnings.push(settings.override(key, flag(key), `--ask-${key}`));
     }
     for (const warning of warnings) if (warning) runtime.tell(warning, "warning");
-    const session = new Session(runtime, await frontFor(runtime));
+    const session = new Session(runtime, phase, await frontFor(runtime));
     await session.start(event);
     return session;
   }

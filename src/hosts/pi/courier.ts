@@ -3,8 +3,8 @@ import type { BoundaryResult, BoundaryState, CustomMessageEntryDraft } from "@ea
 import { answerText, resultOf, withId } from "../../core/result.ts";
 import { errorText } from "../../core/text.ts";
 import type { Outcome, Result } from "../../core/types.ts";
-import { MESSAGE_TYPE } from "../../store/journal.ts";
 import type { Item } from "../../store/requests.ts";
+import { MESSAGE_TYPE } from "./branch.ts";
 import { type PackedResult, withPictures } from "./pictures.ts";
 import type { Runtime } from "./runtime.ts";
 
@@ -62,7 +62,7 @@ export class Courier {
 
   onSettled(aborted: boolean): void {
     this.#isStopped = aborted;
-    this.#reconcile();
+    this.#runtime.store.reconcile();
     this.#schedule(0);
   }
 
@@ -79,11 +79,6 @@ export class Courier {
   /** What is owed, less the answers to /ask, which go as the person's own message. */
   #owedResults(): Item[] {
     return this.#runtime.store.outbox().filter((item) => !isFromProse(item));
-  }
-
-  #reconcile(): void {
-    const { store, ctx } = this.#runtime;
-    store.reconcile(() => ctx.sessionManager.getBranch());
   }
 
   #schedule(ms: number): void {
@@ -138,7 +133,7 @@ export class Courier {
     const resumes = mayResume && isNews && !this.#isStopped;
     for (const { request } of items) this.#quiet.add(request.id);
     for (const parcel of parcels) pi.sendMessage(parcel, { triggerTurn: resumes && parcel === parcels.at(-1) });
-    if (!resumes) this.#reconcile();
+    if (!resumes) store.reconcile();
     if (mayResume && !resumes && items.some(({ outcome }) => outcome?.status !== "cancelled")) {
       this.#runtime.tell("Saved. The model gets this with your next message.");
     }

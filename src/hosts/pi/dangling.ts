@@ -3,8 +3,8 @@ import type { ContextEvent, SessionEntry } from "@earendil-works/pi-coding-agent
 import { readCall } from "../../core/call/read.ts";
 import { pendingResult, resultOf } from "../../core/result.ts";
 import type { Form } from "../../core/types.ts";
+import { TOOL_NAME } from "../../store/asking.ts";
 import { isForModel } from "../../store/audience.ts";
-import { TOOL_NAME } from "../../store/journal.ts";
 import type { Store } from "../../store/store.ts";
 
 type Message = ContextEvent["messages"][number];

@@ -4,26 +4,26 @@ import type { SettingsFile } from "../shared/settings-file.ts";
 
 export interface Paths {
   /** The package. */
-  root: string;
-  agentDir: string;
+  readonly root: string;
+  readonly agentDir: string;
   /** Our folder in the agent directory. */
-  data: string;
-  cache: string;
+  readonly data: string;
+  readonly cache: string;
 }
 
 /** What every part of a running session shares. */
 export interface Runtime {
-  pi: ExtensionAPI;
-  ctx: ExtensionContext;
-  paths: Paths;
-  store: Store;
-  settings: SettingsFile;
+  readonly pi: ExtensionAPI;
+  readonly ctx: ExtensionContext;
+  readonly paths: Paths;
+  readonly store: Store;
+  readonly settings: SettingsFile;
   /** Nobody is there to ask. */
-  isHeadless: boolean;
+  readonly isHeadless: boolean;
   /** Between the start of a run and its settling. */
-  isRunning: boolean;
+  readonly isRunning: boolean;
   /** The session has shut down. Its `pi` and `ctx` now throw, and a throw from a timer would end Pi. */
-  isOver: boolean;
+  readonly isOver: boolean;
   /** Tells the person: in the interface or, without one, on stderr. */
   tell(message: string, level?: "info" | "warning"): void;
 }

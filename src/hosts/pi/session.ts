@@ -1,38 +1,28 @@
 // One running Pi session: connects its events to the store, the surfaces and the courier.
-import { readFileSync } from "node:fs";
 import { setTimeout as pause } from "node:timers/promises";
 import {
   type InputEvent,
   type InputEventResult,
   parseArgs,
-  parseSessionEntries,
   type SessionStartEvent,
 } from "@earendil-works/pi-coding-agent";
 import { plural } from "../../core/text.ts";
-import { type BranchEntry, TOOL_NAME } from "../../store/journal.ts";
+import { TOOL_NAME } from "../../store/asking.ts";
 import { registerCommands } from "./commands/index.ts";
 import { Courier } from "./courier.ts";
 import { danglingCalls, reopenLastCalls, withResults } from "./dangling.ts";
 import { EventsSurface } from "./events/index.ts";
 import { PendingFile } from "./pending-file.ts";
 import type { Front, Runtime } from "./runtime.ts";
+import { readParentJournal } from "./session-journal.ts";
 import { askTool } from "./tool.ts";
 
 const QUEUE_LIMIT_MS = 10_000;
 
-/** The branch that a fork was made from, which has the drafts typed after the fork's point. */
-function parentBranch(file: string): BranchEntry[] {
-  try {
-    const entries = parseSessionEntries(readFileSync(file, "utf8")).filter((entry) => entry.type !== "session");
-    const byId = new Map(entries.map((entry) => [entry.id, entry]));
-    const branch: BranchEntry[] = [];
-    for (let entry = entries.at(-1); entry && byId.delete(entry.id); entry = byId.get(entry.parentId ?? ""))
-      branch.push(entry);
-    return branch.reverse();
-  } catch {
-    // A parent that was never saved has no drafts to bring along.
-    return [];
-  }
+/** The part of the runtime that changes. Only the session writes it. */
+export interface Phase {
+  isRunning: boolean;
+  isOver: boolean;
 }
 
 export async function frontFor(runtime: Runtime): Promise<Front | undefined> {
@@ -50,7 +40,7 @@ export class Session {
   #dangling = new Set<string>();
   #hasWarned = false;
 
-  constructor(runtime: Runtime, front: Front | undefined) {
+  constructor(runtime: Runtime, phase: Phase, front: Front | undefined) {
     this.#runtime = runtime;
     this.#front = front;
     const { pi, store, settings } = runtime;
@@ -63,12 +53,13 @@ export class Session {
       if (key === "guidance" || key === "wait") declare();
     });
     if (front) registerCommands(runtime, front);
-    this.#listen();
+    this.#listen(phase);
   }
 
   async start(event: SessionStartEvent | undefined): Promise<void> {
-    const { ctx } = this.#runtime;
-    this.#restore(event?.reason === "fork" && event.previousSessionFile ? parentBranch(event.previousSessionFile) : []);
+    const { ctx, paths } = this.#runtime;
+    const parent = event?.reason === "fork" && event.previousSessionFile;
+    this.#restore(parent ? readParentJournal(parent, paths.data) : []);
     await this.#file.collect();
     // Answers from the file resume the model only in a terminal, and only where no prompt is about to.
     const { messages, fileArgs } = parseArgs(process.argv.slice(2));
@@ -96,11 +87,11 @@ export class Session {
     }
   }
 
-  #restore(parent: BranchEntry[] = []): void {
+  #restore(parent: unknown[] = []): void {
     const { store, ctx, tell } = this.#runtime;
     const branch = ctx.sessionManager.getBranch();
     this.#dangling = danglingCalls(branch);
-    const { damaged, newer } = store.restore(branch, parent);
+    const { damaged, newer } = store.restore(parent);
     if (!this.#runtime.isHeadless) reopenLastCalls(store, branch, this.#dangling);
     if (damaged + newer === 0 || this.#hasWarned) return;
     this.#hasWarned = true;
@@ -114,16 +105,15 @@ export class Session {
     );
   }
 
-  #listen(): void {
-    const runtime = this.#runtime;
-    const { pi, store } = runtime;
+  #listen(phase: Phase): void {
+    const { pi, store } = this.#runtime;
     // Pi asks for resources after every extension has had its session start.
     pi.on("resources_discover", () => {
       this.#courier.onReady();
       this.#front?.refresh();
     });
     pi.on("agent_start", () => {
-      runtime.isRunning = true;
+      phase.isRunning = true;
       this.#front?.refresh();
     });
     pi.on("turn_end", async (event) => {
@@ -132,7 +122,7 @@ export class Session {
     });
     pi.on("agent_before_settle", (event) => this.#courier.atBoundary(event));
     pi.on("agent_settled", (event) => {
-      runtime.isRunning = false;
+      phase.isRunning = false;
       this.#courier.onSettled(event.aborted);
       this.#front?.refresh();
     });
@@ -143,12 +133,11 @@ export class Session {
     pi.on("session_before_fork", () => store.save());
     pi.on("session_tree", () => this.#restore());
     pi.on("session_shutdown", async () => {
-      store.save();
-      store.release("interrupted");
+      store.close();
       this.#events.dispose();
       this.#front?.dispose();
       this.#courier.dispose();
-      runtime.isOver = true;
+      phase.isOver = true;
       await this.#file.idle();
     });
   }

@@ -5,9 +5,10 @@ import { standing } from "../../../core/answers.ts";
 import { emptyDraft, isTouched, withAnswer } from "../../../core/draft.ts";
 import { brief, errorText } from "../../../core/text.ts";
 import type { AnswerDraft, Request } from "../../../core/types.ts";
+import { BadAnswer } from "../../../core/written.ts";
 import type { Item, Requests } from "../../../store/requests.ts";
 import { readJsonFile, updateJsonFile } from "../../shared/json-file.ts";
-import { BadAnswer, readAnswers } from "./answers.ts";
+import { readAnswers } from "./answers.ts";
 import { type Filed, fileRequest, readFiled, VERSION } from "./format.ts";
 
 export const PENDING_FILE = ".pi/pending-questions.json";

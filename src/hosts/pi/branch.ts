@@ -1,0 +1,54 @@
+// Reads a branch of a Pi session as journal entries.
+import type { SessionEntry } from "@earendil-works/pi-coding-agent";
+import { isObject, type JsonObject } from "../../core/json.ts";
+import { TOOL_NAME } from "../../store/asking.ts";
+import { FORMAT } from "../../store/journal.ts";
+
+export const JOURNAL_TYPE = "ask-anywhere";
+/** The type of the message that carries a late result. */
+export const MESSAGE_TYPE = "ask-anywhere-result";
+
+/** Our entries on the branch, with a `delivered` entry wherever one of Pi's messages carries an outcome. */
+export function readBranch(branch: readonly SessionEntry[]): unknown[] {
+  const stored: unknown[] = [];
+  /** By call id, which some providers reuse: so a call is forgotten when its id is used again. */
+  const calls = new Map<unknown, { request?: unknown; hasOutcome?: boolean }>();
+  /** Requests from /ask. Their outcome is the person's next message. */
+  const fromProse = new Set<unknown>();
+  const awaitingMessage = new Set<unknown>();
+  const deliver = (id: unknown): void => void stored.push({ v: FORMAT, op: "delivered", id });
+  // After a failed write, a call's entry can follow its result.
+  const learn = (callId: unknown, fact: { request: unknown } | { hasOutcome: boolean }): void => {
+    const call = { ...calls.get(callId), ...fact };
+    calls.set(callId, call);
+    if (call.hasOutcome && typeof call.request === "string") deliver(call.request);
+  };
+  const takeOurs = ({ op, id, callId, request }: JsonObject): void => {
+    const asked = isObject(request) ? request : {};
+    if (callId !== undefined) learn(callId, { request: asked.id ?? id });
+    if (isObject(asked.origin) && asked.origin.kind === "prose") fromProse.add(asked.id);
+    if (op === "settled" && fromProse.has(id)) awaitingMessage.add(id);
+    if (op === "reopened") awaitingMessage.delete(id);
+  };
+  // This runs once, before the JIT has seen it, and there `forEach` is much quicker than an iterator.
+  branch.forEach((entry) => {
+    if (entry.type === "message") {
+      const { message } = entry;
+      if (message.role === "user" && awaitingMessage.size > 0) {
+        awaitingMessage.forEach(deliver);
+        awaitingMessage.clear();
+      } else if (message.role === "assistant" && calls.size > 0) {
+        message.content.forEach((part) => void (part.type === "toolCall" && calls.delete(part.id)));
+      } else if (message.role === "toolResult" && message.toolName === TOOL_NAME) {
+        const status = isObject(message.details) ? message.details.status : undefined;
+        learn(message.toolCallId, { hasOutcome: status !== undefined && status !== "pending" });
+      }
+    } else if (entry.type === "custom" && entry.customType === JOURNAL_TYPE) {
+      stored.push(entry.data);
+      if (isObject(entry.data)) takeOurs(entry.data);
+    } else if (entry.type === "custom_message" && entry.customType === MESSAGE_TYPE && isObject(entry.details)) {
+      deliver(entry.details.id);
+    }
+  });
+  return stored;
+}

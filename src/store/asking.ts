@@ -1,0 +1,43 @@
+// What a call of the tool does to a store, in any host.
+import { pendingResult, resultOf } from "../core/result.ts";
+import { brief } from "../core/text.ts";
+import type { Form, Outcome, Result } from "../core/types.ts";
+import type { Store, WaitEnd } from "./store.ts";
+
+export const TOOL_NAME = "ask_user";
+
+export interface Wait {
+  id: string;
+  end: Promise<WaitEnd>;
+}
+
+/** Asks, or joins the same request, and waits. An abort ends this wait as "interrupted", and never the request. */
+export function askAndWait(store: Store, form: Form, callId?: string, signal?: AbortSignal): Wait {
+  const { promise, resolve } = Promise.withResolvers<WaitEnd>();
+  const { id } = store.ask(form, { callId, onEnd: resolve });
+  const detach = (): void => store.release("interrupted", id, resolve);
+  if (signal?.aborted) detach();
+  signal?.addEventListener("abort", detach);
+  return { id, end: promise.finally(() => signal?.removeEventListener("abort", detach)) };
+}
+
+/** What the call returns when its wait has ended. */
+export function resultOfWait(id: string, end: WaitEnd): Result {
+  return typeof end === "string" ? pendingResult(id, end) : resultOf(end.request, end.draft, end.outcome as Outcome);
+}
+
+/** Takes a request back. If there is none to take, a call that asks nothing else (`isAlone`) throws the cause. */
+export function withdraw(store: Store, id: string, isAlone: boolean): Result {
+  const item = store.get(id);
+  if (item && !item.outcome && item.request.origin.kind === "tool")
+    store.settle(id, { status: "withdrawn", via: "model" });
+  else if (isAlone && item?.outcome?.status !== "withdrawn") {
+    if (item?.outcome)
+      throw new Error(`withdraw: "${id}" is already ${item.outcome.status}; its result comes as a message.`);
+    const open = store.open().map(({ request }) => request.id);
+    throw new Error(
+      `withdraw: no open request has the id "${brief(id, 20)}". Open: ${brief(open.join(", "), 200) || "none"}.`,
+    );
+  }
+  return { status: "withdrawn", id };
+}

@@ -1,0 +1,66 @@
+// From journal entries to requests. The live store applies its own entries here too.
+import { safeParse } from "valibot";
+import { emptyDraft, fitsForm } from "../core/draft.ts";
+import { isObject } from "../core/json.ts";
+import type { Outcome } from "../core/types.ts";
+import { Format1 } from "./format-1.ts";
+import { type Entry, EntrySchema, FORMAT, idOf } from "./journal.ts";
+import type { Item } from "./requests.ts";
+
+export interface Replay {
+  items: Map<string, Item>;
+  /** How many entries were passed over, by cause. */
+  damaged: number;
+  newer: number;
+}
+
+/** Stands in for an outcome that reached the asker but not the journal, so that nobody answers a second time. */
+const UNRECORDED: Outcome = { status: "handed", via: "unrecorded" };
+
+/** The item after one entry, or undefined if the entry does not fit it. */
+export function applyEntry(item: Item | undefined, entry: Entry): Item | undefined {
+  if (entry.op === "asked") {
+    const { request, callId } = entry;
+    return { request, draft: emptyDraft(request), callIds: callId ? [callId] : [], delivered: false, reviewed: false };
+  }
+  if (!item) return undefined;
+  switch (entry.op) {
+    case "joined":
+      return { ...item, callIds: [...item.callIds, entry.callId] };
+    case "draft":
+      if (!fitsForm(item.request, entry.draft)) return undefined;
+      return item.outcome && item.outcome !== UNRECORDED ? item : { ...item, draft: entry.draft };
+    case "settled": {
+      const { status, via, replacement, draft } = entry;
+      if (!fitsForm(item.request, draft) || (replacement && !fitsForm(item.request, replacement))) return undefined;
+      if (item.outcome && item.outcome !== UNRECORDED) return item;
+      return { ...item, draft, outcome: { status, via, ...(replacement && { replacement }) } };
+    }
+    case "delivered":
+      return { ...item, outcome: item.outcome ?? UNRECORDED, delivered: true };
+    case "reopened":
+      return { ...item, outcome: undefined, delivered: false };
+    case "reviewed":
+      return { ...item, reviewed: true };
+  }
+}
+
+export function replay(stored: readonly unknown[]): Replay {
+  const result: Replay = { items: new Map(), damaged: 0, newer: 0 };
+  const format1 = new Format1();
+  const take = (data: unknown): boolean => {
+    if (!isObject(data) || (data.v !== FORMAT && data.v !== 1)) return false;
+    const { success, output: entry } = safeParse(EntrySchema, data.v === 1 ? format1.upgrade(data) : data);
+    if (!success) return false;
+    const id = idOf(entry);
+    const item = applyEntry(result.items.get(id), entry);
+    if (item) result.items.set(id, item);
+    // Drafts and deliveries are known from outside the record proper, so they may be about another branch.
+    return item !== undefined || (!result.items.has(id) && (entry.op === "draft" || entry.op === "delivered"));
+  };
+  for (const data of stored) {
+    if (isObject(data) && typeof data.v === "number" && data.v > FORMAT) result.newer++;
+    else if (!take(data)) result.damaged++;
+  }
+  return result;
+}
