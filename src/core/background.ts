@@ -27,10 +27,14 @@ function visualText(html: string): string {
     .join("\n");
 }
 
-/** The context, and the visual's words after a sentence that says where the visual can be seen. */
-export function background(form: Form, where = "which cannot be shown here"): string {
-  const visual = form.html ? [`This question has a visual, ${where}.`, visualText(form.html)] : [];
-  return [form.context, ...visual].filter(Boolean).join("\n\n");
+/** The visual's words, after a sentence that says where the visual can be seen. Empty if there is none. */
+export function visualWords({ html }: Form, where = "which cannot be shown here"): string {
+  return html ? `This question has a visual, ${where}.\n\n${visualText(html)}`.trimEnd() : "";
+}
+
+/** The context and the visual's words. */
+export function background(form: Form, where?: string): string {
+  return [form.contextError, form.context, visualWords(form, where)].filter(Boolean).join("\n\n");
 }
 
 /** One line that names a request. */

@@ -1,5 +1,5 @@
-// The inline Markdown of questions, labels and descriptions. These are full of code that a real Markdown parser
-// would eat (`__init__.py`, `List<T>`, `*.ts`, `C:\*`), so only marks that stand around whole words count.
+// The inline Markdown of every text: questions, labels, descriptions and documents. These are full of code that a real
+// Markdown parser would eat (`__init__.py`, `List<T>`, `*.ts`, `C:\*`), so only marks around whole words count.
 
 export interface Span {
   text: string;
@@ -7,15 +7,18 @@ export interface Span {
   href?: string;
 }
 
-const OPENS = String.raw`(?<![^\s(["'])`;
-const CLOSES = String.raw`(?=$|[\s)\]"',:;!?]|\.(?!\w))`;
+/** Scripts that put no space between words may have a mark anywhere. */
+const OPENS = String.raw`(?<![^\s(["'\P{ASCII}])`;
+const CLOSES = String.raw`(?=$|[\s)\]"',:;!?\P{ASCII}]|\.(?!\w))`;
+/** Stars around a path or a file's name are a glob's. */
+const NO_PATH = String.raw`(?![^*\n]{0,500}?(?:[/\\_]|\w\.\w))`;
 const MARKS = new RegExp(
   [
-    "(?<!`)`(?<code>[^`\\n]{1,500})`(?!`)",
-    String.raw`${OPENS}\*\*(?<bold>[^\s*/](?:[^*\n]{0,500}[^\s*/\\])?)\*\*(?![\w*/])`,
-    String.raw`${OPENS}\*(?<italic>[\p{L}\p{N}](?:[^*\n]{0,500}[^\s*/\\])?)\*${CLOSES}`,
-    String.raw`${OPENS}~~(?<strike>[^\s~][^~\n]{0,500})~~`,
-    String.raw`${OPENS}\[(?<link>[^[\]\n]{1,200})\]\((?<href>https?://[^\s()]{1,500})\)`,
+    "(?<!`)(?<ticks>``?)(?!`)(?<code>[^\\n]{1,500}?)(?<!`)\\k<ticks>(?!`)",
+    String.raw`${OPENS}(?<stars>\*{2,3})(?<bold>[^\s*/](?:[^*\n]{0,500}[^\s*/\\])?)\k<stars>(?![\w*/]|\.\w)`,
+    String.raw`${OPENS}\*${NO_PATH}(?<italic>[\p{L}\p{N}](?:[^*\n]{0,500}[^\s*])?)(?<![-(=])\*${CLOSES}`,
+    String.raw`${OPENS}~~(?<strike>[^\s~](?:[^~\n]{0,500}[^\s~])?)~~`,
+    String.raw`${OPENS}!?\[(?<link>[^[\]\n]{1,200})\]\((?<href>(?:https?://|mailto:)[^\s()]{1,500})\)`,
   ].join("|"),
   "gu",
 );

@@ -1,3 +1,7 @@
+import { fence } from "./document/fence.ts";
+
+export { fence };
+
 const FENCED = /^ {0,3}(?:```|~~~)/m;
 const DIAGRAM =
   /^(?:(?:graph|flowchart) +(?:TD|TB|BT|LR|RL)\b|(?:sequenceDiagram|classDiagram|stateDiagram(?:-v2)?|erDiagram) *\n)/;
@@ -8,13 +12,6 @@ const CODE = /[{};]$|^(?: {4}|\t)|[│─┌└]/m;
 
 function isDiff(text: string): boolean {
   return HUNK.test(text) || (/^\+(?![-+=])/m.test(text) && /^-(?!-)/m.test(text) && !/^[^-+ \n]/m.test(text));
-}
-
-/** A fenced block that nothing in `code` can close. */
-export function fence(code: string, language = ""): string {
-  const longest = (code.match(/`{3,}/g) ?? []).reduce((most, run) => Math.max(most, run.length), 2);
-  const ticks = "`".repeat(longest + 1);
-  return `${ticks}${language}\n${code}\n${ticks}`;
 }
 
 /** A preview as Markdown. Models send bare code, diffs and mock-ups too, and those must stay as they were typed. */

@@ -1,0 +1,58 @@
+// The ways in: each kind of text that a request holds, as blocks.
+import type { Form } from "../types.ts";
+import { type Block, OUTSIDE, pieces, UNNESTED } from "./blocks.ts";
+import { contextLanguage, fileLanguage, MARKDOWN, previewLanguage } from "./classify.ts";
+import { codeBlocks } from "./code.ts";
+import { readMarkdown } from "./markdown.ts";
+
+function read(source: string, languageOf: (lines: string[]) => string): Block[] {
+  if (source === "") return [];
+  const lines = source.replace(/\n$/, "").split("\n");
+  const language = languageOf(lines);
+  return language === MARKDOWN ? readMarkdown(lines) : codeBlocks(lines, 1, language, UNNESTED);
+}
+
+export function markdownBlocks(source: string): Block[] {
+  return read(source, contextLanguage);
+}
+
+export function previewBlocks(source: string): Block[] {
+  return read(source, previewLanguage);
+}
+
+/** The context, under the name of its file or the reason why that is not shown. */
+export function contextBlocks({ context = "", contextFile, contextError }: Form): Block[] {
+  const label = (kind: "caption" | "warning", text: string | undefined): Block[] =>
+    text ? pieces(text).map((piece) => ({ kind, text: piece, ...OUTSIDE, ...UNNESTED })) : [];
+  const blocks = contextFile ? read(context, () => fileLanguage(contextFile)) : markdownBlocks(context);
+  return [...label("warning", contextError), ...label("caption", contextFile), ...blocks];
+}
+
+/**
+ * A question's text is drawn with inline marks only. Where it holds a heading, a table, code or a diagram, the
+ * paragraph that asks stays the question, and the rest becomes its detail.
+ */
+export function splitQuestion(text: string): { question: string; detail?: string } {
+  if (!text.includes("\n")) return { question: text };
+  const lines = text.split("\n");
+  const blocks = readMarkdown(lines);
+  if (blocks.every(({ kind }) => kind === "prose" || kind === "gap")) return { question: text };
+  const plain = blocks.filter((block) => block.kind === "prose" && block.indent + block.quotes === 0);
+  const headings = blocks.filter(({ kind }) => kind === "heading");
+  const asks = ({ from }: Block): boolean => /[?？؟]/.test(lines[from - 1] ?? "");
+  const chosen = plain.findLast(asks) ?? headings.findLast(asks) ?? plain[0] ?? headings[0];
+  if (!chosen) return { question: "What is your answer?", detail: text };
+  let { from, to } = chosen;
+  if (chosen.kind === "prose") {
+    const plainLines = new Set(plain.map((block) => block.from));
+    while (plainLines.has(from - 1)) from--;
+    while (plainLines.has(to + 1)) to++;
+  }
+  const question = chosen.kind === "heading" ? chosen.text : lines.slice(from - 1, to).join("\n");
+  const detail = lines
+    .toSpliced(from - 1, to - from + 1)
+    .join("\n")
+    .replace(/^\n+/, "")
+    .trimEnd();
+  return detail ? { question: question.trim(), detail } : { question: question.trim() };
+}
