@@ -1,0 +1,67 @@
+// Calls to the server. The window's token is in the page's path; a paired browser's is in its storage.
+import { stored } from "./storage.ts";
+
+export const IS_NATIVE = new URLSearchParams(location.search).has("native");
+/** Whether this is the page of `ask-anywhere serve`. */
+export const IS_INBOX = location.pathname === "/";
+export const SERVER = IS_INBOX ? "ask-anywhere serve" : "The agent";
+
+export const deviceToken = stored<string>("token");
+
+/** How long a reply may take, if it is not held and the message is short. */
+const PATIENCE_MS = 10_000;
+/** The slowest upload that is waited for. */
+const BYTES_PER_MS = 20;
+/** The most that a browser goes on sending for a page that has closed is 64 KB, for all requests together. */
+const KEEPALIVE_LENGTH = 16_000;
+
+/** No reply came, so the message may or may not have arrived. */
+export class Unreachable extends Error {
+  constructor() {
+    super(`${SERVER} cannot be reached.`);
+  }
+}
+
+/** The server does not know this page's token. */
+export class Unpaired extends Error {}
+
+interface Call {
+  body?: string | ArrayBuffer;
+  stop?: AbortController;
+  /** How long the server may hold its reply. */
+  holdMs?: number;
+}
+
+/** Rejects with a message for the person. */
+export async function call(path: string, { body, stop = new AbortController(), holdMs = 0 }: Call): Promise<Blob> {
+  const length = typeof body === "string" ? body.length : (body?.byteLength ?? 0);
+  const timer = setTimeout(() => stop.abort(), PATIENCE_MS + holdMs + length / BYTES_PER_MS);
+  const unreachable = (): never => {
+    throw new Unreachable();
+  };
+  try {
+    const response = await fetch(location.pathname + path, {
+      method: body === undefined ? "GET" : "POST",
+      headers: IS_INBOX ? { authorization: `Bearer ${deviceToken.get()}` } : {},
+      body,
+      signal: stop.signal,
+      keepalive: holdMs === 0 && length < KEEPALIVE_LENGTH,
+    }).catch(unreachable);
+    // A proxy answers in the place of a server that is down.
+    if (!response.headers.has("x-ask-anywhere")) unreachable();
+    if (body === undefined) clearTimeout(timer);
+    const reply = await response.blob().catch(unreachable);
+    if (!response.ok) throw new (response.status === 401 ? Unpaired : Error)(await reply.text());
+    return reply;
+  } finally {
+    clearTimeout(timer);
+  }
+}
+
+export async function callForJson<Reply>(path: string, options: Call): Promise<Reply> {
+  return JSON.parse(await (await call(path, options)).text());
+}
+
+export function post<Reply>(path: string, message: object = {}, options?: Call): Promise<Reply> {
+  return callForJson(path, { ...options, body: JSON.stringify(message) });
+}

@@ -1,0 +1,38 @@
+// The browser's local storage. Where it is denied or full, a value lasts as long as the page.
+
+export interface Stored<Value> {
+  get(): Value | undefined;
+  /** Undefined removes it. */
+  set(value: Value | undefined): void;
+}
+
+const PREFIX = "ask-anywhere 1 ";
+
+function attempt<Value>(use: () => Value): Value | undefined {
+  try {
+    return use();
+  } catch {
+    return undefined;
+  }
+}
+
+export function stored<Value>(name: string): Stored<Value> {
+  const key = PREFIX + name;
+  let unwritten: Value | undefined;
+  return {
+    get: () => unwritten ?? attempt(() => JSON.parse(localStorage[key])),
+    set(value) {
+      unwritten = value;
+      attempt(() => {
+        if (value === undefined) localStorage.removeItem(key);
+        else localStorage.setItem(key, JSON.stringify(value));
+        unwritten = undefined;
+      });
+    },
+  };
+}
+
+export function storedNames(): string[] {
+  const keys = attempt(() => Object.keys(localStorage)) ?? [];
+  return keys.filter((key) => key.startsWith(PREFIX)).map((key) => key.slice(PREFIX.length));
+}

@@ -1,0 +1,127 @@
+// What the page and its server say to each other. The page imports only the types, to stay small.
+//
+// The page asks and the server replies; no stream stays open. To hear of changes, a page sends the `tag` of the last
+// reply as `seen`, and the server holds the next reply until it would differ.
+import * as v from "valibot";
+import { SETTINGS, type Settings } from "../../core/settings.ts";
+import { DraftSchema, FormSchema, Index, IntentSchema, OutcomeSchema } from "../../core/types.ts";
+
+export const LOOK_KEYS = ["window.theme", "window.palette", "window.animation", "window.zoom"] as const;
+export type Look = Pick<Settings, (typeof LOOK_KEYS)[number]>;
+const LookSchema = v.custom<Look>((look) =>
+  LOOK_KEYS.every((key) => SETTINGS[key].read(String((look as Look | undefined)?.[key])) !== undefined),
+);
+
+const Name = v.pipe(v.string(), v.maxLength(200));
+
+// From the page.
+
+export const WatchSchema = v.object({ seen: v.optional(Name) });
+export type Watch = v.InferOutput<typeof WatchSchema>;
+
+/** `id` is left out where the token is for one request. `client` is new for each load of the page. */
+const Sender = { id: v.optional(Name), client: Name };
+
+export const SyncSchema = v.object({
+  ...WatchSchema.entries,
+  ...Sender,
+  /** The version of the draft that the page has. Without one, the reply has the `intro`. */
+  version: v.optional(Name),
+  /** Changes to that version. A save that was overtaken by one with a higher `n` is not applied. */
+  save: v.optional(v.object({ n: Index, patch: v.record(v.string(), v.unknown()) })),
+});
+export type Sync = v.InferOutput<typeof SyncSchema>;
+
+/** `draft` is what the page showed, whatever the shared one has become. */
+export const SubmitSchema = v.object({ ...Sender, intent: IntentSchema, draft: DraftSchema });
+export type Submit = v.InferOutput<typeof SubmitSchema>;
+
+export const SecretSchema = v.object({ id: Sender.id, value: v.string() });
+export const SettingSchema = v.object({ key: v.picklist(LOOK_KEYS), value: v.unknown() });
+export const LinkSchema = v.object({ url: v.pipe(v.string(), v.maxLength(8000)) });
+export const PairSchema = v.object({ code: Name });
+
+// From the server.
+
+export const PairedSchema = v.object({ token: v.string() });
+export type Paired = v.InferOutput<typeof PairedSchema>;
+
+/** The reply to a picture or a secret. */
+export const KeptSchema = v.object({ path: v.string() });
+export type Kept = v.InferOutput<typeof KeptSchema>;
+
+const WatchedSchema = v.object({
+  tag: v.string(),
+  look: LookSchema,
+  /** Names the page's code. A page with other code reloads. */
+  build: v.string(),
+  /** The reply was not held, since this browser has too many that are. The page rests before it asks again. */
+  crowded: v.boolean(),
+});
+export type Watched = v.InferOutput<typeof WatchedSchema>;
+
+const SourceSchema = v.object({
+  agent: v.string(),
+  cwd: v.string(),
+  name: v.optional(v.string()),
+  running: v.boolean(),
+});
+
+const IntroSchema = v.object({
+  form: FormSchema,
+  title: v.string(),
+  /** The session's name, or the project and the agent. */
+  label: v.optional(v.string()),
+  source: v.optional(SourceSchema),
+  /** Where to enter a secret, if this page must not send one. */
+  secretElsewhere: v.optional(v.string()),
+});
+export type Intro = v.InferOutput<typeof IntroSchema>;
+
+const EndSchema = v.object({
+  /** `gone`: the request is not there any more. */
+  status: v.picklist([...OutcomeSchema.entries.status.options, "gone"]),
+  via: v.optional(v.string()),
+  /** `queued`: the asker is not running. `held`: Pi keeps the answer until the person's next message. */
+  delivery: v.picklist(["sent", "queued", "held"]),
+  /** The command that makes the asker hear a queued answer. */
+  resume: v.optional(v.string()),
+});
+export type End = v.InferOutput<typeof EndSchema>;
+
+export const UpdateSchema = v.object({
+  ...WatchedSchema.entries,
+  /** New for each start of the server. */
+  run: v.string(),
+  intro: v.optional(IntroSchema),
+  /** Whether the message's `save` was applied. */
+  saved: v.boolean(),
+  /** The shared draft's. A request that is gone has none. */
+  version: v.optional(v.string()),
+  /** Left out where the page has it. */
+  draft: v.optional(DraftSchema),
+  /** `here`: this page settled the request. */
+  end: v.optional(v.object({ ...EndSchema.entries, here: v.boolean(), replacement: v.optional(DraftSchema) })),
+});
+export type Update = v.InferOutput<typeof UpdateSchema>;
+
+const EntrySchema = v.object({
+  id: v.string(),
+  askedAt: v.string(),
+  /** The title, or the first question, as plain text. */
+  subject: v.string(),
+  questions: Index,
+  project: v.string(),
+  source: v.optional(SourceSchema),
+  /** An agent stands still until this is answered. */
+  blocking: v.boolean(),
+  /** Something has been entered. */
+  begun: v.boolean(),
+  /** `here`: this browser settled the request. */
+  end: v.optional(v.object({ ...EndSchema.entries, here: v.boolean() })),
+});
+export type Entry = v.InferOutput<typeof EntrySchema>;
+
+/** The open requests come first, in the order of `Requests.open`. */
+export const ListingSchema = v.object({ ...WatchedSchema.entries, entries: v.array(EntrySchema) });
+export type Listing = v.InferOutput<typeof ListingSchema>;
