@@ -1,0 +1,47 @@
+// What a subcommand is, and the ways in which one fails.
+import { type ParseArgsOptionsConfig, parseArgs } from "node:util";
+import { clean, errorText } from "../../core/text.ts";
+
+export interface Context {
+  /** The arguments after the subcommand's name. */
+  args: string[];
+  agentDir: string;
+  /** Our folder in the agent directory. */
+  data: string;
+}
+
+/** A subcommand's file exports this as `run`. Any error that it throws is printed, and is exit status 1. */
+export type Run = (context: Context) => void | Promise<void>;
+
+/** The command was called wrongly: exit status 2. */
+export class UsageError extends Error {}
+
+type Parsed<Options extends ParseArgsOptionsConfig> = ReturnType<
+  typeof parseArgs<{ options: Options; allowPositionals: true }>
+>;
+
+/** `most` is how many arguments there may be besides the options. */
+export function parse<const Options extends ParseArgsOptionsConfig>(
+  args: string[],
+  options: Options,
+  most = 0,
+): Parsed<Options> {
+  let parsed: Parsed<Options>;
+  try {
+    parsed = parseArgs({ args, options, allowPositionals: true });
+  } catch (error) {
+    throw new UsageError(errorText(error));
+  }
+  const extra = parsed.positionals[most];
+  if (extra !== undefined) throw new UsageError(`Unexpected argument "${extra}".`);
+  return parsed;
+}
+
+/** Prints lines, with nothing in them that a terminal would obey. */
+export function print(text: string): void {
+  process.stdout.write(`${clean(text)}\n`);
+}
+
+export function warn(message: string): void {
+  process.stderr.write(`ask-anywhere: ${clean(message)}\n`);
+}

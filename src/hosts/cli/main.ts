@@ -1,0 +1,55 @@
+#!/usr/bin/env node
+// The `ask-anywhere` command. Exit status: 0 done or queued, 1 refused, 2 wrong usage.
+import { errorText } from "../../core/text.ts";
+import { dataDir, findAgentDir } from "../shared/paths.ts";
+import { print, UsageError, warn } from "./command.ts";
+import { COMMANDS, type Command } from "./commands.ts";
+
+const HELP = ["--help", "-h"];
+
+function overview(): string {
+  const rows = Object.entries(COMMANDS).map(([name, { usage, summary }]) => [`${name} ${usage}`, summary] as const);
+  const width = Math.max(...rows.map(([call]) => call.length));
+  return [
+    "Answer the questions of every agent on this machine.",
+    "",
+    "Usage: ask-anywhere [COMMAND]",
+    "",
+    "Without a command, in a terminal: choose a request, answer it, and wait for more.",
+    "",
+    ...rows.map(([call, summary]) => `  ${call.padEnd(width)}  ${summary}`),
+    "",
+    "ask-anywhere COMMAND --help says more, and --version prints the version.",
+    "The inbox is in Pi's agent directory: PI_CODING_AGENT_DIR, or else ~/.pi/agent.",
+    "Exit status: 0 done or queued, 1 refused, 2 wrong usage.",
+  ].join("\n");
+}
+
+function usageOf(name: string, { usage }: Command): string {
+  return `Usage: ask-anywhere ${name} ${usage}`.trimEnd();
+}
+
+async function main([name = "list", ...args]: string[]): Promise<void> {
+  if (name === "help" || HELP.includes(name)) return args[0] ? main([args[0], "--help"]) : print(overview());
+  if (name === "--version" || name === "-v") return print((await import("./version.ts")).version());
+  const command = Object.hasOwn(COMMANDS, name) ? COMMANDS[name] : undefined;
+  if (!command) throw new UsageError(`There is no command "${name}". Run ask-anywhere --help for the list.`);
+  const options = args.includes("--") ? args.slice(0, args.indexOf("--")) : args;
+  if (options.some((arg) => HELP.includes(arg)))
+    return print([usageOf(name, command), `${command.summary}.`, command.details].filter(Boolean).join("\n\n"));
+  const agentDir = findAgentDir();
+  try {
+    await (await command.load()).run({ args, agentDir, data: dataDir(agentDir) });
+  } catch (error) {
+    throw error instanceof UsageError ? new UsageError(`${error.message}\n${usageOf(name, command)}`) : error;
+  }
+}
+
+// A reader such as `head` may stop early.
+process.stdout.on("error", (error: NodeJS.ErrnoException) => {
+  if (error.code !== "EPIPE") throw error;
+});
+main(process.argv.slice(2)).catch((error) => {
+  warn(errorText(error));
+  process.exitCode = error instanceof UsageError ? 2 : 1;
+});

@@ -1,0 +1,95 @@
+// The files of the inbox folder. Each is JSON with a version `v`, and is named STEM.KIND. docs/inbox.md lists them.
+import * as v from "valibot";
+import {
+  CleanText,
+  DraftSchema,
+  Index,
+  IntentSchema,
+  type Outcome,
+  OutcomeSchema,
+  RequestSchema,
+} from "../core/types.ts";
+
+export const INBOX_FORMAT = 1;
+
+const AskerSchema = v.object({
+  /** The same for every process that opens this session. */
+  session: v.string(),
+  agent: CleanText,
+  cwd: CleanText,
+  name: v.optional(CleanText),
+  /** The file that holds the journal. Without one, a request ends with its process. */
+  file: v.optional(v.string()),
+  /** The command that starts the session again. */
+  resume: v.optional(CleanText),
+  /** Whose subagent this is. */
+  parent: v.optional(v.string()),
+});
+export type Asker = v.InferOutput<typeof AskerSchema>;
+
+/** An open request. Only its owner writes it. */
+const EntrySchema = v.object({
+  request: RequestSchema,
+  asker: AskerSchema,
+  /** The process that takes replies. Absent once the session has shut down. */
+  owner: v.optional(v.string()),
+  awaited: v.boolean(),
+  /** A notification went out, so the next owner sends none and withdraws that one. */
+  rung: v.optional(v.boolean()),
+  /** The last reply that the owner turned down. */
+  refused: v.optional(v.object({ token: v.string(), message: CleanText, q: v.optional(Index) })),
+});
+export type Entry = v.InferOutput<typeof EntrySchema>;
+
+/** Created exclusively, so a request has one at most. It is queued until the owner acknowledges it. */
+const ReplySchema = v.object({ token: v.string(), intent: IntentSchema, via: CleanText, draft: DraftSchema });
+export type Reply = v.InferOutput<typeof ReplySchema>;
+
+/** The outcome that a reply asks for. */
+export function outcomeOf({ intent, via, draft }: Reply): Outcome {
+  const sent = draft.answers.every(({ state }) => state === "skipped") ? "skipped" : "answered";
+  return {
+    status: ({ send: sent, clarify: "clarify", cancel: "cancelled" } as const)[intent],
+    via,
+    replacement: draft,
+  };
+}
+
+/** How a request ended. It acknowledges the reply whose token it has. */
+const EndingSchema = v.object({
+  request: RequestSchema,
+  asker: AskerSchema,
+  status: OutcomeSchema.entries.status,
+  via: CleanText,
+  draft: DraftSchema,
+  token: v.optional(v.string()),
+});
+export type Ending = v.InferOutput<typeof EndingSchema>;
+
+/** What a subagent assumed, on the way to its parent. */
+const AssumptionsSchema = v.object({
+  request: RequestSchema,
+  source: v.object({ agent: CleanText, cwd: CleanText, name: v.optional(CleanText) }),
+});
+export type Assumptions = v.InferOutput<typeof AssumptionsSchema>;
+
+export const SCHEMAS = {
+  open: EntrySchema,
+  draft: v.object({ token: v.string(), draft: DraftSchema }),
+  reply: ReplySchema,
+  done: EndingSchema,
+  assumed: AssumptionsSchema,
+};
+export type Kind = keyof typeof SCHEMAS;
+export type Content<Of extends Kind> = v.InferOutput<(typeof SCHEMAS)[Of]>;
+
+/** Eight random characters, starting with a letter. */
+export function newToken(): string {
+  const least = 10 * 36 ** 7;
+  return Math.floor(least + Math.random() * (36 ** 8 - least)).toString(36);
+}
+
+/** A stem is GROUP-ID. The id is new for each opening of a request, so an old reply cannot settle a reopened one. */
+export function idOf(stem: string): string {
+  return stem.slice(stem.indexOf("-") + 1);
+}

@@ -1,0 +1,228 @@
+// The viewer's side of the inbox: every session's requests, behind the interface that surfaces know.
+import { judge } from "../core/answers.ts";
+import type { Draft, Submitted } from "../core/types.ts";
+import type { Change, Item, Requests, Submission } from "../store/requests.ts";
+import { Folder } from "./folder.ts";
+import { type Asker, idOf, type Kind, newToken } from "./format.ts";
+import { canComeBack, type Listing, type Reading, readListing } from "./listing.ts";
+import { isRunning } from "./process.ts";
+import { sendReply, tooLate } from "./reply.ts";
+import { SharedDraft } from "./shared-draft.ts";
+import { sweep } from "./sweep.ts";
+
+export interface InboxOptions {
+  /** Our folder in the agent directory. */
+  data: string;
+  warn(message: string): void;
+  /** A session whose requests are left out. */
+  except?: string;
+}
+
+/** How many ended requests a viewer remembers, so that a surface can say how they ended. */
+const REMEMBERED = 200;
+
+/** `isRunning`, asked once for each process. */
+function processChecker(): Reading["isRunning"] {
+  const known = new Map<string | undefined, boolean>();
+  return (name) => {
+    if (!known.has(name)) known.set(name, isRunning(name));
+    return known.get(name) as boolean;
+  };
+}
+
+function isAwaited({ entry, item }: Listing): boolean {
+  return Boolean(entry?.awaited && item.source?.running && !item.outcome);
+}
+
+function changeOf(before: Listing | undefined, after: Listing): Change | undefined {
+  const { request, outcome, queued, source } = after.item;
+  const { id } = request;
+  if (!before) return outcome && !queued ? undefined : { type: outcome ? "settled" : "asked", id };
+  if (before.item.outcome && !outcome) return { type: "restored" };
+  const was = before.item;
+  if (outcome && (!was.outcome || JSON.stringify(was.queued) !== JSON.stringify(queued)))
+    return { type: "settled", id };
+  const isSame = isAwaited(before) === isAwaited(after) && JSON.stringify(was.source) === JSON.stringify(source);
+  return isSame ? undefined : { type: "waiting", id };
+}
+
+export class Inbox implements Requests {
+  readonly #folder: Folder;
+  readonly #except?: string;
+  /** By the inbox's id, which is also each item's `request.id`. */
+  readonly #listings = new Map<string, Listing>();
+  readonly #drafts = new Map<string, SharedDraft>();
+  readonly #ended = new Set<string>();
+  /** Requests whose reply from here awaits its verdict. They show as open until then. */
+  readonly #replying = new Set<string>();
+  readonly #listeners = new Set<(change: Change) => void>();
+  #hasRead = false;
+  /** While the whole folder is read, listeners hear nothing. They hear `restored` at the end. */
+  #isLoading = false;
+  #unwatch?: () => void;
+
+  constructor({ data, warn, except }: InboxOptions) {
+    this.#folder = new Folder(data, warn);
+    this.#except = except;
+  }
+
+  /** Follows the folder until `close`. Without this, the inbox is as it was at the first look or the last `refresh`. */
+  watch(): void {
+    this.#unwatch ??= this.#folder.watch(
+      (stem, kind) => this.#onFile(stem, kind),
+      () => this.#readAll(),
+    );
+    sweep(this.#folder);
+    this.#readAll();
+  }
+
+  /** Notices what no file event tells: an asker that was killed, and a session that was deleted. */
+  refresh(): void {
+    if (!this.#unwatch) this.#readAll();
+    const running = processChecker();
+    for (const { stem, asker, entry, item } of [...this.#listings.values()]) {
+      const isStale = item.source?.running ? !running(entry?.owner) : !canComeBack(asker);
+      if (entry && isStale) this.#read(stem, { isRunning: running });
+    }
+  }
+
+  close(): void {
+    this.#unwatch?.();
+    this.#unwatch = undefined;
+    for (const draft of this.#drafts.values()) draft.flush();
+  }
+
+  get(id: string): Item | undefined {
+    return this.#known().get(id)?.item;
+  }
+
+  getOpen(id: string): Item | undefined {
+    const item = this.get(id);
+    return item?.outcome ? undefined : item;
+  }
+
+  /** The open, the queued and the recently ended: those that a call waits for first, then the oldest. */
+  all(): Item[] {
+    const byAge = ({ item: a }: Listing, { item: b }: Listing): number =>
+      a.request.askedAt < b.request.askedAt ? -1 : Number(a.request.askedAt > b.request.askedAt);
+    return [...this.#known().values()]
+      .sort((a, b) => Number(isAwaited(b)) - Number(isAwaited(a)) || byAge(a, b))
+      .map(({ item }) => item);
+  }
+
+  open(): Item[] {
+    return this.all().filter((item) => !item.outcome);
+  }
+
+  isAwaited(id: string): boolean {
+    const listing = this.#known().get(id);
+    return listing !== undefined && isAwaited(listing);
+  }
+
+  askerOf(id: string): Asker | undefined {
+    return this.#known().get(id)?.asker;
+  }
+
+  parentOf(id: string): string | undefined {
+    return this.askerOf(id)?.parent;
+  }
+
+  edit(id: string, draft: Draft): void {
+    if (!this.getOpen(id)) return;
+    this.#sharedDraft(id).pushSoon();
+    this.#setDraft(id, draft);
+  }
+
+  async submit(id: string, { intent, via, replacement }: Submission): Promise<Submitted> {
+    const shown = this.#known().get(id);
+    if (!shown) return { state: "refused", message: "This is no longer open." };
+    if (this.#replying.has(id)) return { state: "refused", message: "An answer is already on its way." };
+    const { stem, item } = shown;
+    const draft = replacement ?? item.draft;
+    const look = (): Listing => readListing(stem, { folder: this.#folder, isRunning, earlier: shown }) ?? shown;
+    const listing = this.#read(stem) ?? shown;
+    if (listing.item.outcome) return tooLate(listing);
+    const verdict = judge(item.request, draft, intent);
+    if (!verdict.ok) return { state: "refused", message: verdict.message, q: verdict.q };
+    this.#drafts.get(id)?.flush();
+    this.#replying.add(id);
+    const submitted = await sendReply(this.#folder, stem, { token: newToken(), intent, via, draft }, look);
+    this.#replying.delete(id);
+    this.#read(stem);
+    return submitted;
+  }
+
+  subscribe(listener: (change: Change) => void): () => void {
+    this.#listeners.add(listener);
+    return () => this.#listeners.delete(listener);
+  }
+
+  #known(): Map<string, Listing> {
+    if (!this.#hasRead) this.#readAll();
+    return this.#listings;
+  }
+
+  #readAll(): void {
+    this.#hasRead = true;
+    this.#isLoading = true;
+    const stems = this.#folder.stems();
+    const running = processChecker();
+    for (const { stem, entry } of this.#listings.values()) if (entry && !stems.has(stem)) stems.set(stem, new Set());
+    for (const [stem, kinds] of stems) this.#read(stem, { isRunning: running, kinds });
+    this.#isLoading = false;
+    this.#emit({ type: "restored" });
+  }
+
+  #onFile(stem: string, kind: Kind): void {
+    if (kind === "draft") this.#pullDraft(idOf(stem));
+    else if (kind !== "assumed") this.#read(stem);
+  }
+
+  #read(stem: string, known?: Pick<Reading, "isRunning" | "kinds">): Listing | undefined {
+    const id = idOf(stem);
+    const earlier = this.#listings.get(id);
+    if (earlier && (!earlier.entry || this.#replying.has(id))) return earlier;
+    const listing = readListing(stem, { folder: this.#folder, isRunning, earlier, ...known });
+    if (!listing || listing.asker.session === this.#except) return undefined;
+    const change = changeOf(earlier, listing);
+    this.#listings.set(id, earlier && !change ? { ...listing, item: earlier.item } : listing);
+    if (!listing.entry) this.#onEnded(id);
+    else if (known?.kinds?.has("draft") ?? true) this.#pullDraft(id);
+    if (change) this.#emit(change);
+    return listing;
+  }
+
+  #onEnded(id: string): void {
+    this.#drafts.get(id)?.stop();
+    this.#drafts.delete(id);
+    this.#ended.add(id);
+    for (const oldest of this.#ended) {
+      if (this.#ended.size <= REMEMBERED) break;
+      this.#ended.delete(oldest);
+      this.#listings.delete(oldest);
+    }
+  }
+
+  #pullDraft(id: string): void {
+    if (this.#listings.get(id)?.entry) this.#sharedDraft(id).pull();
+  }
+
+  #sharedDraft(id: string): SharedDraft {
+    const listing = (): Listing => this.#listings.get(id) as Listing;
+    const { stem, item } = listing();
+    const holder = { get: () => listing().item.draft, set: (draft: Draft) => this.#setDraft(id, draft) };
+    const draft = this.#drafts.get(id) ?? new SharedDraft(this.#folder, stem, item.request, holder);
+    this.#drafts.set(id, draft);
+    return draft;
+  }
+
+  #setDraft(id: string, draft: Draft): void {
+    const listing = this.#listings.get(id) as Listing;
+    this.#listings.set(id, { ...listing, item: { ...listing.item, draft } });
+    this.#emit({ type: "edited", id });
+  }
+
+  #emit(change: Change): void {
+    if (!this.#isLoading) for (const listener of [...this.#listeners]) listener(change);
+  }
+}

@@ -1,0 +1,67 @@
+// One request as a viewer finds it in the folder.
+import { existsSync } from "node:fs";
+import { emptyDraft, fitsForm } from "../core/draft.ts";
+import type { Outcome, Request } from "../core/types.ts";
+import type { Item } from "../store/requests.ts";
+import type { Folder } from "./folder.ts";
+import { type Asker, type Entry, idOf, type Kind, outcomeOf } from "./format.ts";
+
+export interface Listing {
+  stem: string;
+  asker: Asker;
+  item: Item;
+  /** Absent once the request has ended. */
+  entry?: Entry;
+  /** The token of the reply that is queued, or that ended the request. */
+  token?: string;
+}
+
+export interface Reading {
+  folder: Folder;
+  isRunning(process: string | undefined): boolean;
+  /** The files that a stem is known to have. Without it, each is tried. */
+  kinds?: Set<Kind>;
+  earlier?: Listing;
+}
+
+const VANISHED: Outcome = { status: "withdrawn", via: "session" };
+
+/** A request never changes, and surfaces cache by its identity, so an earlier reading's is kept. */
+function itemOf(stem: string, asked: { request: Request; asker: Asker }, running: boolean, earlier?: Listing): Item {
+  const { agent, cwd, name } = asked.asker;
+  const request = earlier?.item.request ?? { ...asked.request, id: idOf(stem) };
+  const draft = earlier?.item.draft ?? emptyDraft(request);
+  return { request, draft, callIds: [], delivered: false, reviewed: false, source: { agent, cwd, name, running } };
+}
+
+export function canComeBack({ file }: Asker): boolean {
+  return file !== undefined && existsSync(file);
+}
+
+/**
+ * An owner writes the ending before it removes the other files. The ending is read last, so whatever was missing
+ * before it is explained by it.
+ */
+export function readListing(stem: string, { folder, isRunning, kinds, earlier }: Reading): Listing | undefined {
+  const has = (kind: Kind): boolean => kinds?.has(kind) ?? true;
+  const entry = has("open") ? folder.read(stem, "open") : undefined;
+  const running = isRunning(entry?.owner);
+  const reply = has("reply") ? folder.read(stem, "reply") : undefined;
+  const ending = has("done") || !entry ? folder.read(stem, "done") : undefined;
+  if (ending && fitsForm(ending.request, ending.draft)) {
+    const { asker, status, via, draft, token } = ending;
+    const item = itemOf(stem, ending, earlier?.item.source?.running ?? false, earlier);
+    return { stem, asker, token, item: { ...item, outcome: { status, via, replacement: draft } } };
+  }
+  if (entry && (running || canComeBack(entry.asker))) {
+    const { asker } = entry;
+    const item = itemOf(stem, entry, running, earlier);
+    if (!reply || !fitsForm(item.request, reply.draft)) return { stem, asker, entry, item };
+    const queued = { resume: running ? undefined : asker.resume };
+    return { stem, asker, entry, token: reply.token, item: { ...item, outcome: outcomeOf(reply), queued } };
+  }
+  // The session was deleted, or ended without a file. Nobody is left to clean up after it.
+  if (entry) folder.remove(stem, "open", "reply", "draft");
+  if (!earlier?.entry) return earlier;
+  return { stem, asker: earlier.asker, item: { ...itemOf(stem, earlier.entry, false, earlier), outcome: VANISHED } };
+}

@@ -1,0 +1,56 @@
+// A process is named by its id and its start time, so a reused id is not taken for the process that had it before.
+import { readFileSync } from "node:fs";
+
+const CHECK_EVERY_MS = 500;
+/** Positions in /proc/PID/stat, counted from the field after the command's name. */
+const STATE = 0;
+const START_TIME = 19;
+
+let boot: string | undefined;
+let own: string | undefined;
+
+function startOnLinux(pid: number): string | undefined {
+  const stat = readFileSync(`/proc/${pid}/stat`, "latin1");
+  const fields = stat.slice(stat.lastIndexOf(")") + 2).split(" ");
+  boot ??= readFileSync("/proc/sys/kernel/random/boot_id", "latin1").slice(0, 8);
+  return fields[STATE] === "Z" ? undefined : `${boot}${fields[START_TIME]}`;
+}
+
+function startByPs(pid: number): string {
+  const { execFileSync } = process.getBuiltinModule("node:child_process");
+  const env = { ...process.env, LC_ALL: "C", TZ: "UTC" };
+  return execFileSync("/bin/ps", ["-o", "lstart=", "-p", String(pid)], { encoding: "utf8", env }).replace(/\W/g, "");
+}
+
+/** Undefined if no such process runs. Windows gives no start time cheaply, so there the id is all. */
+function nameOf(pid: number): string | undefined {
+  try {
+    process.kill(pid, 0);
+    if (process.platform === "win32") return `${pid}_`;
+    const start = process.platform === "linux" ? startOnLinux(pid) : startByPs(pid);
+    return start && `${pid}_${start}`;
+  } catch {
+    return undefined;
+  }
+}
+
+export function thisProcess(): string {
+  own ??= nameOf(process.pid) ?? `${process.pid}_`;
+  return own;
+}
+
+export function isRunning(name: string | undefined): boolean {
+  if (name === undefined) return false;
+  const pid = Number.parseInt(name, 10);
+  return name === thisProcess() || (pid > 0 && nameOf(pid) === name);
+}
+
+/** No event tells of another process's end, so this checks twice a second. Returns the way to stop. */
+export function whenEnded(name: string, listener: () => void): () => void {
+  const timer = setInterval(() => {
+    if (isRunning(name)) return;
+    clearInterval(timer);
+    listener();
+  }, CHECK_EVERY_MS);
+  return () => clearInterval(timer);
+}

@@ -1,0 +1,62 @@
+// Replying to a request of another process, and learning what came of it.
+import { errorText } from "../core/text.ts";
+import type { Submitted } from "../core/types.ts";
+import type { Folder } from "./folder.ts";
+import type { Reply } from "./format.ts";
+import type { Listing } from "./listing.ts";
+import { endingText } from "./words.ts";
+
+/** An asker that runs and has not acknowledged by then is suspended or stuck. Its reply stays queued. */
+const PATIENCE_MS = 5000;
+/** The asker's death makes no file event, so the wait also looks by itself. */
+const LOOK_EVERY_MS = 250;
+
+/** Why a request that has an outcome takes no other. */
+export function tooLate({ item: { request, draft, outcome, queued } }: Listing): Submitted {
+  const how = outcome ? ` ${endingText(request, outcome, outcome.replacement ?? draft)}` : "";
+  return { state: "refused", message: `${queued ? "An answer is already queued." : "This is no longer open."}${how}` };
+}
+
+/** Undefined while a running asker has yet to take the reply. */
+function verdict(listing: Listing, token: string, isPatient: boolean): Submitted | undefined {
+  const { entry, item } = listing;
+  if (entry?.refused?.token === token) return { state: "refused", message: entry.refused.message, q: entry.refused.q };
+  if (listing.token === token && !item.queued) return { state: "sent" };
+  if (listing.token !== token && !entry) return tooLate(listing);
+  if (isPatient && item.source?.running) return undefined;
+  if (listing.token === token) return { state: "queued", ...item.queued };
+  return item.outcome ? tooLate(listing) : { state: "refused", message: "The agent did not take the answer." };
+}
+
+function place(folder: Folder, stem: string, reply: Reply): boolean {
+  if (!folder.read(stem, "reply") && folder.isDamaged(stem, "reply")) folder.remove(stem, "reply");
+  return folder.create(stem, "reply", reply);
+}
+
+/** `look` reads the request's files again. */
+export async function sendReply(folder: Folder, stem: string, reply: Reply, look: () => Listing): Promise<Submitted> {
+  try {
+    if (!place(folder, stem, reply)) {
+      const listing = look();
+      return listing.item.outcome ? tooLate(listing) : { state: "refused", message: "Another answer is on its way." };
+    }
+  } catch (error) {
+    return { state: "refused", message: `The answer could not be saved in the inbox: ${errorText(error)}.` };
+  }
+  const deadline = performance.now() + PATIENCE_MS;
+  return new Promise((resolve) => {
+    const check = (): void => {
+      const listing = look();
+      const submitted = verdict(listing, reply.token, performance.now() < deadline);
+      if (!submitted) return;
+      clearInterval(timer);
+      unwatch();
+      // The request may have ended just before the reply was placed.
+      if (!listing.entry) folder.remove(stem, "reply");
+      resolve(submitted);
+    };
+    const timer = setInterval(check, LOOK_EVERY_MS);
+    const unwatch = folder.watch((changed) => changed === stem && check(), check);
+    check();
+  });
+}

@@ -1,0 +1,95 @@
+// Tells the person, through `notifyCommand` and ntfy, that a request waits, and later that it no longer does.
+import type { Settings } from "../../core/settings.ts";
+import { brief, errorText } from "../../core/text.ts";
+import type { Entry } from "../format.ts";
+import { projectOf } from "../words.ts";
+import { pageAddress } from "./address.ts";
+import type { Notice } from "./notice.ts";
+
+export interface Channel {
+  name: "notifyCommand" | "ntfy";
+  /** Rejects with the cause. */
+  send(notice: Notice): Promise<void>;
+}
+
+/** The channels that the settings turn on. `data` is our folder in the agent directory. */
+export function channelsOf(data: string, settings: Settings): Channel[] {
+  const { notifyCommand, "ntfy.url": url, "ntfy.showQuestion": showQuestion } = settings;
+  const command: Channel = {
+    name: "notifyCommand",
+    send: async (notice) => (await import("./command.ts")).runCommand(notifyCommand, notice),
+  };
+  const ntfy: Channel = {
+    name: "ntfy",
+    send: async (notice) =>
+      (await import("./ntfy.ts")).postToNtfy({ url, showQuestion, click: pageAddress(data, notice.id) }, notice),
+  };
+  return [...(notifyCommand ? [command] : []), ...(url ? [ntfy] : [])];
+}
+
+export class Ringer {
+  readonly #data: string;
+  readonly #settings: { readonly values: Settings };
+  readonly #warn: (message: string) => void;
+  readonly #timers = new Map<string, NodeJS.Timeout>();
+  /** The last send for each channel and request. A withdrawal waits for its notification, and nothing else does. */
+  readonly #sending = new Map<string, Promise<void>>();
+  /** Channels that failed and have not worked since. */
+  readonly #failing = new Set<string>();
+
+  constructor(data: string, settings: { readonly values: Settings }, warn: (message: string) => void) {
+    this.#data = data;
+    this.#settings = settings;
+    this.#warn = warn;
+  }
+
+  /** Runs `ring` after `notifyAfter` seconds, unless the same key is armed again or disarmed before. */
+  arm(key: string, ring: () => void): void {
+    this.disarm(key);
+    this.#timers.set(key, setTimeout(ring, this.#settings.values.notifyAfter * 1000).unref());
+  }
+
+  disarm(key: string): void {
+    clearTimeout(this.#timers.get(key));
+    this.#timers.delete(key);
+  }
+
+  /** False if no channel is on. */
+  ring(id: string, entry: Entry): boolean {
+    return this.#send("waiting", id, entry);
+  }
+
+  withdraw(id: string, entry: Entry): void {
+    this.#send("settled", id, entry);
+  }
+
+  /** Resolves when everything is sent, or has failed. */
+  async idle(): Promise<void> {
+    await Promise.all(this.#sending.values());
+  }
+
+  #send(event: Notice["event"], id: string, { request, asker }: Entry): boolean {
+    const question = brief(request.questions[0]?.question ?? "", 500);
+    const notice: Notice = { event, id, project: projectOf(asker), question };
+    const channels = channelsOf(this.#data, this.#settings.values);
+    for (const channel of channels) {
+      const key = `${channel.name} ${id}`;
+      const sending = Promise.resolve(this.#sending.get(key)).then(async () => {
+        await this.#deliver(channel, notice);
+        if (this.#sending.get(key) === sending) this.#sending.delete(key);
+      });
+      this.#sending.set(key, sending);
+    }
+    return channels.length > 0;
+  }
+
+  async #deliver({ name, send }: Channel, notice: Notice): Promise<void> {
+    try {
+      await send(notice);
+      if (notice.event === "waiting") this.#failing.delete(name);
+    } catch (error) {
+      if (!this.#failing.has(name)) this.#warn(`${name} failed: ${errorText(error)}. The question is not affected.`);
+      this.#failing.add(name);
+    }
+  }
+}

@@ -1,0 +1,66 @@
+// One process's side of a draft that several edit through a file.
+import { emptyDraft, fitsForm } from "../core/draft.ts";
+import { mergeDrafts } from "../core/merge.ts";
+import type { Draft, Form } from "../core/types.ts";
+import type { Folder } from "./folder.ts";
+import { newToken } from "./format.ts";
+
+const SHARE_DELAY_MS = 200;
+
+/** Where this process keeps the draft. */
+export interface DraftHolder {
+  get(): Draft;
+  set(draft: Draft): void;
+}
+
+export class SharedDraft {
+  readonly #folder: Folder;
+  readonly #stem: string;
+  readonly #form: Form;
+  readonly #holder: DraftHolder;
+  /** The file as this process last read or wrote it. */
+  #seen?: { token: string; draft: Draft };
+  /** What the holder had at the start. The file, where there is one, is newer than that. */
+  readonly #initial: Draft;
+  #timer?: NodeJS.Timeout;
+
+  constructor(folder: Folder, stem: string, form: Form, holder: DraftHolder) {
+    this.#folder = folder;
+    this.#stem = stem;
+    this.#form = form;
+    this.#holder = holder;
+    this.#initial = holder.get();
+  }
+
+  /** Takes what others changed, and keeps what was changed here meanwhile. */
+  pull(): void {
+    const file = this.#folder.read(this.#stem, "draft");
+    if (!file || file.token === this.#seen?.token || !fitsForm(this.#form, file.draft)) return;
+    const base = this.#seen?.draft ?? this.#initial;
+    this.#seen = file;
+    this.#holder.set(mergeDrafts(base, this.#holder.get(), file.draft));
+  }
+
+  pushSoon(): void {
+    this.#timer ??= setTimeout(() => this.push(), SHARE_DELAY_MS);
+  }
+
+  push(): void {
+    this.pull();
+    this.stop();
+    const draft = this.#holder.get();
+    if (JSON.stringify(draft) === JSON.stringify(this.#seen?.draft ?? emptyDraft(this.#form))) return;
+    const file = { token: newToken(), draft };
+    if (this.#folder.write(this.#stem, "draft", file)) this.#seen = file;
+  }
+
+  /** Writes what `pushSoon` has yet to. */
+  flush(): void {
+    if (this.#timer) this.push();
+  }
+
+  stop(): void {
+    clearTimeout(this.#timer);
+    this.#timer = undefined;
+  }
+}

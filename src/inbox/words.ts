@@ -1,0 +1,50 @@
+// How the inbox's requests are described, in Pi and by the command.
+import { basename } from "node:path";
+import { answersOf, answerText } from "../core/result.ts";
+import { brief } from "../core/text.ts";
+import type { Draft, Form, Outcome } from "../core/types.ts";
+import type { Source } from "../store/requests.ts";
+
+const UNITS = [
+  ["d", 86_400],
+  ["h", 3600],
+  ["m", 60],
+] as const;
+
+/** As "40s", "5m", "3h" or "2d". */
+export function ageText(askedAt: string, now = Date.now()): string {
+  const seconds = Math.max(0, Math.floor((now - Date.parse(askedAt)) / 1000) || 0);
+  const [unit, size] = UNITS.find(([, each]) => seconds >= each) ?? ["s", 1];
+  return `${Math.floor(seconds / size)}${unit}`;
+}
+
+export function projectOf({ cwd }: Pick<Source, "cwd">): string {
+  return brief(basename(cwd) || cwd, 60);
+}
+
+/** As "shop · subagent reviewer". */
+export function sourceText(source: Source): string {
+  return `${projectOf(source)} · ${brief([source.agent, source.name].filter(Boolean).join(" "), 60)}`;
+}
+
+/** What was sent and from where, for whoever comes second. */
+export function endingText(form: Form, outcome: Outcome, draft: Draft): string {
+  const { status, via } = outcome;
+  const answers = answersOf(form, draft, outcome).flatMap((answer) => (answer ? answerText(answer) : []));
+  const said = brief(answers.join("; "), 400);
+  switch (status) {
+    case "answered":
+    case "skipped":
+      return `Answered from the ${via}: ${said}`;
+    case "clarify":
+      return `Asked back from the ${via}: ${brief(draft.askBack, 400)}`;
+    case "cancelled":
+      return `Dismissed from the ${via}.`;
+    case "assumed":
+      return `The agent went on without an answer: ${said}`;
+    case "handed":
+      return "Answered in the agent's chat.";
+    case "withdrawn":
+      return "The agent no longer asks this.";
+  }
+}

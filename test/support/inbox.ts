@@ -1,0 +1,65 @@
+// Askers and viewers on a real inbox folder, in this process.
+import { mkdtempSync, readdirSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { onTestFinished, vi } from "vitest";
+import { emptyDraft, withAnswer } from "../../src/core/draft.ts";
+import { DEFAULTS } from "../../src/core/settings.ts";
+import { dataDir } from "../../src/hosts/shared/paths.ts";
+import { Inbox } from "../../src/inbox/inbox.ts";
+import { Publisher } from "../../src/inbox/publisher.ts";
+import { memoryStore } from "./store.ts";
+
+export const DATABASE = { question: "Which database?", options: ["PostgreSQL", "SQLite"] };
+
+export const until = (condition) => vi.waitUntil(condition, { timeout: 20_000, interval: 10 });
+
+export const picking = (item, pick) => withAnswer(emptyDraft(item.request), 0, { picks: [pick], state: "confirmed" });
+
+export const pick = (requests, item, option, via = "phone") =>
+  requests.submit(item.request.id, { intent: "send", via, replacement: picking(item, option) });
+
+/** An agent directory of its own, which goes with everything on it when the test ends. */
+export function machine() {
+  const agentDir = mkdtempSync(join(tmpdir(), "inbox-"));
+  const data = dataDir(agentDir);
+  const folder = join(data, "inbox");
+  const running = [];
+  const warnings = [];
+  const warn = (message) => warnings.push(message);
+  onTestFinished(async () => {
+    for (const each of running) await each.close();
+    rmSync(agentDir, { recursive: true, force: true });
+  });
+  return {
+    agentDir,
+    data,
+    folder,
+    warnings,
+    running,
+    files: (kind = "") => readdirSync(folder).filter((name) => name.endsWith(kind)),
+    /** Starts a session, or resumes one from its `branch`. */
+    session({ session = "one", branch = [], settings = {}, ...asker } = {}) {
+      const file = join(agentDir, `${session}.jsonl`);
+      writeFileSync(file, "");
+      const memory = memoryStore(branch);
+      memory.store.restore();
+      const publisher = new Publisher({
+        data,
+        store: memory.store,
+        asker: { session, agent: "pi", cwd: "/home/me/shop", file, resume: `pi --session ${session}`, ...asker },
+        settings: { values: { ...DEFAULTS, ...settings } },
+        warn,
+      });
+      running.push(publisher);
+      publisher.start();
+      return { ...memory, publisher, file };
+    },
+    viewer(options = {}) {
+      const inbox = new Inbox({ data, warn, ...options });
+      running.push(inbox);
+      inbox.watch();
+      return inbox;
+    },
+  };
+}
