@@ -3,6 +3,7 @@ import { defineConfig } from "vitest/config";
 export default defineConfig({
   test: {
     include: ["test/**/*.test.ts"],
+    globalSetup: ["test/support/build.ts"],
     // Tests wait for conditions. These limits only end a test that would never finish.
     testTimeout: 120_000,
     hookTimeout: 240_000,

@@ -32,6 +32,8 @@ if ! cmp -s package-lock.json node_modules/.installed-lock; then
   cp package-lock.json node_modules/.installed-lock
 fi
 
+node build/index.mjs
+
 missing=""
 need() { command -v "$1" >/dev/null || missing="$missing $2"; }
 if [ "$job" = test ] || [ "$job" = screenshots ]; then

@@ -1,8 +1,11 @@
 // The extension's entry: registration only. The rest loads on first need.
+import { createRequire } from "node:module";
+import { join, resolve } from "node:path";
+import { fileURLToPath } from "node:url";
 import * as agent from "@earendil-works/pi-coding-agent";
 import * as tui from "@earendil-works/pi-tui";
+import { isBuilt } from "./built.mjs";
 import type { App } from "./hosts/pi/app.ts";
-import { loadApp } from "./load.ts";
 
 /** Before this, Pi loses pastes around a panel, and a second dialog orphans the first. */
 const OLDEST_PI = "1.5.2";
@@ -18,6 +21,25 @@ function stayOff(pi: agent.ExtensionAPI): void {
     if (ctx.hasUI) ctx.ui.notify(message, "warning");
     else process.stderr.write(`${message}\n`);
   });
+}
+
+function loadApp(root: string): typeof import("./hosts/pi/app.ts") {
+  // Without a build of today's source, Pi's loader compiles the source itself, which takes seconds when it is cold.
+  if (!isBuilt(root, "hosts/pi")) return require("./hosts/pi/app.ts");
+  const nodeRequire = createRequire(import.meta.url);
+  const bundle = nodeRequire.resolve("../dist/hosts/pi/app.cjs");
+  // A reload must pick up a newer build.
+  delete nodeRequire.cache[bundle];
+  // Node would not find Pi's own modules, or would load second copies.
+  const modules: Record<string, object> = { "@earendil-works/pi-coding-agent": agent, "@earendil-works/pi-tui": tui };
+  return nodeRequire(bundle)((name: string) => modules[name] ?? nodeRequire(name));
+}
+
+function createApp(pi: agent.ExtensionAPI): App {
+  const root = resolve(fileURLToPath(import.meta.url), "../..");
+  const agentDir = agent.getAgentDir();
+  const data = join(agentDir, "ask-anywhere");
+  return new (loadApp(root).App)(pi, { root, agentDir, data, cache: join(data, "cache") });
 }
 
 export default function askAnywhere(pi: agent.ExtensionAPI): void {
@@ -38,9 +60,8 @@ export default function askAnywhere(pi: agent.ExtensionAPI): void {
   }
 
   let loaded: App | undefined;
-  const modules = { "@earendil-works/pi-coding-agent": agent, "@earendil-works/pi-tui": tui };
   const app = (): App => {
-    loaded ??= loadApp(pi, modules, agent.getAgentDir());
+    loaded ??= createApp(pi);
     return loaded;
   };
 

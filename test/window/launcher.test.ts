@@ -5,13 +5,13 @@ import { beforeEach, describe, expect, test, vi } from "vitest";
 import { fakeBrowser, launch, scratch, setEnv } from "./desktop.ts";
 import { NAME } from "./rig.ts";
 
-const SOURCE = join(import.meta.dirname, "..", "..", "src");
+const DIST = join(import.meta.dirname, "..", "..", "dist");
 
 /** The package with no webview-napi, or with `library` as its code. */
 function packageWith(library) {
   const root = scratch();
-  cpSync(join(SOURCE, "ui", "web", "server"), join(root, "src", "ui", "web", "server"), { recursive: true });
-  symlinkSync(join(SOURCE, "ui", "web", "page"), join(root, "src", "ui", "web", "page"));
+  cpSync(join(DIST, "window"), join(root, "dist", "window"), { recursive: true });
+  symlinkSync(join(DIST, "web"), join(root, "dist", "web"));
   if (library) {
     mkdirSync(join(root, "node_modules", "webview-napi"), { recursive: true });
     writeFileSync(join(root, "node_modules", "webview-napi", "index.js"), library);

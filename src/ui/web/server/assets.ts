@@ -1,70 +1,64 @@
-// The page's files, bundled in memory on first use. esbuild works in a process of its own.
-import { basename, join, resolve } from "node:path";
-import type { BuildOptions, Plugin } from "esbuild";
+// The page's files, as the build left them in dist/web/.
+import { hash } from "node:crypto";
+import { readdirSync } from "node:fs";
+import { readFile } from "node:fs/promises";
+import { extname, join } from "node:path";
+import { isBuilt } from "../../../built.mjs";
 
-type Files = Map<string, Uint8Array>;
-
-/** Leaves the import of `rich/<name>.ts` to the bundle of that name. */
-function apart(name: string): Plugin {
-  const filter = new RegExp(`^\\./${name}\\.ts$`);
-  return {
-    name,
-    setup: (build) => build.onResolve({ filter }, () => ({ path: `../${name}/${name}.js`, external: true })),
-  };
+export interface Asset {
+  body: Uint8Array;
+  headers: Record<string, string>;
 }
 
-/** Each is built when it is first asked for, so the first paint waits for one small script and no more. */
-const BUNDLES = new Map<string, BuildOptions>([
-  ["page", { entryPoints: ["main.tsx"], format: "esm", plugins: [apart("markdown")] }],
-  ["markdown", { entryPoints: ["rich/markdown.ts"], format: "esm", splitting: true, plugins: [apart("mermaid")] }],
-  ["mermaid", { entryPoints: ["rich/mermaid.ts"], format: "esm", splitting: true }],
-  ["frame", { entryPoints: ["frame/frame.ts", "frame/frame.css"], format: "iife" }],
+const PARTS = ["page", "frame", "mermaid"] as const;
+const TYPES = new Map([
+  [".js", "text/javascript; charset=utf-8"],
+  [".css", "text/css; charset=utf-8"],
 ]);
+/** The bundler ends a chunk's name with a hash of its content. */
+const CHUNK = /-[A-Z0-9]{8}\.\w+$/;
 
 export class Assets {
-  readonly #source: string;
-  readonly #bundles = new Map<string, Promise<Files>>();
+  readonly #root: string;
+  #names?: Set<string>;
 
   constructor(root: string) {
-    this.#source = resolve(root, "src", "ui", "web", "page");
+    this.#root = root;
   }
 
-  /** Bundles what the first paint needs. */
+  /** Rejects, naming the cure, if the page was not built or is older than its source. */
   async prepare(): Promise<void> {
-    await this.get("page/main.js");
-  }
-
-  /** `name` is a bundle and a file in it, such as `page/main.css`. */
-  async get(name: string): Promise<Uint8Array | undefined> {
-    const [bundle = ""] = name.split("/");
-    const options = BUNDLES.get(bundle);
-    if (!options) return undefined;
-    const files = this.#bundles.get(bundle) ?? this.#build(options);
-    this.#bundles.set(bundle, files);
-    try {
-      return (await files).get(name.slice(bundle.length + 1));
-    } catch (error) {
-      this.#bundles.delete(bundle);
-      throw error;
+    if (!PARTS.every((part) => isBuilt(this.#root, `web/${part}`)) || !isBuilt(this.#root, "window")) {
+      throw new Error(`run "npm run build" in ${this.#root}`);
     }
+    const namesIn = (part: string): string[] => readdirSync(this.#path(part)).map((file) => `${part}/${file}`);
+    this.#names = new Set(PARTS.flatMap(namesIn));
   }
 
-  async #build(options: BuildOptions): Promise<Files> {
-    const { build } = await import("esbuild");
-    const { outputFiles } = await build({
-      ...options,
-      absWorkingDir: this.#source,
-      outdir: join(this.#source, "out"),
-      write: false,
-      bundle: true,
-      minify: true,
-      target: ["es2022", "safari16"],
-      jsx: "automatic",
-      jsxImportSource: "preact",
-      // A tsconfig.json of the project around an installed package must not apply.
-      tsconfigRaw: {},
-      logLevel: "silent",
-    });
-    return new Map(outputFiles.map((file) => [basename(file.path), file.contents]));
+  /** `name` is a part and a file in it, such as `page/main.css`. `acceptEncoding` is the request's header. */
+  async read(name: string, acceptEncoding = ""): Promise<Asset | undefined> {
+    if (!this.#names) await this.prepare();
+    const type = TYPES.get(extname(name));
+    if (!type || !this.#names?.has(name)) return undefined;
+    const isZipped = /\bgzip\b/.test(acceptEncoding);
+    const body = await readFile(this.#path(isZipped ? `${name}.gz` : name));
+    return {
+      body,
+      headers: {
+        "content-type": type,
+        "cache-control": CHUNK.test(name) ? "private, max-age=31536000, immutable" : "no-cache",
+        etag: `"${hash("sha256", body, "base64url")}"`,
+        vary: "accept-encoding",
+        ...(isZipped && { "content-encoding": "gzip" }),
+      },
+    };
+  }
+
+  async get(name: string): Promise<Uint8Array | undefined> {
+    return (await this.read(name))?.body;
+  }
+
+  #path(name: string): string {
+    return join(this.#root, "dist", "web", name);
   }
 }

@@ -23,7 +23,7 @@ function nodePath(): string {
 
 export function openNative(host: WindowHost, page: { url: string; title: string; atPointer: boolean }): NativeWindow {
   if (!hasDisplay()) throw new Error("there is no display");
-  const child = spawn(nodePath(), [join(host.root, "src", "ui", "web", "server", "child.mjs")], {
+  const child = spawn(nodePath(), [join(host.root, "dist", "window", "child.mjs")], {
     stdio: ["pipe", "pipe", "ignore"],
     // On Windows the engine would keep its data beside node.exe, which may be read-only.
     env: { WEBVIEW2_USER_DATA_FOLDER: join(host.cacheDir, "webview"), ...process.env },

@@ -1,0 +1,61 @@
+// Brings dist/ up to date. npm runs this when it installs a checkout and before it packs one, on whichever Node it
+// has, which is why the build is JavaScript.
+import { mkdirSync, rmSync, writeFileSync } from "node:fs";
+import { basename, join, resolve } from "node:path";
+import { gzipSync } from "node:zlib";
+import { digestOf, isBuilt, RECORD } from "../src/built.mjs";
+import { inputsOf, licensesOf, refuseUndeclared } from "./packages.mjs";
+import { PARTS } from "./parts.mjs";
+
+/** @import { Part } from "../src/built.mjs" */
+
+const ROOT = resolve(import.meta.dirname, "..");
+const RECIPE = ["build/index.mjs", "build/packages.mjs", "build/parts.mjs"];
+
+/**
+ * @param {Part} part
+ * @returns {Promise<void>}
+ */
+async function buildPart(part) {
+  const { build } = await import("esbuild");
+  const folder = join(ROOT, "dist", part);
+  const { outputFiles, metafile } = await build({
+    ...PARTS[part],
+    absWorkingDir: ROOT,
+    outdir: folder,
+    bundle: true,
+    write: false,
+    metafile: true,
+    legalComments: "none",
+    tsconfigRaw: {},
+    logLevel: "silent",
+    logOverride: { "empty-import-meta": "error" },
+  });
+  refuseUndeclared(metafile);
+  const { sources, packages } = inputsOf(metafile);
+
+  /** @type {Map<string, Uint8Array | string>} */
+  const outputs = new Map(outputFiles.map(({ path, contents }) => [basename(path), contents]));
+  // Gzip, because browsers offer Brotli only on HTTPS and localhost.
+  if (part.startsWith("web/")) {
+    for (const [name, contents] of [...outputs]) outputs.set(`${name}.gz`, gzipSync(contents, { level: 9 }));
+  }
+  if (packages.length > 0) outputs.set("LICENSES.txt", licensesOf(packages.map((each) => join(ROOT, each))));
+
+  rmSync(folder, { recursive: true, force: true });
+  mkdirSync(folder, { recursive: true });
+  for (const [name, contents] of outputs) {
+    writeFileSync(join(folder, name), contents, { mode: name === "bin.js" ? 0o755 : 0o644 });
+  }
+  // The record comes last, so that a part that was written by half counts as not built.
+  const files = [
+    ...RECIPE,
+    ...sources,
+    ...packages.map((each) => `${each}/package.json`),
+    ...[...outputs.keys()].map((name) => `dist/${part}/${name}`),
+  ];
+  writeFileSync(join(folder, RECORD), JSON.stringify({ files, digest: digestOf(ROOT, files) }));
+}
+
+const parts = /** @type {Part[]} */ (Object.keys(PARTS));
+await Promise.all(parts.filter((part) => !isBuilt(ROOT, part)).map(buildPart));

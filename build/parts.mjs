@@ -1,0 +1,68 @@
+// What the build makes. Each part is a folder of dist/, and is rebuilt only when one of its files has changed.
+/** @import { BuildOptions, Plugin } from "esbuild" */
+/** @import { Part } from "../src/built.mjs" */
+
+/** @type {BuildOptions} */
+const FOR_NODE = {
+  platform: "node",
+  target: "node22",
+  // Names stay, for stack traces.
+  minifyWhitespace: true,
+  minifySyntax: true,
+  // jsonc-parser's `main` hides its imports from a bundler.
+  mainFields: ["module", "main"],
+};
+
+/** `open` runs a script that lies beside it. The other two are addons that `ws` does without. */
+const LEFT_OUT = ["open", "bufferutil", "utf-8-validate"];
+
+/** @type {BuildOptions} */
+const FOR_BROWSERS = { target: ["es2022", "safari16"], minify: true, jsx: "automatic", jsxImportSource: "preact" };
+
+/**
+ * Mermaid is a part of its own, so that a change in the page does not rebuild it.
+ * @type {Plugin}
+ */
+const MERMAID_APART = {
+  name: "mermaid-apart",
+  setup: (build) => build.onResolve({ filter: /^mermaid$/ }, () => ({ path: "../mermaid/mermaid.js", external: true })),
+};
+
+/**
+ * The two hosts lie as deep in dist/ as in src/, so a path from `import.meta.dirname` to the package holds in both.
+ * @type {Record<Part, BuildOptions>}
+ */
+export const PARTS = {
+  // One file, so that an update cannot take a lazy chunk away from a running Pi. It exports a function of `require`,
+  // through which src/index.ts hands in Pi's own modules.
+  "hosts/pi": {
+    ...FOR_NODE,
+    entryPoints: ["src/hosts/pi/app.ts"],
+    format: "cjs",
+    outExtension: { ".js": ".cjs" },
+    external: [...LEFT_OUT, "@earendil-works/pi-coding-agent", "@earendil-works/pi-tui"],
+    define: { "import.meta.dirname": "__dirname" },
+    banner: { js: '"use strict";module.exports=(require,module={})=>{' },
+    footer: { js: "return module.exports};" },
+  },
+  window: {
+    ...FOR_NODE,
+    entryPoints: ["src/ui/web/server/child.mjs"],
+    format: "esm",
+    outExtension: { ".js": ".mjs" },
+    external: ["webview-napi"],
+  },
+  "web/page": {
+    ...FOR_BROWSERS,
+    entryPoints: ["src/ui/web/page/main.tsx"],
+    format: "esm",
+    splitting: true,
+    plugins: [MERMAID_APART],
+  },
+  "web/frame": {
+    ...FOR_BROWSERS,
+    entryPoints: ["src/ui/web/page/frame/frame.ts", "src/ui/web/page/frame/frame.css"],
+    format: "iife",
+  },
+  "web/mermaid": { ...FOR_BROWSERS, entryPoints: { mermaid: "mermaid" }, format: "esm", splitting: true },
+};

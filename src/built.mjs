@@ -1,0 +1,38 @@
+// Whether a part of dist/ is there, and was made from today's source. This is JavaScript because the build uses it,
+// and npm may run the build on a Node that cannot run TypeScript.
+import { createHash } from "node:crypto";
+import { existsSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+
+/** @typedef {"hosts/pi" | "window" | "web/page" | "web/frame" | "web/mermaid"} Part A folder of dist/. */
+
+/** In each part's folder: `{ files, digest }`, for the files that it was made from and those that it holds. */
+export const RECORD = "built.json";
+
+/**
+ * @param {string} root The package's folder, to which `files` are relative.
+ * @param {string[]} files
+ * @returns {string}
+ */
+export function digestOf(root, files) {
+  const hash = createHash("sha256");
+  for (const file of files) hash.update(readFileSync(join(root, file))).update("\0");
+  return hash.digest("hex");
+}
+
+/**
+ * @param {string} root The package's folder.
+ * @param {Part} part
+ * @returns {boolean}
+ */
+export function isBuilt(root, part) {
+  const record = join(root, "dist", part, RECORD);
+  // The packed package holds neither the build script nor the source, so its build cannot fall behind.
+  if (!existsSync(join(root, "build"))) return existsSync(record);
+  try {
+    const { files, digest } = JSON.parse(readFileSync(record, "utf8"));
+    return digestOf(root, files) === digest;
+  } catch {
+    return false;
+  }
+}
