@@ -1,6 +1,6 @@
 #!/bin/sh
-# Installs whatever a job needs and is missing, then runs the rest of the command line.
-# Usage: with-setup.sh code|demo|test|screenshots COMMAND...
+# Installs whatever a job needs and is missing, brings the build up to date, then runs the rest of the command line.
+# Usage: with-setup.sh code|demo|bench|screenshots|test COMMAND...
 set -eu
 cd "$(dirname "$0")/.."
 job=$1
@@ -11,32 +11,42 @@ fail() {
   exit 1
 }
 
+# Usage: fetch FOLDER PROGRAM PACKAGE. Puts a conda-forge package in .tools/FOLDER, unless its program is there.
+fetch() {
+  [ -x ".tools/$1/bin/$2" ] && return
+  command -v micromamba >/dev/null || fail "This needs $3. Install micromamba, which can fetch it, then run this again."
+  echo "Fetching $3 from conda-forge into .tools/$1" >&2
+  micromamba create -q -y -p "$PWD/.tools/$1" -c conda-forge "$3" >&2 || fail "micromamba could not fetch $3."
+}
+
+# Usage: install_locked FOLDER OPTION... Runs `npm ci` there, unless that lock file is installed already.
+install_locked() (
+  cd "$1"
+  shift
+  cmp -s package-lock.json node_modules/.installed-lock && return
+  npm ci --no-audit --no-fund "$@" >&2
+  cp package-lock.json node_modules/.installed-lock
+)
+
 node_is_recent() {
   node -e 'const [a, b] = process.versions.node.split(".").map(Number); process.exit(a * 100 + b >= 2219 ? 0 : 1)' 2>/dev/null
 }
 
 if ! node_is_recent; then
-  if [ ! -x .tools/node/bin/node ]; then
-    command -v micromamba >/dev/null || fail "Install Node.js 22.19 or later (or micromamba, which can fetch it), then run this again."
-    echo "Fetching Node.js 24 from conda-forge into .tools/" >&2
-    micromamba create -q -y -p "$PWD/.tools/node" -c conda-forge nodejs=24 >&2 ||
-      fail "Install Node.js 22.19 or later, then run this again: micromamba could not fetch it."
-  fi
+  command -v micromamba >/dev/null || [ -x .tools/node/bin/node ] ||
+    fail "Install Node.js 22.19 or later (or micromamba, which can fetch it), then run this again."
+  fetch node node nodejs=24
   PATH="$PWD/.tools/node/bin:$PATH"
 fi
-PATH="$PWD/node_modules/.bin:$PATH"
+PATH="$PWD/node_modules/.bin:$PATH:/usr/sbin:/sbin:$PWD/.tools/bun/bin:$PWD/.tools/ntfy/bin"
 export PATH
 
-if ! cmp -s package-lock.json node_modules/.installed-lock; then
-  npm ci --include=dev --no-audit --no-fund >&2
-  cp package-lock.json node_modules/.installed-lock
-fi
-
+install_locked . --include=dev
 node build/index.mjs
 
 missing=""
 need() { command -v "$1" >/dev/null || missing="$missing $2"; }
-if [ "$job" = test ] || [ "$job" = screenshots ]; then
+if [ "$job" != code ] && [ "$job" != demo ]; then
   need git git
   need tmux tmux
   need rg ripgrep
@@ -48,8 +58,15 @@ if [ "$job" = test ] || [ "$job" = screenshots ]; then
     need xdotool xdotool
     need openbox openbox
     need wmctrl wmctrl
-    PATH="$PATH:/sbin" ldconfig -p | grep -q libwebkit2gtk-4.1 || missing="$missing libwebkit2gtk-4.1-0"
+    ldconfig -p | grep -q libwebkit2gtk-4.1 || missing="$missing libwebkit2gtk-4.1-0"
   fi
+fi
+if [ "$job" = test ]; then
+  need firefox-esr firefox-esr
+  need xclip xclip
+  need ip iproute2
+  need unshare util-linux
+  need openssl openssl
 fi
 if [ "$job" = screenshots ]; then
   need xterm xterm
@@ -61,6 +78,16 @@ if [ -n "$missing" ]; then
   apt-get update -qq >&2
   # shellcheck disable=SC2086
   DEBIAN_FRONTEND=noninteractive apt-get install -y -qq $missing fonts-dejavu-core >&2
+fi
+
+if [ "$job" = test ]; then
+  command -v bun >/dev/null || fetch bun bun bun
+  command -v ntfy >/dev/null || fetch ntfy ntfy ntfy
+  fetch node22 node "nodejs=22"
+  mkdir -p .tools/packages
+  cp test/packages/package.json test/packages/package-lock.json .tools/packages/
+  # Their peers are Pi's packages, which the Pi under test provides.
+  install_locked .tools/packages --legacy-peer-deps --ignore-scripts
 fi
 
 exec "$@"
