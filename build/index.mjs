@@ -3,11 +3,11 @@
 import { mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
 import { gzipSync } from "node:zlib";
-import { digestOf, isBuilt, RECORD } from "../src/built.mjs";
+import { digestOf, isBuilt, RECORD } from "../src/hosts/shared/built.mjs";
 import { inputsOf, licensesOf, refuseUndeclared } from "./packages.mjs";
 import { PARTS } from "./parts.mjs";
 
-/** @import { Part } from "../src/built.mjs" */
+/** @import { Part } from "../src/hosts/shared/built.mjs" */
 
 const ROOT = resolve(import.meta.dirname, "..");
 const RECIPE = ["build/index.mjs", "build/packages.mjs", "build/parts.mjs"];

@@ -1,6 +1,6 @@
 // What the build makes. Each part is a folder of dist/, and is rebuilt only when one of its files has changed.
 /** @import { BuildOptions, Plugin } from "esbuild" */
-/** @import { Part } from "../src/built.mjs" */
+/** @import { Part } from "../src/hosts/shared/built.mjs" */
 
 /** @type {BuildOptions} */
 const FOR_NODE = {

@@ -4,8 +4,8 @@ import { join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import * as agent from "@earendil-works/pi-coding-agent";
 import * as tui from "@earendil-works/pi-tui";
-import { isBuilt } from "./built.mjs";
 import type { App } from "./hosts/pi/app.ts";
+import { isBuilt } from "./hosts/shared/built.mjs";
 
 /** Before this, Pi loses pastes around a panel, and a second dialog orphans the first. */
 const OLDEST_PI = "1.5.2";

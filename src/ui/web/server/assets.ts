@@ -1,9 +1,8 @@
 // The page's files, as the build left them in dist/web/.
 import { hash } from "node:crypto";
-import { readdirSync } from "node:fs";
+import { existsSync, readdirSync } from "node:fs";
 import { readFile } from "node:fs/promises";
 import { extname, join } from "node:path";
-import { isBuilt } from "../../../built.mjs";
 
 export interface Asset {
   body: Uint8Array;
@@ -26,9 +25,9 @@ export class Assets {
     this.#root = root;
   }
 
-  /** Rejects, naming the cure, if the page was not built or is older than its source. */
+  /** Rejects, naming the cure, if the page was not built. */
   async prepare(): Promise<void> {
-    if (!PARTS.every((part) => isBuilt(this.#root, `web/${part}`)) || !isBuilt(this.#root, "window")) {
+    if (!PARTS.every((part) => existsSync(this.#path(part)))) {
       throw new Error(`run "npm run build" in ${this.#root}`);
     }
     const namesIn = (part: string): string[] => readdirSync(this.#path(part)).map((file) => `${part}/${file}`);
