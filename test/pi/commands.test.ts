@@ -115,6 +115,18 @@ describe("/decisions", () => {
     expect(box.requests()).toHaveLength(2);
   });
 
+  test("uses the whole width, and shows notes", async () => {
+    const question = "Which of these databases should hold the ledger once the second region opens?";
+    const { terminal } = await prompted({ script: [ask({ ...DATABASE, question })] }, { columns: 120 });
+    await terminal.panel("MySQL");
+    terminal.type("2\x0eonly for now\r");
+    await terminal.sees("Reply 2.");
+    await terminal.say("/decisions");
+    await terminal.sees(`✓ ${question}  SQLite\n    Note: only for now`);
+    terminal.tmux("resize-window", "-x", "84");
+    await terminal.sees(`✓ ${question}\n    SQLite\n    Note: only for now`);
+  });
+
   test("copies the list as Markdown", async () => {
     const { terminal } = await answered();
     terminal.tmux("set", "-s", "set-clipboard", "on");

@@ -67,7 +67,7 @@ test.each([true, false])(
     await putAway(terminal);
     await expect.poll(() => box.read("output")).toContain("waiting");
     expect(state()).toBe("blocked");
-    expect(box.read("output").split("\x07\x1b]777;notify;Pi;Which database?\x07")).toHaveLength(notify ? 2 : 1);
+    expect(box.read("output").split("\x07\x1bPtmux;")).toHaveLength(notify ? 2 : 1);
     terminal.press("M-a", "Enter");
     await expect.poll(state).toBe("done");
   },

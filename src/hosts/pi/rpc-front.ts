@@ -2,7 +2,7 @@
 
 import { DialogsSurface } from "../../ui/dialogs/index.ts";
 import type { Front, Runtime } from "./runtime.ts";
-import { Attention, stuckOn } from "./status/attention.ts";
+import { Attention, holdingUp } from "./status/attention.ts";
 import { dockParts } from "./status/dock.ts";
 import { herdrSignal } from "./status/signals.ts";
 
@@ -37,11 +37,11 @@ export class RpcFront implements Front {
     const status = dockParts(state)?.join(" · ");
     if (status !== this.#status) ctx.ui.setStatus("ask-anywhere", status);
     this.#status = status;
-    this.#attention.update(stuckOn(store, isRunning));
+    this.#attention.update(holdingUp(open, store, isRunning));
   }
 
   dispose(): void {
     this.#dialogs.dispose();
-    this.#attention.update(undefined);
+    this.#attention.update([]);
   }
 }

@@ -1,15 +1,19 @@
 // Wires the terminal: the panel, the window, the dock, recall and the attention signals.
+import { basename } from "node:path";
 import type { AutocompleteProvider, Component, TUI } from "@earendil-works/pi-tui";
+import { brief } from "../../core/text.ts";
 import { decisionsOf } from "../../store/decisions.ts";
 import { following } from "../../store/requests.ts";
 import { TerminalSurface } from "../../ui/terminal/index.ts";
 import { showDecisions } from "./commands/decisions.ts";
 import { withRecall } from "./recall.ts";
 import type { Front, Runtime } from "./runtime.ts";
-import { Attention, stuckOn } from "./status/attention.ts";
+import { Attention, holdingUp } from "./status/attention.ts";
+import { ring } from "./status/bell.ts";
 import { type DockState, dockLines, noticeLines } from "./status/dock.ts";
 import { LuneCell } from "./status/lune.ts";
-import { bellSignal, herdrSignal, programStatusSignal } from "./status/signals.ts";
+import { herdrSignal, programStatusSignal } from "./status/signals.ts";
+import { titleSignal } from "./status/title.ts";
 import { LazyWindow } from "./window.ts";
 
 const DOCK = "ask-anywhere";
@@ -24,6 +28,7 @@ export class TerminalFront implements Front {
   readonly #terminal: TerminalSurface;
   readonly #window: LazyWindow;
   readonly #attention: Attention;
+  readonly #title: ReturnType<typeof titleSignal>;
   readonly #lune: LuneCell;
   readonly #shortcut: string;
   #tui!: TUI;
@@ -72,11 +77,13 @@ export class TerminalFront implements Front {
       onState: () => this.#update(),
     });
     store.subscribe(({ type }) => type === "restored" && setTimeout(() => this.#clearResult()));
-    const bell = bellSignal(
-      (data) => this.#tui.terminal.write(data),
-      () => settings.values.notify,
-    );
-    this.#attention = new Attention([herdrSignal(pi.events), programStatusSignal(ui, this.#tui.terminal), bell]);
+    const project = brief(basename(ctx.cwd), 40);
+    const title = ["π", pi.getSessionName(), basename(ctx.cwd)].filter(Boolean).join(" - ");
+    this.#title = titleSignal(this.#tui.terminal, title);
+    const signals = [herdrSignal(pi.events), programStatusSignal(ui, this.#tui.terminal), this.#title.signal];
+    this.#attention = new Attention(signals, (label) => {
+      if (settings.values.notify) ring((data) => this.#tui.terminal.write(data), project, label);
+    });
   }
 
   open(id?: string): Promise<void> {
@@ -95,7 +102,8 @@ export class TerminalFront implements Front {
   dispose(): void {
     this.#terminal.dispose();
     this.#window.dispose();
-    this.#attention.update(undefined);
+    this.#attention.update([]);
+    this.#title.dispose();
     this.#lune.dispose();
   }
 
@@ -133,7 +141,7 @@ export class TerminalFront implements Front {
       ui.setWidget(NOTICE, this.#hasNotice ? notice : undefined);
     }
     this.#lune.update();
-    if (this.#maySignal) this.#attention.update(stuckOn(store, isRunning));
+    if (this.#maySignal) this.#attention.update(holdingUp(open, store, isRunning));
     this.#tui.requestRender();
   }
 }

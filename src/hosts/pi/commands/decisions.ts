@@ -1,12 +1,11 @@
 // /decisions
 import { copyToClipboard } from "@earendil-works/pi-coding-agent";
-import type { SelectItem } from "@earendil-works/pi-tui";
 import { plainText } from "../../../core/inline.ts";
 import { brief, errorText, plural } from "../../../core/text.ts";
 import type { Draft } from "../../../core/types.ts";
 import { type Decision, decisionsMarkdown, decisionsOf, decisionText, revisionOf } from "../../../store/decisions.ts";
 import type { Front, Runtime } from "../runtime.ts";
-import { pick } from "./picker.ts";
+import { pick, type Row } from "./picker.ts";
 
 const MARKS: Record<Decision["state"], string> = {
   waiting: "…",
@@ -17,12 +16,16 @@ const MARKS: Record<Decision["state"], string> = {
   unanswered: "✗",
 };
 
-async function choose({ ctx }: Runtime, rows: SelectItem[]): Promise<string | undefined> {
-  if (ctx.mode === "tui") return pick(ctx.ui, "Decisions on this branch", rows, "copy");
-  const texts = rows.map(
-    ({ label, description }, index) => `${index + 1}. ${label}${description ? ` — ${description}` : ""}`,
-  );
-  return rows[texts.indexOf((await ctx.ui.select("Decisions on this branch", texts)) ?? "")]?.value;
+/** More than any terminal is wide. */
+const LONGEST = 1000;
+
+function rowOf(decision: Decision): Row {
+  const { state, question, answer } = decision;
+  return {
+    label: `${MARKS[state]} ${plainText(brief(question.question, LONGEST))}`,
+    description: brief(decisionText(decision), LONGEST),
+    details: answer?.note ? [`Note: ${brief(answer.note, LONGEST)}`] : [],
+  };
 }
 
 async function copy({ ctx, tell }: Runtime, decisions: Decision[]): Promise<void> {
@@ -42,23 +45,21 @@ export async function showDecisions(runtime: Runtime, front: Front): Promise<voi
   const decisions = decisionsOf(store.all());
   if (decisions.length === 0) return tell("Nothing has been asked on this branch.");
   const assumed = decisions.filter(({ state }) => state === "assumed");
-  const rows = decisions.map((decision, index) => ({
-    value: String(index),
-    label: `${MARKS[decision.state]} ${plainText(brief(decision.question.question, 200))}`,
-    description: brief(decisionText(decision), 200),
-  }));
-  const confirm =
-    assumed.length > 0 ? [{ value: "confirm", label: `Confirm ${plural(assumed.length, "assumption")}` }] : [];
-  const choice = await choose(runtime, [...confirm, ...rows.reverse(), { value: "copy", label: "Copy as Markdown" }]);
+  const actions = { confirm: `Confirm ${plural(assumed.length, "assumption")}`, copy: "Copy as Markdown" };
+  const choice = await pick<Decision | keyof typeof actions>(runtime.ctx, {
+    title: "Decisions on this branch",
+    values: () => [...(assumed.length > 0 ? ["confirm" as const] : []), ...decisions.toReversed(), "copy"],
+    row: (value) => (typeof value === "string" ? { label: actions[value] } : rowOf(value)),
+    shortcut: { key: "app.message.copy", does: "copy as Markdown", value: "copy" },
+  });
   if (choice === undefined || runtime.isOver) return;
   if (choice === "copy") return copy(runtime, decisions);
   if (choice === "confirm") {
     for (const id of new Set(assumed.map(({ item }) => item.request.id))) store.markReviewed(id);
     return tell(`Confirmed ${plural(assumed.length, "assumption")}.`);
   }
-  const decision = decisions[Number(choice)] as Decision;
-  if (decision.state === "waiting") return void front.open(decision.item.request.id);
-  const { form, ...options } = revisionOf(decision);
+  if (choice.state === "waiting") return void front.open(choice.item.request.id);
+  const { form, ...options } = revisionOf(choice);
   const { id } = store.ask(form, options);
   const closed = front.open(id);
   // Putting the panel away after only a look leaves nothing waiting.

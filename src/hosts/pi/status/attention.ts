@@ -1,35 +1,46 @@
-// One derived state, "the agent cannot go on without the person", and every signal that follows it.
+// One derived state, "an agent cannot go on without the person", and every signal that follows it.
 import { headline } from "../../../core/background.ts";
+import { plainText } from "../../../core/inline.ts";
 import { brief } from "../../../core/text.ts";
 import type { Item, Requests } from "../../../store/requests.ts";
 
 /** Turns a signal on, and returns the way to turn it off. */
-export type Signal = (label: string, requestId: string) => (() => void) | undefined;
+export type Signal = (label: string) => (() => void) | undefined;
 
-/** The request that holds the agent up: one that a call waits for or, once the agent is idle, any that it asked. */
-export function stuckOn(store: Requests, isRunning: boolean): Item | undefined {
-  return store
-    .open()
-    .find(({ request }) => store.isAwaited(request.id) || (!isRunning && request.origin.kind === "tool"));
+/** The requests that hold an agent up: those that a call waits for and, once the agent is idle, all that it asked. */
+export function holdingUp(open: Item[], requests: Requests, isRunning: boolean): Item[] {
+  return open.filter(({ request }) => requests.isAwaited(request.id) || (!isRunning && request.origin.kind === "tool"));
+}
+
+function labelOf({ request }: Item): string {
+  return plainText(brief(headline(request), 100));
 }
 
 export class Attention {
   readonly #signals: Signal[];
+  readonly #ring?: (label: string) => void;
+  readonly #rung = new Set<string>();
   #offs?: ReturnType<Signal>[];
 
-  constructor(signals: Signal[]) {
+  constructor(signals: Signal[], ring?: (label: string) => void) {
     this.#signals = signals;
+    this.#ring = ring;
   }
 
-  /** Only an edge signals, so every "on" has exactly one "off". */
-  update(stuck: Item | undefined): void {
+  /**
+   * Signals follow the edges of the state, so every "on" has exactly one "off". The bell follows the requests: it rings
+   * once for each, or once for several that come together.
+   */
+  update(waiting: Item[]): void {
+    const [first] = waiting;
     const offs = this.#offs;
-    if (stuck && !offs) {
-      const label = brief(headline(stuck.request), 100);
-      this.#offs = this.#signals.map((signal) => signal(label, stuck.request.id));
-    } else if (!stuck && offs) {
+    if (first && !offs) this.#offs = this.#signals.map((signal) => signal(labelOf(first)));
+    else if (!first && offs) {
       this.#offs = undefined;
       for (const off of offs) off?.();
     }
+    const fresh = waiting.find(({ request }) => !this.#rung.has(request.id));
+    for (const { request } of waiting) this.#rung.add(request.id);
+    if (fresh) this.#ring?.(labelOf(fresh));
   }
 }

@@ -29,20 +29,3 @@ export function programStatusSignal(ui: ExtensionUIContext, terminal: object): S
     return () => close?.();
   };
 }
-
-/** Terminals know one of three notification sequences, and some would show two. */
-function notification(text: string, env: NodeJS.ProcessEnv): string {
-  if (env.KITTY_WINDOW_ID) return `\x1b]99;;Pi: ${text}\x1b\\`;
-  if (env.TERM_PROGRAM === "iTerm.app") return `\x1b]9;Pi: ${text}\x07`;
-  return `\x1b]777;notify;Pi;${text.replaceAll(";", ",")}\x07`;
-}
-
-/** Rings once for a request, however often the agent comes to rest on it. */
-export function bellSignal(write: (data: string) => void, isOn: () => boolean): Signal {
-  const rung = new Set<string>();
-  return (label, requestId) => {
-    if (isOn() && !rung.has(requestId)) write(`\x07${notification(label, process.env)}`);
-    rung.add(requestId);
-    return undefined;
-  };
-}
