@@ -119,7 +119,7 @@ describe("/decisions", () => {
     const question = "Which of these databases should hold the ledger once the second region opens?";
     const { terminal } = await prompted({ script: [ask({ ...DATABASE, question })] }, { columns: 120 });
     await terminal.panel("MySQL");
-    terminal.type("2\x0eonly for now\r");
+    terminal.type("2\x0eonly for now\r\r");
     await terminal.sees("Reply 2.");
     await terminal.say("/decisions");
     await terminal.sees(`✓ ${question}  SQLite\n    Note: only for now`);

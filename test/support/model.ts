@@ -1,5 +1,6 @@
 // A Pi extension: a scripted model on pi-ai's faux provider. It takes its replies from script.json in
-// ASK_TEST_DIR, one for each request, and logs each request to requests.jsonl.
+// ASK_TEST_DIR, one for each request, and logs each request to requests.jsonl. A conversation that begins with
+// "[as NAME]", as a subagent's or a second Pi's may, has both files in the folder NAME.
 import { appendFileSync, existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
@@ -15,13 +16,17 @@ export default function scriptedModel(pi) {
 
   async function reply(context, options) {
     faux.appendResponses([reply]);
-    const log = path("requests.jsonl");
+    const first = context.messages.find(({ role }) => role === "user");
+    const own = /\[as (\w+)\]/.exec(JSON.stringify(first ?? ""))?.[1] ?? "";
+    const log = path(join(own, "requests.jsonl"));
     const turn = existsSync(log) ? readFileSync(log, "utf8").split("\n").length - 1 : 0;
     appendFileSync(log, `${JSON.stringify(context)}\n`);
-    const step = JSON.parse(readFileSync(path("script.json"), "utf8"))[turn] ?? { text: `Reply ${turn + 1}.` };
+    const step = JSON.parse(readFileSync(path(join(own, "script.json")), "utf8"))[turn] ?? {
+      text: `Reply ${turn + 1}.`,
+    };
     while (step.after && !existsSync(path(step.after)) && !options?.signal?.aborted) await sleep(10);
     const calls = [
-      ...[step.ask ?? []].flat().map((args) => fauxToolCall("ask_user", args)),
+      ...[step.ask ?? []].flat().map((args) => fauxToolCall("ask_user", args, { id: step.callId })),
       ...(step.tool ? [fauxToolCall(step.tool, step.args)] : []),
       ...(step.runUntil
         ? [
@@ -32,7 +37,9 @@ export default function scriptedModel(pi) {
         : []),
     ];
     const text = step.text ? [fauxText(step.text)] : [];
-    return fauxAssistantMessage([...text, ...calls], { stopReason: calls.length > 0 ? "toolUse" : "stop" });
+    return fauxAssistantMessage([...text, ...calls], {
+      stopReason: step.stopReason ?? (calls.length > 0 ? "toolUse" : "stop"),
+    });
   }
 
   // The last event of Pi's start.

@@ -1,3 +1,5 @@
+import { existsSync, readdirSync } from "node:fs";
+import { join } from "node:path";
 import { onTestFinished } from "vitest";
 import { Sandbox, until } from "./sandbox.ts";
 
@@ -21,11 +23,17 @@ export async function prompted(options, terminalOptions = undefined) {
   return { box, terminal };
 }
 
-/** Types into the panel, and waits until the session file has it. */
+/** Types into the panel, and waits until a saved draft has it. */
 export async function typeSaved(box, terminal, text) {
   terminal.type(text);
-  await until(() =>
-    box.entries().some(({ data }) => data?.op === "draft" && JSON.stringify(data.set).includes(`${text.at(-1)}"]`)),
+  const folder = "agent/ask-anywhere/drafts";
+  const path = join(box.dir, folder);
+  await until(
+    () =>
+      existsSync(path) &&
+      readdirSync(path, { recursive: true, encoding: "utf8" }).some(
+        (name) => name.endsWith(".json") && box.read(join(folder, name))?.includes(text),
+      ),
   );
 }
 

@@ -43,9 +43,10 @@ export class Sandbox {
   agentDir = join(this.dir, "agent");
   stops = [];
 
-  /** `script`: the model's replies. `packages` replaces this checkout as what is installed. */
+  /** `script`: the model's replies; `others`: those for each "[as NAME]". `packages` replaces this checkout as what is installed. */
   constructor({
     script = [],
+    others = {},
     settings = {},
     ask = undefined,
     env = {},
@@ -67,6 +68,7 @@ export class Sandbox {
     };
     mkdirSync(this.cwd);
     this.write("script.json", script);
+    for (const [name, steps] of Object.entries(others)) this.write(`${name}/script.json`, steps);
     this.write("agent/settings.json", {
       quietStartup: true,
       theme: "dark",
@@ -96,23 +98,25 @@ export class Sandbox {
   }
 
   /** What the model was sent, request by request. */
-  requests() {
-    return this.log("requests.jsonl");
+  requests(name = "") {
+    return this.log(join(name, "requests.jsonl"));
   }
 
   /** Waits for the model's nth request, and returns its messages. */
-  async request(n) {
+  async request(n, name = "") {
     return (
       await until(
-        () => this.requests()[n - 1],
+        () => this.requests(name)[n - 1],
         () => `request ${n}\n${this.lastScreen?.() ?? ""}`,
       )
     ).messages;
   }
 
   /** The results of ask_user in the model's nth request, by whatever route they came. */
-  async results(n) {
-    const texts = (await this.request(n)).filter(({ role }) => role === "toolResult" || role === "user").map(textOf);
+  async results(n, name = "") {
+    const texts = (await this.request(n, name))
+      .filter(({ role }) => role === "toolResult" || role === "user")
+      .map(textOf);
     return texts.filter((text) => text.startsWith('{"status"')).map((text) => JSON.parse(text));
   }
 
@@ -130,7 +134,8 @@ export class Sandbox {
     return readLines(this.sessionFiles().at(-1) ?? "");
   }
 
-  async run(...args) {
+  /** Pi without a terminal. `output` grows while it runs. */
+  start(...args) {
     const child = spawn(process.execPath, [...this.pi, ...args], {
       cwd: this.cwd,
       env: this.env,
@@ -140,8 +145,11 @@ export class Sandbox {
     const output = { stdout: "", stderr: "" };
     for (const name of ["stdout", "stderr"])
       child[name].setEncoding("utf8").on("data", (chunk) => (output[name] += chunk));
-    const [code] = await once(child, "close");
-    return { ...output, code };
+    return { child, output, ended: once(child, "close").then(([code]) => ({ ...output, code })) };
+  }
+
+  run(...args) {
+    return this.start(...args).ended;
   }
 
   /** Pi in RPC mode. `onDialog` may answer a dialog at once; otherwise `dialog()` hands over the next one. */
