@@ -7,7 +7,9 @@ export function takesPositions(question: Question): boolean {
 }
 
 /** The option that a key names, if it is a digit and names one. */
-export function optionForKey(question: Question, key: string): number | undefined {
+export function optionForKey(question: Question, typed: string): number | undefined {
+  // An input method for Japanese or Chinese types full-width digits.
+  const key = typed.replace(/[０-９]/, (digit) => digit.normalize("NFKC"));
   if (!/^\d$/.test(key)) return undefined;
   const labelled = question.options.findIndex((option) => option.label === key);
   if (labelled >= 0) return labelled;

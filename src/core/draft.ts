@@ -88,11 +88,19 @@ export function focusedRow(question: Question, answer: AnswerDraft): number {
 
 /** Whether the person has picked, typed, attached or skipped here. */
 export function isTouched(answer: AnswerDraft): boolean {
-  return Boolean(answer.picks?.length || answer.text || answer.note || answer.images.length || answer.state !== "open");
+  return Boolean(
+    answer.picks?.length ||
+      answer.text ||
+      answer.search ||
+      answer.secret ||
+      answer.note ||
+      answer.images.length ||
+      answer.state !== "open",
+  );
 }
 
 export function hasEntries(draft: Draft): boolean {
-  return Boolean(draft.note || draft.askBack) || draft.answers.some(isTouched);
+  return Boolean(draft.note || draft.askBack || draft.comments.length) || draft.answers.some(isTouched);
 }
 
 function confirmed(question: Question, answer: AnswerDraft): AnswerDraft {

@@ -1,8 +1,11 @@
 // What the model is told about a request.
-import { type Standing, standings } from "./answers.ts";
+import { focusOf } from "./focus.ts";
+import { distinctLabels, questionName } from "./labels.ts";
 import { exceeds, MAX_ANSWER_BYTES } from "./limits.ts";
-import { clip, oneLine } from "./text.ts";
-import type { Answer, Draft, Form, Outcome, Question, Request, Result } from "./types.ts";
+import { type Entry, entryOf, isDone, isOwnWords, receiptOf, withSearch } from "./receipt.ts";
+import { clip } from "./text.ts";
+import type { Answer, AnswerDraft, Draft, Form, Outcome, Question, Request, Result, SentComment } from "./types.ts";
+import { WORDS } from "./words.ts";
 
 const NEXT = {
   cancelled: "The user dismissed this: do not ask it again or take it as approval.",
@@ -10,6 +13,7 @@ const NEXT = {
   assumed:
     "No user is present: proceed on your guesses, decide the rest, and state them all as assumptions in your reply.",
   corrected: "The user changed this answer: revisit what you based on the old one.",
+  secret: "`secret` is the path of a file that holds the value: use it as in $(cat PATH), and never print it.",
 };
 
 const PENDING = {
@@ -30,83 +34,111 @@ export function pendingResult(id: string, reason: PendingReason, extra: Partial<
   return { status: "pending", id, ...extra, next: `${PENDING[reason]}; ${ways}` };
 }
 
-/** A label, with what tells it apart where another option has the same. */
-export function distinctLabels(question: Question, picks: Iterable<number> = question.options.keys()): string[] {
-  const twins = Map.groupBy(question.options, (option) => option.label);
-  return [...picks].map((pick) => {
-    const option = question.options[pick];
-    const same = twins.get(option?.label ?? "") ?? [];
-    if (!option || same.length < 2) return option?.label ?? "";
-    const describe = (description = ""): string => clip(oneLine(description), 200);
-    const own = describe(option.description);
-    const unique = same.every((other) => other === option || describe(other.description) !== own);
-    if (!unique) return `${option.label} (option ${pick + 1})`;
-    return own ? `${option.label} (${own})` : option.label;
-  });
-}
+export { distinctLabels };
 
-function name(question: Question): string {
-  return clip(oneLine(question.question), 120);
-}
-
-function toAnswer(question: Question, { kind, picks, text, images }: Standing, untouched: boolean): Answer {
-  if (kind === "skipped") return { question: name(question), skipped: true };
+function toAnswer(question: Question, { kind, picks, text, images, secret, prefilled, note }: Entry): Answer {
   return {
-    question: name(question),
+    question: questionName(question),
+    ...(kind === "skipped" && { skipped: true }),
     ...(picks.length > 0 && { selected: distinctLabels(question, picks) }),
     ...(text && { text }),
+    ...(secret && { secret }),
     ...(images.length > 0 && { images }),
-    ...((kind === "guess" || (untouched && picks.length > 0)) && { prefilled: true }),
+    ...(prefilled && { prefilled }),
+    ...(note && { note }),
   };
 }
 
 function assumption(question: Question): Answer {
   const { guess } = question;
-  if (!guess) return { question: name(question), unanswered: true };
-  return { question: name(question), assumed: guess.text ?? distinctLabels(question, guess.picks) };
+  if (!guess) return { question: questionName(question), unanswered: true };
+  return { question: questionName(question), assumed: guess.text ?? distinctLabels(question, guess.picks) };
+}
+
+/** Whether a cancel passes the entry on: the person had finished with it. A secret is never handed over by a cancel. */
+function isFinished(question: Question, answer: AnswerDraft, entry: Entry): boolean {
+  const isSettled = entry.text
+    ? answer.state === "confirmed"
+    : answer.state !== "open" || (!question.multiple && entry.picks.length > 0);
+  return isDone(entry) && isSettled && !entry.secret && !exceeds(entry.text + entry.note, MAX_ANSWER_BYTES);
 }
 
 /** Each question's answer by position; undefined where the outcome carries none for it. */
-export function answersOf(form: Form, local: Draft, outcome: Outcome): (Answer | undefined)[] {
-  const draft = outcome.replacement ?? local;
-  const { status } = outcome;
+export function answersOf(form: Form, local: Draft, { status, replacement }: Outcome): (Answer | undefined)[] {
   if (status === "assumed") return form.questions.map(assumption);
-  return standings(form, draft).map((each, index) => {
-    const question = form.questions[index];
-    const answer = draft.answers[index];
-    if (!question || !answer || status === "withdrawn" || status === "handed") return undefined;
-    const note = answer.note.trim() ? { note: answer.note.trim() } : undefined;
-    const finished = answer.state !== "open" && each.kind !== "guess" && each.kind !== "gap";
-    if (status === "cancelled" && (!finished || exceeds(each.text + answer.note, MAX_ANSWER_BYTES))) return undefined;
-    if (status === "clarify" && !finished && each.kind !== "given")
-      return note && { question: name(question), ...note };
-    return { ...toAnswer(question, each, answer.picks === null), ...note };
+  const draft = replacement ?? local;
+  return form.questions.map((question, q) => {
+    const answer = draft.answers[q] as AnswerDraft;
+    const entry = entryOf(question, answer);
+    if (status === "withdrawn" || status === "handed") return undefined;
+    if (status === "cancelled" && !isFinished(question, answer, entry)) return undefined;
+    if (status !== "clarify" || isDone(entry)) return toAnswer(question, entry);
+    // A guess is no answer while the person is still asking, but what they added to it goes along.
+    const added = { ...entry, picks: [], text: "", prefilled: false };
+    return entry.note || entry.images.length > 0 ? toAnswer(question, added) : undefined;
   });
+}
+
+const LONGEST_QUOTE = 200;
+
+/** The comments as the model reads them. */
+export function commentsOf(form: Form, draft: Draft): SentComment[] {
+  return receiptOf(form, draft).comments.map(({ preview, from, to, text }) => {
+    const question = preview && form.questions[preview.q];
+    const source = question ? question.options[preview.option]?.preview : form.context;
+    const lines = (source ?? "").split("\n", to).slice(Math.max(0, from - 1));
+    return {
+      on: (question ? distinctLabels(question, [preview.option])[0] : form.contextFile) ?? "context",
+      lines: from === to ? `${from}` : `${from}-${to}`,
+      quote: clip(lines.join("\n").trim(), LONGEST_QUOTE),
+      text: text.trim(),
+    };
+  });
+}
+
+/** Where the person was. An option is named only if they went to it or picked it. */
+function aboutOf(form: Form, draft: Draft): Result["about"] {
+  const focus = focusOf(form, draft);
+  if (!focus) return undefined;
+  const { question, answer, entry, row } = focus;
+  const isTheirs = row >= 0 && (answer.row !== null || (entry.kind === "given" && entry.picks.includes(row)));
+  return { question: questionName(question), ...(isTheirs && { option: distinctLabels(question, [row])[0] }) };
 }
 
 /** The result of a settled request, as a waiting call returns it. */
 export function resultOf(request: Request, local: Draft, outcome: Outcome): Result {
+  const { status } = outcome;
+  if (status === "withdrawn" || status === "handed") return { status: "withdrawn", id: request.id };
   const draft = outcome.replacement ?? local;
   const answers = answersOf(request, local, outcome).filter((answer) => answer !== undefined);
-  const note = draft.note.trim();
-  const { status } = outcome;
+  const { note, askBack } = receiptOf(request, draft);
+  const comments = status === "assumed" ? [] : commentsOf(request, draft);
+  const { origin, contextError } = request;
+  const ending = (...advice: (string | false)[]): Partial<Result> => {
+    const next = [...advice, answers.some(({ secret }) => secret) && NEXT.secret].filter(Boolean).join(" ");
+    return { ...(comments.length > 0 && { comments }), ...(contextError && { contextError }), ...(next && { next }) };
+  };
   switch (status) {
     case "answered":
     case "skipped": {
-      const correction = request.origin.kind === "revision" && { was: [request.origin.was], next: NEXT.corrected };
-      return { status, answers, ...(note && { note }), ...correction };
+      const was = origin.kind === "revision" && { was: [origin.was] };
+      return { status, answers, ...(note && { note }), ...was, ...ending(was && NEXT.corrected) };
     }
     case "cancelled":
-      return { status, ...(answers.length > 0 && { partial: answers }), next: NEXT.cancelled };
+      return { status, ...(answers.length > 0 && { partial: answers }), ...ending(NEXT.cancelled) };
     case "clarify": {
-      const asked = [draft.askBack.trim(), note].filter(Boolean).join("\n\n");
-      return { status, ...(answers.length > 0 && { answers }), note: asked, next: NEXT.clarify };
+      const about = aboutOf(request, draft);
+      const asked = [askBack, note].filter(Boolean).join("\n\n");
+      return {
+        status,
+        ...(answers.length > 0 && { answers }),
+        note: asked,
+        ...(about && { about }),
+        ...ending(NEXT.clarify),
+      };
     }
     case "assumed":
-      return { status, answers, next: NEXT.assumed };
-    case "withdrawn":
-    case "handed":
-      return { status: "withdrawn", id: request.id };
+      return { status, answers, ...ending(NEXT.assumed) };
   }
 }
 
@@ -117,9 +149,9 @@ export function withId({ status, ...rest }: Result, id: string): Result {
 
 /** An answer in words, without its note. */
 export function answerText(answer: Answer): string {
-  if (answer.skipped) return "skipped";
   if (answer.unanswered) return "left to the model";
-  return [answer.assumed ?? [], answer.selected ?? [], answer.text ?? [], answer.images ?? []].flat().join(", ");
+  const { skipped, assumed, selected, text, secret, images } = answer;
+  return [skipped && "skipped", assumed, selected, text, secret, images].flat().filter(Boolean).join(", ");
 }
 
 /** What the person typed that the model was not sent. */
@@ -127,15 +159,21 @@ export function unsentTexts(form: Form, local: Draft, outcome?: Outcome): { labe
   const sent = outcome ? answersOf(form, local, outcome) : [];
   const whole = outcome && ["answered", "skipped", "clarify"].includes(outcome.status);
   const final = outcome?.replacement ?? local;
-  const unsent = form.questions.flatMap(({ header }, index) => {
-    const { text = "", note = "" } = local.answers[index] ?? {};
+  const unsent = form.questions.flatMap((question, index) => {
+    const { header } = question;
+    const answer = local.answers[index] as AnswerDraft;
+    const { note } = answer;
+    const text = isOwnWords(question, answer) ? withSearch(answer) : answer.text;
     return [
       { label: header, text, sent: sent[index]?.text },
       { label: `${header}, note`, text: note, sent: sent[index]?.note },
     ];
   });
-  unsent.push({ label: "Note", text: local.note, sent: whole ? final.note : "" });
-  unsent.push({ label: "Ask back", text: local.askBack, sent: outcome?.status === "clarify" ? final.askBack : "" });
+  unsent.push({ label: WORDS.note, text: local.note, sent: whole ? final.note : "" });
+  unsent.push({ label: WORDS.askBack, text: local.askBack, sent: outcome?.status === "clarify" ? final.askBack : "" });
+  const sentComments = new Set(whole || outcome?.status === "cancelled" ? final.comments.map(({ text }) => text) : []);
+  for (const { from, text } of local.comments)
+    unsent.push({ label: `Line ${from}`, text, sent: sentComments.has(text) ? text : "" });
   return unsent.flatMap(({ label, text, sent = "" }) =>
     text.trim() && text.trim() !== sent.trim() ? [{ label, text }] : [],
   );

@@ -9,8 +9,10 @@ export function isSearchable(question: Question): boolean {
 export interface Matches {
   /** Positions of the options to list, best first. */
   options: number[];
-  /** The best option whose label contains the text. Looser matches are never focused unasked. */
+  /** The best option whose label has every word of the text. Looser matches are never focused unasked. */
   best?: number;
+  /** No other label has them. */
+  isSole?: boolean;
 }
 
 /** With this many labels containing the text, looser matches would only be noise. */
@@ -39,27 +41,50 @@ function scattered(label: string, query: string): number[] | undefined {
   return positions;
 }
 
+function wordsOf(query: string): string[] {
+  return query.split(/\s+/);
+}
+
+function findMatches(question: Question, query: string): Matches {
+  const { labels, descriptions } = indexOf(question);
+  if (query === "") return { options: [...labels.keys()] };
+  const words = wordsOf(query);
+  const hasWords = (text = ""): boolean => words.every((word) => text.includes(word));
+  const [whole, starts, startsWord, inside, anyOrder]: [number[], number[], number[], number[], number[]] = [
+    [],
+    [],
+    [],
+    [],
+    [],
+  ];
+  labels.forEach((label, index) => {
+    const at = label.indexOf(query);
+    if (at === 0) (label.length === query.length ? whole : starts).push(index);
+    else if (at > 0) (" /_.-".includes(label.charAt(at - 1)) ? startsWord : inside).push(index);
+    else if (words.length > 1 && hasWords(label)) anyOrder.push(index);
+  });
+  const options = whole.concat(starts, startsWord, inside, anyOrder);
+  const [best, count] = [options[0], options.length];
+  if (count < PLENTY) {
+    labels.forEach((label, index) => {
+      if (!hasWords(label) && (hasWords(descriptions[index]) || scattered(label, query))) options.push(index);
+    });
+  }
+  return { options, best, isSole: count === 1 };
+}
+
+const searches = new WeakMap<Question, Map<string, Matches>>();
+
 export function searchOptions(question: Question, text: string): Matches {
   if (text.length > LONGEST_QUERY) return { options: [] };
   const query = text.trim().toLowerCase();
-  const { labels, descriptions } = indexOf(question);
-  if (query === "") return { options: [...labels.keys()] };
-  const ranks: [number[], number[], number[], number[]] = [[], [], [], []];
-  labels.forEach((label, index) => {
-    const at = label.indexOf(query);
-    if (at === 0) ranks[label.length === query.length ? 0 : 1].push(index);
-    else if (at > 0) ranks[" /_.-".includes(label.charAt(at - 1)) ? 2 : 3].push(index);
-  });
-  const options = ranks[0].concat(ranks[1], ranks[2], ranks[3]);
-  const best = options[0];
-  if (options.length < PLENTY) {
-    labels.forEach((label, index) => {
-      if (!label.includes(query) && (descriptions[index]?.includes(query) || scattered(label, query))) {
-        options.push(index);
-      }
-    });
-  }
-  return { options, best };
+  // The reducer and the frame ask for the same search, and Backspace for the one before.
+  const known = searches.get(question) ?? new Map<string, Matches>();
+  searches.set(question, known);
+  for (const earlier of known.keys()) if (!query.startsWith(earlier)) known.delete(earlier);
+  const matches = known.get(query) ?? findMatches(question, query);
+  known.set(query, matches);
+  return matches;
 }
 
 /** Whether the text is only how the person found the focused option, and so no answer of their own. */
@@ -72,6 +97,9 @@ export function isSearch(question: Question, { text, row }: AnswerDraft): boolea
 export function matchedPositions(label: string, text: string): Set<number> {
   const query = text.trim().toLowerCase();
   const lower = label.toLowerCase();
-  const at = lower.indexOf(query);
-  return new Set(at < 0 ? scattered(lower, query) : Array.from({ length: query.length }, (_, index) => at + index));
+  const parts = lower.includes(query) ? [query] : wordsOf(query);
+  if (!parts.every((part) => lower.includes(part))) return new Set(scattered(lower, query));
+  return new Set(
+    parts.flatMap((part) => Array.from({ length: part.length }, (_, index) => lower.indexOf(part) + index)),
+  );
 }

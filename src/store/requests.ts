@@ -22,6 +22,8 @@ export interface Item {
   readonly delivered: boolean;
   /** Whether the person has confirmed what was assumed. */
   readonly reviewed: boolean;
+  /** The outcome waits for the person's next message, as it does after an Esc. */
+  readonly held?: boolean;
   /** Absent for a request of this session. */
   readonly source?: Source;
   /** Set while `outcome` is an answer that its asker has yet to take. `resume` is the command that makes it. */
@@ -30,7 +32,7 @@ export interface Item {
 
 export type Change =
   /** `waiting`: a call began or ceased to wait for the request. */
-  | { type: "asked" | "edited" | "waiting" | "settled" | "reviewed"; id: string }
+  | { type: "asked" | "edited" | "waiting" | "settled" | "held" | "reviewed"; id: string }
   /** The branch was loaded or moved: any request may have come, gone or reopened. */
   | { type: "restored" };
 

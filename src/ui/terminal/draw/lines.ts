@@ -1,7 +1,8 @@
 // Small pieces of styled text that every part of the panel uses.
-import type { Theme, ThemeColor } from "@earendil-works/pi-coding-agent";
+
 import { truncateToWidth, visibleWidth, wrapTextWithAnsi } from "@earendil-works/pi-tui";
 import { inlineSpans, type Span } from "../../../core/inline.ts";
+import type { Color, Theme } from "../look.ts";
 
 /** A line wider than the terminal ends Pi, so every line passes through here last. */
 export function cut(line: string, width: number): string {
@@ -27,7 +28,7 @@ export function clipLines(theme: Theme, lines: string[], height: number, width: 
   ];
 }
 
-function paint(theme: Theme, text: string, style: Span["style"], color: ThemeColor): string {
+function paint(theme: Theme, text: string, style: Span["style"], color: Color): string {
   const painted = theme.fg(style === "code" ? "mdCode" : style === "link" ? "mdLink" : color, text);
   if (style === "bold") return theme.bold(painted);
   if (style === "italic") return theme.italic(painted);
@@ -35,7 +36,7 @@ function paint(theme: Theme, text: string, style: Span["style"], color: ThemeCol
 }
 
 /** Text with its inline Markdown drawn. `marked` holds the positions of a search's matches. */
-export function inline(theme: Theme, text: string, color: ThemeColor, marked?: Set<number>): string {
+export function inline(theme: Theme, text: string, color: Color, marked?: Set<number>): string {
   let out = "";
   let position = 0;
   for (const span of inlineSpans(text)) {

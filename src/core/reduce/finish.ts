@@ -1,0 +1,120 @@
+// Enter, Escape, and the three ways to end a request.
+import { judge, nextStop } from "../answers.ts";
+import { hasEntries, withAnswer } from "../draft.ts";
+import { activeField, type Focus, focusOf } from "../focus.ts";
+import { entryOf } from "../receipt.ts";
+import { OWN_ROW, SKIP_ROW } from "../rows.ts";
+import { brief } from "../text.ts";
+import type { AnswerDraft, Draft, Form, Intent } from "../types.ts";
+import { endSearch, withOption, withSkip } from "./choose.ts";
+import type { State, Step } from "./step.ts";
+import { goTo, keepOwnWords, leaveField, resting } from "./travel.ts";
+
+/** Sends, or else goes to what stands in the way and says why. */
+export function submit(form: Form, before: Draft, intent: Intent): Step {
+  const draft = keepOwnWords(form, before);
+  const verdict = judge(form, draft, intent);
+  if (verdict.ok) return { draft, effect: { type: "submit", intent } };
+  const { message, q, field } = verdict;
+  if (field) return { draft: { ...leaveField(draft), field }, notice: { message } };
+  return { draft: q === undefined ? draft : goTo(form, draft, q), notice: { message, q } };
+}
+
+export function cancel({ form, draft, recent }: State, isConfirmed = false): Step {
+  if (isConfirmed || recent.asked === "cancel" || !hasEntries(draft)) return submit(form, draft, "cancel");
+  return { draft, recent: { asked: "cancel" }, effect: { type: "confirmCancel" } };
+}
+
+/** After an answer: a lone question sends; a questionnaire goes on to the next unanswered one, then to the review. */
+function advance({ form, draft: before }: State, { q, question, entry }: Focus, answer: AnswerDraft): Step {
+  const draft = withAnswer(leaveField(before), q, answer);
+  if (form.questions.length > 1) return { draft: goTo(form, draft, nextStop(form, draft, q + 1)) };
+  // The text must be seen marked as not sent before the answer goes without it.
+  if (entryOf(question, answer).unsent !== "" && entry.unsent === "")
+    return { draft, notice: { q, message: "Your text will not be sent. Press Enter again to send without it." } };
+  return submit(form, draft, "send");
+}
+
+function stop(draft: Draft, { q }: Focus, message: string): Step {
+  return { draft, notice: { q, message } };
+}
+
+function enterOnOption(state: State, focus: Focus): Step {
+  const { q, question, answer, entry, row } = focus;
+  const chosen = { ...withOption(question, answer, row), search: "" };
+  if (!question.multiple) return advance(state, focus, chosen);
+  if (answer.search.trim() && entry.picks.length > 0)
+    return { draft: withAnswer(leaveField(state.draft), q, entry.picks.includes(row) ? { search: "" } : chosen) };
+  if (entry.picks.length > 0 || (answer.unticked === row && entry.kind === "given")) {
+    // Ticks that only stood there while the person typed are still the guess.
+    return advance(state, focus, {
+      ...answer,
+      search: "",
+      picks: entry.text ? answer.picks : entry.picks,
+      state: "confirmed",
+    });
+  }
+  if (answer.unticked === row) return stop(state.draft, focus, "Nothing is ticked. Tick an option, type, or skip.");
+  return advance(state, focus, { ...chosen, state: "confirmed" });
+}
+
+function enterOnOwn(state: State, focus: Focus): Step {
+  const { form, draft } = state;
+  const { q, question, entry } = focus;
+  if (!question.freeform) return stop(draft, focus, "Choose one of the options.");
+  const answer = { ...(keepOwnWords(form, draft).answers[q] as AnswerDraft), search: "", aside: false };
+  // Under an own answer a skip also hid the ticks, and they must not come back with the confirmation.
+  const confirmed = { ...answer, picks: answer.state === "skipped" ? [] : answer.picks, state: "confirmed" as const };
+  if (answer.text.trim() || answer.secret) return advance(state, focus, confirmed);
+  if (question.guess?.text) return advance(state, focus, { ...confirmed, text: question.guess.text });
+  if (question.multiple && entry.picks.length > 0) return advance(state, focus, { ...confirmed, picks: entry.picks });
+  if (entry.kind === "given" && entry.picks.length === 0) return advance(state, focus, confirmed);
+  if (question.options.length === 0)
+    return question.required
+      ? stop(draft, focus, "This question needs an answer.")
+      : advance(state, focus, withSkip(question, answer));
+  const opened: Draft = { ...withAnswer(draft, q, { search: "" }), field: "text" };
+  return activeField(form, draft) === "text"
+    ? stop(opened, focus, "Type an answer, or choose an option.")
+    : { draft: opened };
+}
+
+export function enter(state: State): Step {
+  const { form, draft, recent, isCommand } = state;
+  const field = activeField(form, draft);
+  if (field === "note" || field === "requestNote" || field === "comment") return { draft: resting(form, draft) };
+  const focus = focusOf(form, draft);
+  const typed =
+    field === "askBack" ? draft.askBack : focus?.row === OWN_ROW ? focus.entry.text || focus.entry.unsent : "";
+  if (recent.asked !== "command" && typed && isCommand?.(typed.trim())) {
+    const message = `“${brief(typed, 40)}” is a command, and commands do not run here. Press Enter again to send it as text.`;
+    return { draft, recent: { asked: "command" }, notice: { q: focus?.q, message } };
+  }
+  if (field === "askBack") return submit(form, draft, "clarify");
+  if (!focus) return submit(form, draft, "send");
+  if (focus.row === SKIP_ROW) return advance(state, focus, withSkip(focus.question, focus.answer));
+  return focus.row === OWN_ROW ? enterOnOwn(state, focus) : enterOnOption(state, focus);
+}
+
+/** Leaves the field, or else puts the request away. */
+export function back({ form, draft }: State): Step {
+  const field = activeField(form, draft);
+  const focus = focusOf(form, draft);
+  if (field === "askBack") return { draft: resting(form, { ...draft, askBackAside: true }) };
+  if (field === "search" && focus) {
+    const { q, question, answer, row } = focus;
+    const ended = endSearch(question, answer);
+    // Words that found nothing are kept, but to give up a search is not to answer with it.
+    const isGivenUp = ended.text !== answer.text && (answer.aside || answer.text === "");
+    return {
+      draft: withAnswer(leaveField(draft), q, {
+        ...ended,
+        aside: ended.aside || isGivenUp,
+        row: row >= 0 ? row : null,
+      }),
+    };
+  }
+  if (field === "rows" || (field === "text" && focus?.question.options.length === 0))
+    return { draft, effect: { type: "later" } };
+  return { draft: field === "text" ? leaveField(draft) : resting(form, draft) };
+}

@@ -1,0 +1,96 @@
+// Characters, pastes and Backspace. On the rows, a digit or a space chooses, and anything else starts a text.
+import { optionForKey } from "../digits.ts";
+import { withAnswer } from "../draft.ts";
+import { activeField, type Focus, focusOf } from "../focus.ts";
+import { OWN_ROW, SKIP_ROW } from "../rows.ts";
+import { isSearchable, searchOptions } from "../search.ts";
+import type { Draft, Question } from "../types.ts";
+import { choose, withOption } from "./choose.ts";
+import { input } from "./input.ts";
+import type { Recent, State, Step } from "./step.ts";
+import { focusRow } from "./travel.ts";
+
+type Shortcut = Recent["shortcut"];
+
+/** After this pause, a key no longer continues the digits before it. */
+const PAUSE_MS = 1000;
+
+function canType(question: Question): boolean {
+  return question.freeform || isSearchable(question);
+}
+
+/** Adds to the own answer, or starts a search. The keys of a shortcut turn back into the text that they were. */
+function startText(state: State, focus: Focus, shortcut: Shortcut, edit: (text: string) => string): Step {
+  const { q, question } = focus;
+  const draft = shortcut ? withAnswer(state.draft, q, shortcut.before) : state.draft;
+  if (!canType(question)) return { draft, notice: { q, message: "Choose one of the options." } };
+  const { answer, row } = focusOf(state.form, draft) as Focus;
+  if (question.secret) return { draft: focusRow(draft, focus, OWN_ROW), effect: { type: "passOn" } };
+  const isOnOwn = row === OWN_ROW && question.freeform && (answer.row !== null || answer.text !== "");
+  const field = isSearchable(question) && !isOnOwn ? "search" : "text";
+  return input({ ...state, draft }, field, edit(answer[field] + (shortcut?.keys ?? "")));
+}
+
+/** The row that a key stands for. */
+function rowForKey(question: Question, key: string): number | undefined {
+  if (key !== "S") return optionForKey(question, key);
+  const labelled = question.options.findIndex(({ label }) => label === key);
+  if (labelled >= 0) return labelled;
+  return question.required || question.options.length === 0 ? undefined : SKIP_ROW;
+}
+
+/** Quick digits tick one option each in a multiple choice, unless together they are a search that finds something. */
+function ticksOn(question: Question, keys: string): boolean {
+  const findsLabel = isSearchable(question) && searchOptions(question, keys).best !== undefined;
+  return question.multiple && /^[\d０-９\s]+$/.test(keys) && !findsLabel;
+}
+
+function onRows(state: State, focus: Focus, key: string): Step {
+  const { draft, recent, now } = state;
+  const { q, question, answer, row } = focus;
+  const last = recent.shortcut?.q === q && canType(question) ? recent.shortcut : undefined;
+  const quick = last && now - last.at < PAUSE_MS ? last : undefined;
+  const after = (run: Shortcut, next: Draft): Step => ({
+    draft: next,
+    recent: { shortcut: { q, keys: (run?.keys ?? "") + key, before: run?.before ?? answer, at: now } },
+  });
+  if (/^\s$/.test(key)) {
+    // In a single choice a space changes nothing after a digit, so it can wait for the word in "2 replicas".
+    const run = question.multiple ? quick : last;
+    if (run) return after(run, draft);
+    if (row !== OWN_ROW) return { draft: choose(draft, focus, row) };
+    if (!answer.text) return { draft };
+  }
+  const target = row === OWN_ROW && answer.row !== null ? undefined : rowForKey(question, key);
+  const isTyping = row === OWN_ROW && answer.text !== "";
+  if (target !== undefined && !isTyping && (!quick || ticksOn(question, quick.keys + key)))
+    return after(quick, target === SKIP_ROW ? focusRow(draft, focus, target) : choose(draft, focus, target));
+  const continued = quick ?? (!question.multiple && /\s$/.test(last?.keys ?? "") ? last : undefined);
+  return startText(state, focus, continued, (text) => text + key);
+}
+
+/** Space chooses the focused row of a search, unless that is its best match: there `input` decides. */
+function spaceInSearch(draft: Draft, { q, question, answer, row }: Focus): Draft | undefined {
+  if (row < 0 || (answer.search !== "" && searchOptions(question, answer.search).best === row)) return undefined;
+  return { ...withAnswer(draft, q, { ...withOption(question, answer, row), search: "" }), field: "rows" };
+}
+
+export function typeKey(state: State, key: { type: "char" | "paste"; text: string } | { type: "backspace" }): Step {
+  const { form, draft, recent } = state;
+  const field = activeField(form, draft);
+  const focus = focusOf(form, draft);
+  const isSpace = key.type === "char" && key.text === " ";
+  const chosen = focus && field === "search" && isSpace ? spaceInSearch(draft, focus) : undefined;
+  if (chosen) return { draft: chosen };
+  if (field !== "rows") return { draft, recent: { words: recent.words }, effect: { type: "passOn" } };
+  // Words typed on the review have no question to go to, so they start the note rather than vanish.
+  if (!focus)
+    return key.type === "backspace" || isSpace ? { draft } : input(state, "requestNote", draft.note + key.text);
+  if (key.type === "char") return onRows(state, focus, key.text);
+  const shortcut = recent.shortcut?.q === focus.q ? recent.shortcut : undefined;
+  if (key.type === "paste")
+    return startText(state, focus, shortcut?.keys.endsWith(" ") ? shortcut : undefined, (text) => text + key.text);
+  if (shortcut) return { draft: withAnswer(draft, focus.q, shortcut.before) };
+  const { text, aside } = focus.answer;
+  return text && (!aside || focus.row === OWN_ROW) ? input(state, "text", text.replace(/.$/su, "")) : { draft };
+}

@@ -1,0 +1,21 @@
+// The one vocabulary. Every surface takes its labels from here.
+
+export const WORDS = {
+  own: "Type something",
+  note: "Note",
+  askBack: "Ask back",
+  skip: "Skip",
+  submit: "Submit",
+  later: "Later",
+  cancel: "Cancel",
+  search: "Search",
+  recommended: "Recommended",
+  review: "Send these answers?",
+  sends: "Sends",
+  notSent: "not sent",
+  questionNote: "Note on this question",
+  requestNote: "Note on the whole request",
+  askBackPrompt: "What do you need to know first?",
+  noMatch: "No option matches",
+  secret: "This value will not go to the model. It gets the path of a private file.",
+} as const;
