@@ -1,9 +1,10 @@
 import { readFileSync } from "node:fs";
 import * as fc from "fast-check";
+import * as v from "valibot";
 import { describe, expect, test } from "vitest";
 import { Refusal } from "../../src/core/call/fields.ts";
 import { readCall } from "../../src/core/call/read.ts";
-import { isRequest } from "../../src/store/stored-request.ts";
+import { FormSchema } from "../../src/core/types.ts";
 
 /** Calls in the shapes that models send, each with the reading that it must get. Model-labelled. */
 const CALLS = JSON.parse(readFileSync(new URL("../fixtures/calls.json", import.meta.url), "utf8"));
@@ -225,7 +226,7 @@ test("any value is either a sound form without control characters, or a short re
       }
       if (!form) return;
       accepted++;
-      expect(isRequest({ ...form, id: "a", askedAt: "", origin: { kind: "tool" } })).toBe(true);
+      expect(v.is(FormSchema, form)).toBe(true);
       JSON.stringify(form, (_key, each) => {
         if (typeof each === "string") expect(each).not.toMatch(/[^\P{Cc}\n\t]/u);
         return each;
