@@ -2,8 +2,7 @@
 import type { JsonObject } from "./json.ts";
 import type { Settings } from "./settings.ts";
 
-const LEAN =
-  "Ask the user for decisions, preferences or clarification instead of listing choices in prose. Not for what you can look up.";
+const LEAN = "Ask the user to decide or clarify, instead of asking in prose. Look up facts yourself.";
 
 const FULL = `${LEAN}
 Ask before a choice that is costly to undo or a matter of taste, and put related questions in one call. Give a guess whenever you have one: it is accepted with one key, and assumed when nobody is there. Do not add an "Other" option; the user can always type. Set wait to false when you have other work to do meanwhile.
@@ -11,10 +10,10 @@ Inside html, scripts run without network and may call pi.barChart(selector, [{la
 
 const text = (description?: string): JsonObject => ({ type: "string", description });
 const flag = (description?: string): JsonObject => ({ type: "boolean", description });
-const list = (properties: JsonObject, required: string, description?: string): JsonObject => ({
+const list = (properties: JsonObject, required?: string[], description?: string): JsonObject => ({
   type: "array",
   description,
-  items: { type: "object", properties, required: [required] },
+  items: { type: "object", properties, required },
 });
 
 export function declaration({ guidance, wait }: Settings): { description: string; parameters: JsonObject } {
@@ -27,10 +26,11 @@ export function declaration({ guidance, wait }: Settings): { description: string
   const question = {
     question: text(),
     header: text(full("Short tab label")),
-    options: list(option, "label", "Omit for free text"),
+    options: list(option, full(["label"]), full("Omit for free text")),
     multiple: flag(),
     guess: text("Your pick and why"),
     required: flag(full("Cannot be skipped")),
+    secret: flag(full("For a key or a password: you get the path of a file that holds it")),
     ...full({
       placeholder: text("Hint in the empty text field"),
       allowFreeform: flag("false: no own answer"),
@@ -38,14 +38,17 @@ export function declaration({ guidance, wait }: Settings): { description: string
     }),
   };
   const properties = {
-    questions: list(question, "question"),
-    context: text("Markdown/Mermaid"),
+    questions: list(question, ["question"]),
+    context: text(
+      full("Markdown/Mermaid, or @file to show a file without repeating it") ?? "Markdown/Mermaid or @file",
+    ),
     html: text("Visual aid"),
     wait: wait === "model" ? flag("false: keep working") : undefined,
+    // A pending result advises this field, and a strict provider lets a model send only what is declared.
+    withdraw: text(full("Id of a pending request to take back")),
     ...full({
       title: text(),
       followCursor: flag("Open the window at the pointer"),
-      withdraw: text("Id of a pending request to take back"),
     }),
   };
   // `questions` is not required, because a withdrawal has none.

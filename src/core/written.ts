@@ -2,8 +2,8 @@
 import { takesPositions } from "./digits.ts";
 import { BLANK_ANSWER } from "./draft.ts";
 import { plainText } from "./inline.ts";
+import { distinctLabels } from "./labels.ts";
 import { MAX_OPTIONS } from "./limits.ts";
-import { distinctLabels } from "./result.ts";
 import { brief } from "./text.ts";
 import type { AnswerDraft, Question } from "./types.ts";
 
@@ -58,7 +58,8 @@ export function readWrittenAnswer(question: Question, written: unknown): AnswerD
     const text = String(item);
     if (text.trim() === "") continue;
     const pick = find(text) ?? findYesOrNo(question, text);
-    const parts = pick === undefined && text.length < 2000 ? text.split(/[,;]/).filter((part) => part.trim()) : [];
+    const parts =
+      pick === undefined && text.length < 2000 ? text.split(/[,;，；、]/).filter((part) => part.trim()) : [];
     const listed = parts.length > 1 ? parts.map(find) : [pick];
     if (listed.every((each) => each !== undefined)) for (const each of listed) picks.add(each);
     else if (typeof item === "string" || options.length === 0) texts.push(text);

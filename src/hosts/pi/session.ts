@@ -12,6 +12,7 @@ import { registerCommands } from "./commands/index.ts";
 import { Courier } from "./courier.ts";
 import { danglingCalls, reopenLastCalls, withResults } from "./dangling.ts";
 import { EventsSurface } from "./events/index.ts";
+import { maskSecrets } from "./mask-secrets.ts";
 import { PendingFile } from "./pending-file.ts";
 import type { Front, Runtime } from "./runtime.ts";
 import { readParentJournal } from "./session-journal.ts";
@@ -53,6 +54,7 @@ export class Session {
       if (key === "guidance" || key === "wait") declare();
     });
     if (front) registerCommands(runtime, front);
+    maskSecrets(pi, runtime.paths.data);
     this.#listen(phase);
   }
 

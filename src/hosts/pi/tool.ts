@@ -5,6 +5,7 @@ import { declaration } from "../../core/declaration.ts";
 import { pendingResult } from "../../core/result.ts";
 import type { Form, Result } from "../../core/types.ts";
 import { askAndWait, resultOfWait, TOOL_NAME, withdraw } from "../../store/asking.ts";
+import { withContextFile } from "../shared/context-file.ts";
 import { askNobody } from "./headless.ts";
 import type { PendingFile } from "./pending-file.ts";
 import { withPictures } from "./pictures.ts";
@@ -39,12 +40,15 @@ export function askTool(runtime: Runtime, file: PendingFile): ToolDefinition {
     exposure: "model-only",
     prepareArguments: prepare,
     async execute(callId, params, signal): Promise<AgentToolResult<Result>> {
-      const { form, wait, withdraw: id } = (params as ReturnType<typeof prepare>).call;
+      const { form: written, wait, withdraw: id } = (params as ReturnType<typeof prepare>).call;
+      const form = written && (await withContextFile(written, runtime.ctx.cwd, runtime.paths.data));
       const policy = runtime.settings.values.wait;
       let result = id === undefined ? undefined : withdraw(runtime.store, id, !form);
       if (form && runtime.isHeadless) result = await askNobody(runtime, file, form, callId);
       else if (form) result = await ask(runtime, form, callId, policy === "model" ? wait : policy === "always", signal);
-      return withPictures(runtime, result as Result);
+      // A result that is still pending names it too, so that the model can mend the path at once.
+      const { contextError } = form ?? {};
+      return withPictures(runtime, { ...(result as Result), ...(contextError && { contextError }) });
     },
   };
 }
