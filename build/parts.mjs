@@ -45,6 +45,16 @@ export const PARTS = {
     banner: { js: '"use strict";module.exports=(require,module={})=>{' },
     footer: { js: "return module.exports};" },
   },
+  // In chunks, so that a subcommand loads only what it uses.
+  "hosts/cli": {
+    ...FOR_NODE,
+    entryPoints: { bin: "src/hosts/cli/main.ts" },
+    format: "esm",
+    splitting: true,
+    external: LEFT_OUT,
+    // Bundled CommonJS packages require Node's own modules, and nothing else.
+    banner: { js: "const require=process.getBuiltinModule;" },
+  },
   window: {
     ...FOR_NODE,
     entryPoints: ["src/ui/web/server/child.mjs"],

@@ -101,6 +101,13 @@ export class Inbox implements Requests {
     return item?.outcome ? undefined : item;
   }
 
+  /** The request with this id, or else those that their own sessions call so, as in a result or the pending file. */
+  named(id: string): Item[] {
+    const item = this.get(id);
+    if (item) return [item];
+    return [...this.#known().values()].flatMap(({ entry, item }) => (entry?.request.id === id ? [item] : []));
+  }
+
   /** The open, the queued and the recently ended: those that a call waits for first, then the oldest. */
   all(): Item[] {
     const byAge = ({ item: a }: Listing, { item: b }: Listing): number =>
@@ -141,7 +148,7 @@ export class Inbox implements Requests {
     const draft = replacement ?? item.draft;
     const look = (): Listing => readListing(stem, { folder: this.#folder, isRunning, earlier: shown }) ?? shown;
     const listing = this.#read(stem) ?? shown;
-    if (listing.item.outcome) return tooLate(listing);
+    if (listing.item.outcome) return tooLate(listing.item);
     const verdict = judge(item.request, draft, intent);
     if (!verdict.ok) return { state: "refused", message: verdict.message, q: verdict.q };
     this.#drafts.get(id)?.flush();

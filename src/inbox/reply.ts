@@ -1,6 +1,7 @@
 // Replying to a request of another process, and learning what came of it.
 import { errorText } from "../core/text.ts";
 import type { Submitted } from "../core/types.ts";
+import type { Item } from "../store/requests.ts";
 import type { Folder } from "./folder.ts";
 import type { Reply } from "./format.ts";
 import type { Listing } from "./listing.ts";
@@ -12,7 +13,7 @@ const PATIENCE_MS = 5000;
 const LOOK_EVERY_MS = 250;
 
 /** Why a request that has an outcome takes no other. */
-export function tooLate({ item: { request, draft, outcome, queued } }: Listing): Submitted {
+export function tooLate({ request, draft, outcome, queued }: Item): Submitted {
   const how = outcome ? ` ${endingText(request, outcome, outcome.replacement ?? draft)}` : "";
   return { state: "refused", message: `${queued ? "An answer is already queued." : "This is no longer open."}${how}` };
 }
@@ -22,10 +23,10 @@ function verdict(listing: Listing, token: string, isPatient: boolean): Submitted
   const { entry, item } = listing;
   if (entry?.refused?.token === token) return { state: "refused", message: entry.refused.message, q: entry.refused.q };
   if (listing.token === token && !item.queued) return { state: "sent" };
-  if (listing.token !== token && !entry) return tooLate(listing);
+  if (listing.token !== token && !entry) return tooLate(listing.item);
   if (isPatient && item.source?.running) return undefined;
   if (listing.token === token) return { state: "queued", ...item.queued };
-  return item.outcome ? tooLate(listing) : { state: "refused", message: "The agent did not take the answer." };
+  return item.outcome ? tooLate(listing.item) : { state: "refused", message: "The agent did not take the answer." };
 }
 
 function place(folder: Folder, stem: string, reply: Reply): boolean {
@@ -38,7 +39,9 @@ export async function sendReply(folder: Folder, stem: string, reply: Reply, look
   try {
     if (!place(folder, stem, reply)) {
       const listing = look();
-      return listing.item.outcome ? tooLate(listing) : { state: "refused", message: "Another answer is on its way." };
+      return listing.item.outcome
+        ? tooLate(listing.item)
+        : { state: "refused", message: "Another answer is on its way." };
     }
   } catch (error) {
     return { state: "refused", message: `The answer could not be saved in the inbox: ${errorText(error)}.` };

@@ -3,7 +3,7 @@ import { basename } from "node:path";
 import { answersOf, answerText } from "../core/result.ts";
 import { brief } from "../core/text.ts";
 import type { Draft, Form, Outcome } from "../core/types.ts";
-import type { Source } from "../store/requests.ts";
+import type { Item, Source } from "../store/requests.ts";
 
 const UNITS = [
   ["d", 86_400],
@@ -25,6 +25,23 @@ export function projectOf({ cwd }: Pick<Source, "cwd">): string {
 /** As "shop · subagent reviewer". */
 export function sourceText(source: Source): string {
   return `${projectOf(source)} · ${brief([source.agent, source.name].filter(Boolean).join(" "), 60)}`;
+}
+
+/** A request in one line: its title or first question, and how many more questions it has. */
+export function headline({ title, questions }: Form): string {
+  const more = questions.length > 1 ? ` (+${questions.length - 1})` : "";
+  return brief(title ?? questions[0]?.question ?? "", 100) + more;
+}
+
+/** `waiting`: an agent stands still. `open`: it works on. */
+export function stateText({ outcome, queued, source }: Item, isAwaited: boolean): string {
+  if (outcome) return queued ? "queued" : "ended";
+  if (isAwaited) return "waiting";
+  return source?.running ? "open" : "not running";
+}
+
+export function queuedText(resume: string | undefined): string {
+  return resume ? `The agent hears it when you run: ${resume}` : "The agent hears it when it next runs.";
 }
 
 /** What was sent and from where, for whoever comes second. */

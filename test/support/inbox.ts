@@ -1,5 +1,7 @@
 // Askers and viewers on a real inbox folder, in this process.
-import { mkdtempSync, readdirSync, rmSync, writeFileSync } from "node:fs";
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { existsSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { onTestFinished, vi } from "vitest";
@@ -9,6 +11,8 @@ import { dataDir } from "../../src/hosts/shared/paths.ts";
 import { Inbox } from "../../src/inbox/inbox.ts";
 import { Publisher } from "../../src/inbox/publisher.ts";
 import { memoryStore } from "./store.ts";
+
+export const BIN = join(import.meta.dirname, "../../dist/hosts/cli/bin.js");
 
 export const DATABASE = { question: "Which database?", options: ["PostgreSQL", "SQLite"] };
 
@@ -31,13 +35,27 @@ export function machine() {
     for (const each of running) await each.close();
     rmSync(agentDir, { recursive: true, force: true });
   });
+  /** Starts the built command. `output` grows while it runs, and `input` is all of its stdin, or null to leave that open. */
+  function start(args, { input = "", cwd = agentDir, program = [process.execPath, BIN] } = {}) {
+    const env = { PATH: process.env.PATH, PI_CODING_AGENT_DIR: agentDir };
+    const child = spawn(program[0], [...program.slice(1), ...args], { cwd, env });
+    const output = { stdout: "", stderr: "" };
+    for (const name of ["stdout", "stderr"])
+      child[name].setEncoding("utf8").on("data", (chunk) => (output[name] += chunk));
+    if (input !== null) child.stdin.on("error", () => {}).end(input);
+    const ended = once(child, "close").then(([code]) => ({ ...output, code }));
+    running.push({ close: () => child.kill("SIGKILL") && ended });
+    return { child, output, ended };
+  }
   return {
+    start,
+    run: (...args) => start(args).ended,
     agentDir,
     data,
     folder,
     warnings,
     running,
-    files: (kind = "") => readdirSync(folder).filter((name) => name.endsWith(kind)),
+    files: (kind = "") => (existsSync(folder) ? readdirSync(folder) : []).filter((name) => name.endsWith(kind)),
     /** Starts a session, or resumes one from its `branch`. */
     session({ session = "one", branch = [], settings = {}, ...asker } = {}) {
       const file = join(agentDir, `${session}.jsonl`);

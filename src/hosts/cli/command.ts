@@ -42,6 +42,12 @@ export function print(text: string): void {
   process.stdout.write(`${clean(text)}\n`);
 }
 
+/** JSON that `print` leaves whole: what a terminal would obey is escaped, and so reads back as it was. */
+export function jsonText(value: unknown): string {
+  const escaped = (character: string): string => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
+  return JSON.stringify(value).replace(/[\x7f-\x9f\u2028-\u202e\u2066-\u2069]/g, escaped);
+}
+
 export function warn(message: string): void {
   process.stderr.write(`ask-anywhere: ${clean(message)}\n`);
 }

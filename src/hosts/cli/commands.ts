@@ -12,4 +12,29 @@ export interface Command {
 
 export const COMMANDS: Record<string, Command> = {
   list: { usage: "[--json]", summary: "List the open and queued requests", load: () => import("./list.ts") },
+  show: { usage: "ID", summary: "Print one request whole, with its draft", load: () => import("./show.ts") },
+  answer: {
+    usage: "ID ANSWER…",
+    summary: "Answer a request, with one argument for each question",
+    details: [
+      'An answer is a label, an option\'s number, several of those with commas between, or your own text. "" skips.',
+      "A secret is never an argument: write - in its place and pipe the value in, or run ask-anywhere in a terminal.",
+    ].join("\n"),
+    load: () => import("./answer.ts"),
+  },
+  cancel: { usage: "ID", summary: "Dismiss a request", load: () => import("./cancel.ts") },
+  ask: {
+    usage: "QUESTION [--option LABEL]…",
+    summary: "Ask from a script, wait, and print the result as JSON",
+    details: [
+      "With - as the question, stdin holds a whole ask_user call as JSON.",
+      'The exit status is 0 for a dismissal too, so check the result\'s "status".',
+    ].join("\n"),
+    load: () => import("./ask.ts"),
+  },
+  notify: {
+    usage: "",
+    summary: "Send a test notification through ntfy and notifyCommand",
+    load: () => import("./notify.ts"),
+  },
 };

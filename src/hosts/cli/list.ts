@@ -1,9 +1,8 @@
-import { distinctLabels } from "../../core/result.ts";
-import { brief } from "../../core/text.ts";
+import { distinctLabels } from "../../core/labels.ts";
 import { Inbox } from "../../inbox/inbox.ts";
-import { ageText, sourceText } from "../../inbox/words.ts";
+import { ageText, headline, sourceText, stateText } from "../../inbox/words.ts";
 import type { Item, Source } from "../../store/requests.ts";
-import { type Context, parse, print, warn } from "./command.ts";
+import { type Context, jsonText, parse, print, warn } from "./command.ts";
 
 function asJson({ request, queued, source }: Item): object {
   return {
@@ -20,24 +19,13 @@ function asJson({ request, queued, source }: Item): object {
   };
 }
 
-export function stateText(inbox: Inbox, { request, queued, source }: Item): string {
-  if (queued) return "queued";
-  if (inbox.isAwaited(request.id)) return "waiting";
-  return source?.running ? "open" : "not running";
-}
-
-export function headline({ request: { title, questions } }: Item): string {
-  const more = questions.length > 1 ? ` (+${questions.length - 1})` : "";
-  return brief(title ?? questions[0]?.question ?? "", 100) + more;
-}
-
 function asTable(inbox: Inbox, items: Item[]): string {
   const rows = items.map((item) => [
     item.request.id,
     ageText(item.request.askedAt),
-    stateText(inbox, item),
+    stateText(item, inbox.isAwaited(item.request.id)),
     sourceText(item.source as Source),
-    headline(item),
+    headline(item.request),
   ]);
   const widths = [0, 1, 2, 3].map((column) => rows.reduce((most, row) => Math.max(most, row[column]?.length ?? 0), 0));
   return rows.map((row) => row.map((cell, column) => cell.padEnd(widths[column] ?? 0)).join("  ")).join("\n");
@@ -47,6 +35,6 @@ export function run({ args, data }: Context): void {
   const { values } = parse(args, { json: { type: "boolean" } });
   const inbox = new Inbox({ data, warn });
   const items = inbox.all().filter(({ outcome, queued }) => !outcome || queued);
-  if (values.json) print(JSON.stringify(items.map(asJson)));
+  if (values.json) print(jsonText(items.map(asJson)));
   else print(items.length > 0 ? asTable(inbox, items) : "Nothing is waiting.");
 }

@@ -1,0 +1,104 @@
+// Prints one request whole. What an agent wrote is indented, so it cannot pass for one of our own lines.
+import { distinctLabels } from "../../core/labels.ts";
+import { type Entry, entryText, isDone, receiptOf } from "../../core/receipt.ts";
+import { commentsOf } from "../../core/result.ts";
+import { oneLine } from "../../core/text.ts";
+import type { Draft, Question, Request } from "../../core/types.ts";
+import { WORDS } from "../../core/words.ts";
+import { Inbox } from "../../inbox/inbox.ts";
+import { ageText, endingText, queuedText, sourceText, stateText } from "../../inbox/words.ts";
+import type { Item, Source } from "../../store/requests.ts";
+import { type Context, parse, print, warn } from "./command.ts";
+import { findRequest } from "./request.ts";
+
+type Line = string | false | undefined;
+
+function joined(lines: Line[], separator = "\n"): string {
+  return lines.filter(Boolean).join(separator);
+}
+
+function indented(text: string | undefined, margin = "  "): Line {
+  return text?.replace(/^/gm, margin).replace(/^ +$/gm, "");
+}
+
+function section(heading: string, ...body: Line[]): Line {
+  return body.some(Boolean) && `${heading}\n${indented(joined(body))}`;
+}
+
+function questionText(question: Question, q: number, all: Question[]): Line {
+  const { options, multiple, required, freeform, secret, guess } = question;
+  const traits = joined(
+    [multiple && "choose any", required && "required", !freeform && "no own answer", secret && "secret"],
+    ", ",
+  );
+  const rows = options.flatMap(({ label, description, preview }, index) => [
+    `${index + 1}. ${oneLine(label)}${guess?.picks.includes(index) ? ` (${WORDS.recommended})` : ""}`,
+    indented(description, "   "),
+    indented(preview, "   | "),
+  ]);
+  return section(
+    `Question${all.length > 1 ? ` ${q + 1}` : ""}${traits && ` (${traits})`}`,
+    question.question,
+    question.detail,
+    ...rows,
+    guess?.text && `${WORDS.recommended}: ${guess.text}`,
+    guess?.reason && `Why: ${guess.reason}`,
+  );
+}
+
+function enteredText(question: Question, entry: Entry): Line {
+  const labels = distinctLabels(question, entry.picks).join(", ");
+  const whole = Math.max(labels.length, entry.text.length, 1);
+  return section(
+    `${oneLine(question.header)}:`,
+    isDone(entry) && entryText(question, entry, whole),
+    entry.unsent && `“${entry.unsent}” (${WORDS.notSent})`,
+    entry.note && `${WORDS.note}: ${entry.note}`,
+  );
+}
+
+function draftSections(request: Request, draft: Draft, heading: string): Line[] {
+  const { entries, note, askBack } = receiptOf(request, draft);
+  return [
+    section(
+      heading,
+      ...request.questions.map((question, q) => enteredText(question, entries[q] as Entry)),
+      note && `${WORDS.note}: ${note}`,
+      askBack && `${WORDS.askBack}: ${askBack}`,
+    ),
+    section(
+      "Comments",
+      ...commentsOf(request, draft).map(({ on, lines, quote, text }) =>
+        section(`On ${oneLine(on)}, ${lines.includes("-") ? "lines" : "line"} ${lines}:`, indented(quote, "> "), text),
+      ),
+    ),
+  ];
+}
+
+function requestText(item: Item, isAwaited: boolean): string {
+  const { request, outcome, queued } = item;
+  const source = item.source as Source;
+  const draft = outcome?.replacement ?? item.draft;
+  const about = [request.id, stateText(item, isAwaited), `asked ${ageText(request.askedAt)} ago`, sourceText(source)];
+  return joined(
+    [
+      `${about.join("  ")}\nIn ${oneLine(source.cwd)}`,
+      section("Title", request.title),
+      section(request.contextFile ? `Context (${oneLine(request.contextFile)})` : "Context", request.context),
+      section("The context's file is not shown", request.contextError),
+      section("Visual (HTML, which the window and ask-anywhere serve draw)", request.html),
+      ...request.questions.map(questionText),
+      ...draftSections(request, draft, outcome ? "Entered" : "Draft"),
+      outcome && endingText(request, outcome, draft),
+      queued && queuedText(queued.resume),
+    ],
+    "\n\n",
+  );
+}
+
+export function run({ args, data }: Context): void {
+  const [id] = parse(args, {}, 1).positionals;
+  const inbox = new Inbox({ data, warn });
+  const item = findRequest(inbox, id);
+  print(requestText(item, inbox.isAwaited(item.request.id)));
+}

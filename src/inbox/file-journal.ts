@@ -1,0 +1,36 @@
+// A journal in a file of its own, one JSON entry a line, for a host that has no Pi session.
+import { appendFileSync, readFileSync, statSync, truncateSync } from "node:fs";
+import type { Journal } from "../store/journal.ts";
+import { hasCode, PRIVATE_FILE } from "./files.ts";
+
+function parseLine(line: string): unknown {
+  try {
+    return JSON.parse(line);
+  } catch {
+    return undefined;
+  }
+}
+
+/** One process at a time may use the file. */
+export function fileJournal(path: string): Journal {
+  return {
+    append(entry) {
+      const size = statSync(path, { throwIfNoEntry: false })?.size ?? 0;
+      try {
+        // The line break comes first, so a line that a crash tore cannot spoil this one.
+        appendFileSync(path, `\n${JSON.stringify(entry)}`, { mode: PRIVATE_FILE, flush: true });
+      } catch (error) {
+        if (hasCode(error, "ENOSPC", "EDQUOT", "EIO")) truncateSync(path, size);
+        throw error;
+      }
+    },
+    read() {
+      try {
+        return readFileSync(path, "utf8").split("\n").filter(Boolean).map(parseLine);
+      } catch (error) {
+        if (hasCode(error, "ENOENT")) return [];
+        throw error;
+      }
+    },
+  };
+}
