@@ -20,12 +20,32 @@ export function previewBlocks(source: string): Block[] {
   return read(source, previewLanguage);
 }
 
+/** Blocks that stand beside a document: they have no line numbers, and take no comments. */
+export function outside(blocks: Block[]): Block[] {
+  const unnumbered = <Row>(rows: Row[]): Row[] => rows.map((row) => ({ ...row, line: 0 }));
+  return blocks.map((block) => ({
+    ...block,
+    ...OUTSIDE,
+    ...("lines" in block && { lines: unnumbered(block.lines) }),
+    ...("rows" in block && { rows: unnumbered(block.rows) }),
+  }));
+}
+
+/** Text in which no line starts a block, to stand beside a document. */
+export function lineBlocks(kind: "prose" | "heading" | "caption" | "warning", text: string | undefined): Block[] {
+  const lines = text ? text.split("\n").flatMap(pieces) : [];
+  return lines.map((line) => ({
+    ...(kind === "heading" ? { kind, level: 2 } : { kind }),
+    text: line,
+    ...OUTSIDE,
+    ...UNNESTED,
+  }));
+}
+
 /** The context, under the name of its file or the reason why that is not shown. */
 export function contextBlocks({ context = "", contextFile, contextError }: Form): Block[] {
-  const label = (kind: "caption" | "warning", text: string | undefined): Block[] =>
-    text ? pieces(text).map((piece) => ({ kind, text: piece, ...OUTSIDE, ...UNNESTED })) : [];
   const blocks = contextFile ? read(context, () => fileLanguage(contextFile)) : markdownBlocks(context);
-  return [...label("warning", contextError), ...label("caption", contextFile), ...blocks];
+  return [...lineBlocks("warning", contextError), ...lineBlocks("caption", contextFile), ...blocks];
 }
 
 /**

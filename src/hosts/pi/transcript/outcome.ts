@@ -1,14 +1,14 @@
 // The lines of an outcome in the transcript: a few when compact, and everything when expanded.
-import type { Theme, ThemeColor } from "@earendil-works/pi-coding-agent";
+import { highlightCode, type Theme, type ThemeColor } from "@earendil-works/pi-coding-agent";
 import { background } from "../../../core/background.ts";
+import { markdownBlocks, previewBlocks } from "../../../core/document/index.ts";
 import { plainText } from "../../../core/inline.ts";
-import { previewMarkdown } from "../../../core/preview.ts";
 import { answersOf, answerText, unsentTexts } from "../../../core/result.ts";
 import { brief, clean, plural } from "../../../core/text.ts";
 import type { Answer, Question, Result } from "../../../core/types.ts";
 import type { Item } from "../../../store/requests.ts";
 import { cut, inline, wrap } from "../../../ui/terminal/draw/lines.ts";
-import { markdownParts } from "../../../ui/terminal/markdown/document.ts";
+import { blockParts } from "../../../ui/terminal/markdown/document.ts";
 
 export const HEADINGS: Record<Result["status"], [mark: string, color: ThemeColor, text: string]> = {
   answered: ["✓", "success", "answered"],
@@ -76,8 +76,13 @@ export function compactLines(row: OutcomeRow, expandHint: string): string[] {
   ].map((text) => cut(text, width));
 }
 
-function markdown({ theme, width }: OutcomeRow, source: string | undefined, indent = 0): string[] {
-  return markdownParts(theme, source ?? "", width - indent).flatMap((part) =>
+function markdown(
+  { theme, width }: OutcomeRow,
+  source: string | undefined,
+  indent = 0,
+  read = markdownBlocks,
+): string[] {
+  return blockParts({ theme, highlight: highlightCode }, read(source ?? ""), width - indent).flatMap((part) =>
     part().map((line) => " ".repeat(indent) + line),
   );
 }
@@ -105,7 +110,7 @@ function questionLines(row: OutcomeRow, question: Question): string[] {
     return [
       ...indented(row, `${theme.fg("dim", "·")} ${inline(theme, label, "text")}${badge}`),
       ...(description ? indented(row, inline(theme, description, "muted"), 4) : []),
-      ...markdown(row, preview && previewMarkdown(preview), 4),
+      ...markdown(row, preview, 4, previewBlocks),
     ];
   });
   return [

@@ -1,9 +1,10 @@
 // The texts that scroll: context, previews, and everything in full for the reader.
+import { highlightCode } from "@earendil-works/pi-coding-agent";
 import { background } from "../../../core/background.ts";
-import { previewMarkdown } from "../../../core/preview.ts";
+import { markdownBlocks, previewBlocks } from "../../../core/document/index.ts";
 import { clean } from "../../../core/text.ts";
 import { KEYS } from "../keys.ts";
-import { type Document, joinParts, markdownParts, type Part, textParts } from "../markdown/document.ts";
+import { blockParts, type Document, joinParts, type Part, textParts } from "../markdown/document.ts";
 import type { Focus } from "../view.ts";
 import { inline } from "./lines.ts";
 import { Pane } from "./pane.ts";
@@ -24,12 +25,14 @@ function questionParts({ theme, width }: Scene, { question }: Focus): Part[] {
 
 function contextParts({ theme, width, form, window }: Scene, focus: Focus | undefined): Part[][] {
   const shared = window ? (form.context ?? "") : background(form, `which ${KEYS.window} opens in a window`);
-  return [focus?.question.detail ?? "", shared].map((source) => markdownParts(theme, source, width));
+  return [focus?.question.detail ?? "", shared].map((source) =>
+    blockParts({ theme, highlight: highlightCode }, markdownBlocks(source), width),
+  );
 }
 
 function previewParts({ theme }: Scene, { question, row }: Focus, width: number): Part[] {
   const preview = question.options[row]?.preview;
-  return preview ? markdownParts(theme, previewMarkdown(preview), width) : [];
+  return preview ? blockParts({ theme, highlight: highlightCode }, previewBlocks(preview), width) : [];
 }
 
 export function questionDocument(scene: Scene, focus: Focus): Document {

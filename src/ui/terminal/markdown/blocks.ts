@@ -1,67 +1,65 @@
-// Cuts Markdown into small blocks without parsing it, so that only the part on screen is ever laid out.
+// A document's blocks as rows of the terminal.
+import type { Block, Lines } from "../../../core/document/blocks.ts";
+import { inline, wrap } from "../draw/lines.ts";
+import type { Look } from "../look.ts";
+import { drawCode, drawDiagram } from "./code.ts";
+import { drawTable } from "./table.ts";
 
-export interface Block {
+/** A drawn row, and the source lines that it shows. */
+export interface Row extends Lines {
   text: string;
-  /** Set, though perhaps empty, for code. */
-  language?: string;
-  /** Whether it goes on from the block before, with no blank line between. */
-  continues?: boolean;
 }
 
-const FENCE = /^( {0,3})(`{3,}(?!.*`)|~{3,})\s*(\S*)/;
-const TABLE_RULE = /^\|? *:?-{2,}/;
-/** Prose is cut at the next blank line after this size, and anywhere after four times it. */
-const SIZE = 1000;
-const LONGEST = SIZE * 4;
-/** Laying out a diagram larger than this would stall the keyboard, and no terminal could hold it. */
-const LARGEST_DIAGRAM = 6000;
+/** Indents give way before the text gets less room than this. */
+const NARROWEST = 16;
 
-function* shortLines(source: string): Generator<string> {
-  for (const line of source.split("\n")) {
-    let rest = line;
-    while (rest.length > LONGEST) {
-      const space = rest.lastIndexOf(" ", LONGEST);
-      const cut = space > SIZE ? space + 1 : LONGEST - (/[\udc00-\udfff]/.test(rest.charAt(LONGEST)) ? 1 : 0);
-      yield rest.slice(0, cut);
-      rest = rest.slice(cut);
+/** Wraps under the line's own indentation. */
+function hanging(text: string, width: number, paint: (text: string) => string): string[] {
+  const body = text.trimStart();
+  const indent = Math.min(text.slice(0, -body.length).replaceAll("\t", "    ").length, Math.floor(width / 2));
+  return wrap(paint(body), width - indent).map((row) => " ".repeat(indent) + row);
+}
+
+function drawContent(look: Look, block: Block, width: number): Row[] {
+  const { theme } = look;
+  const rows = (texts: string[]): Row[] => texts.map((text) => ({ text, from: block.from, to: block.to }));
+  switch (block.kind) {
+    case "prose":
+      return rows(hanging(block.text, width, (text) => inline(theme, text, block.quotes > 0 ? "mdQuote" : "text")));
+    case "heading": {
+      const text = inline(theme, block.text, "mdHeading");
+      const levelled = block.level === 1 ? theme.underline(text) : block.level > 2 ? theme.italic(text) : text;
+      return rows(wrap(theme.bold(levelled), width));
     }
-    yield rest;
+    case "caption":
+    case "warning":
+      return rows(wrap(theme.fg(block.kind === "warning" ? "warning" : "muted", block.text), width));
+    case "picture":
+      return rows(wrap(theme.fg("muted", `Picture, shown in the window: ${block.text}`), width));
+    case "gap":
+      return rows([""]);
+    case "rule":
+      return rows([theme.fg("mdHr", "─".repeat(Math.min(width, 80)))]);
+    case "code":
+      return drawCode(look, block.lines, block.language, width);
+    case "diagram":
+      return drawDiagram(look, block, width);
+    case "table":
+      return drawTable(look, block, width);
   }
 }
 
-export function splitBlocks(source: string): Block[] {
-  const blocks: Block[] = [];
-  let lines: string[] = [];
-  let size = 0;
-  let continues = false;
-  let tableHead: string[] = [];
-  let fence: { indent: RegExp; marks: string; language: string } | undefined;
-  const close = (goesOn: boolean): void => {
-    const text = lines.join("\n");
-    if (fence ? lines.length > 0 : text.trim()) blocks.push({ text, language: fence?.language, continues });
-    [lines, size, continues] = [[], 0, goesOn];
-  };
-  for (const line of shortLines(source)) {
-    const [, indent = "", marks, language = ""] = FENCE.exec(line.slice(0, 200)) ?? [];
-    if (marks && (!fence || (marks.startsWith(fence.marks) && language === ""))) {
-      close(false);
-      fence = fence
-        ? undefined
-        : { indent: new RegExp(`^ {0,${indent.length}}`), marks, language: language.toLowerCase() };
-      continue;
-    }
-    if (fence) {
-      if (size > (fence.language === "mermaid" ? LARGEST_DIAGRAM : LONGEST)) close(true);
-    } else if (line.trim() === "") {
-      tableHead = [];
-      if (size > SIZE) close(false);
-    } else if (size > LONGEST) {
-      close(true);
-      lines = [...tableHead];
-    } else if (TABLE_RULE.test(line) && line.includes("|")) tableHead = [lines.at(-1) ?? "", line];
-    lines.push(fence ? line.replace(fence.indent, "") : line);
-    size += line.length + 1;
-  }
-  close(false);
-  return blocks;
+/** At least one row, and none wider than `width`. */
+export function drawBlock(look: Look, block: Block, width: number): Row[] {
+  const { theme } = look;
+  const marker = block.kind === "prose" && block.marker ? `${block.marker} ` : "";
+  const room = Math.max(0, width - NARROWEST - marker.length);
+  const quotes = Math.min(block.quotes, Math.floor(room / 2));
+  const outer = Math.min(block.indent - marker.length, room - 2 * quotes);
+  const margin = (quotes > 0 ? theme.fg("mdQuoteBorder", "│ ".repeat(quotes)) : "") + " ".repeat(outer);
+  const rows = drawContent(look, block, Math.max(4, width - 2 * quotes - outer - marker.length));
+  return rows.map((row, index) => {
+    const lead = index === 0 && marker ? theme.fg("mdListBullet", marker) : " ".repeat(marker.length);
+    return { ...row, text: margin + lead + row.text };
+  });
 }

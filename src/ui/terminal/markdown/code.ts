@@ -1,27 +1,30 @@
-import { highlightCode, type Theme, type ThemeColor } from "@earendil-works/pi-coding-agent";
 import { sliceByColumn, visibleWidth } from "@earendil-works/pi-tui";
 import { type Role, render } from "lovely-mermaid";
+import { type CodeLine, codeText, linesOf } from "../../../core/document/blocks.ts";
 import { clean } from "../../../core/text.ts";
 import { wrap } from "../draw/lines.ts";
+import type { Look } from "../look.ts";
+import type { Row } from "./blocks.ts";
 
-const ROLE_COLORS: Record<Role, ThemeColor> = {
+const ROLE_COLORS = {
   border: "muted",
   text: "text",
   edge: "accent",
   edgeLabel: "text",
   title: "accent",
   none: "text",
-};
-
-function diffColor(line: string): ThemeColor {
-  if (/^(?:\+\+\+ |--- |diff |index )/.test(line)) return "muted";
-  if (line.startsWith("@@")) return "accent";
-  if (line.startsWith("+")) return "toolDiffAdded";
-  return line.startsWith("-") ? "toolDiffRemoved" : "toolDiffContext";
-}
+} as const satisfies Record<Role, string>;
+const CHANGE_COLORS = {
+  added: "toolDiffAdded",
+  removed: "toolDiffRemoved",
+  kept: "toolDiffContext",
+  meta: "accent",
+} as const;
+/** No terminal could hold a larger diagram, and laying it out would stall the keyboard. */
+const LARGEST_DIAGRAM = 6000;
 
 /** Breaks at the column, not at a word, so that every space of the code stays. */
-function foldLine(theme: Theme, line: string, width: number): string[] {
+function foldLine({ theme }: Look, line: string, width: number): string[] {
   const total = visibleWidth(line);
   if (total <= width) return [line];
   const parts: string[] = [];
@@ -33,26 +36,37 @@ function foldLine(theme: Theme, line: string, width: number): string[] {
   return parts;
 }
 
-/** A drawn diagram, or why there is none. */
-function drawDiagram(theme: Theme, source: string, width: number): string[] | string {
-  let art = render(source);
-  // A flowchart too wide from left to right usually fits from top to bottom.
-  if (art && art.width > width) art = render(source.replace(/^(\s*(?:graph|flowchart) +)(?:LR|RL)/, "$1TD"));
-  if (!art) return "it is not a kind that a terminal can draw";
-  if (art.warnings[0]) return clean(art.warnings[0]);
-  if (art.width > width) return `it needs ${art.width} columns`;
-  return art.styled.map((row) => row.map((span) => theme.fg(ROLE_COLORS[span.role], clean(span.text))).join(""));
+export function drawCode(look: Look, lines: CodeLine[], language: string, width: number): Row[] {
+  const spaced = (text: string): string => text.replaceAll("\t", "    ");
+  const highlighted = language && language !== "diff" ? look.highlight(spaced(codeText(lines)), language) : [];
+  return lines.flatMap(({ line, text, change }, index) => {
+    const painted = highlighted[index] ?? look.theme.fg(change ? CHANGE_COLORS[change] : "text", spaced(text));
+    return foldLine(look, painted, width).map((part) => ({ text: part, from: line, to: line }));
+  });
 }
 
-export function drawCode(theme: Theme, source: string, language: string, width: number): string[] {
-  const code = source.replaceAll("\t", "    ");
-  const diagram = language === "mermaid" ? drawDiagram(theme, code, width) : undefined;
-  if (Array.isArray(diagram)) return diagram;
-  const isDiff = language === "diff" || language === "patch";
-  const lines =
-    isDiff || language === "" || diagram
-      ? code.split("\n").map((line) => theme.fg(isDiff ? diffColor(line) : "text", line))
-      : highlightCode(code, language);
-  const warning = diagram ? wrap(theme.fg("warning", `Diagram not drawn: ${diagram}.`), width) : [];
-  return [...warning, ...lines.flatMap((line) => foldLine(theme, line, width))];
+/** The rows of a diagram, and why its source must be shown too, or instead. */
+function diagramArt({ theme }: Look, source: string, width: number): { art: string[]; warning?: string } {
+  const refused = (cause: string): { art: string[]; warning: string } => ({
+    art: [],
+    warning: `Diagram not drawn: ${cause}.`,
+  });
+  if (source.length > LARGEST_DIAGRAM) return refused("it is too large for a terminal");
+  let drawn = render(source);
+  // A flowchart too wide from left to right usually fits from top to bottom.
+  if (drawn && drawn.width > width) drawn = render(source.replace(/^( *(?:graph|flowchart) +)(?:LR|RL)/m, "$1TD"));
+  if (!drawn) return refused("it is not a kind that a terminal can draw");
+  if (drawn.warnings[0]) return refused(clean(drawn.warnings[0]));
+  if (drawn.width > width) return refused(`it needs ${drawn.width} columns`);
+  const art = drawn.styled.map((row) => row.map((span) => theme.fg(ROLE_COLORS[span.role], clean(span.text))).join(""));
+  const isCut = art.some((row) => row.includes("…"));
+  return isCut ? { art, warning: "Some labels are cut short. In full:" } : { art };
+}
+
+export function drawDiagram(look: Look, { lines }: { lines: CodeLine[] }, width: number): Row[] {
+  const { art, warning } = diagramArt(look, codeText(lines).replaceAll("\t", "    "), width);
+  const { from, to } = linesOf(lines);
+  if (!warning && art.length > 0) return art.map((text) => ({ text, from, to }));
+  const above = [...art, ...wrap(look.theme.fg("warning", warning ?? "The diagram is empty."), width)];
+  return [...above.map((text) => ({ text, from, to: from })), ...drawCode(look, lines, "", width)];
 }

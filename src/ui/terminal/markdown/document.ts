@@ -1,8 +1,7 @@
-import { getMarkdownTheme, type Theme } from "@earendil-works/pi-coding-agent";
-import { Markdown } from "@earendil-works/pi-tui";
+import type { Block } from "../../../core/document/blocks.ts";
 import { wrap } from "../draw/lines.ts";
-import { type Block, splitBlocks } from "./blocks.ts";
-import { drawCode } from "./code.ts";
+import type { Look } from "../look.ts";
+import { drawBlock } from "./blocks.ts";
 
 /** Lays out one part of a document, when it is first scrolled to. */
 export type Part = () => string[];
@@ -34,28 +33,8 @@ export class Document {
   }
 }
 
-/** Any control character but those of a colour or a link, such as one that an HTML entity decodes to. */
-// biome-ignore lint/suspicious/noControlCharactersInRegex: they are what it looks for
-const STRAY_CONTROL = /(\x1b\[[\d;:]*m|\x1b\]8;;[ -~]*(?:\x07|\x1b\\))|[\x00-\x1f\x7f-\x9f]/g;
-
-function drawBlock(theme: Theme, { text, language }: Block, width: number): string[] {
-  try {
-    if (language !== undefined) return drawCode(theme, text, language, width);
-    const options = { preserveBackslashEscapes: true, preserveOrderedListMarkers: true, renderLatex: false };
-    return new Markdown(text.replace(/^\n+/, "").trimEnd(), 0, 0, getMarkdownTheme(), undefined, options)
-      .render(width)
-      .map((line) => line.trimEnd().replace(STRAY_CONTROL, "$1"));
-  } catch {
-    // Markdown nested thousands deep overflows the parser's stack. It can still be read as it was written.
-    return wrap(text, width);
-  }
-}
-
-export function markdownParts(theme: Theme, source: string, width: number): Part[] {
-  return splitBlocks(source).map((block, index) => () => [
-    ...(index > 0 && !block.continues ? [""] : []),
-    ...drawBlock(theme, block, width),
-  ]);
+export function blockParts(look: Look, blocks: Block[], width: number): Part[] {
+  return blocks.map((block) => () => drawBlock(look, block, width).map(({ text }) => text));
 }
 
 /** Parts for text that is not Markdown. `style` colours each piece of it. */
