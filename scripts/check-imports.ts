@@ -1,38 +1,59 @@
-// Fails when a source file imports against the direction in docs/architecture.md.
+// Fails when a source file imports against the direction in docs/architecture.md. The linter refuses cycles.
 import { readdirSync, readFileSync } from "node:fs";
 import { join, posix, sep } from "node:path";
 
-const IMPORT = /(?:^(?:import|export|\}).* from |^import |\bimport\(\s*)"([^"]+)"/gm;
+const IMPORT = /(?:^(?:import|export|\}).* from |^import |\b(?:import|require)\(\s*)"([^"]+)"/gm;
 
-/** For each folder, what its files may import from src/ besides that folder. The first match counts. */
-const ALLOWED: [folder: RegExp, prefixes: string[]][] = [
-  [/^core\//, []],
-  [/^store\//, ["core/"]],
-  [/^(inbox|secrets)\//, ["core/", "store/"]],
-  [/^ui\/[^/]+\//, ["core/", "store/requests.ts"]],
-  [/^hosts\/[^/]+\//, ["core/", "store/", "inbox/", "secrets/", "ui/", "hosts/shared/"]],
-  [/^/, ["hosts/", "load.ts"]],
-];
-
-/** `core/` also runs in the page, and `store/` in any host, so neither leans on Node or Pi. */
-function mayUsePackage(file: string, name: string): boolean {
-  return name === "valibot" || (file.startsWith("core/") ? name === "marked" : !file.startsWith("store/"));
+interface Rule {
+  /** The start of a file's path. What it matches is also the file's own folder, from which it may import. */
+  folder: RegExp;
+  /** What else it may import from src/. */
+  sources: string[];
+  packages: RegExp;
 }
 
-function mayImport(file: string, specifier: string): boolean {
-  if (!specifier.startsWith(".")) return mayUsePackage(file, specifier);
-  const target = posix.join(posix.dirname(file), specifier);
-  const [folder, prefixes = []] = ALLOWED.find(([each]) => each.test(file)) ?? [];
-  const home = folder?.exec(file)?.[0];
-  return [...prefixes, ...(home ? [home] : [])].some((prefix) => target.startsWith(prefix));
+const SURFACE = ["core/", "store/requests.ts"];
+const HOST = ["core/", "store/", "inbox/", "secrets/", "ui/", "hosts/shared/"];
+const ANY = /^/;
+const NOT_PI = /^(?!@earendil-works\/)/;
+
+/** The first match counts. A file that none matches is outside the layout. */
+const RULES: Rule[] = [
+  // `core/` also runs in the page, and `store/` in any host, so neither leans on Node or Pi.
+  { folder: /^core\//, sources: [], packages: /^(valibot|marked)$/ },
+  { folder: /^store\//, sources: ["core/"], packages: /^valibot$/ },
+  { folder: /^(inbox|secrets)\//, sources: ["core/", "store/"], packages: NOT_PI },
+  { folder: /^ui\/web\/page\//, sources: [...SURFACE, "ui/web/protocol.ts"], packages: /^(?!node:|@earendil-works\/)/ },
+  { folder: /^ui\/web\/server\//, sources: [...SURFACE, "ui/web/protocol.ts"], packages: NOT_PI },
+  { folder: /^ui\/web\/protocol\.ts$/, sources: SURFACE, packages: /^valibot$/ },
+  { folder: /^ui\/(terminal|dialogs)\//, sources: SURFACE, packages: ANY },
+  { folder: /^hosts\/pi\//, sources: HOST, packages: ANY },
+  // These run without Pi. Its terminal library is bundled for them.
+  { folder: /^hosts\/(cli|mcp|shared)\//, sources: HOST, packages: /^(?!@earendil-works\/(?!pi-tui$))/ },
+  { folder: /^index\.ts$/, sources: ["hosts/pi/app.ts", "hosts/shared/built.mjs"], packages: ANY },
+];
+
+/** The command's `mcp` and `setup` start the MCP host, so the command may import that host, and only the command. */
+function isCommandStartingMcp(file: string, target: string): boolean {
+  return file.startsWith("hosts/cli/") && target.startsWith("hosts/mcp/");
+}
+
+function faultsOf(file: string, source: string): string[] {
+  const rule = RULES.find(({ folder }) => folder.test(file));
+  if (!rule) return [`${file} is in no folder of the layout`];
+  const allowed = [...rule.sources, ...(rule.folder.exec(file)?.slice(0, 1) ?? [])];
+  const mayImport = (specifier: string): boolean => {
+    if (!specifier.startsWith(".")) return rule.packages.test(specifier);
+    const target = posix.join(posix.dirname(file), specifier);
+    return allowed.some((prefix) => target.startsWith(prefix)) || isCommandStartingMcp(file, target);
+  };
+  const specifiers = [...source.matchAll(IMPORT)].map(([, specifier = ""]) => specifier);
+  return specifiers.filter((each) => !mayImport(each)).map((each) => `${file} may not import ${each}`);
 }
 
 const root = process.argv[2] ?? "src";
-for (const path of readdirSync(root, { recursive: true, encoding: "utf8" }).filter((name) => /\.tsx?$/.test(name))) {
-  const file = path.replaceAll(sep, "/");
-  for (const [, specifier = ""] of readFileSync(join(root, path), "utf8").matchAll(IMPORT)) {
-    if (mayImport(file, specifier)) continue;
-    console.error(`${file} may not import ${specifier}`);
-    process.exitCode = 1;
-  }
-}
+const faults = readdirSync(root, { recursive: true, encoding: "utf8" })
+  .filter((path) => /\.(tsx?|m?js)$/.test(path))
+  .flatMap((path) => faultsOf(path.replaceAll(sep, "/"), readFileSync(join(root, path), "utf8")));
+for (const fault of faults) console.error(fault);
+if (faults.length > 0) process.exitCode = 1;
