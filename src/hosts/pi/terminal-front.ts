@@ -6,6 +6,7 @@ import { decisionsOf } from "../../store/decisions.ts";
 import { following } from "../../store/requests.ts";
 import { TerminalSurface } from "../../ui/terminal/index.ts";
 import { showDecisions } from "./commands/decisions.ts";
+import { isInEditor } from "./compat.ts";
 import { withRecall } from "./recall.ts";
 import type { Front, Runtime } from "./runtime.ts";
 import { Attention, holdingUp } from "./status/attention.ts";
@@ -68,6 +69,7 @@ export class TerminalFront implements Front {
       store,
       ui,
       tui: this.#tui,
+      isInEditor: () => isInEditor(this.#tui),
       shortcut: this.#shortcut,
       completions: () => completions,
       externalEditor: () => pi.getSettings().externalEditor,

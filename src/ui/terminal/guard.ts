@@ -1,6 +1,6 @@
 // The typing guard: decides when a question that has arrived may take the keyboard.
 import type { ExtensionUIContext } from "@earendil-works/pi-coding-agent";
-import { type Component, getKeybindings, isKeyRelease, type TUI } from "@earendil-works/pi-tui";
+import { getKeybindings, isKeyRelease } from "@earendil-works/pi-tui";
 
 const QUIET_MS = 1000;
 /** How often to look whether another dialog has closed. */
@@ -8,7 +8,8 @@ const POLL_MS = 50;
 
 export interface GuardHost {
   ui: ExtensionUIContext;
-  tui: TUI;
+  /** False while a selector or another extension's dialog has the keyboard. */
+  isInEditor(): boolean;
   /** The waiting question may open. */
   release(byPerson: boolean): void;
 }
@@ -50,12 +51,6 @@ export class TypingGuard {
     this.#stopListening();
   }
 
-  /** False while a selector or another extension's dialog has the keyboard. */
-  #isInEditor(): boolean {
-    const focused = (this.#host.tui as TUI & { getFocusedComponent(): Component | null }).getFocusedComponent();
-    return focused !== null && "getText" in focused && "setText" in focused;
-  }
-
   #later(ms: number, task: () => void): void {
     clearTimeout(this.#timer);
     this.#timer = setTimeout(task, ms);
@@ -65,7 +60,7 @@ export class TypingGuard {
     if (this.#state !== "quiet") return;
     const left = this.#lastKeyAt + QUIET_MS - Date.now();
     if (this.#host.ui.getEditorText() !== "") this.#state = "held";
-    else if (left > 0 || !this.#isInEditor()) this.#later(POLL_MS, () => this.#check());
+    else if (left > 0 || !this.#host.isInEditor()) this.#later(POLL_MS, () => this.#check());
     else this.#release(false);
   }
 
@@ -78,7 +73,7 @@ export class TypingGuard {
     // Mouse and focus reports, and a terminal's replies to queries, are not typing.
     if (isKeyRelease(data) || (data.startsWith("\x1b") && /^.(?:\[[<?IO]|[\]P_].)/.test(data))) return undefined;
     this.#lastKeyAt = Date.now();
-    if (this.#state === "idle" || !this.#isInEditor()) return undefined;
+    if (this.#state === "idle" || !this.#host.isInEditor()) return undefined;
     const text = this.#host.ui.getEditorText();
     if (text !== "") this.#state = "held";
     const keys = getKeybindings();
@@ -94,7 +89,7 @@ export class TypingGuard {
   #afterSubmit(text: string): void {
     if (this.#host.ui.getEditorText() !== "") return;
     // A command may be about to open a screen of its own.
-    if (text.startsWith("/") || !this.#isInEditor()) {
+    if (text.startsWith("/") || !this.#host.isInEditor()) {
       this.#state = "quiet";
       this.#check();
     } else this.#release(false);

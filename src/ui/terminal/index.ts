@@ -10,6 +10,8 @@ export interface TerminalHost
   store: Requests;
   ui: ExtensionUIContext;
   tui: TUI;
+  /** False while a selector or another extension's dialog has the keyboard. */
+  isInEditor(): boolean;
   /** A request got the panel for the first time. */
   onFirstShown(item: Item): void;
   /** `state` changed. */
@@ -33,7 +35,11 @@ export class TerminalSurface {
 
   constructor(host: TerminalHost) {
     this.#host = host;
-    this.#guard = new TypingGuard({ ui: host.ui, tui: host.tui, release: (byPerson) => this.#showNext(byPerson) });
+    this.#guard = new TypingGuard({
+      ui: host.ui,
+      isInEditor: host.isInEditor,
+      release: (byPerson) => this.#showNext(byPerson),
+    });
     this.#stops = [
       host.store.subscribe((change) => this.#onChange(change)),
       host.ui.onTerminalInput((data) => {
