@@ -57,7 +57,7 @@ export const PARTS = {
   },
   window: {
     ...FOR_NODE,
-    entryPoints: ["src/ui/web/server/child.mjs"],
+    entryPoints: ["src/ui/web/server/child.ts"],
     format: "esm",
     outExtension: { ".js": ".mjs" },
     external: ["webview-napi"],

@@ -38,7 +38,7 @@ if ! node_is_recent; then
   fetch node node nodejs=24
   PATH="$PWD/.tools/node/bin:$PATH"
 fi
-PATH="$PWD/node_modules/.bin:$PATH:/usr/sbin:/sbin:$PWD/.tools/bun/bin:$PWD/.tools/ntfy/bin"
+PATH="$PWD/node_modules/.bin:$PATH:/usr/sbin:/sbin:$PWD/.tools/ntfy/bin"
 export PATH
 
 install_locked . --include=dev
@@ -81,13 +81,12 @@ if [ -n "$missing" ]; then
 fi
 
 if [ "$job" = test ]; then
-  command -v bun >/dev/null || fetch bun bun bun
   command -v ntfy >/dev/null || fetch ntfy ntfy ntfy
   fetch node22 node "nodejs=22"
   mkdir -p .tools/packages
   cp test/packages/package.json test/packages/package-lock.json .tools/packages/
   # Their peers are Pi's packages, which the Pi under test provides.
-  install_locked .tools/packages --legacy-peer-deps --ignore-scripts
+  install_locked .tools/packages --legacy-peer-deps
 fi
 
 exec "$@"

@@ -1,21 +1,22 @@
-// The extension's entry: registration only. The rest loads on first need.
+// The extension's entry, which Pi compiles itself: it finds the build, and registers what cannot wait for a session.
 import { createRequire } from "node:module";
 import { join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import * as agent from "@earendil-works/pi-coding-agent";
 import * as tui from "@earendil-works/pi-tui";
 import type { App } from "./hosts/pi/app.ts";
-import { isBuilt } from "./hosts/shared/built.mjs";
+import { isBuilt, isCheckout } from "./hosts/shared/built.mjs";
 
 /** Before this, Pi loses pastes around a panel, and a second dialog orphans the first. */
 const OLDEST_PI = "1.5.2";
+const ROOT = resolve(fileURLToPath(import.meta.url), "../..");
 
 function sortable(version: string): string {
   return version.replace(/\d+/g, (number) => number.padStart(4, "0"));
 }
 
-function stayOff(pi: agent.ExtensionAPI): void {
-  const message = `pi-ask-anywhere is off: it needs Pi ${OLDEST_PI} or later, and this is ${agent.VERSION}. Update Pi to use it.`;
+function stayOff(pi: agent.ExtensionAPI, cause: string): void {
+  const message = `pi-ask-anywhere is off: ${cause}`;
   pi.on("session_start", ({ reason }, ctx) => {
     if (reason !== "startup") return;
     if (ctx.hasUI) ctx.ui.notify(message, "warning");
@@ -23,9 +24,9 @@ function stayOff(pi: agent.ExtensionAPI): void {
   });
 }
 
-function loadApp(root: string): typeof import("./hosts/pi/app.ts") {
+function loadApp(): typeof import("./hosts/pi/app.ts") {
   // Without a build of today's source, Pi's loader compiles the source itself, which takes seconds when it is cold.
-  if (!isBuilt(root, "hosts/pi")) return require("./hosts/pi/app.ts");
+  if (!isBuilt(ROOT, "hosts/pi")) return require("./hosts/pi/app.ts");
   const nodeRequire = createRequire(import.meta.url);
   const bundle = nodeRequire.resolve("../dist/hosts/pi/app.cjs");
   // A reload must pick up a newer build.
@@ -35,16 +36,22 @@ function loadApp(root: string): typeof import("./hosts/pi/app.ts") {
   return nodeRequire(bundle)((name: string) => modules[name] ?? nodeRequire(name));
 }
 
-function createApp(pi: agent.ExtensionAPI): App {
-  const root = resolve(fileURLToPath(import.meta.url), "../..");
+/** A throw from here would stop Pi from starting. */
+function createApp(pi: agent.ExtensionAPI): App | undefined {
   const agentDir = agent.getAgentDir();
   const data = join(agentDir, "ask-anywhere");
-  return new (loadApp(root).App)(pi, { root, agentDir, data, cache: join(data, "cache") });
+  try {
+    return new (loadApp().App)(pi, { root: ROOT, agentDir, data, cache: join(data, "cache") });
+  } catch (error) {
+    const cure = isCheckout(ROOT) ? `Run "npm ci --omit=dev --legacy-peer-deps" in ${ROOT}` : "Install it again.";
+    stayOff(pi, `it could not load (${String(error).split("\n", 1)}). ${cure}`);
+    return undefined;
+  }
 }
 
 export default function askAnywhere(pi: agent.ExtensionAPI): void {
   if (sortable(agent.VERSION) < sortable(OLDEST_PI)) {
-    stayOff(pi);
+    stayOff(pi, `it needs Pi ${OLDEST_PI} or later, and this is ${agent.VERSION}. Update Pi to use it.`);
     return;
   }
   // A second copy of this package would stop Pi by claiming the same flags. It finds the tool taken, and says so.
@@ -59,20 +66,16 @@ export default function askAnywhere(pi: agent.ExtensionAPI): void {
     });
   }
 
-  let loaded: App | undefined;
-  const app = (): App => {
-    loaded ??= createApp(pi);
-    return loaded;
-  };
-
+  const app = createApp(pi);
+  if (!app) return;
   // Pi redraws a reloaded transcript before the session starts, so the renderers cannot wait for that.
   pi.registerToolRenderer((name, next) => {
     const others = next();
-    return name === "ask_user" && !others?.renderCall ? app().toolRenderers : others;
+    return name === "ask_user" && !others?.renderCall ? app.toolRenderers : others;
   });
-  pi.registerMessageRenderer("ask-anywhere-result", (...args) => app().renderMessage(...args));
+  pi.registerMessageRenderer("ask-anywhere-result", (...args) => app.renderMessage(...args));
   // The tool itself is registered once the session starts: here, a name that is taken would stop Pi.
-  pi.on("session_start", (event, ctx) => app().start(ctx, event));
+  pi.on("session_start", (event, ctx) => app.start(ctx, event));
   // A session made through the SDK, as some subagents are, may never announce its start.
-  pi.on("input", (event, ctx) => app().onInput(ctx, event));
+  pi.on("input", (event, ctx) => app.onInput(ctx, event));
 }

@@ -21,14 +21,22 @@ export function digestOf(root, files) {
 }
 
 /**
+ * The packed package holds neither the build script nor the source, so its build cannot fall behind.
+ * @param {string} root The package's folder.
+ * @returns {boolean}
+ */
+export function isCheckout(root) {
+  return existsSync(join(root, "build"));
+}
+
+/**
  * @param {string} root The package's folder.
  * @param {Part} part
  * @returns {boolean}
  */
 export function isBuilt(root, part) {
   const record = join(root, "dist", part, RECORD);
-  // The packed package holds neither the build script nor the source, so its build cannot fall behind.
-  if (!existsSync(join(root, "build"))) return existsSync(record);
+  if (!isCheckout(root)) return existsSync(record);
   try {
     const { files, digest } = JSON.parse(readFileSync(record, "utf8"));
     return digestOf(root, files) === digest;

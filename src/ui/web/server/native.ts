@@ -1,10 +1,15 @@
-// Pi's side of the native window. The window lives in child.mjs, since its library aborts the process when it fails.
+// Pi's side of the native window. The window lives in child.ts, since its library aborts the process when it fails.
 import { spawn } from "node:child_process";
-import type { Socket } from "node:net";
-import { basename, join } from "node:path";
+import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { hasDisplay } from "./display.ts";
 import type { WindowHost } from "./host.ts";
+
+export interface NativePage {
+  url: string;
+  title: string;
+  atPointer: boolean;
+}
 
 export interface NativeWindow {
   /** Rejects, with the cause, if the window cannot start. Resolves too if it is closed first. */
@@ -16,17 +21,15 @@ export interface NativeWindow {
 
 const START_LIMIT_MS = 30_000;
 
-/** Where Pi is a standalone binary, its own executable cannot run a script. */
-function nodePath(): string {
-  return /^node/i.test(basename(process.execPath)) ? process.execPath : "node";
-}
+/** Where Pi is a standalone binary, it is Bun's with Pi inside, and this variable has it run a script as Bun does. */
+const AS_RUNTIME = { BUN_BE_BUN: "1" };
 
-export function openNative(host: WindowHost, page: { url: string; title: string; atPointer: boolean }): NativeWindow {
+export function openNative(host: WindowHost, page: NativePage): NativeWindow {
   if (!hasDisplay()) throw new Error("there is no display");
-  const child = spawn(nodePath(), [join(host.root, "dist", "window", "child.mjs")], {
+  const child = spawn(process.execPath, [join(host.root, "dist", "window", "child.mjs")], {
     stdio: ["pipe", "pipe", "ignore"],
     // On Windows the engine would keep its data beside node.exe, which may be read-only.
-    env: { WEBVIEW2_USER_DATA_FOLDER: join(host.cacheDir, "webview"), ...process.env },
+    env: { WEBVIEW2_USER_DATA_FOLDER: join(host.cacheDir, "webview"), ...process.env, ...AS_RUNTIME },
   });
   let open = true;
   const close = (): void => {
@@ -34,6 +37,7 @@ export function openNative(host: WindowHost, page: { url: string; title: string;
     child.kill();
   };
 
+  // All that can throw is inside: a throw after this would leave a rejection that nobody awaits, and that ends Pi.
   const shown = new Promise<void>((resolve, reject) => {
     const fail = (cause: string): void => {
       if (open) reject(new Error(cause));
@@ -53,10 +57,10 @@ export function openNative(host: WindowHost, page: { url: string; title: string;
       clearTimeout(timer);
       resolve();
     });
+    // The address goes through the pipe, as a command line can be read by other users. A broken pipe shows as "close".
+    child.stdin.on("error", () => {}).write(`${JSON.stringify(page)}\n`);
+    // Bun's pipes have no `unref`.
+    for (const handle of [child, child.stdin, child.stdout] as { unref?(): void }[]) handle.unref?.();
   });
-
-  // The address goes through the pipe, as a command line can be read by other users. A broken pipe shows as "close".
-  child.stdin.on("error", () => {}).write(`${JSON.stringify(page)}\n`);
-  for (const handle of [child, child.stdin as Socket, child.stdout as Socket]) handle.unref();
   return { shown, close, isOpen: () => open, raise: () => void child.stdin.write("raise\n") };
 }

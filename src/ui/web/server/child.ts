@@ -1,12 +1,13 @@
-// @ts-check
 // The native window's process. Its first input line describes the page, and each further one raises the window.
 // It writes "shown", "closed" or "failed <cause>", and ends when its input does, so it never outlives Pi.
 // No IPC handler is registered: the visual's sandboxed frame could reach one.
 import { writeSync } from "node:fs";
 import { createInterface } from "node:readline";
+import type { Window } from "webview-napi";
+import type { NativePage } from "./native.ts";
 
-/** @typedef {{ url: string, title: string, atPointer: boolean }} Page */
-/** @typedef {{ left: number, top: number, width: number, height: number, scale: number }} Screen */
+/** In logical pixels, of which each is `scale` physical ones. */
+type Screen = Record<"left" | "top" | "width" | "height" | "scale", number>;
 
 const SIZE = { width: 1200, height: 900 };
 /** Room for the title bar and borders. */
@@ -23,18 +24,13 @@ const SCREEN_QUERY = `document.querySelector("main") && {
   width: screen.availWidth, height: screen.availHeight, scale: devicePixelRatio,
 }`;
 
-/** @param {string} line */
-function tell(line) {
+function tell(line: string): void {
   writeSync(1, `${line}\n`);
 }
 
-/**
- * The library wraps the real reason in advice about npm.
- * @param {unknown} error
- * @returns {string}
- */
-function causeOf(error) {
-  const messages = [];
+/** The library wraps the real reason in advice about npm. */
+function causeOf(error: unknown): string {
+  const messages: string[] = [];
   for (let link = error; link instanceof Error; link = link.cause) messages.push(link.message);
   const library = /(lib[\w.+-]+): cannot open shared object/.exec(messages.join("\n"))?.[1];
   if (library) return `${library} is not installed`;
@@ -42,32 +38,24 @@ function causeOf(error) {
   return (messages[0] ?? String(error)).replace(/\s+/g, " ");
 }
 
-/**
- * Centres the window on the screen or on the pointer, wholly in view.
- * @param {import("webview-napi").Window} window
- * @param {Screen} screen
- * @param {boolean} atPointer
- */
-function place(window, screen, atPointer) {
+/** Centres the window on the screen or on the pointer, wholly in view. The window's methods count physical pixels. */
+function place(window: Window, screen: Screen, atPointer: boolean): void {
   const pointer = atPointer ? window.cursorPosition() : undefined;
-  /** @type {(side: "width" | "height", start: number, at: number | undefined) => [number, number]} */
-  const along = (side, start, at) => {
+  const physical = (length: number): number => Math.round(length * screen.scale);
+  const along = (side: "width" | "height", start: number, at: number | undefined): [number, number] => {
     const inner = Math.min(SIZE[side], screen[side] - FRAME[side]);
     const room = screen[side] - inner - FRAME[side];
     const offset = at === undefined ? (screen[side] - inner) / 2 : at / screen.scale - start - inner / 2;
-    return [inner, start + Math.max(0, Math.min(offset, room))];
+    return [physical(inner), physical(start + Math.max(0, Math.min(offset, room)))];
   };
   const [width, x] = along("width", screen.left, pointer?.x);
   const [height, y] = along("height", screen.top, pointer?.y);
-  if (width < SIZE.width || height < SIZE.height) window.setInnerSize(width, height);
-  window.setOuterPosition(Math.round(x * screen.scale), Math.round(y * screen.scale));
+  window.setInnerSize(width, height);
+  window.setOuterPosition(x, y);
 }
 
-/**
- * @param {Page} page
- * @returns {Promise<() => void>} Raises the window.
- */
-async function show({ url, title, atPointer }) {
+/** Resolves to a function that raises the window. */
+async function show({ url, title, atPointer }: NativePage): Promise<() => void> {
   const { EventLoop, WebViewBuilder, WindowBuilder } = await import("webview-napi");
   const loop = new EventLoop();
   const window = new WindowBuilder()
@@ -79,10 +67,9 @@ async function show({ url, title, atPointer }) {
   const view = new WebViewBuilder().withUrl(url).withClipboard(false).withDragDrop(false).buildOnWindow(window, "ask");
   // Adding the view shows the window, which would take the keyboard before there is a page to type into.
   window.setVisible(false);
-  /** @type {"loading" | "shown" | "closed"} */
-  let phase = "loading";
+  let phase: "loading" | "shown" | "closed" = "loading";
 
-  const raise = () => {
+  const raise = (): void => {
     window.setMinimized(false);
     window.setVisible(true);
     window.requestFocus();
@@ -122,8 +109,7 @@ process.on("uncaughtException", (error) => {
   }
 });
 
-/** @type {Promise<() => void> | undefined} */
-let shown;
+let shown: Promise<() => void> | undefined;
 createInterface(process.stdin)
   .on("line", (line) => {
     if (shown) shown.then((raise) => raise());
