@@ -123,14 +123,21 @@ export class Store implements Requests {
   }
 
   /** Opens the request of a call that is on the branch without one: as it was on the branch that was left, if it was. */
-  reopenCall(callId: string, form: Form): void {
+  reopenCall(callId: string, form: Form): Request {
+    // Some providers reuse call ids, so the questions must match too.
+    const asked = new Set(form.questions.map(({ question }) => question));
     const left = [...this.#left.values()].findLast(
-      (item) => item.callIds.includes(callId) && !this.get(item.request.id),
+      ({ callIds, request }) =>
+        callIds.includes(callId) &&
+        !this.get(request.id) &&
+        request.questions.every((each) => asked.has(each.question)),
     );
-    if (!left) return void this.ask(form, { callId });
-    this.#write({ op: "asked", request: left.request, callId });
-    this.#write({ op: "draft", id: left.request.id, draft: keptDraft(left) });
-    this.#emit({ type: "asked", id: left.request.id });
+    if (!left) return this.ask(form, { callId });
+    const { request } = left;
+    this.#write({ op: "asked", request, callId });
+    this.#write({ op: "draft", id: request.id, draft: keptDraft(left) });
+    this.#emit({ type: "asked", id: request.id });
+    return request;
   }
 
   edit(id: string, draft: Draft): void {

@@ -8,6 +8,11 @@ export const JOURNAL_TYPE = "ask-anywhere";
 /** The type of the message that carries a late result. */
 export const MESSAGE_TYPE = "ask-anywhere-result";
 
+/** The request that an entry of ours names, before the entry is checked. */
+export function requestIdOf({ id, request }: JsonObject): unknown {
+  return isObject(request) ? request.id : id;
+}
+
 /** Our entries on the branch, with a `delivered` entry wherever one of Pi's messages carries an outcome. */
 export function readBranch(branch: readonly SessionEntry[]): unknown[] {
   const stored: unknown[] = [];
@@ -23,10 +28,11 @@ export function readBranch(branch: readonly SessionEntry[]): unknown[] {
     calls.set(callId, call);
     if (call.hasOutcome && typeof call.request === "string") deliver(call.request);
   };
-  const takeOurs = ({ op, id, callId, request }: JsonObject): void => {
-    const asked = isObject(request) ? request : {};
-    if (callId !== undefined) learn(callId, { request: asked.id ?? id });
-    if (isObject(asked.origin) && asked.origin.kind === "prose") fromProse.add(asked.id);
+  const takeOurs = (data: JsonObject): void => {
+    const { op, callId, request } = data;
+    const id = requestIdOf(data);
+    if (callId !== undefined) learn(callId, { request: id });
+    if (isObject(request) && isObject(request.origin) && request.origin.kind === "prose") fromProse.add(id);
     if (op === "settled" && fromProse.has(id)) awaitingMessage.add(id);
     if (op === "reopened") awaitingMessage.delete(id);
   };

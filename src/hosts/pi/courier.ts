@@ -18,11 +18,12 @@ function isFromProse({ request }: Item): boolean {
 }
 
 /** The answers to /ask, as the person would have typed them. */
-function inWords({ answers = [], note }: Result): string {
+function inWords({ answers = [], comments = [], note }: Result): string {
   const lines = answers.map(
     (answer) => `${answer.question}\n→ ${answerText(answer)}${answer.note ? `\nNote: ${answer.note}` : ""}`,
   );
-  return [...lines, note].filter(Boolean).join("\n\n");
+  const remarks = comments.map(({ on, lines, quote, text }) => `On ${on}, lines ${lines}: “${quote}”\n→ ${text}`);
+  return [...lines, ...remarks, note].filter(Boolean).join("\n\n");
 }
 
 export class Courier {

@@ -2,7 +2,7 @@
 import { existsSync } from "node:fs";
 import { mkdir, readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import { errorText } from "../../core/text.ts";
+import { errorText, plural } from "../../core/text.ts";
 import type { Outcome, Request } from "../../core/types.ts";
 import { attachedRequests } from "./file/attachment.ts";
 import { FileSurface, PENDING_FILE } from "./file/index.ts";
@@ -26,16 +26,17 @@ export class PendingFile {
       cwd: ctx.cwd,
       session: ctx.sessionManager.getSessionId(),
       isAttended: !runtime.isHeadless,
+      isStillNeeded: (id) => this.#attached.includes(id),
       warn: (text) => runtime.tell(text, "warning"),
     });
     store.subscribe((change) => {
-      if (change.type === "settled" && !this.#attached.includes(change.id)) this.#tidy();
+      if (change.type === "settled") this.#tidy();
     });
   }
 
   /** Rejects, with the cause, if the file cannot be read or written. */
-  add(request: Request): Promise<void> {
-    return this.#file.add(request);
+  async add(request: Request): Promise<void> {
+    await this.#file.add(request);
   }
 
   /** Takes what was answered since the session last ran. */
@@ -43,6 +44,18 @@ export class PendingFile {
     const { store } = this.#runtime;
     for (const { request } of store.open()) if (existsSync(this.#receipt(request.id))) store.settle(request.id, HANDED);
     await this.#file.collect();
+    this.#tidy();
+    await this.idle();
+  }
+
+  /** With nobody there, puts back the open requests that the file lacks, as after a save from an editor's old buffer. */
+  async refile(): Promise<void> {
+    const { store, settings, isHeadless, tell } = this.#runtime;
+    const open = store.open().flatMap(({ request }) => (request.origin.kind === "tool" ? [request] : []));
+    if (!isHeadless || open.length === 0 || !["auto", "file"].includes(settings.values.headless)) return;
+    // Collecting has said why a file cannot be read, and the requests stay open either way.
+    const added = await this.#file.add(...open).catch(() => 0);
+    if (added > 0) tell(`${PENDING_FILE} lacked ${plural(added, "open request")}, now saved there.`);
   }
 
   /** Takes over the requests of a pending file that is attached to a prompt. Returns the prompt with the file in it. */
@@ -57,7 +70,7 @@ export class PendingFile {
         this.#attached.push(filed.id);
         const item = store.get(filed.id) ?? store.get(store.ask(form, { id: filed.id }).id);
         if (!item || item.outcome) continue;
-        const problem = await this.#file.take(item, filed);
+        const problem = this.#file.take(item, filed);
         // With some answers still null, the prompt says the rest.
         if (problem && !problem.isIncomplete) this.#runtime.tell(problem.message, "warning");
         else store.settle(filed.id, HANDED);
@@ -78,8 +91,12 @@ export class PendingFile {
     const settled = this.#attached.splice(0).filter((id) => store.get(id)?.outcome);
     if (settled.length === 0) return;
     this.#tidy();
-    await mkdir(join(paths.data, "handed"), { recursive: true });
-    await Promise.all(settled.map((id) => writeFile(this.#receipt(id), "")));
+    try {
+      await mkdir(join(paths.data, "handed"), { recursive: true });
+      await Promise.all(settled.map((id) => writeFile(this.#receipt(id), "")));
+    } catch (error) {
+      this.#runtime.tell(`The session that first asked may ask again: ${errorText(error)}.`, "warning");
+    }
   }
 
   /** Resolves once the file is up to date. */

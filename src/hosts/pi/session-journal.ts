@@ -56,6 +56,14 @@ function appendWhole(file: string, append: () => void): void {
   }
 }
 
+function flushToDisk(file: string): void {
+  try {
+    appendFileSync(file, "", { flush: true });
+  } catch {
+    // Some filesystems cannot. The entry is written all the same, and Pi has it.
+  }
+}
+
 /** `data` is our folder in the agent directory. */
 export function sessionJournal(pi: ExtensionAPI, { sessionManager }: ExtensionContext, data: string): Journal {
   const file = sessionManager.getSessionFile();
@@ -63,8 +71,10 @@ export function sessionJournal(pi: ExtensionAPI, { sessionManager }: ExtensionCo
     append(entry) {
       const append = (): void => pi.appendEntry(JOURNAL_TYPE, entry);
       // Pi makes the file with the first message.
-      if (file && existsSync(file)) appendWhole(file, append);
-      else append();
+      if (!file || !existsSync(file)) return append();
+      appendWhole(file, append);
+      // Other copies of an answer are let go next, so this one must outlast a power cut.
+      if (entry.op === "settled") flushToDisk(file);
     },
     read: () => readBranch(sessionManager.getBranch()),
   };

@@ -10,7 +10,7 @@ import { plural } from "../../core/text.ts";
 import { TOOL_NAME } from "../../store/asking.ts";
 import { registerCommands } from "./commands/index.ts";
 import { Courier } from "./courier.ts";
-import { danglingCalls, reopenLastCalls, withResults } from "./dangling.ts";
+import { type DanglingCall, danglingCalls, reopenLastCalls, withResults } from "./dangling.ts";
 import { EventsSurface } from "./events/index.ts";
 import { maskSecrets } from "./mask-secrets.ts";
 import { PendingFile } from "./pending-file.ts";
@@ -38,7 +38,7 @@ export class Session {
   readonly #courier: Courier;
   readonly #file: PendingFile;
   readonly #events: EventsSurface;
-  #dangling = new Set<string>();
+  #dangling: DanglingCall[] = [];
   #hasWarned = false;
 
   constructor(runtime: Runtime, phase: Phase, front: Front | undefined) {
@@ -47,7 +47,11 @@ export class Session {
     const { pi, store, settings } = runtime;
     this.#courier = new Courier(runtime);
     this.#file = new PendingFile(runtime);
-    this.#events = new EventsSurface({ store, events: pi.events, isDangling: (id) => this.#dangling.has(id) });
+    this.#events = new EventsSurface({
+      store,
+      events: pi.events,
+      isDangling: (id) => this.#dangling.some((call) => call.requestId === id),
+    });
     const declare = (): void => pi.registerTool(askTool(runtime, this.#file));
     declare();
     settings.subscribe((key) => {
@@ -61,8 +65,9 @@ export class Session {
   async start(event: SessionStartEvent | undefined): Promise<void> {
     const { ctx, paths } = this.#runtime;
     const parent = event?.reason === "fork" && event.previousSessionFile;
-    this.#restore(parent ? readParentJournal(parent, paths.data) : []);
+    await this.#restore(parent ? readParentJournal(parent, paths.data) : []);
     await this.#file.collect();
+    await this.#file.refile();
     // Answers from the file resume the model only in a terminal, and only where no prompt is about to.
     const { messages, fileArgs } = parseArgs(process.argv.slice(2));
     if (ctx.mode !== "tui" || (event?.reason === "startup" && messages.length + fileArgs.length > 0))
@@ -73,7 +78,9 @@ export class Session {
     const text = await this.#file.adopt(event.text);
     await this.#file.collect();
     await this.#courier.beforePrompt();
-    if (event.source !== "extension" && this.#front?.yieldsToMessage()) void this.#yieldOnceQueued();
+    // Pi holds a follow-up back until the run ends, so only steering can stand for an answer.
+    if (event.source !== "extension" && event.streamingBehavior === "steer" && this.#front?.yieldsToMessage())
+      void this.#yieldOnceQueued();
     return text === event.text ? undefined : { action: "transform", text, images: event.images };
   }
 
@@ -89,12 +96,11 @@ export class Session {
     }
   }
 
-  #restore(parent: unknown[] = []): void {
+  async #restore(parent: unknown[] = []): Promise<void> {
     const { store, ctx, tell } = this.#runtime;
-    const branch = ctx.sessionManager.getBranch();
-    this.#dangling = danglingCalls(branch);
+    this.#dangling = danglingCalls(ctx.sessionManager.getBranch());
     const { damaged, newer } = store.restore(parent);
-    if (!this.#runtime.isHeadless) reopenLastCalls(store, branch, this.#dangling);
+    if (!this.#runtime.isHeadless) await reopenLastCalls(store, this.#dangling, ctx.cwd);
     if (damaged + newer === 0 || this.#hasWarned) return;
     this.#hasWarned = true;
     const causes = [
@@ -129,7 +135,7 @@ export class Session {
       this.#front?.refresh();
     });
     pi.on("context", ({ messages }) =>
-      this.#dangling.size > 0 ? { messages: withResults(store, messages, this.#dangling) } : undefined,
+      this.#dangling.length > 0 ? { messages: withResults(store, messages, this.#dangling) } : undefined,
     );
     pi.on("session_before_tree", () => store.save());
     pi.on("session_before_fork", () => store.save());

@@ -1,7 +1,8 @@
 // Keeps drafts out of a journal: each open request has one private file, which every save replaces whole.
-import { mkdirSync, readdirSync, readFileSync, renameSync, rmdirSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, readdirSync, readFileSync, rmdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import type { Journal } from "../../store/journal.ts";
+import { replaceFile } from "./replace-file.ts";
 
 /** The folder's draft entries. One that cannot be read is undefined, and so counts as damaged. */
 export function readDraftFiles(folder: string): unknown[] {
@@ -18,16 +19,6 @@ function attempt<Value>(task: () => Value): Value | undefined {
   }
 }
 
-function replaceFile(path: string, text: string): void {
-  const partial = `${path}.${process.pid}.partial`;
-  try {
-    writeFileSync(partial, text, { mode: 0o600 });
-    renameSync(partial, path);
-  } finally {
-    rmSync(partial, { force: true });
-  }
-}
-
 /** `journal` with its drafts in `folder`, which no other journal may use. The folder exists only while it holds one. */
 export function withDraftFiles(journal: Journal, folder: string): Journal {
   const fileOf = (id: string): string => join(folder, `id-${encodeURIComponent(id)}.json`);
@@ -35,7 +26,8 @@ export function withDraftFiles(journal: Journal, folder: string): Journal {
     append(entry) {
       if (entry.op === "draft") {
         mkdirSync(folder, { recursive: true, mode: 0o700 });
-        return replaceFile(fileOf(entry.id), JSON.stringify(entry));
+        replaceFile(fileOf(entry.id), JSON.stringify(entry), { mode: 0o600 });
+        return;
       }
       journal.append(entry);
       if (entry.op !== "settled") return;

@@ -1,88 +1,60 @@
-// JSON files that people edit by hand: comments and trailing commas are fine, and survive our own changes.
-import { mkdir, readFile, rm, stat } from "node:fs/promises";
+// JSON files that people edit by hand, also while we change them.
+import { existsSync, readFileSync, realpathSync, rmSync, statSync } from "node:fs";
+import { mkdir } from "node:fs/promises";
 import { dirname } from "node:path";
-import { isDeepStrictEqual } from "node:util";
-import type { ParseError } from "jsonc-parser";
-import { isObject, type JsonObject } from "../../core/json.ts";
+import type { JsonObject } from "../../core/json.ts";
+import { editJsonText, type JsonEdit, parseJsonText } from "./json-text.ts";
+import { replaceFile } from "./replace-file.ts";
 
 const MAX_FILE_BYTES = 16 * 1024 * 1024;
+const MAX_TRIES = 10;
 
-export interface JsonFile {
-  text: string;
-  value: JsonObject;
-}
+type Change = (value: JsonObject) => JsonEdit[] | "remove";
 
-/** Sets the value at a path. Undefined removes it, and a list position of -1 appends. */
-export interface JsonEdit {
-  path: (string | number)[];
-  value: unknown;
-}
-
-/** Throws an error that names the line and the cause. Blank text is an empty object. */
-export async function parseJsonText(text: string): Promise<JsonObject> {
-  const { parse, printParseErrorCode } = await import("jsonc-parser");
-  const errors: ParseError[] = [];
-  let value: unknown;
-  try {
-    value = parse(text, errors, { allowTrailingComma: true, allowEmptyContent: true }) ?? {};
-  } catch {
-    throw new Error("it is nested too deeply");
-  }
-  const [error] = errors;
-  if (error) {
-    const cause = printParseErrorCode(error.error)
-      .replace(/\B[A-Z]/g, " $&")
-      .toLowerCase();
-    const advice = cause === "invalid symbol" ? ' (text needs straight double quotes: "like this")' : "";
-    throw new Error(`line ${text.slice(0, error.offset).split("\n").length}: ${cause}${advice}`);
-  }
-  if (!isObject(value)) throw new Error("it must hold one JSON object");
-  return value;
-}
-
-/** Undefined if there is no such file. */
-export async function readJsonFile(path: string): Promise<JsonFile | undefined> {
+/** Blank if there is no such file. */
+function readText(path: string): string {
   let bytes: Buffer;
   try {
-    if ((await stat(path)).size > MAX_FILE_BYTES) throw new Error("it is over the limit of 16 MB");
-    bytes = await readFile(path);
+    if (statSync(path).size > MAX_FILE_BYTES) throw new Error("it is over the limit of 16 MB");
+    bytes = readFileSync(path);
   } catch (error) {
-    if (["ENOENT", "ENOTDIR"].includes((error as NodeJS.ErrnoException).code ?? "")) return undefined;
+    if (["ENOENT", "ENOTDIR"].includes((error as NodeJS.ErrnoException).code ?? "")) return "";
     throw error;
   }
-  let text: string;
   try {
-    text = new TextDecoder("utf-8", { fatal: true }).decode(bytes);
+    return new TextDecoder("utf-8", { fatal: true }).decode(bytes);
   } catch {
     throw new Error("it is not UTF-8 text; save it as UTF-8");
   }
-  return { text, value: await parseJsonText(text) };
 }
 
-async function edited(file: JsonFile, edits: JsonEdit[]): Promise<string> {
-  const { applyEdits, modify } = await import("jsonc-parser");
-  const formattingOptions = { insertSpaces: true, tabSize: 2 };
-  const apply = (text: string): string =>
-    edits.reduce(
-      (current, { path, value }) => applyEdits(current, modify(current, path, value, { formattingOptions })),
-      text,
-    );
-  const plain = apply(`${JSON.stringify(file.value, null, 2)}\n`);
-  const kept = apply(file.text.trim() ? file.text : "{}\n");
-  // jsonc-parser can misplace a comma or bracket when it removes a last item. The data matters more than its layout.
-  const result = await parseJsonText(kept).catch(() => undefined);
-  return isDeepStrictEqual(result, await parseJsonText(plain)) ? kept : plain;
+/** An empty object if there is no such file. */
+export async function readJsonFile(path: string): Promise<JsonObject> {
+  return parseJsonText(readText(path));
+}
+
+/** False, with nothing changed, if the file was saved meanwhile: an editor does not respect our lock. */
+async function tryUpdate(path: string, change: Change): Promise<boolean> {
+  const before = readText(path);
+  const isUnchanged = (): boolean => readText(path) === before;
+  const edits = change(await parseJsonText(before));
+  if (edits === "remove") {
+    if (!isUnchanged()) return false;
+    rmSync(path, { force: true });
+    return true;
+  }
+  if (edits.length === 0) return true;
+  const text = await editJsonText(before, edits);
+  if (Buffer.byteLength(text) > MAX_FILE_BYTES) throw new Error("it would pass the limit of 16 MB");
+  // A link stays a link, and the file keeps its permissions.
+  const target = existsSync(path) ? realpathSync(path) : path;
+  const mode = statSync(target, { throwIfNoEntry: false })?.mode;
+  return replaceFile(target, text, { mode, flush: true }, isUnchanged);
 }
 
 /** Changes a file atomically, under a lock that other runs respect. A file that cannot be parsed is left alone. */
-export async function updateJsonFile(
-  path: string,
-  change: (value: JsonObject) => JsonEdit[] | "remove",
-): Promise<void> {
-  const [{ default: lockfile }, { default: writeAtomically }] = await Promise.all([
-    import("proper-lockfile"),
-    import("write-file-atomic"),
-  ]);
+export async function updateJsonFile(path: string, change: Change): Promise<void> {
+  const { default: lockfile } = await import("proper-lockfile");
   await mkdir(dirname(path), { recursive: true });
   const options = { realpath: false, onCompromised: (): void => {} };
   const release = await lockfile.lock(path, options).catch((error: NodeJS.ErrnoException) => {
@@ -93,14 +65,8 @@ export async function updateJsonFile(
     });
   });
   try {
-    const file = (await readJsonFile(path)) ?? { text: "", value: {} };
-    const edits = change(file.value);
-    if (edits === "remove") await rm(path, { force: true });
-    else if (edits.length > 0) {
-      const text = await edited(file, edits);
-      if (Buffer.byteLength(text) > MAX_FILE_BYTES) throw new Error("it would pass the limit of 16 MB");
-      await writeAtomically(path, text);
-    }
+    for (let tries = 0; tries < MAX_TRIES; tries++) if (await tryUpdate(path, change)) return;
+    throw new Error("another program keeps changing it");
   } finally {
     await release();
   }

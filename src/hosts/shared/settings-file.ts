@@ -33,7 +33,7 @@ export class SettingsFile implements SettingsAccess {
   /** Reads the file, and returns a warning for each thing in it that is not used. */
   async load(): Promise<string[]> {
     try {
-      const entries = entriesOf((await readJsonFile(this.path))?.value ?? {});
+      const entries = entriesOf(await readJsonFile(this.path));
       return entries.flatMap(({ name, path, value }) => {
         if (name === "$schema" || value === null) return [];
         const key = KEYS.find((each) => foldKey(each) === name);

@@ -10,8 +10,8 @@ const CHANNEL = "@eko24ive/pi-ask:";
 export interface EventsHost {
   store: Requests;
   events: EventBus;
-  /** Whether a crash left this call on the branch without a result. */
-  isDangling(callId: string): boolean;
+  /** Whether a crash left the request's call on the branch without a result. */
+  isDangling(requestId: string): boolean;
 }
 
 interface Flow {
@@ -26,8 +26,10 @@ type Failure = [error: "invalid_request" | "flow_not_found" | "invalid_answer", 
 export class EventsSurface {
   readonly #host: EventsHost;
   readonly #flows = new Map<string, Flow>();
-  /** Calls that were made before this process, or on another branch. */
-  #restored = new Set<string>();
+  /** For the requests that were open before this process, or on another branch: how many calls each had then. */
+  #restored = new Map<string, number>();
+  /** By call id, the first request that was announced under it. */
+  readonly #callOwners = new Map<string, string>();
   readonly #stops: (() => void)[];
 
   constructor(host: EventsHost) {
@@ -36,7 +38,8 @@ export class EventsSurface {
     this.#stops = [
       events.on(`${CHANNEL}submit`, (payload) => this.#onSubmit(payload)),
       store.subscribe(({ type }) => {
-        if (type === "restored") this.#restored = new Set(store.open().flatMap((item) => item.callIds));
+        if (type === "restored")
+          this.#restored = new Map(store.open().map((item) => [item.request.id, item.callIds.length]));
         if (type !== "edited") this.#sync();
       }),
     ];
@@ -55,8 +58,7 @@ export class EventsSurface {
   /** Every open request is a flow, but only one whose call is still open: Ovis shows no card for two. */
   #wanted(): Flow[] {
     const { store, isDangling } = this.#host;
-    const hasOpenCall = (item: Item): boolean =>
-      store.isAwaited(item.request.id) || isDangling(item.callIds.at(-1) ?? "");
+    const hasOpenCall = (item: Item): boolean => store.isAwaited(item.request.id) || isDangling(item.request.id);
     const open = store.open();
     const first = open.find(hasOpenCall);
     return open
@@ -71,8 +73,11 @@ export class EventsSurface {
             item,
           };
         }
-        const source = this.#restored.has(toolCallId) || isDangling(toolCallId) ? "ask:resume" : "tool";
-        return { flowId: `tool:${toolCallId}`, toolCallId, source, item };
+        const source = this.#restored.get(id) === item.callIds.length || isDangling(id) ? "ask:resume" : "tool";
+        // Some providers reuse call ids, and a late answer to one card must not settle another.
+        const owner = this.#callOwners.get(toolCallId) ?? id;
+        this.#callOwners.set(toolCallId, owner);
+        return { flowId: owner === id ? `tool:${toolCallId}` : `tool:${toolCallId}:${id}`, toolCallId, source, item };
       });
   }
 

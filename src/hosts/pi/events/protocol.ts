@@ -1,10 +1,10 @@
 // A request and its outcome in the words of the pi-ask v1 events. docs/integrations.md describes them.
-import { standings } from "../../../core/answers.ts";
 import { background } from "../../../core/background.ts";
 import type { JsonObject } from "../../../core/json.ts";
-import { answersOf } from "../../../core/result.ts";
+import { answersOf, distinctLabels } from "../../../core/result.ts";
 import { clip } from "../../../core/text.ts";
 import type { Question, Request } from "../../../core/types.ts";
+import { SECRET_ELSEWHERE } from "../../../core/written.ts";
 import type { Item } from "../../../store/requests.ts";
 
 /** Ovis drops a whole card that has a longer text. */
@@ -32,6 +32,7 @@ export function startedQuestions(request: Request): JsonObject[] {
       prompt: joined(
         question.question,
         question.detail,
+        question.secret && `Do not type it: ${SECRET_ELSEWHERE}.`,
         guess?.text && `Suggested: ${guess.text}`,
         index === 0 && background(request),
       ),
@@ -52,11 +53,12 @@ export function completedResult({ request, draft: local, outcome }: Item): JsonO
   const draft = outcome?.replacement ?? local;
   const sent = outcome ? answersOf(request, local, outcome) : [];
   const answers: Record<string, JsonObject> = {};
-  standings(request, draft).forEach(({ picks: standing }, index) => {
+  request.questions.forEach((question, index) => {
     const { selected, text, note } = sent[index] ?? {};
-    const picks = selected ? standing : [];
+    const chosen = new Set(selected);
+    const picks = distinctLabels(question).flatMap((label, pick) => (chosen.has(label) ? [pick] : []));
     if (picks.length === 0 && !text && !note) return;
-    const labels = picks.map((pick) => request.questions[index]?.options[pick]?.label);
+    const labels = picks.map((pick) => question.options[pick]?.label);
     const own = text ? [text] : [];
     const indices = picks.map((pick) => pick + 1);
     answers[questionId(index)] = {

@@ -3,6 +3,7 @@ import { BLANK_ANSWER, emptyDraft } from "../../../core/draft.ts";
 import { isObject, isStrings, type JsonObject } from "../../../core/json.ts";
 import { brief } from "../../../core/text.ts";
 import type { AnswerDraft, Form, Question } from "../../../core/types.ts";
+import { SECRET_ELSEWHERE } from "../../../core/written.ts";
 import type { Submission } from "../../../store/requests.ts";
 import { optionPosition, questionId } from "./protocol.ts";
 
@@ -21,6 +22,7 @@ function readEntry(question: Question, id: string, entry: unknown): AnswerDraft 
   if (values.length > 1 && !question.multiple) refuse("it takes one value");
   if (typeof customText !== "string") return refuse("customText must be a string");
   const text = customText.trim() ? customText : "";
+  if (text && question.secret) refuse(SECRET_ELSEWHERE);
   if (text && values.length > 0 && !question.multiple) refuse("it takes a value or customText, not both");
   if (typeof note !== "string") return refuse("note must be a string");
   if (!isObject(optionNotes) || !isStrings(Object.values(optionNotes)))

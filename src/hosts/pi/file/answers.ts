@@ -1,6 +1,8 @@
 // Finds each question's `answer` in a filed request.
+import { emptyDraft } from "../../../core/draft.ts";
+import { answersOf } from "../../../core/result.ts";
 import { brief } from "../../../core/text.ts";
-import type { AnswerDraft, Form } from "../../../core/types.ts";
+import type { Answer, AnswerDraft, Form, Question } from "../../../core/types.ts";
 import { BadAnswer, foldText, readWrittenAnswer } from "../../../core/written.ts";
 import type { Filed } from "./format.ts";
 
@@ -27,4 +29,17 @@ export function readAnswers(form: Form, filed: Filed): (AnswerDraft | BadAnswer 
       throw error;
     }
   });
+}
+
+/** All that the person can have written in a request, as one text to compare. */
+export function writtenIn({ note, questions }: Filed): string {
+  return JSON.stringify([note, questions.map((entry) => [entry.get("answer"), entry.get("note")])]);
+}
+
+/** Whether an answer from the file would tell the model anything that `other` does not. */
+export function differsFrom(question: Question, written: AnswerDraft, other: Answer | undefined): boolean {
+  const form = { questions: [question] };
+  const [answer] = answersOf(form, { ...emptyDraft(form), answers: [written] }, { status: "answered", via: "file" });
+  const choice = (each?: Answer): string => JSON.stringify([each?.selected, each?.text, each?.skipped]);
+  return choice(answer) !== choice(other) || (answer?.note ?? other?.note) !== other?.note;
 }

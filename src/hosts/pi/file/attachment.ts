@@ -2,7 +2,7 @@
 import { readCall } from "../../../core/call/read.ts";
 import { isObject, isStrings } from "../../../core/json.ts";
 import type { Form } from "../../../core/types.ts";
-import { parseJsonText } from "../../shared/json-file.ts";
+import { parseJsonText } from "../../shared/json-text.ts";
 import { type Filed, readFiled } from "./format.ts";
 
 /** Pi's form for a file given as `@path` on the command line. */

@@ -3,6 +3,7 @@ import { background } from "../../../core/background.ts";
 import { foldKey, foldKeys, isObject, type JsonObject } from "../../../core/json.ts";
 import { distinctLabels } from "../../../core/result.ts";
 import type { Question, Request } from "../../../core/types.ts";
+import { SECRET_ELSEWHERE } from "../../../core/written.ts";
 
 export const VERSION = 1;
 
@@ -12,6 +13,8 @@ export interface Filed {
   /** Its position in the file's list. */
   position: number;
   fields: Map<string, unknown>;
+  /** The note on the whole request. */
+  note: string;
   questions: Map<string, unknown>[];
 }
 
@@ -30,6 +33,8 @@ function fileQuestion(question: Question): JsonObject {
     previews: byLabel("preview"),
     multiple: question.multiple,
     required: question.required || undefined,
+    secret: question.secret,
+    warning: question.secret ? `Leave the answer null: ${SECRET_ELSEWHERE}.` : undefined,
     guess: guess && [guess.text, ...distinctLabels(question, guess.picks), guess.reason].filter(Boolean).join(", "),
     answer: null,
   };
@@ -58,10 +63,18 @@ export function readFiled(file: JsonObject): { key: string; length: number; requ
   if (!Array.isArray(list)) throw new Error('its "requests" must be a list');
   const requests = list.flatMap((entry: unknown, position): Filed[] => {
     const own = foldKeys(isObject(entry) ? entry : {});
-    const [id, questions] = [own.get("id"), own.get("questions")];
+    const [id, questions, note] = [own.get("id"), own.get("questions"), own.get("note")];
     if (typeof id !== "string") return [];
     const each = Array.isArray(questions) ? questions.map((item) => foldKeys(isObject(item) ? item : {})) : [];
-    return [{ id: id.trim().toLowerCase(), position, fields: own, questions: each }];
+    return [
+      {
+        id: id.trim().toLowerCase(),
+        position,
+        fields: own,
+        note: typeof note === "string" ? note : "",
+        questions: each,
+      },
+    ];
   });
   return {
     key: Object.keys(file).find((key) => foldKey(key) === "requests") ?? "requests",

@@ -1,24 +1,26 @@
 // The file surface: .pi/pending-questions.json.
 import { join } from "node:path";
-import { isDeepStrictEqual } from "node:util";
-import { standing } from "../../../core/answers.ts";
 import { emptyDraft, isTouched, withAnswer } from "../../../core/draft.ts";
+import { answersOf, answerText } from "../../../core/result.ts";
 import { brief, errorText } from "../../../core/text.ts";
 import type { AnswerDraft, Request } from "../../../core/types.ts";
-import { BadAnswer } from "../../../core/written.ts";
-import type { Item, Requests } from "../../../store/requests.ts";
+import { BadAnswer, SECRET_ELSEWHERE } from "../../../core/written.ts";
+import type { Item } from "../../../store/requests.ts";
+import type { Store } from "../../../store/store.ts";
 import { readJsonFile, updateJsonFile } from "../../shared/json-file.ts";
-import { readAnswers } from "./answers.ts";
+import { differsFrom, readAnswers, writtenIn } from "./answers.ts";
 import { type Filed, fileRequest, readFiled, VERSION } from "./format.ts";
 
 export const PENDING_FILE = ".pi/pending-questions.json";
 
 export interface FileHost {
-  store: Requests;
+  store: Store;
   cwd: string;
   session: string;
   /** Whether a person could go on with a draft in this session. */
   isAttended: boolean;
+  /** Whether a settled request must stay in the file for now. */
+  isStillNeeded(id: string): boolean;
   warn(message: string): void;
 }
 
@@ -31,48 +33,52 @@ interface Problem {
 export class FileSurface {
   readonly path: string;
   readonly #host: FileHost;
+  /** By request: what the file said when it was put before the person. They may overrule that, and nothing newer. */
+  readonly #shown = new Map<string, string>();
   /** The file is read before every prompt, and an unchanged fault is worth one message. */
-  #lastWarnings = new Set<string>();
+  readonly #lastWarnings = { collect: new Set<string>(), tidy: new Set<string>() };
 
   constructor(host: FileHost) {
     this.#host = host;
     this.path = join(host.cwd, PENDING_FILE);
   }
 
-  /** Rejects, with the cause, if the file cannot be read or written. */
-  add(request: Request): Promise<void> {
-    return updateJsonFile(this.path, (file) => {
+  /** Files those that are not there, and resolves to their number. Rejects if the file cannot be read or written. */
+  async add(...wanted: Request[]): Promise<number> {
+    let entries: object[] = [];
+    await updateJsonFile(this.path, (file) => {
       const { key, length, requests } = readFiled(file);
-      if (requests.some(({ id }) => id === request.id)) return [];
-      const entry = fileRequest(request, this.#host.session);
-      if (length > 0) return [{ path: [key, -1], value: entry }];
+      entries = wanted
+        .filter((request) => !requests.some(({ id }) => id === request.id))
+        .map((request) => fileRequest(request, this.#host.session));
+      if (length > 0 || entries.length === 0) return entries.map((value) => ({ path: [key, -1], value }));
       return [
         { path: ["version"], value: VERSION },
-        { path: [key], value: [entry] },
+        { path: [key], value: entries },
       ];
     });
+    return entries.length;
   }
 
   /** Takes the answers to the requests that this session holds open. */
   async collect(): Promise<void> {
-    const { store, warn } = this.#host;
-    const warnings = new Set<string>();
+    const { store } = this.#host;
+    const warnings: (string | undefined)[] = [];
     try {
       for (const filed of await this.#read()) {
         const item = store.get(filed.id);
-        const message = item ? !item.outcome && (await this.take(item, filed))?.message : this.#elsewhere(filed);
-        if (message) warnings.add(message);
+        if (!item) warnings.push(this.#elsewhere(filed));
+        else if (!item.outcome) warnings.push(this.take(item, filed)?.message);
       }
     } catch (error) {
       if (store.open().length > 0)
-        warnings.add(`${PENDING_FILE} cannot be read, and is left as it is: ${errorText(error)}.`);
+        warnings.push(`${PENDING_FILE} cannot be read, and is left as it is: ${errorText(error)}.`);
     }
-    for (const warning of warnings) if (!this.#lastWarnings.has(warning)) warn(warning);
-    this.#lastWarnings = warnings;
+    this.#warnOfNew("collect", warnings);
   }
 
   /** Submits a request's answers if all are there. Returns what is wrong with them, if anything. */
-  async take(item: Item, filed: Filed): Promise<Problem | undefined> {
+  take(item: Item, filed: Filed): Problem | undefined {
     const { request } = item;
     const stays = (cause: string, isIncomplete = false): Problem => ({
       message: `${PENDING_FILE}: ${cause} The request stays open.`,
@@ -80,35 +86,79 @@ export class FileSurface {
     });
     const read = readAnswers(request, filed);
     if (read.every((answer) => !answer)) return undefined;
+    if (this.#host.isAttended) this.#shown.set(request.id, writtenIn(filed));
     const answers = read.map((answer) => (answer instanceof BadAnswer ? undefined : answer));
     const given = answers.filter((answer) => answer !== undefined);
     if (given.length === answers.length) {
-      const note = filed.fields.get("note");
-      const replacement = { ...emptyDraft(request), answers: given, note: typeof note === "string" ? note : "" };
-      const verdict = await this.#host.store.submit(request.id, { intent: "send", via: "file", replacement });
-      if (verdict.state !== "refused") return undefined;
-      return stays(verdict.message + this.#prefill(item, answers.with(verdict.q ?? 0, undefined)));
+      const replacement = { ...emptyDraft(request), answers: given, note: filed.note };
+      try {
+        const verdict = this.#host.store.accept(request.id, { intent: "send", via: "file", replacement });
+        if (verdict.state !== "refused") return undefined;
+        return stays(verdict.message + this.#prefill(item, answers.with(verdict.q ?? 0, undefined)));
+      } catch (error) {
+        this.#shown.delete(request.id);
+        return stays(`the session cannot be saved (${errorText(error)}), so the answers stay in the file.`);
+      }
     }
     const conflict = this.#prefill(item, answers);
     const bad = read.find((answer) => answer instanceof BadAnswer);
     if (bad) return stays(`${bad.message}.${conflict}`);
-    const open = request.questions[answers.indexOf(undefined)]?.question ?? "";
-    return stays(`“${brief(open, 80)}” has no answer yet; fill it in, or write "" to skip it.${conflict}`, true);
+    const open = request.questions[answers.indexOf(undefined)];
+    const advice = open?.secret ? SECRET_ELSEWHERE : 'fill it in, or write "" to skip it';
+    return stays(`“${brief(open?.question ?? "", 80)}” has no answer yet; ${advice}.${conflict}`, true);
+  }
+
+  /** Removes the requests that this session has settled, and the file once it is empty. An unsent answer stays. */
+  async tidy(): Promise<void> {
+    const { store, isStillNeeded } = this.#host;
+    const isSettled = ({ id }: Filed): boolean => store.hasRecorded(id) && !isStillNeeded(id);
+    // A file that cannot be read is reported when answers are looked for.
+    if (!(await this.#read().catch(() => [])).some(isSettled)) return;
+    let warnings: (string | undefined)[] = [];
+    await updateJsonFile(this.path, (file) => {
+      const { key, length, requests } = readFiled(file);
+      const settled = requests.filter(isSettled).reverse();
+      warnings = settled.map((filed) => this.#unsent(filed));
+      const done = settled.filter((_, index) => !warnings[index]);
+      return done.length === length
+        ? "remove"
+        : done.map(({ position }) => ({ path: [key, position], value: undefined }));
+    }).catch((error) =>
+      warnings.push(`A settled request could not be taken out of ${PENDING_FILE}: ${errorText(error)}.`),
+    );
+    this.#warnOfNew("tidy", warnings);
   }
 
   /** A person who is there goes on from the file's answers. Returns a sentence on any that their draft contradicts. */
   #prefill({ request, draft }: Item, answers: (AnswerDraft | undefined)[]): string {
     if (!this.#host.isAttended) return "";
+    const drafted = answersOf(request, draft, { status: "answered", via: "file" });
     let conflict = "";
     request.questions.forEach((question, q) => {
       const [answer, local] = [answers[q], draft.answers[q]];
       if (!answer || !local) return;
       if (!isTouched(local)) draft = withAnswer(draft, q, answer);
-      else if (!isDeepStrictEqual(standing(question, local), standing(question, answer)))
+      else if (differsFrom(question, answer, drafted[q]))
         conflict ||= ` For “${question.header}”, the draft here differs from the file, and was kept.`;
     });
     this.#host.store.edit(request.id, draft);
     return conflict;
+  }
+
+  /** The message for a settled request whose entry says something that the model was not sent. */
+  #unsent(filed: Filed): string | undefined {
+    const { request, draft, outcome } = this.#host.store.get(filed.id) as Item;
+    if (!outcome || outcome.via === "prompt" || this.#shown.get(filed.id) === writtenIn(filed)) return undefined;
+    const [sent, read] = [answersOf(request, draft, outcome), readAnswers(request, filed)];
+    const q = request.questions.findIndex((question, index) => {
+      const answer = read[index];
+      return answer instanceof BadAnswer || (answer && differsFrom(question, answer, sent[index]));
+    });
+    const hasNewNote = filed.note.trim() !== "" && filed.note !== (outcome.replacement ?? draft).note;
+    if (q < 0 && !hasNewNote) return undefined;
+    const [question, answer] = [request.questions[Math.max(q, 0)], sent[Math.max(q, 0)]];
+    const fate = answer ? `answered (${outcome.via}) with “${brief(answerText(answer), 80)}”` : "closed";
+    return `${PENDING_FILE}: “${brief(question?.question ?? "", 80)}” was already ${fate}, so what the file says now was not sent. Change it with /decisions in Pi, or say so in a prompt, and delete the request from the file.`;
   }
 
   /** `pi -c` resumes the latest session, which need not be the one that asked. */
@@ -119,23 +169,13 @@ export class FileSurface {
     return `${PENDING_FILE} has answers for another session. To send them: pi --session ${brief(session, 60)}`;
   }
 
-  /** Removes the requests that this session has settled, and the file once it is empty. */
-  async tidy(): Promise<void> {
-    const isSettled = ({ id }: Filed): boolean => this.#host.store.get(id)?.outcome !== undefined;
-    // A file that cannot be read is reported when answers are looked for.
-    if (!(await this.#read().catch(() => [])).some(isSettled)) return;
-    await updateJsonFile(this.path, (file) => {
-      const { key, length, requests } = readFiled(file);
-      const settled = requests.filter(isSettled).reverse();
-      return settled.length === length
-        ? "remove"
-        : settled.map(({ position }) => ({ path: [key, position], value: undefined }));
-    }).catch((error) =>
-      this.#host.warn(`A settled request could not be taken out of ${PENDING_FILE}: ${errorText(error)}.`),
-    );
+  #warnOfNew(step: "collect" | "tidy", found: (string | undefined)[]): void {
+    const warnings = new Set(found.filter((warning) => warning !== undefined));
+    for (const warning of warnings) if (!this.#lastWarnings[step].has(warning)) this.#host.warn(warning);
+    this.#lastWarnings[step] = warnings;
   }
 
   async #read(): Promise<Filed[]> {
-    return readFiled((await readJsonFile(this.path))?.value ?? {}).requests;
+    return readFiled(await readJsonFile(this.path)).requests;
   }
 }
