@@ -31,9 +31,10 @@ export class Recorder {
     this.#append(entry);
   }
 
-  /** Writes the entry now, or else as soon as the journal takes it. */
+  /** Writes the entry now, or else as soon as the journal takes it. A draft that fails holds up nothing else. */
   write(entry: Entry): void {
-    this.#backlog.push(entry);
+    if (entry.op === "draft") this.#drafts.set(entry.id, entry.draft);
+    else this.#backlog.push(entry);
     this.flush();
   }
 

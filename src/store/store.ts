@@ -153,7 +153,7 @@ export class Store implements Requests {
     this.#recorder.flush();
   }
 
-  /** Saves, ends all waits, and leaves the journal alone from here on. */
+  /** Saves one last time, and ends all waits. */
   close(): void {
     this.save();
     this.release("interrupted");

@@ -79,7 +79,7 @@ export function sessionJournal(pi: ExtensionAPI, { sessionManager }: ExtensionCo
     read: () => readBranch(sessionManager.getBranch()),
   };
   // A session that Pi does not save leaves no draft on disk either.
-  return file ? withDraftFiles(journal, draftFolder(data, sessionManager.getSessionId())) : journal;
+  return file ? withDraftFiles(journal, draftFolder(data, sessionManager.getSessionId()), file) : journal;
 }
 
 /** The journal of the session that a fork was made from, which knows what happened after the fork's point. */

@@ -1,8 +1,12 @@
 // Keeps drafts out of a journal: each open request has one private file, which every save replaces whole.
-import { mkdirSync, readdirSync, readFileSync, rmdirSync, rmSync } from "node:fs";
-import { join } from "node:path";
+import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { isObject } from "../../core/json.ts";
 import type { Journal } from "../../store/journal.ts";
 import { replaceFile } from "./replace-file.ts";
+
+/** How long drafts outlast their journal's file, which may only have been moved. */
+const ORPHAN_MS = 30 * 24 * 60 * 60 * 1000;
 
 /** The folder's draft entries. One that cannot be read is undefined, and so counts as damaged. */
 export function readDraftFiles(folder: string): unknown[] {
@@ -19,22 +23,38 @@ function attempt<Value>(task: () => Value): Value | undefined {
   }
 }
 
-/** `journal` with its drafts in `folder`, which no other journal may use. The folder exists only while it holds one. */
-export function withDraftFiles(journal: Journal, folder: string): Journal {
+function removeOrphans(parent: string): void {
+  for (const name of readdirSync(parent)) {
+    const folder = join(parent, name);
+    if (Date.now() - statSync(folder).mtimeMs < ORPHAN_MS) continue;
+    const isOrphan = (entry: unknown): boolean =>
+      isObject(entry) && typeof entry.journal === "string" && !existsSync(entry.journal);
+    if (readDraftFiles(folder).every(isOrphan)) rmSync(folder, { recursive: true, force: true });
+  }
+}
+
+/**
+ * `journal` with its drafts in `folder`, which no other journal may use and which exists only while it holds one.
+ * With the journal's `file`, folders beside it whose own file is long gone are removed.
+ */
+export function withDraftFiles(journal: Journal, folder: string, file?: string): Journal {
   const fileOf = (id: string): string => join(folder, `id-${encodeURIComponent(id)}.json`);
+  let hasSwept = file === undefined;
   return {
     append(entry) {
       if (entry.op === "draft") {
         mkdirSync(folder, { recursive: true, mode: 0o700 });
-        replaceFile(fileOf(entry.id), JSON.stringify(entry), { mode: 0o600 });
+        replaceFile(fileOf(entry.id), JSON.stringify({ ...entry, journal: file }), { mode: 0o600 });
+        if (!hasSwept) attempt(() => removeOrphans(dirname(folder)));
+        hasSwept = true;
         return;
       }
       journal.append(entry);
       if (entry.op !== "settled") return;
-      // The outcome carries the draft now. A file that stays is passed over, and a folder that stays holds others.
+      // The outcome carries the draft now. A file that cannot be removed is passed over when it is read.
       attempt(() => {
-        rmSync(fileOf(entry.id));
-        rmdirSync(folder);
+        rmSync(fileOf(entry.id), { force: true });
+        if (!readdirSync(folder).some((name) => name.endsWith(".json"))) rmSync(folder, { recursive: true });
       });
     },
     read: () => [...journal.read(), ...readDraftFiles(folder)],
