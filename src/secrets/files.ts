@@ -6,6 +6,7 @@ import { chmod, mkdir, readdir, readFile, rm, writeFile } from "node:fs/promises
 import { basename, join, resolve } from "node:path";
 import { exceeds, MAX_ANSWER_BYTES } from "../core/limits.ts";
 import { errorText } from "../core/text.ts";
+import type { SecretFiles } from "../store/secrets.ts";
 
 const LIFETIME_MS = 24 * 60 * 60 * 1000;
 const NAME = /^[0-9a-f]{12}$/;
@@ -69,6 +70,11 @@ export function isKeptSecret(data: string, path: string): boolean {
 /** Deletes a secret that was replaced or never sent. Any other path is left alone. Never rejects. */
 export async function discardSecret(data: string, path: string): Promise<void> {
   if (isOurs(data, path)) await remove(path);
+}
+
+/** The files as a store needs them. */
+export function secretsIn(data: string): SecretFiles {
+  return { isKept: (path) => isKeptSecret(data, path), discard: (path) => void discardSecret(data, path) };
 }
 
 /**

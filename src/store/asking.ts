@@ -2,7 +2,8 @@
 import { pendingResult, resultOf } from "../core/result.ts";
 import { brief } from "../core/text.ts";
 import type { Form, Outcome, Result } from "../core/types.ts";
-import type { Store, WaitEnd } from "./store.ts";
+import type { Store } from "./store.ts";
+import type { WaitEnd } from "./waiters.ts";
 
 export const TOOL_NAME = "ask_user";
 

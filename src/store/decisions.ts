@@ -1,8 +1,7 @@
 // What was asked on the branch and how it stands now, corrections included: one decision for each question.
-import { standing } from "../core/answers.ts";
 import { BLANK_ANSWER, emptyDraft } from "../core/draft.ts";
+import { entryOf } from "../core/receipt.ts";
 import { answersOf, answerText } from "../core/result.ts";
-import { OWN_ROW, SKIP_ROW } from "../core/rows.ts";
 import { oneLine } from "../core/text.ts";
 import type { Answer, AnswerDraft, Draft, Form, Origin, Question } from "../core/types.ts";
 import type { Item } from "./requests.ts";
@@ -78,11 +77,12 @@ export function revisionOf({ item, q, question, answer, draft }: Decision): {
   origin: Origin;
   draft: Draft;
 } {
-  const { id, context, html, title } = item.request;
-  const form: Form = { title, questions: [question], context, html };
-  const { kind, picks, text } = standing(question, draft);
-  const row = kind === "skipped" ? SKIP_ROW : (picks[0] ?? (text ? OWN_ROW : null));
-  const filled: AnswerDraft = { ...draft, picks: picks.length > 0 ? picks : text ? [] : null, text, row };
+  const { id, context, contextFile, html, title } = item.request;
+  const form: Form = { title, questions: [question], context, contextFile, html };
+  const { picks, text } = entryOf(question, draft);
+  // What was sent becomes the person's own choice, and the focus starts on it.
+  const chosen = { picks: picks.length > 0 ? picks : text ? [] : draft.picks, text, aside: false, search: "" };
+  const filled: AnswerDraft = { ...draft, ...chosen, row: null };
   const was = answer ?? { question: question.header, unanswered: true };
   return {
     form,

@@ -2,8 +2,6 @@
 import * as v from "valibot";
 import { DraftSchema, OutcomeSchema, RequestSchema } from "../core/types.ts";
 
-export { TOOL_NAME } from "./asking.ts";
-
 export const FORMAT = 2;
 
 const id = v.string();

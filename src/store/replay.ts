@@ -15,7 +15,7 @@ export interface Replay {
 }
 
 /** Stands in for an outcome that reached the asker but not the journal, so that nobody answers a second time. */
-const UNRECORDED: Outcome = { status: "handed", via: "unrecorded" };
+export const UNRECORDED: Outcome = { status: "handed", via: "unrecorded" };
 
 /** The item after one entry, or undefined if the entry does not fit it. */
 export function applyEntry(item: Item | undefined, entry: Entry): Item | undefined {
@@ -39,7 +39,7 @@ export function applyEntry(item: Item | undefined, entry: Entry): Item | undefin
     case "delivered":
       return { ...item, outcome: item.outcome ?? UNRECORDED, delivered: true };
     case "reopened":
-      return { ...item, outcome: undefined, delivered: false };
+      return { ...item, outcome: undefined, delivered: false, held: undefined };
     case "reviewed":
       return { ...item, reviewed: true };
   }

@@ -52,9 +52,9 @@ export interface Requests {
   open(): Item[];
   /** Whether a tool call is blocked on the request. */
   isAwaited(id: string): boolean;
-  /** Replaces the shared draft, and `get` has it at once. Does nothing to a request that is not open. */
+  /** Replaces the shared draft, and `get` has it at once. Does nothing unless the request is open and the draft fits it. */
   edit(id: string, draft: Draft): void;
-  /** The first valid submission settles the request. A refused one changes nothing. Never rejects. */
+  /** The first valid submission settles the request. A refused one loses nothing. Never rejects. */
   submit(id: string, submission: Submission): Promise<Submitted>;
   /** Listeners run at once, and may call back into the store. Returns the way to stop. */
   subscribe(listener: (change: Change) => void): () => void;

@@ -1,22 +1,27 @@
 // The requests of one asker. Surfaces are views of it; blocking is only a waiter attached to a request.
 import { judge } from "../core/answers.ts";
-import { hasEntries } from "../core/draft.ts";
+import { fitsForm, withAnswer } from "../core/draft.ts";
 import type { PendingReason } from "../core/result.ts";
 import { errorText } from "../core/text.ts";
 import type { Draft, Form, Origin, Outcome, Request, Submitted } from "../core/types.ts";
 import { isForModel } from "./audience.ts";
-import { carryOver, hasSameQuestions, includes, repeats } from "./carry.ts";
+import { entriesAfterMove, keptDraft, wasAskedBy } from "./branches.ts";
+import { carryOver } from "./carry.ts";
+import { findPredecessor, findSame } from "./earlier.ts";
 import { type Entry, idOf } from "./journal.ts";
 import { Recorder, type RecorderHost } from "./recorder.ts";
 import { applyEntry, type Replay, replay } from "./replay.ts";
 import type { Change, Item, Requests, Submission } from "./requests.ts";
+import { type SecretFiles, Secrets } from "./secrets.ts";
+import { type Waiter, Waiters } from "./waiters.ts";
 
 export interface StoreHost extends RecorderHost {
+  secrets: SecretFiles;
   newId(): string;
   now(): Date;
 }
 
-const SYSTEM: Omit<StoreHost, "journal" | "warn"> = {
+const SYSTEM: Pick<StoreHost, "newId" | "now" | "after"> = {
   // Short enough to cost few tokens. It starts with a letter, so that no editor takes it for a number.
   newId: () => Math.floor((10 + 26 * Math.random()) * 36 ** 5).toString(36),
   now: () => new Date(),
@@ -26,26 +31,32 @@ const SYSTEM: Omit<StoreHost, "journal" | "warn"> = {
   },
 };
 
-/** How a wait ends: with the settled request, or with the reason why the call must return without it. */
-export type WaitEnd = Item | PendingReason;
-type Waiter = (end: WaitEnd) => void;
+interface AskOptions {
+  id?: string;
+  origin?: Origin;
+  callId?: string;
+  draft?: Draft;
+  onEnd?: Waiter;
+}
 
 export class Store implements Requests {
   readonly #host: StoreHost;
   readonly #recorder: Recorder;
+  readonly #secrets: Secrets;
   #items = new Map<string, Item>();
   /** The latest state of requests on branches that were left. */
   readonly #left = new Map<string, Item>();
-  readonly #waiters = new Map<string, Set<Waiter>>();
+  readonly #waiters = new Waiters();
   /** Outcomes given to a call or to the host, whose delivery the journal does not show yet. */
   readonly #inFlight = new Set<string>();
   /** Requests that the person answered with a message. The model may ask them again with more to read. */
   readonly #overtaken = new Set<string>();
   readonly #listeners = new Set<(change: Change) => void>();
 
-  constructor(host: Pick<StoreHost, "journal" | "warn"> & Partial<StoreHost>) {
+  constructor(host: Omit<StoreHost, keyof typeof SYSTEM> & Partial<StoreHost>) {
     this.#host = { ...SYSTEM, ...host };
     this.#recorder = new Recorder(this.#host);
+    this.#secrets = new Secrets(host.secrets);
   }
 
   get(id: string): Item | undefined {
@@ -92,25 +103,19 @@ export class Store implements Requests {
    * Opens a request, or joins the open one that asks the same. `onEnd` attaches a waiter before any listener
    * hears of the request, since a listener may answer it at once.
    */
-  ask(
-    form: Form,
-    options: { id?: string; origin?: Origin; callId?: string; draft?: Draft; onEnd?: Waiter } = {},
-  ): Request {
+  ask(form: Form, options: AskOptions = {}): Request {
     const { origin = { kind: "tool" }, callId, onEnd } = options;
-    const twin = options.id === undefined ? this.#twin(form, origin) : undefined;
-    const request = twin?.request ?? this.#request(form, origin, options.id);
+    const candidates =
+      options.id === undefined ? [...this.open(), ...(origin.kind === "tool" ? this.outbox() : [])] : [];
+    const same = findSame(candidates, form, origin);
+    const request = same?.request ?? this.#request(form, origin, options.id);
     const { id } = request;
-    if (!twin) {
-      const earlier = origin.kind === "tool" ? this.#predecessor(form, onEnd !== undefined) : undefined;
-      if (earlier) this.settle(earlier.request.id, { status: "withdrawn", via: "model" });
-      this.#write({ op: "asked", request, callId });
-      const draft = options.draft ?? (earlier && carryOver(earlier, form));
-      if (draft) this.#write({ op: "draft", id, draft });
-    } else if (callId) this.#write({ op: "joined", id, callId });
-    if (onEnd) this.#waiters.set(id, new Set(this.#waiters.get(id)).add(onEnd));
+    if (!same) this.#begin(request, options);
+    else if (callId) this.#write({ op: "joined", id, callId });
+    if (onEnd) this.#waiters.add(id, onEnd);
     // An answer that crossed this call on its way to the model answers the call.
-    if (twin?.outcome) this.#wake(id);
-    else this.#emit({ type: twin ? "waiting" : "asked", id });
+    if (same?.outcome) this.#wake(id);
+    else this.#emit({ type: same ? "waiting" : "asked", id });
     return request;
   }
 
@@ -124,13 +129,8 @@ export class Store implements Requests {
 
   /** Opens the request of a call that is on the branch without one: as it was on the branch that was left, if it was. */
   reopenCall(callId: string, form: Form): Request {
-    // Some providers reuse call ids, so the questions must match too.
-    const asked = new Set(form.questions.map(({ question }) => question));
     const left = [...this.#left.values()].findLast(
-      ({ callIds, request }) =>
-        callIds.includes(callId) &&
-        !this.get(request.id) &&
-        request.questions.every((each) => asked.has(each.question)),
+      (item) => !this.get(item.request.id) && wasAskedBy(item, callId, form),
     );
     if (!left) return this.ask(form, { callId });
     const { request } = left;
@@ -140,9 +140,20 @@ export class Store implements Requests {
     return request;
   }
 
+  /** Opens a settled request again, with its answers filled in. */
+  reopen(id: string): void {
+    const item = this.get(id);
+    if (!item?.outcome) return;
+    this.#left.set(id, item);
+    this.#write({ op: "reopened", id });
+    this.#write({ op: "draft", id, draft: keptDraft(item) });
+    this.#emit({ type: "asked", id });
+  }
+
   edit(id: string, draft: Draft): void {
     const item = this.getOpen(id);
-    if (!item) return;
+    if (!item || !fitsForm(item.request, draft)) return;
+    this.#secrets.remember(item);
     this.#items.set(id, { ...item, draft });
     this.#recorder.writeDraft(id, draft);
     this.#emit({ type: "edited", id });
@@ -180,10 +191,7 @@ export class Store implements Requests {
 
   /** Ends an open request without judging it. */
   settle(id: string, outcome: Outcome): void {
-    const item = this.getOpen(id);
-    if (!item) return;
-    this.#write({ op: "settled", id, ...outcome, draft: item.draft });
-    this.#announceOutcome(id);
+    if (this.#end(id, outcome)) this.#discardSecrets(id);
   }
 
   markReviewed(id: string): void {
@@ -193,11 +201,9 @@ export class Store implements Requests {
 
   /** Lets calls return: all, those that wait for one request, or one of those. The requests stay open. */
   release(reason: PendingReason, only?: string, waiter?: Waiter): void {
-    for (const [id, waiters] of [...this.#waiters]) {
-      if (only !== undefined && id !== only) continue;
-      const released = [...waiters].filter((each) => (waiter ?? each) === each && waiters.delete(each));
+    for (const id of only === undefined ? this.#waiters.ids() : [only]) {
+      const released = this.#waiters.take(id, waiter);
       if (released.length === 0) continue;
-      if (waiters.size === 0) this.#waiters.delete(id);
       if (reason === "overtaken") this.#overtaken.add(id);
       for (const each of released) each(reason);
       this.#emit({ type: "waiting", id });
@@ -207,6 +213,14 @@ export class Store implements Requests {
   /** Outcomes that the model is owed and that nothing is carrying to it. */
   outbox(): Item[] {
     return this.all().filter((item) => !item.delivered && !this.#inFlight.has(item.request.id) && isForModel(item));
+  }
+
+  /** Says whether the outcome waits for the person's next message. */
+  setHeld(id: string, held: boolean): void {
+    const item = this.get(id);
+    if (!item?.outcome || held === (item.held ?? false)) return;
+    this.#items.set(id, { ...item, held });
+    this.#emit({ type: "held", id });
   }
 
   markInFlight(id: string): void {
@@ -238,10 +252,7 @@ export class Store implements Requests {
     }
   }
 
-  /**
-   * Loads the journal, which may now be another branch. Requests follow the branch, but what the person entered follows the request: drafts come along
-   * from the branch that is left, or from `parent` after a fork.
-   */
+  /** Loads the journal, which may now be another branch. `parent` is the journal that a fork was made from. */
   restore(parent: readonly unknown[] = []): Replay {
     this.release("interrupted");
     for (const [id, item] of [...replay(parent).items, ...this.#items]) this.#left.set(id, item);
@@ -251,16 +262,7 @@ export class Store implements Requests {
     this.#items = replayed.items;
     for (const [id, item] of this.#items) {
       const left = this.#left.get(id);
-      if (!left) continue;
-      // The branch ends between an outcome and its delivery: the person went back to before the answer.
-      if (!item.delivered && isForModel(item) && (left.delivered || !left.outcome)) this.#write({ op: "reopened", id });
-      const draft = keptDraft(left);
-      if (
-        !this.get(id)?.outcome &&
-        (hasEntries(draft) || !hasEntries(item.draft)) &&
-        JSON.stringify(draft) !== JSON.stringify(item.draft)
-      )
-        this.#write({ op: "draft", id, draft });
+      for (const entry of left ? entriesAfterMove(item, left) : []) this.#write(entry);
     }
     this.#emit({ type: "restored" });
     return replayed;
@@ -270,45 +272,60 @@ export class Store implements Requests {
     return { ...form, id, askedAt: this.#host.now().toISOString(), origin };
   }
 
-  #twin(form: Form, origin: Origin): Item | undefined {
-    const owed = origin.kind === "tool" ? this.outbox() : [];
-    const kin = [...this.open(), ...owed].filter(
-      (item) => JSON.stringify(item.request.origin) === JSON.stringify(origin),
-    );
-    return kin.find((item) => repeats(form, item.request));
+  /** Records a new request. It ends the one that it replaces, and starts from what the person entered there. */
+  #begin(request: Request, { callId, draft, onEnd }: AskOptions): void {
+    const state = {
+      waits: onEnd !== undefined,
+      isAwaited: (id: string) => this.isAwaited(id),
+      wasOvertaken: (id: string) => this.#overtaken.has(id),
+    };
+    const earlier = request.origin.kind === "tool" ? findPredecessor(this.all(), request, state) : undefined;
+    if (earlier) this.#end(earlier.request.id, { status: "withdrawn", via: "model" });
+    this.#write({ op: "asked", request, callId });
+    const first = draft ?? (earlier && carryOver(earlier, request));
+    if (first) this.#write({ op: "draft", id: request.id, draft: first });
+    // Only now is it known which secrets came along.
+    if (earlier) this.#discardSecrets(earlier.request.id);
   }
 
-  /**
-   * The request that a new call takes over from: one that a message overtook, one whose questions a waiting call asks
-   * among others, or else one that was asked back.
-   */
-  #predecessor(form: Form, waits: boolean): Item | undefined {
-    const replaced = this.open().find(
-      ({ request }) =>
-        request.origin.kind === "tool" &&
-        !this.isAwaited(request.id) &&
-        ((this.#overtaken.has(request.id) && hasSameQuestions(form, request)) || (waits && includes(form, request))),
-    );
-    if (replaced) return replaced;
-    const last = this.all().findLast(
-      ({ request, outcome }) => request.origin.kind === "tool" && outcome && outcome.via !== "subagent",
-    );
-    return last?.outcome?.status === "clarify" ? last : undefined;
+  /** Whether the request was open. */
+  #end(id: string, outcome: Outcome): boolean {
+    const item = this.getOpen(id);
+    if (!item) return false;
+    this.#write({ op: "settled", id, ...outcome, draft: item.draft });
+    this.#announceOutcome(id);
+    return true;
   }
 
   /** Settles the request with a valid submission, unless `record` returns why the outcome is not recorded. */
   #take(id: string, { intent, via, replacement }: Submission, record: (entry: Entry) => string | undefined): Submitted {
     const item = this.getOpen(id);
     if (!item) return { state: "refused", message: "This question is no longer open." };
-    const verdict = judge(item.request, replacement ?? item.draft, intent);
+    const { request, draft } = item;
+    const sent = replacement ?? draft;
+    if (!fitsForm(request, sent)) return { state: "refused", message: "This answer does not fit the question." };
+    const verdict = judge(request, sent, intent);
     if (!verdict.ok) return { state: "refused", message: verdict.message, q: verdict.q };
-    const entry: Entry = { op: "settled", id, status: verdict.status, via, replacement, draft: item.draft };
-    const settled = applyEntry(item, entry);
-    const message = settled ? record(entry) : "This answer does not fit the question.";
+    const q = intent === "cancel" ? -1 : this.#secrets.findGone(request, sent);
+    if (q >= 0) {
+      if (draft.answers[q]?.secret === sent.answers[q]?.secret)
+        this.edit(id, withAnswer(draft, q, { secret: "", state: "open" }));
+      const message = `The secret for “${request.questions[q]?.header}” has expired or was deleted. Enter it again.`;
+      return { state: "refused", message, q };
+    }
+    const entry: Entry = { op: "settled", id, status: verdict.status, via, replacement, draft };
+    const message = record(entry);
     if (message) return { state: "refused", message };
-    this.#items.set(id, settled as Item);
+    this.#items.set(id, applyEntry(item, entry) as Item);
     this.#announceOutcome(id);
+    this.#discardSecrets(id);
     return { state: "sent" };
+  }
+
+  /** A secret that was sent on another branch stays, since the person may go back there. */
+  #discardSecrets(id: string): void {
+    const sentElsewhere = (): Item[] => [...this.#left.values()].filter(({ outcome }) => outcome);
+    this.#secrets.discardUnsent(this.get(id) as Item, () => [...this.all(), ...sentElsewhere()]);
   }
 
   #announceOutcome(id: string): void {
@@ -317,10 +334,8 @@ export class Store implements Requests {
   }
 
   #wake(id: string): void {
-    const waiters = this.#waiters.get(id);
-    if (!waiters) return;
-    this.#waiters.delete(id);
-    this.#inFlight.add(id);
+    const waiters = this.#waiters.take(id);
+    if (waiters.length > 0) this.#inFlight.add(id);
     for (const waiter of waiters) waiter(this.#items.get(id) as Item);
   }
 
@@ -334,9 +349,4 @@ export class Store implements Requests {
   #emit(change: Change): void {
     for (const listener of [...this.#listeners]) listener(change);
   }
-}
-
-/** What a reopened request starts from: the person's own draft, or else the answers that were sent. */
-function keptDraft({ draft, outcome }: Item): Draft {
-  return hasEntries(draft) ? draft : (outcome?.replacement ?? draft);
 }

@@ -1,20 +1,22 @@
 import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { resultOf } from "../../src/core/result.ts";
+import { JOURNAL_TYPE, readBranch } from "../../src/hosts/pi/branch.ts";
 import { decisionsMarkdown, decisionsOf } from "../../src/store/decisions.ts";
-import { JOURNAL_TYPE, replay } from "../../src/store/journal.ts";
+import { replay } from "../../src/store/replay.ts";
 import { panelOn } from "../support/panel.ts";
 import { memoryStore } from "../support/store.ts";
 
 const entry = (data) => ({ type: "custom", customType: JOURNAL_TYPE, data });
 
 function recorded() {
-  const { store, ask, branch } = memoryStore();
+  const { store, ask, change, branch } = memoryStore();
   const [first, second] = ["A?", "B?"].map((question) =>
     ask({ questions: [{ question, options: ["x", "y"], guess: "y" }] }),
   );
-  store.edit(first, { type: "picks", q: 0, picks: [0] }, { type: "note", q: 0, text: "why" });
-  store.edit(second, { type: "text", q: 0, text: "half" }, { type: "focus", q: 0, row: -1 });
+  change(first, 0, { picks: [0], note: "why" });
+  change(second, 0, { text: "half", row: -1 });
+  store.save();
   store.submit(first, { intent: "send", via: "test" });
   return branch;
 }
@@ -22,11 +24,12 @@ function recorded() {
 test("damaged entries and those of a later format are counted, and the rest loads", () => {
   const bad = [
     null,
-    { v: 1, op: "asked", request: { id: "z" } },
+    { v: 2, op: "asked", request: { id: "z" } },
+    { v: 2, op: "settled", id: "r2", status: "answered", via: "test", draft: { answers: [] } },
     { v: 1, op: "draft", id: "r2", set: { "0.picks": [7] } },
   ];
-  const branch = recorded().toSpliced(2, 0, ...bad.map(entry), entry({ v: 2, op: "settled", id: "r2" }));
-  expect(replay(branch)).toEqual({ items: replay(recorded()).items, damaged: 3, newer: 1 });
+  const branch = recorded().toSpliced(2, 0, ...bad.map(entry), entry({ v: 3, op: "settled", id: "r2" }));
+  expect(replay(readBranch(branch))).toEqual({ items: replay(readBranch(recorded())).items, damaged: 4, newer: 1 });
 });
 
 test("whatever value is damaged, what loads can be drawn, listed and sent", async () => {
@@ -45,8 +48,8 @@ test("whatever value is damaged, what loads can be drawn, listed and sent", asyn
     fc.property(fc.constantFrom(...places), junk, (path, value) => {
       const branch = recorded();
       path.slice(0, -1).reduce((inner, key) => inner[key], branch)[path.at(-1)] = value;
-      const { store } = memoryStore();
-      store.restore(branch);
+      const { store } = memoryStore(branch);
+      store.restore();
       expect(store.all().length).toBeGreaterThan(0);
       expect(decisionsMarkdown(decisionsOf(store.all()))).toContain("Decisions");
       for (const { request } of store.open()) {

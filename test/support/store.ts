@@ -1,4 +1,5 @@
 import { readCall } from "../../src/core/call/read.ts";
+import { withAnswer } from "../../src/core/draft.ts";
 import { resultOf } from "../../src/core/result.ts";
 import { JOURNAL_TYPE, readBranch } from "../../src/hosts/pi/branch.ts";
 import { Store } from "../../src/store/store.ts";
@@ -10,6 +11,8 @@ export function memoryStore(branch = [], ids = { next: 0 }) {
   const timers = new Set();
   const disk = { isFull: false };
   const warnings = [];
+  /** The paths of the secrets whose files are gone. Any other path counts as kept. */
+  const goneSecrets = new Set();
   const store = new Store({
     journal: {
       append(data) {
@@ -18,6 +21,7 @@ export function memoryStore(branch = [], ids = { next: 0 }) {
       },
       read: () => readBranch(branch),
     },
+    secrets: { isKept: (path) => !goneSecrets.has(path), discard: (path) => goneSecrets.add(path) },
     warn: (message) => warnings.push(message),
     newId: () => `r${++ids.next}`,
     now: () => new Date(0),
@@ -31,6 +35,9 @@ export function memoryStore(branch = [], ids = { next: 0 }) {
     branch,
     disk,
     warnings,
+    goneSecrets,
+    /** Changes fields of one answer in the shared draft. */
+    change: (id, q, fields) => store.edit(id, withAnswer(store.get(id).draft, q, fields)),
     tick() {
       for (const task of [...timers]) task();
     },

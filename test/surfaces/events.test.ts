@@ -14,8 +14,9 @@ async function bridgeOn(store) {
   for (const name of Object.keys(heard)) events.on(CHANNEL + name, (payload) => heard[name].push(payload));
   const surface = new EventsSurface({ store, events, isDangling: () => false });
   await turn();
-  const emit = (payload) => {
+  const emit = async (payload) => {
     events.emit(`${CHANNEL}submit`, payload);
+    await turn();
     return heard["submit-result"].pop();
   };
   const send = (response) => emit({ version: 1, requestId: "b1", flowId: heard.started[0].flowId, response });
@@ -32,7 +33,7 @@ conformance("events", async (store) => {
         const values = step.picks?.map((pick) => questions[q].options[pick].value);
         return [[questions[q].id, { values, customText: step.text, note: step.note }]];
       });
-      send({ kind: "answer", answers: Object.fromEntries(entries) });
+      return send({ kind: "answer", answers: Object.fromEntries(entries) });
     },
     cancel: () => send({ kind: "cancel" }),
     askBack: (note) => send({ kind: "answer", mode: "elaborate", answers: { [questions[0].id]: { note } } }),
@@ -99,8 +100,8 @@ test("started describes the form with opaque ids and values", async () => {
 test("completed has labels, 1-based indices and own text, and a repeat finds no flow", async () => {
   const { heard, send } = await open();
   const response = { kind: "answer", answers: { q1: { values: ["o2"] }, q2: { values: ["o2"], customText: "fuzz" } } };
-  expect(send(response)).toEqual({ version: 1, requestId: "b1", flowId: "tool:c1", ok: true });
-  expect(send(response).error).toBe("flow_not_found");
+  expect(await send(response)).toEqual({ version: 1, requestId: "b1", flowId: "tool:c1", ok: true });
+  expect((await send(response)).error).toBe("flow_not_found");
   expect(heard.completed.map(({ result }) => [result.cancelled, result.answers])).toEqual([
     [
       false,
@@ -136,7 +137,7 @@ test.each([
 ])("the first failing check decides (%#), and the request stays as it was", async (payload, error, cause) => {
   const { emit, store, id } = await open();
   const before = store.get(id);
-  expect(emit(payload)).toMatchObject({ ok: false, error, message: expect.stringContaining(cause) });
+  expect(await emit(payload)).toMatchObject({ ok: false, error, message: expect.stringContaining(cause) });
   expect(store.get(id)).toBe(before);
 });
 
@@ -145,8 +146,7 @@ test("only one blocking flow is announced at a time, and each ends with complete
   ask({ question: "Second?" }, { callId: "c2", onEnd() {} });
   await turn();
   expect(heard.started).toHaveLength(1);
-  send({ kind: "cancel" });
-  await turn();
+  await send({ kind: "cancel" });
   surface.dispose();
   for (const list of [heard.started, heard.completed])
     expect(list.map(({ flowId }) => flowId)).toEqual(["tool:c1", "tool:c2"]);
@@ -174,7 +174,7 @@ test("every payload gets one reply, and only an accepted one settles", async () 
   await fc.assert(
     fc.asyncProperty(payload, async (each) => {
       const { emit, heard, result, id } = await open();
-      const { ok } = emit(each);
+      const { ok } = await emit(each);
       expect([heard["submit-result"].length, heard.completed.length, result(id) !== undefined]).toEqual([
         0,
         Number(ok),

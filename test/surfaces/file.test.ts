@@ -17,6 +17,7 @@ async function fileOn(store, id, isAttended = false) {
     cwd: mkdtempSync(join(scratch, "cwd-")),
     session: "s1",
     isAttended,
+    isStillNeeded: () => false,
     warn: (text) => warnings.push(text),
   });
   await surface.add(store.get(id).request);

@@ -9,6 +9,7 @@ import type {
   ToolRenderers,
 } from "@earendil-works/pi-coding-agent";
 import { clean } from "../../core/text.ts";
+import { secretsIn } from "../../secrets/files.ts";
 import { TOOL_NAME } from "../../store/asking.ts";
 import type { Journal } from "../../store/journal.ts";
 import { Store } from "../../store/store.ts";
@@ -36,6 +37,7 @@ export class App {
     // The renderers need the store before there is a session to be its journal.
     this.#store = new Store({
       journal: { append: (entry) => this.#journal?.append(entry), read: () => this.#journal?.read() ?? [] },
+      secrets: secretsIn(paths.data),
       warn: (message) => this.#runtime?.tell(message, "warning"),
     });
     this.toolRenderers = toolRenderers(this.#store);

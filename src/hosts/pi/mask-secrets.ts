@@ -2,7 +2,7 @@
 import type { ExtensionAPI } from "@earendil-works/pi-coding-agent";
 import { expireSecrets, keptValues } from "../../secrets/files.ts";
 import { masker } from "../../secrets/mask.ts";
-import { TOOL_NAME } from "../../store/journal.ts";
+import { TOOL_NAME } from "../../store/asking.ts";
 
 /** A masked copy of JSON data, or undefined if it holds no secret. */
 function maskedCopy<Data>(data: Data, mask: (text: string) => string): Data | undefined {

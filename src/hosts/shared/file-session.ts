@@ -7,6 +7,7 @@ import { PRIVATE_FOLDER } from "../../inbox/files.ts";
 import { groupOf } from "../../inbox/group.ts";
 import { tryLock } from "../../inbox/lock.ts";
 import { type Asker, Publisher, type PublisherOptions } from "../../inbox/publisher.ts";
+import { secretsIn } from "../../secrets/files.ts";
 import { isForModel } from "../../store/audience.ts";
 import { Store } from "../../store/store.ts";
 import { withDraftFiles } from "./draft-files.ts";
@@ -45,7 +46,7 @@ export function openFileSession({ key, asker, ...options }: FileSessionOptions):
   const { name, release } = claim(folder, key);
   const file = join(folder, name + JOURNAL);
   const drafts = join(folder, `${name}.drafts`);
-  const store = new Store({ journal: withDraftFiles(fileJournal(file), drafts), warn });
+  const store = new Store({ journal: withDraftFiles(fileJournal(file), drafts), secrets: secretsIn(data), warn });
   const { damaged, newer } = store.restore();
   if (damaged > 0) warn(`Passed over ${plural(damaged, "damaged record")} in ${file}.`);
   if (newer > 0) warn(`Passed over ${plural(newer, "record")} from a later version of pi-ask-anywhere in ${file}.`);

@@ -1,7 +1,8 @@
 // A request and its outcome in the words of the pi-ask v1 events. docs/integrations.md describes them.
 import { background } from "../../../core/background.ts";
 import type { JsonObject } from "../../../core/json.ts";
-import { answersOf, distinctLabels } from "../../../core/result.ts";
+import { distinctLabels } from "../../../core/labels.ts";
+import { answersOf } from "../../../core/result.ts";
 import { clip } from "../../../core/text.ts";
 import type { Question, Request } from "../../../core/types.ts";
 import { SECRET_ELSEWHERE } from "../../../core/written.ts";

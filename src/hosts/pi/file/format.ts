@@ -1,7 +1,7 @@
 // The pending file's shape. docs/headless.md describes it.
 import { background } from "../../../core/background.ts";
 import { foldKey, foldKeys, isObject, type JsonObject } from "../../../core/json.ts";
-import { distinctLabels } from "../../../core/result.ts";
+import { distinctLabels } from "../../../core/labels.ts";
 import type { Question, Request } from "../../../core/types.ts";
 import { SECRET_ELSEWHERE } from "../../../core/written.ts";
 

@@ -1,0 +1,35 @@
+// Which earlier request a new call joins, or takes the place of.
+import type { Form, Origin } from "../core/types.ts";
+import { hasSameQuestions, includes, repeats } from "./carry.ts";
+import type { Item } from "./requests.ts";
+
+/** The first of `candidates` whose answer would answer this form too. */
+export function findSame(candidates: Item[], form: Form, origin: Origin): Item | undefined {
+  return candidates.find(
+    ({ request }) => JSON.stringify(request.origin) === JSON.stringify(origin) && repeats(form, request),
+  );
+}
+
+export interface CallState {
+  /** Whether the new call waits. */
+  waits: boolean;
+  isAwaited(id: string): boolean;
+  /** Whether the person sent a message instead of answering the request. */
+  wasOvertaken(id: string): boolean;
+}
+
+/**
+ * The request that a new call takes over from: one that a message overtook, one whose questions a waiting call asks
+ * among others, or else one that was asked back. `items` is oldest first.
+ */
+export function findPredecessor(items: Item[], form: Form, state: CallState): Item | undefined {
+  const fromCalls = items.filter(({ request }) => request.origin.kind === "tool");
+  const replaced = fromCalls.find(
+    ({ request, outcome }) =>
+      !outcome &&
+      !state.isAwaited(request.id) &&
+      ((state.wasOvertaken(request.id) && hasSameQuestions(form, request)) || (state.waits && includes(form, request))),
+  );
+  const last = fromCalls.findLast(({ outcome }) => outcome && outcome.via !== "subagent");
+  return replaced ?? (last?.outcome?.status === "clarify" ? last : undefined);
+}
