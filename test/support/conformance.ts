@@ -106,7 +106,7 @@ export function conformance(surface, start, lacks = []) {
         await driver.askBack("How big is the data?");
         await expect
           .poll(result)
-          .toEqual({ status: "clarify", note: "How big is the data?", next: expect.any(String) });
+          .toMatchObject({ status: "clarify", note: "How big is the data?", about: { question: DATABASE.question } });
       });
     }
   });
