@@ -1,7 +1,6 @@
 // Real Chromium, and a window surface for it to look at.
-import { createHash, randomUUID } from "node:crypto";
+import { randomUUID } from "node:crypto";
 import { existsSync, mkdtempSync, rmSync } from "node:fs";
-import { writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { delimiter, join } from "node:path";
 import { type Browser, chromium } from "playwright-core";
@@ -9,9 +8,11 @@ import { readCall } from "../../src/core/call/read.ts";
 import { resultOf } from "../../src/core/result.ts";
 import { DEFAULTS, type Settings } from "../../src/core/settings.ts";
 import type { Result } from "../../src/core/types.ts";
+import { pageFiles } from "../../src/hosts/shared/page-files.ts";
 import { SettingsFile } from "../../src/hosts/shared/settings-file.ts";
+import { WindowPlaces } from "../../src/hosts/shared/window-places.ts";
 import { Store } from "../../src/store/store.ts";
-import { createWindowSurface, type WindowHost, type WindowSurface } from "../../src/ui/web/server/index.ts";
+import { type WindowHost, WindowSurface } from "../../src/ui/web/server/index.ts";
 
 export function launchChromium(): Promise<Browser> {
   const executablePath = ["chromium", "chromium-browser", "google-chrome"]
@@ -38,7 +39,7 @@ function unsavedStore(): Store {
   return new Store({ append() {}, newId: randomUUID, now: () => new Date(), after: () => () => {} });
 }
 
-/** A window surface outside Pi. Unless the settings say otherwise it launches nothing, and it takes only PNGs. */
+/** A window surface outside Pi. Unless the settings say otherwise it launches nothing. */
 export function stage(settings: Partial<Settings> = {}, changes: Partial<WindowHost> & { store?: Store } = {}): Stage {
   const { store = unsavedStore() } = changes;
   const folder = mkdtempSync(join(tmpdir(), "ask-window-"));
@@ -50,16 +51,12 @@ export function stage(settings: Partial<Settings> = {}, changes: Partial<WindowH
     root: join(import.meta.dirname, "..", ".."),
     cacheDir: join(folder, "cache"),
     sessionName: () => undefined,
-    async saveImage(bytes) {
-      if (Buffer.from(bytes.subarray(1, 4)).toString() !== "PNG") throw new Error("This is not a picture.");
-      const path = join(folder, `${createHash("sha256").update(bytes).digest("hex")}.png`);
-      await writeFile(path, bytes);
-      return path;
-    },
+    files: pageFiles(folder),
+    places: new WindowPlaces(folder),
     onStatus() {},
     ...changes,
   };
-  const surface = createWindowSurface(host);
+  const surface = new WindowSurface(host);
   return {
     store,
     host,

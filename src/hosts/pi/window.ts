@@ -2,51 +2,73 @@
 import { errorText } from "../../core/text.ts";
 import type { Item } from "../../store/requests.ts";
 import { hasDisplay } from "../../ui/web/server/display.ts";
-import type { WindowSurface } from "../../ui/web/server/index.ts";
+import type { WindowStatus, WindowSurface } from "../../ui/web/server/index.ts";
+import { pageFiles } from "../shared/page-files.ts";
+import { WindowPlaces } from "../shared/window-places.ts";
 import { savePicture } from "./pictures.ts";
 import type { Runtime } from "./runtime.ts";
+
+/** How many of a branch's last requests may still have a page open from an earlier run. */
+const RECENT = 100;
 
 export class LazyWindow {
   readonly #runtime: Runtime;
   readonly #onStatus: () => void;
+  readonly #places: WindowPlaces;
+  readonly #leave: () => void;
   #surface?: WindowSurface;
 
   constructor(runtime: Runtime, onStatus: () => void) {
     this.#runtime = runtime;
     this.#onStatus = onStatus;
+    this.#places = new WindowPlaces(runtime.paths.data);
+    this.#leave = runtime.store.subscribe(({ type }) => type === "restored" && this.#resume());
   }
 
   /** Opens the window if the `surface` setting wants one for this request. */
   offer({ request }: Item): void {
     const { surface } = this.#runtime.settings.values;
-    if (surface === "window" || (surface === "auto" && request.html && hasDisplay())) void this.open(request.id);
+    if (surface === "window" || (surface === "auto" && request.html && hasDisplay()))
+      void this.#use((window) => window.offer(request.id));
   }
 
-  async open(id: string): Promise<void> {
-    const runtime = this.#runtime;
-    try {
-      const { createWindowSurface } = await import("../../ui/web/server/index.ts");
-      if (runtime.isOver) return;
-      this.#surface ??= createWindowSurface({
-        store: runtime.store,
-        settings: runtime.settings,
-        root: runtime.paths.root,
-        cacheDir: runtime.paths.cache,
-        sessionName: () => (runtime.isOver ? undefined : runtime.pi.getSessionName()),
-        saveImage: (bytes) => savePicture(runtime, bytes),
-        onStatus: this.#onStatus,
-      });
-      await this.#surface.open(id);
-    } catch (error) {
-      runtime.tell(`The window could not open: ${errorText(error)}`, "warning");
-    }
+  open(id: string): Promise<void> {
+    return this.#use((window) => window.open(id));
   }
 
-  status(id: string): ReturnType<WindowSurface["status"]> {
+  status(id: string): WindowStatus | undefined {
     return this.#surface?.status(id);
   }
 
   dispose(): void {
+    this.#leave();
     this.#surface?.dispose();
+  }
+
+  #resume(): void {
+    for (const { request } of this.#runtime.store.all().slice(-RECENT)) {
+      if (this.#places.get(request.id)) void this.#use((window) => window.resume(request.id));
+    }
+  }
+
+  async #use(task: (window: WindowSurface) => Promise<void>): Promise<void> {
+    const runtime = this.#runtime;
+    try {
+      const { WindowSurface } = await import("../../ui/web/server/index.ts");
+      if (runtime.isOver) return;
+      this.#surface ??= new WindowSurface({
+        store: runtime.store,
+        settings: runtime.settings,
+        root: runtime.paths.root,
+        files: { ...pageFiles(runtime.paths.data), keepPicture: (bytes) => savePicture(runtime, bytes) },
+        cacheDir: runtime.paths.cache,
+        places: this.#places,
+        sessionName: () => (runtime.isOver ? undefined : runtime.pi.getSessionName()),
+        onStatus: this.#onStatus,
+      });
+      await task(this.#surface);
+    } catch (error) {
+      runtime.tell(`The window could not open: ${errorText(error)}`, "warning");
+    }
   }
 }

@@ -6,7 +6,9 @@ import * as v from "valibot";
 import { SETTINGS, type Settings } from "../../core/settings.ts";
 import { DraftSchema, FormSchema, Index, IntentSchema, OutcomeSchema } from "../../core/types.ts";
 
-export const LOOK_KEYS = ["window.theme", "window.palette", "window.animation", "window.zoom"] as const;
+/** The settings that a page may change. */
+const APPEARANCE_KEYS = ["window.theme", "window.palette", "window.animation", "window.zoom"] as const;
+export const LOOK_KEYS = [...APPEARANCE_KEYS, "keys.note", "keys.askBack", "keys.reader"] as const;
 export type Look = Pick<Settings, (typeof LOOK_KEYS)[number]>;
 const LookSchema = v.custom<Look>((look) =>
   LOOK_KEYS.every((key) => SETTINGS[key].read(String((look as Look | undefined)?.[key])) !== undefined),
@@ -37,7 +39,7 @@ export const SubmitSchema = v.object({ ...Sender, intent: IntentSchema, draft: D
 export type Submit = v.InferOutput<typeof SubmitSchema>;
 
 export const SecretSchema = v.object({ id: Sender.id, value: v.string() });
-export const SettingSchema = v.object({ key: v.picklist(LOOK_KEYS), value: v.unknown() });
+export const SettingSchema = v.object({ key: v.picklist(APPEARANCE_KEYS), value: v.unknown() });
 export const LinkSchema = v.object({ url: v.pipe(v.string(), v.maxLength(8000)) });
 export const PairSchema = v.object({ code: Name });
 

@@ -1,63 +1,53 @@
 // The page's files, as the build left them in dist/web/.
 import { hash } from "node:crypto";
-import { existsSync, readdirSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { readFile } from "node:fs/promises";
 import { extname, join } from "node:path";
-
-export interface Asset {
-  body: Uint8Array;
-  headers: Record<string, string>;
-}
+import { type Exchange, Refusal } from "./exchange.ts";
 
 const PARTS = ["page", "frame", "mermaid"] as const;
 const TYPES = new Map([
   [".js", "text/javascript; charset=utf-8"],
   [".css", "text/css; charset=utf-8"],
 ]);
-/** The bundler ends a chunk's name with a hash of its content. */
-const CHUNK = /-[A-Z0-9]{8}\.\w+$/;
+/** With the names of the other files, which end in a hash of their content, these tell one build from another. */
+const ENTRIES = ["page/main.js", "page/main.css", "frame/frame.js", "frame/frame.css", "mermaid/mermaid.js"];
+const ADDRESS = /^assets\/(?:(\w+)\/)?(\w+\/[^/]+)$/;
 
 export class Assets {
-  readonly #root: string;
-  #names?: Set<string>;
+  /** Names this code. It is a part of the files' addresses, so a browser may keep them for good. */
+  readonly build: string;
+  /** The files that the page needs before it can start. */
+  readonly firstChunks: string[];
+  readonly #folder: string;
+  readonly #names: Set<string>;
 
+  /** Throws, naming the cure, if the page was not built. */
   constructor(root: string) {
-    this.#root = root;
+    const folder = join(root, "dist", "web");
+    if (!ENTRIES.every((name) => existsSync(join(folder, name)))) throw new Error(`run "npm run build" in ${root}`);
+    const names = PARTS.flatMap((part) => readdirSync(join(folder, part)).map((file) => `${part}/${file}`));
+    const [main = "", ...others] = ENTRIES.map((name) => readFileSync(join(folder, name), "utf8"));
+    this.build = hash("sha256", [names, main, others].join()).slice(0, 12);
+    this.firstChunks = [...main.matchAll(/(?:from|import)"\.\/([\w-]+\.js)"/g)].map(([, file]) => `page/${file}`);
+    this.#folder = folder;
+    this.#names = new Set(names);
   }
 
-  /** Rejects, naming the cure, if the page was not built. */
-  async prepare(): Promise<void> {
-    if (!PARTS.every((part) => existsSync(this.#path(part)))) {
-      throw new Error(`run "npm run build" in ${this.#root}`);
-    }
-    const namesIn = (part: string): string[] => readdirSync(this.#path(part)).map((file) => `${part}/${file}`);
-    this.#names = new Set(PARTS.flatMap(namesIn));
+  /** `name` is a part and a file in it, such as `page/main.css`. */
+  addressOf(name: string): string {
+    return `assets/${this.build}/${name}`;
   }
 
-  /** `name` is a part and a file in it, such as `page/main.css`. `acceptEncoding` is the request's header. */
-  async read(name: string, acceptEncoding = ""): Promise<Asset | undefined> {
-    if (!this.#names) await this.prepare();
+  /** A page of another build gets this one's files, and then finds that it must reload. */
+  async send(address: string, exchange: Exchange): Promise<void> {
+    const [, build, name = ""] = ADDRESS.exec(address) ?? [];
     const type = TYPES.get(extname(name));
-    if (!type || !this.#names?.has(name)) return undefined;
-    const isZipped = /\bgzip\b/.test(acceptEncoding);
-    const body = await readFile(this.#path(isZipped ? `${name}.gz` : name));
-    return {
-      body,
-      headers: {
-        "content-type": type,
-        "cache-control": CHUNK.test(name) ? "private, max-age=31536000, immutable" : "no-cache",
-        etag: `"${hash("sha256", body, "base64url")}"`,
-        vary: "accept-encoding",
-        ...(isZipped && { "content-encoding": "gzip" }),
-      },
-    };
-  }
-
-  async get(name: string): Promise<Uint8Array | undefined> {
-    return (await this.read(name))?.body;
-  }
-
-  #path(name: string): string {
-    return join(this.#root, "dist", "web", name);
+    if (!type || !this.#names.has(name)) throw new Refusal(404, "There is no such file.");
+    const { response, acceptsGzip } = exchange;
+    const body = await readFile(join(this.#folder, acceptsGzip ? `${name}.gz` : name));
+    if (acceptsGzip) response.setHeader("content-encoding", "gzip");
+    if (build === this.build) response.setHeader("cache-control", "private, max-age=31536000, immutable");
+    exchange.send(type, body);
   }
 }

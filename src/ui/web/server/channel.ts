@@ -1,51 +1,92 @@
-// Keeps one request's pages in step with the store. ../page/state/protocol.ts describes the messages.
-import type { ServerResponse } from "node:http";
-import { applyEdit, type Edit, parseEdit } from "../../../core/draft.ts";
-import { isIndex, isObject, type JsonObject } from "../../../core/json.ts";
-import { clean } from "../../../core/text.ts";
-import type { Draft, Form, Intent, Submitted } from "../../../core/types.ts";
+// One request, as its pages share it.
+import { hash } from "node:crypto";
+import { fitsForm } from "../../../core/draft.ts";
+import { mergeDrafts } from "../../../core/merge.ts";
+import { applyPatch } from "../../../core/patch.ts";
+import type { Draft, Submitted } from "../../../core/types.ts";
 import type { Item } from "../../../store/requests.ts";
+import type { End, Submit, Sync, Update } from "../protocol.ts";
+import { admitted, isKnownPicture } from "./admit.ts";
 import { Refusal } from "./exchange.ts";
-import type { WindowHost } from "./host.ts";
-import { titleOf } from "./title.ts";
+import type { PageHost } from "./host.ts";
 
-export const LOOK_KEYS = ["window.theme", "window.palette", "window.animation", "window.zoom"] as const;
-export const MAX_EDITS = 2000;
-export const MAX_PAGES = 16;
-const REMEMBERED_CLIENTS = 256;
-const INTENTS: readonly Intent[] = ["send", "clarify", "cancel"];
+/** A page with an older version gets the draft, and merges by itself. */
+const REMEMBERED_VERSIONS = 8;
+const REMEMBERED_CLIENTS = 64;
+/** The longest that a page in view pauses between two messages. */
+const BETWEEN_MESSAGES_MS = 500;
 
-function clientName(value: unknown): string {
-  if (typeof value === "string" && /^\w{1,40}$/.test(value)) return value;
-  throw new Refusal(400, "The message names no client.");
+const versions = new WeakMap<Draft, string>();
+
+/** A version follows from the content, so it means the same after a restart. */
+function versionOf(draft: Draft): string {
+  const version = versions.get(draft) ?? hash("sha1", JSON.stringify(draft), "base64url").slice(0, 16);
+  versions.set(draft, version);
+  return version;
 }
 
-/** `restore` only takes picks back to untouched: the rest of it could name local files, and is not read. */
-function readEdit(form: Form, draft: Draft, value: unknown): Edit | undefined {
-  if (isObject(value) && value.type === "restore" && isIndex(value.q, draft.answers.length)) {
-    const answer = draft.answers[value.q];
-    return answer && { type: "restore", q: value.q, answer: { ...answer, picks: null, state: "open" } };
-  }
-  const edit = parseEdit(form, value);
-  return edit && "text" in edit ? { ...edit, text: clean(edit.text) } : edit;
+function remember<Value>(map: Map<string, Value>, key: string, value: Value, most: number): void {
+  map.delete(key);
+  map.set(key, value);
+  if (map.size > most) map.delete(map.keys().next().value as string);
+}
+
+export function endOf(item: Item | undefined): End | undefined {
+  if (!item) return { status: "gone", delivery: "sent" };
+  const { outcome, queued, held } = item;
+  const delivery = queued ? "queued" : held ? "held" : "sent";
+  return outcome && { status: outcome.status, via: outcome.via, delivery, resume: queued?.resume };
+}
+
+/** Who sends a message. */
+export interface Visitor {
+  /** Names the browser, which all of its tabs share. */
+  browser: string;
+  /** The surface's name in an outcome. */
+  via: string;
+}
+
+interface Attempt extends Visitor {
+  client: string;
+  version: string;
 }
 
 export class Channel {
   readonly id: string;
-  readonly #host: WindowHost;
-  /** The number of each client's last applied edit. A page may repeat edits, and its messages may cross. */
-  readonly #seen = new Map<string, number>();
-  readonly #streams = new Map<ServerResponse, string>();
-  /** How many times a page has connected. */
+  /** How many loads of the page have been heard from. */
   visits = 0;
+  readonly #host: PageHost;
+  /** The drafts that pages were last given, by version. */
+  readonly #given = new Map<string, Draft>();
+  /** The number of each client's last save. Its messages may cross when the page closes. */
+  readonly #saves = new Map<string, number>();
+  /** Submissions that are on their way, or were taken. */
+  readonly #attempts = new Set<Attempt>();
+  #listening = 0;
+  #answeredAt = 0;
 
-  constructor(host: WindowHost, id: string) {
+  constructor(host: PageHost, id: string) {
     this.#host = host;
     this.id = id;
   }
 
+  /** Whether a page that is in view follows the request. */
   get isWatched(): boolean {
-    return this.#streams.size > 0;
+    return this.#listening > 0 || Date.now() - this.#answeredAt < BETWEEN_MESSAGES_MS;
+  }
+
+  /** Differs whenever an update would. */
+  get state(): unknown {
+    const item = this.#host.store.get(this.id);
+    return [item && versionOf(item.draft), endOf(item)];
+  }
+
+  /** The submission from a page that settled the request, if one did. */
+  get winner(): Attempt | undefined {
+    const { outcome, draft } = this.#host.store.get(this.id) ?? {};
+    if (!outcome || !draft) return undefined;
+    const sent = versionOf(outcome.replacement ?? draft);
+    return [...this.#attempts].find(({ via, version }) => via === outcome.via && version === sent);
   }
 
   /** The request, as long as it is open. */
@@ -55,79 +96,82 @@ export class Channel {
     return item;
   }
 
-  /** All that a page needs to start. */
-  snapshot(): object {
-    const update = this.#update("");
-    if ("ended" in update) return update;
-    const form = this.item().request;
-    const session = this.#host.sessionName();
-    return { ...update, form, session, title: titleOf(form, session) };
+  hasPicture(path: string): boolean {
+    return isKnownPicture(path, this.#known(), this.#host.files);
   }
 
-  watch(client: unknown, stream: ServerResponse): void {
-    const name = clientName(client);
-    if (this.#streams.size >= MAX_PAGES) throw new Refusal(429, "This question is open in too many pages.");
-    this.visits++;
-    this.#streams.set(stream, name);
-    stream.on("close", () => this.#streams.delete(stream));
-    stream.writeHead(200, { "content-type": "text/event-stream" }).write("retry: 500\n\n");
-    this.#push(stream, name);
+  hear(client: string): void {
+    if (!this.#saves.has(client)) this.visits++;
+    remember(this.#saves, client, this.#saves.get(client) ?? 0, REMEMBERED_CLIENTS);
   }
 
-  publish(): void {
-    for (const [stream, client] of this.#streams) this.#push(stream, client);
+  /** Returns the draft as the page has it, if the save was applied. */
+  save({ client, version = "", save }: Sync): Draft | undefined {
+    const item = this.#host.store.getOpen(this.id);
+    if (!save || !item || save.n <= (this.#saves.get(client) ?? 0)) return undefined;
+    const base = version === versionOf(item.draft) ? item.draft : this.#given.get(version);
+    if (!base) return undefined;
+    const offered = applyPatch(item.request, base, save.patch);
+    if (!offered) throw new Refusal(400, "The changes do not fit the questions.");
+    this.#saves.set(client, save.n);
+    const merged = mergeDrafts(base, admitted(offered, this.#known(), this.#host.files), item.draft);
+    if (versionOf(merged) !== versionOf(item.draft)) this.#host.store.edit(this.id, merged);
+    return offered;
   }
 
-  end(): void {
-    for (const stream of this.#streams.keys()) stream.end();
-    this.#streams.clear();
+  watchedDuring<Value>(hold: Promise<Value>): Promise<Value> {
+    this.#listening++;
+    return hold.finally(() => this.#listening--);
   }
 
-  /** Applies a page's edits, all or none, and then its submission if it has one. */
-  receive(message: JsonObject): Promise<Submitted> | undefined {
-    const client = clientName(message.client);
-    const intent = INTENTS.find((each) => each === message.intent);
-    if (message.intent !== undefined && !intent) throw new Refusal(400, "The intent is not known.");
-    if (!Array.isArray(message.edits)) throw new Refusal(400, "The message has no list of edits.");
-    if (message.edits.length > MAX_EDITS) throw new Refusal(413, `A message holds ${MAX_EDITS} edits at most.`);
-
-    let { request, draft } = this.item();
-    let seen = this.#seen.get(client) ?? 0;
-    const fresh: Edit[] = [];
-    for (const entry of message.edits) {
-      const edit = isObject(entry) && readEdit(request, draft, entry.edit);
-      if (!edit || !isIndex(entry.n, Number.MAX_SAFE_INTEGER)) throw new Refusal(400, "An edit does not fit the form.");
-      if (entry.n <= seen) continue;
-      seen = entry.n;
-      draft = applyEdit(request, draft, edit);
-      fresh.push(edit);
-    }
-
-    this.#seen.delete(client);
-    this.#seen.set(client, seen);
-    if (this.#seen.size > REMEMBERED_CLIENTS) this.#seen.delete(this.#seen.keys().next().value ?? "");
-    if (fresh.length > 0) this.#host.store.edit(this.id, draft);
-    return intent && this.#host.store.submit(this.id, { intent, via: "window" });
-  }
-
-  #update(client: string): object {
+  /** What the sender of a message lacks. `offered` is what `save` returned. */
+  updateFor(message: Sync, offered: Draft | undefined): Pick<Update, "saved" | "version" | "draft" | "end"> {
+    this.#answeredAt = Date.now();
     const item = this.#host.store.get(this.id);
-    const look = Object.fromEntries(LOOK_KEYS.map((key) => [key, this.#host.settings.values[key]]));
-    if (!item || item.outcome) return { look, ended: item?.outcome?.status ?? "gone" };
-    return { look, draft: item.draft, seen: this.#seen.get(client) ?? 0 };
+    const ending = endOf(item);
+    const end = ending && {
+      ...ending,
+      here: this.winner?.client === message.client,
+      replacement: item?.outcome?.replacement,
+    };
+    if (!item) return { saved: false, end };
+    const version = versionOf(item.draft);
+    remember(this.#given, version, item.draft, ending ? 1 : REMEMBERED_VERSIONS);
+    const theirs = offered ? versionOf(offered) : message.version;
+    return { saved: offered !== undefined, version, draft: theirs === version ? undefined : item.draft, end };
   }
 
-  /** A page that reads slowly gets only the latest state, once it has caught up. */
-  #push(stream: ServerResponse, client: string): void {
-    if (!this.#streams.has(stream)) return;
-    if (stream.writableNeedDrain) {
-      if (stream.listenerCount("drain") === 0) stream.once("drain", () => this.#push(stream, client));
-      return;
-    }
-    const update = this.#update(client);
-    stream.write(`data: ${JSON.stringify(update)}\n\n`);
-    if (!("ended" in update)) return;
-    this.#streams.delete(stream);
-    stream.end();
+  async submit({ client, intent, draft: shown }: Submit, visitor: Visitor): Promise<Submitted> {
+    const { store, files } = this.#host;
+    const item = store.getOpen(this.id);
+    if (!item) return { state: "refused", message: "This question is no longer open." };
+    if (!fitsForm(item.request, shown)) throw new Refusal(400, "The draft does not fit the questions.");
+    const draft = admitted(shown, this.#known(), files);
+    const lost = intent === "cancel" ? undefined : lostFile(shown, draft);
+    if (lost) return lost;
+
+    const attempt = { ...visitor, client, version: versionOf(draft) };
+    const replacement = attempt.version === versionOf(item.draft) ? undefined : draft;
+    this.#attempts.add(attempt);
+    const submitted = await store.submit(this.id, { intent, via: visitor.via, replacement });
+    if (submitted.state === "refused") this.#attempts.delete(attempt);
+    else for (const earlier of this.#attempts) if (earlier !== attempt) this.#attempts.delete(earlier);
+    return submitted;
   }
+
+  #known(): Draft[] {
+    const item = this.#host.store.get(this.id);
+    return [item?.draft, item?.outcome?.replacement, ...this.#given.values()].filter((draft) => draft !== undefined);
+  }
+}
+
+/** The refusal of a draft that shows a file which would not be sent. */
+function lostFile(shown: Draft, draft: Draft): Submitted | undefined {
+  for (const [q, { secret, images }] of shown.answers.entries()) {
+    const kept = draft.answers[q];
+    if (kept?.secret !== secret) return { state: "refused", q, message: "The secret has expired. Enter it again." };
+    if (kept.images.length < images.length)
+      return { state: "refused", q, message: "A picture is no longer there. Remove it, and attach it again." };
+  }
+  return undefined;
 }

@@ -1,17 +1,43 @@
 import type { SettingsAccess } from "../../../core/settings.ts";
 import type { Requests } from "../../../store/requests.ts";
 
-/** What the window needs from Pi. */
-export interface WindowHost {
+/** The files that a page can make. A rejection's message is for the person. */
+export interface PageFiles {
+  /** Checks and stores a picture, and resolves to its path. */
+  keepPicture(bytes: Uint8Array): Promise<string>;
+  isKeptPicture(path: string): boolean;
+  /** Resolves to the path of the value's file. */
+  keepSecret(value: string): Promise<string>;
+  isKeptSecret(path: string): boolean;
+}
+
+/** What the page's server needs from whoever runs it. */
+export interface PageHost {
   store: Requests;
   settings: SettingsAccess;
   /** The package's folder. */
   root: string;
+  files: PageFiles;
+}
+
+/** Where a request's page is served. */
+export interface Place {
+  port: number;
+  token: string;
+}
+
+/** Places that outlast the process, so that an open page finds its request again. Neither method throws. */
+export interface Places {
+  get(id: string): Place | undefined;
+  /** Undefined forgets it. */
+  set(id: string, place: Place | undefined): void;
+}
+
+export interface WindowHost extends PageHost {
   /** Writable and persistent. It may not exist yet. */
   cacheDir: string;
+  places: Places;
   sessionName(): string | undefined;
-  /** Checks and stores a picture. Resolves to its path, or rejects with a message for the person. */
-  saveImage(bytes: Uint8Array): Promise<string>;
   /** Called when `status()` has changed. */
   onStatus(): void;
 }

@@ -1,12 +1,14 @@
 // The window surface: a page for each request, and whatever shows it.
-import { randomBytes, timingSafeEqual } from "node:crypto";
+import { setTimeout as pause } from "node:timers/promises";
+import { hasEntries } from "../../../core/draft.ts";
 import { brief, errorText } from "../../../core/text.ts";
-import { Assets } from "./assets.ts";
-import { Channel } from "./channel.ts";
+import type { Item } from "../../../store/requests.ts";
 import type { WindowHost } from "./host.ts";
 import { Launcher } from "./launcher.ts";
-import { route } from "./routes.ts";
+import { Pages } from "./pages.ts";
 import { listen, type PageServer } from "./server.ts";
+import { titleOf } from "./title.ts";
+import { type Door, issueTicket, newToken, routeWindow } from "./window-routes.ts";
 
 export type { WindowHost };
 
@@ -17,108 +19,150 @@ export interface WindowStatus {
   note?: string;
 }
 
-export interface WindowSurface {
-  /** Never rejects. While the request's window is open, it only brings that to the front. */
-  open(id: string): Promise<void>;
-  status(id: string): WindowStatus | undefined;
-  dispose(): void;
-}
-
-interface View {
-  token: string;
-  channel: Channel;
-  launcher: Launcher;
+interface View extends Door {
+  launcher?: Launcher;
   status?: WindowStatus;
   opening?: Promise<void>;
+  /** Resolves once a page from an earlier run has had time to come back. */
+  grace?: Promise<void>;
 }
 
-export function createWindowSurface(host: WindowHost): WindowSurface {
-  const assets = new Assets(host.root);
+/** A page that has lost its server tries again every second. */
+const RETURN_MS = 1500;
+
+/** Nothing in it rejects. */
+export class WindowSurface {
+  readonly #host: WindowHost;
   /** A view outlasts its request, so that a late page is told of the end and a reopened request keeps its address. */
-  const views = new Map<string, View>();
-  let server: Promise<PageServer> | undefined;
-  let disposed = false;
+  readonly #views = new Map<string, View>();
+  readonly #leave: () => void;
+  #loadedPages?: Pages;
+  #server?: Promise<PageServer>;
+  #isDisposed = false;
 
-  const isOpen = (id: string): boolean => !disposed && host.store.getOpen(id) !== undefined;
-
-  function start(): Promise<PageServer> {
-    server ??= listen((token, exchange) => {
-      const view = [...views.values()].find((each) => timingSafeEqual(Buffer.from(each.token), Buffer.from(token)));
-      return view && route({ host, assets, ...view }, exchange);
+  constructor(host: WindowHost) {
+    this.#host = host;
+    // The host's own listeners go first, since they decide whether an answer is held.
+    this.#leave = host.store.subscribe((change) => {
+      for (const view of this.#views.values()) {
+        if (change.type === "restored" || change.id === view.id) queueMicrotask(() => this.#follow(view));
+      }
     });
-    server.catch(() => {
-      server = undefined;
-    });
-    return server;
   }
 
-  function report(id: string, view: View, change: Partial<WindowStatus>): void {
-    if (!isOpen(id)) return;
-    view.status = { address: "", ...view.status, ...change };
-    host.onStatus();
+  /** While the request's window is open, this only brings it to the front. */
+  async open(id: string): Promise<void> {
+    if (!this.#isOpen(id)) return;
+    const view = this.#viewOf(id);
+    view.opening ??= this.#show(view).finally(() => {
+      view.opening = undefined;
+    });
+    await view.opening;
   }
 
-  function createView(id: string): View {
-    const channel = new Channel(host, id);
-    const view: View = {
-      token: randomBytes(16).toString("hex"),
-      channel,
-      launcher: new Launcher(host, channel, (note) => report(id, view, { note })),
+  /** Opens the window, unless a page from before a restart is still there. */
+  async offer(id: string): Promise<void> {
+    const grace = this.#views.get(id)?.grace;
+    await grace;
+    if (!grace || !this.#loadedPages?.channel(id).visits) await this.open(id);
+  }
+
+  /** Serves a request where an earlier run did, for a page that may still be open. It launches nothing. */
+  async resume(id: string): Promise<void> {
+    const place = this.#host.places.get(id);
+    if (!place || this.#views.has(id) || this.#isDisposed) return;
+    const view = this.#viewOf(id);
+    view.grace = pause(RETURN_MS, undefined, { ref: false });
+    await this.#serve(view, place.port).catch(() => {});
+    this.#follow(view);
+  }
+
+  status(id: string): WindowStatus | undefined {
+    return this.#views.get(id)?.status;
+  }
+
+  dispose(): void {
+    this.#isDisposed = true;
+    this.#leave();
+    this.#loadedPages?.close();
+    for (const view of this.#views.values()) view.closeWindow();
+    this.#views.clear();
+    this.#server?.then(
+      (server) => server.close(),
+      () => {},
+    );
+  }
+
+  #pages(): Pages {
+    this.#loadedPages ??= new Pages(this.#host, ({ request }) => {
+      const label = this.#host.sessionName();
+      return { label, title: titleOf(request, label) };
+    });
+    return this.#loadedPages;
+  }
+
+  #isOpen(id: string): boolean {
+    return !this.#isDisposed && this.#host.store.getOpen(id) !== undefined;
+  }
+
+  #viewOf(id: string): View {
+    const view: View = this.#views.get(id) ?? {
+      id,
+      token: this.#host.places.get(id)?.token ?? newToken(),
+      closeWindow: () => view.launcher?.close(),
     };
-    views.set(id, view);
+    this.#views.set(id, view);
     return view;
   }
 
-  async function show(id: string, view: View): Promise<void> {
+  /** Starts the server if need be: on `port`, or on any if that is taken. Resolves to its origin. */
+  async #serve(view: View, port = 0): Promise<string> {
+    const pages = this.#pages();
+    const start = (on: number): Promise<PageServer> =>
+      listen(on, (exchange) => routeWindow(pages, [...this.#views.values()], exchange));
+    this.#server ??= start(port).catch(() => start(0));
+    const server = await this.#server.catch((error) => {
+      this.#server = undefined;
+      throw error;
+    });
+    const origin = `http://127.0.0.1:${server.port}`;
+    this.#report(view, { address: `${origin}/${view.token}/` });
+    return origin;
+  }
+
+  async #show(view: View): Promise<void> {
+    const { id, token } = view;
     try {
-      const [{ origin }] = await Promise.all([start(), assets.prepare()]);
-      if (!isOpen(id)) return;
-      const address = `${origin}/${view.token}/`;
-      report(id, view, { address });
-      await view.launcher.show(address);
+      const origin = await this.#serve(view);
+      if (!this.#isOpen(id)) return;
+      this.#host.places.set(id, { port: Number(new URL(origin).port), token });
+      view.launcher ??= new Launcher(this.#host, this.#pages().channel(id), (note) => this.#report(view, { note }));
+      await view.launcher.show(`${origin}/${token}/`, () => origin + issueTicket(view));
     } catch (error) {
-      report(id, view, { note: `The window could not be prepared: ${brief(errorText(error), 160)}` });
+      this.#report(view, { note: `The window could not be prepared: ${brief(errorText(error), 160)}` });
     }
   }
 
-  const leaveSettings = host.settings.subscribe(() => {
-    for (const view of views.values()) view.channel.publish();
-  });
+  #report(view: View, change: Partial<WindowStatus>): void {
+    if (!this.#isOpen(view.id)) return;
+    view.status = { address: "", ...view.status, ...change };
+    this.#host.onStatus();
+  }
 
-  const leaveStore = host.store.subscribe((change) => {
-    for (const [id, view] of views) {
-      if (change.type !== "restored" && change.id !== id) continue;
-      view.channel.publish();
-      if (isOpen(id) || !view.status) continue;
-      view.launcher.close();
-      view.status = undefined;
-      host.onStatus();
-    }
-  });
+  /** Clears up after a request that has ended. One that is on another branch keeps its place. */
+  #follow(view: View): void {
+    if (this.#isDisposed || this.#isOpen(view.id)) return;
+    const item = this.#host.store.get(view.id);
+    if (item && !item.held) this.#host.places.set(view.id, undefined);
+    if (!item || !hasMoreToSay(item, this.#loadedPages?.channel(view.id).winner !== undefined)) view.closeWindow();
+    if (!view.status) return;
+    view.status = undefined;
+    this.#host.onStatus();
+  }
+}
 
-  return {
-    async open(id) {
-      if (!isOpen(id)) return;
-      const view = views.get(id) ?? createView(id);
-      view.opening ??= show(id, view).finally(() => {
-        view.opening = undefined;
-      });
-      await view.opening;
-    },
-    status: (id) => views.get(id)?.status,
-    dispose() {
-      disposed = true;
-      leaveSettings();
-      leaveStore();
-      for (const view of views.values()) {
-        view.launcher.close();
-        view.channel.end();
-      }
-      views.clear();
-      server?.then(
-        (running) => running.close(),
-        () => {},
-      );
-    },
-  };
+/** Whether an ended request's window stays: its own answer is not with the agent yet, or its entries were not sent. */
+function hasMoreToSay({ outcome, draft, held, queued }: Item, isAnsweredThere: boolean): boolean {
+  if (isAnsweredThere) return Boolean(held || queued);
+  return hasEntries(draft) && (outcome?.replacement !== undefined || outcome?.status === "withdrawn");
 }

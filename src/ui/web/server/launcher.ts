@@ -22,13 +22,14 @@ export class Launcher {
     this.#setNote = setNote;
   }
 
-  async show(address: string): Promise<void> {
+  /** A browser gets its address on a command line, which other users can read. `ticket` makes one that works once. */
+  async show(address: string, ticket: () => string): Promise<void> {
     if (this.#native?.isOpen()) return this.#native.raise();
     if (this.#isInBrowser()) return;
     const choice = this.#host.settings.values["window.launcher"];
     this.#setNote(undefined);
     if (choice === "link") return;
-    if (choice === "browser") return this.#showInBrowser(address);
+    if (choice === "browser") return this.#showInBrowser(ticket());
 
     const { request } = this.#channel.item();
     const title = titleOf(request, this.#host.sessionName());
@@ -37,7 +38,7 @@ export class Launcher {
       await this.#native.shown;
     } catch (error) {
       const cause = brief(errorText(error), 120).replace(/\.$/, "");
-      if (choice === "auto") await this.#showInBrowser(address, cause);
+      if (choice === "auto") await this.#showInBrowser(ticket(), cause);
       else this.#setNote(`No native window (${cause}): open the link.`);
     }
   }

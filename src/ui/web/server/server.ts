@@ -1,21 +1,16 @@
-// The loopback server, and the checks that every request passes before it is routed.
+// The HTTP server, and what every request passes before it is routed.
 import { once } from "node:events";
 import { createServer, type IncomingMessage, type ServerResponse } from "node:http";
 import type { AddressInfo } from "node:net";
 import { brief, errorText } from "../../../core/text.ts";
 import { Exchange, Refusal } from "./exchange.ts";
+import { checkSender, type Reach } from "./senders.ts";
 
 export interface PageServer {
-  origin: string;
+  port: number;
   close(): void;
 }
 
-/** Returns undefined for a token that it does not know. */
-type Handler = (token: string, exchange: Exchange) => Promise<void> | undefined;
-
-/** Any port, since an SSH tunnel may end on another. */
-const LOOPBACK_HOST = /^(?:127\.0\.0\.1|localhost|\[::1\])(?::\d{1,5})?$/;
-const TARGET = /^\/([0-9a-f]{32})\/([^?]*)(?:\?(.*))?$/;
 const MAX_CONNECTIONS = 128;
 
 /** The visual's frame inherits this policy, which is why it allows inline scripts. The frame adds its own. */
@@ -26,6 +21,7 @@ const POLICY = [
   "img-src 'self' data: blob:",
   "font-src data:",
   "connect-src 'self'",
+  "manifest-src 'self'",
   "frame-src 'none'",
   "frame-ancestors 'none'",
   "form-action 'none'",
@@ -39,28 +35,26 @@ const HEADERS = new Map([
   ["cache-control", "no-store"],
   ["cross-origin-resource-policy", "same-origin"],
   ["referrer-policy", "strict-origin"],
+  // By this the page tells our replies from a proxy's.
+  ["x-ask-anywhere", "1"],
   ["x-content-type-options", "nosniff"],
   ["x-dns-prefetch-control", "off"],
 ]);
 
-function checkSender({ headers: { host = "", origin }, method }: IncomingMessage): void {
-  if (!LOOPBACK_HOST.test(host)) throw new Refusal(403, "This page is served to localhost only.");
-  if (origin === undefined ? method !== "GET" : origin !== `http://${host}`)
-    throw new Refusal(403, "Only the page itself may send this.");
-}
-
-export async function listen(handler: Handler): Promise<PageServer> {
+/** Port 0 is any free one. The server keeps no process alive. */
+export async function listen(
+  port: number,
+  handle: (exchange: Exchange) => Promise<void>,
+  reach: Reach = {},
+): Promise<PageServer> {
   const buffered = { bytes: 0 };
 
   async function serve(request: IncomingMessage, response: ServerResponse): Promise<void> {
-    const [, token = "", path = "", query] = TARGET.exec(request.url ?? "") ?? [];
-    const exchange = new Exchange(request, response, path, new URLSearchParams(query), buffered);
+    const exchange = new Exchange(request, response, buffered);
     response.setHeaders(HEADERS);
     try {
-      checkSender(request);
-      const handling = token && handler(token, exchange);
-      if (!handling) throw new Refusal(404, "There is no question at this address.");
-      await handling;
+      checkSender(request, reach);
+      await handle(exchange);
     } catch (error) {
       if (response.headersSent) return void response.destroy();
       response.statusCode = error instanceof Refusal ? error.status : 500;
@@ -70,14 +64,18 @@ export async function listen(handler: Handler): Promise<PageServer> {
     }
   }
 
-  const server = createServer({ requestTimeout: 120_000, headersTimeout: 20_000 }, serve);
+  // A large picture takes minutes on a slow line. A kept connection saves a phone its handshake.
+  const server = createServer({ requestTimeout: 600_000, headersTimeout: 20_000, keepAliveTimeout: 15_000 }, serve);
   server.maxConnections = MAX_CONNECTIONS;
   server.on("connection", (socket) => socket.unref());
-  await once(server.listen(0, "127.0.0.1"), "listening");
+  await once(server.listen(port, reach.lan ? "0.0.0.0" : "127.0.0.1"), "listening");
   // A failed accept, as when file descriptors run out, must not end Pi. The page tries again.
   server.on("error", () => {}).unref();
   return {
-    origin: `http://127.0.0.1:${(server.address() as AddressInfo).port}`,
-    close: () => server.close().closeAllConnections(),
+    port: (server.address() as AddressInfo).port,
+    close() {
+      server.close();
+      server.closeAllConnections();
+    },
   };
 }

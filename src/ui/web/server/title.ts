@@ -2,8 +2,13 @@ import { plainText } from "../../../core/inline.ts";
 import { brief } from "../../../core/text.ts";
 import type { Form } from "../../../core/types.ts";
 
-/** The title of the native window and of the browser's tab. */
-export function titleOf({ title, questions }: Form, session: string | undefined): string {
+/** What a request is about, as one line of plain text. */
+export function subjectOf({ title, questions }: Form): string {
   const subject = questions.length > 1 && title ? title : questions[0]?.question;
-  return ["Pi", session, plainText(subject ?? "")].flatMap((part) => (part ? [brief(part, 120)] : [])).join(" · ");
+  return brief(plainText((subject ?? "").slice(0, 1000)), 120);
+}
+
+/** The title of the native window and of the browser's tab. */
+export function titleOf(form: Form, session: string | undefined): string {
+  return ["Pi", session && brief(session, 120), subjectOf(form)].filter(Boolean).join(" · ");
 }

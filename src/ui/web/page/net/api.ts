@@ -6,6 +6,9 @@ export const IS_NATIVE = new URLSearchParams(location.search).has("native");
 export const IS_INBOX = location.pathname === "/";
 export const SERVER = IS_INBOX ? "ask-anywhere serve" : "The agent";
 
+/** Names the code that this page runs. */
+export const BUILD = document.documentElement.dataset.build;
+
 export const deviceToken = stored<string>("token");
 
 /** How long a reply may take, if it is not held and the message is short. */

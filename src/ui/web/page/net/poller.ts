@@ -1,6 +1,6 @@
 // Keeps a page in step with the server, one message at a time, so that none crosses another.
 import type { Watch, Watched } from "../../protocol.ts";
-import { post } from "./api.ts";
+import { BUILD, post } from "./api.ts";
 import type { SharedLook } from "./look.ts";
 
 /** The server holds a reply for less than this. */
@@ -10,8 +10,6 @@ const AFTER_SAVE_MS = 150;
 const RETRY_MS = 1000;
 /** A page that nobody sees holds none of the browser's few connections. */
 const HIDDEN_MS = 5000;
-
-const BUILD = new URL(import.meta.url).searchParams.get("v");
 
 export interface Subject<Reply> {
   /** Whether there is something to tell the server. */
