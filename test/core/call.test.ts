@@ -4,6 +4,8 @@ import * as v from "valibot";
 import { describe, expect, test } from "vitest";
 import { Refusal } from "../../src/core/call/fields.ts";
 import { readCall } from "../../src/core/call/read.ts";
+import { declaration } from "../../src/core/declaration.ts";
+import { DEFAULTS } from "../../src/core/settings.ts";
 import { FormSchema } from "../../src/core/types.ts";
 
 /** Calls in the shapes that models send, each with the reading that it must get. Model-labelled. */
@@ -104,8 +106,154 @@ describe("other shapes", () => {
     expect(readCall({ withdraw: "k3f9" })).toEqual({ wait: true, withdraw: "k3f9" });
   });
 
-  test("a header is derived from the question", () => {
-    expect(first({ question: "Which database should we use?" }).header).toBe("Database");
+  test.each([
+    ["Which database?", "Which database?"],
+    ["What should happen when Redis is down?", "What should happen when…"],
+    ["Is there anything else I should know?", "Is there anything else…"],
+    ["Remove `__init__.py`?", "Remove __init__.py?"],
+  ])("the header of %j is its start", (question, header) => {
+    expect(first({ question }).header).toBe(header);
+  });
+
+  test("a table in a question becomes its detail", () => {
+    const table = "## Plans\n\n| Plan | Cost |\n|---|---|\n| Small | 5 |";
+    expect(first({ question: `${table}\n\nWhich **plan**?` })).toMatchObject({
+      question: "Which **plan**?",
+      header: "Which plan?",
+      detail: table,
+    });
+  });
+
+  test("a file that a lone question names is the call's context", () => {
+    const { form } = readCall({ questions: [{ question: "Good?", context: "@plan.md" }] });
+    expect([form.context, form.questions[0].detail]).toEqual(["@plan.md", undefined]);
+  });
+});
+
+describe("packed options", () => {
+  const AB = ["Load < 3s", "Fast & small"];
+  const [a, b] = AB;
+  test.each([
+    ["the list's JSON as its only item", [JSON.stringify(AB)]],
+    ["objects' JSON as the only item", [JSON.stringify(AB.map((label) => ({ label })))]],
+    ["quoted labels as the only item", [`"${a}", "${b}"`]],
+    ["numbered lines as the only item", [`1. ${a}\n2. ${b}`]],
+    ["a list in a list", [AB]],
+    ["each item as JSON", AB.map((label) => JSON.stringify({ label }))],
+    ["suggest tags", `<suggest>${a}</suggest>\n<suggest mode="code">${b}</suggest>`],
+    ["tags on one line, in a wrapper", `<options><option>${a}</option><option>${b}</option></options>`],
+    ["a tag around each item", AB.map((label) => `<suggest>${label}</suggest>`)],
+    ["descriptions beside letters", AB.map((description, at) => ({ choice: "ab"[at], description }))],
+    ["descriptions beside empty labels", AB.map((description) => ({ label: "", description }))],
+    ["labels under another key", AB.map((choice) => ({ choice, description: "Why" }))],
+    ["an object keyed by position", { 0: { text: a, mode: null }, 1: { text: b, mode: null } }],
+    ["an object keyed by letter", { A: a, B: b }],
+    ["an object from label to description", { [a]: "Why", [b]: "Why not" }],
+    ["an object from label to fields", { [a]: { description: "Why" }, [b]: { description: "Why not" } }],
+  ])("%s", (_name, options) => {
+    expect(labels(first({ question: "Q?", options }))).toEqual(AB);
+  });
+
+  test.each([[["[1, 2]", "[3, 4]"]], [['{"name":"a"}', '{"name":"b"}']], [["<option>a</option>", "<li>a</li>"]]])(
+    "%j are labels",
+    (options) => expect(labels(first({ question: "Q?", options }))).toEqual(options),
+  );
+
+  test("broken JSON as the only item is refused", () => {
+    expect(refusal({ question: "Q?", options: ['["a", "b"'] })).toMatch(/^options is a string that is not valid JSON/);
+  });
+
+  test("questions may be keyed too", () => {
+    const read = (questions) => readCall({ questions }).form.questions.map(({ question }) => question);
+    expect(read({ q1: { question: "A?" }, q2: { question: "B?" } })).toEqual(["A?", "B?"]);
+    expect(read({ store: "A?", cache: "B?" })).toEqual(["A?", "B?"]);
+  });
+
+  test.each([
+    ["Something else (I'll describe it)", true],
+    ["Other — let me explain", true],
+    ["Other (type your own answer)", true],
+    ["None of the above (please specify)", true],
+    ["Custom: tell me what you want", true],
+    ["Let me type my own", true],
+    ["その他（自由入力）", true],
+    ["None of the above", false],
+    ["Other (MIT)", false],
+    ["Custom type guards", false],
+    ["Other editors", false],
+  ])("%j is a catch-all: %s", (label, isDropped) => {
+    expect(labels(first({ question: "Q?", options: ["a", label] }))).toEqual(isDropped ? ["a"] : ["a", label]);
+  });
+});
+
+describe("escapes", () => {
+  const escaped = (text) =>
+    text.replace(/[^\n -~]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`);
+  const call = (write) => ({
+    context: write("Café 👩‍💻"),
+    questions: [
+      {
+        question: write("どの環境に配備しますか？"),
+        options: [{ label: write("本番"), description: write("すぐに公開") }, { label: write("検証") }],
+        guess: write("検証、安全なので"),
+      },
+    ],
+  });
+
+  test("a call that is escaped twice reads as the plain one, also inside a string of JSON", () => {
+    const plain = readCall(call(String));
+    expect(plain.form.questions[0].guess.picks).toEqual([1]);
+    expect(readCall(call(escaped))).toEqual(plain);
+    expect(readCall({ ...call(escaped), questions: JSON.stringify(call(escaped).questions) })).toEqual(plain);
+    expect(readCall(escaped(JSON.stringify(call(String))))).toEqual(plain);
+  });
+
+  test.each([
+    "Write `\\u00e9` here?",
+    "Is \\u00e9 the same as é?",
+    "Strip \\ufeff and \\u001b?",
+    "Is \\ud83d valid alone?",
+    "Open C:\\data\\u2024\\x?",
+    "Match \\\\u00e9?",
+  ])("%s stays", (question) => expect(first({ question }).question).toBe(question));
+
+  test("code and previews stay where the rest is decoded", () => {
+    const code = '```js\n"\\u00e9"\n```';
+    const { form } = readCall({
+      context: `caf\\u00e9\n${code}`,
+      html: '<b>\\u00e9</b><script>"\\u0022"</script>',
+      question: "Q?",
+      options: [{ label: "\\u00e9", preview: "\\u00e9" }],
+    });
+    expect([form.context, form.html]).toEqual([`café\n${code}`, '<b>é</b><script>"\\u0022"</script>']);
+    expect(form.questions[0].options).toEqual([{ label: "é", preview: "\\u00e9" }]);
+  });
+});
+
+describe.each(["lean", "full"])("every field of the %s declaration, filled as strict providers do", (guidance) => {
+  const { parameters } = declaration({ ...DEFAULTS, guidance });
+  const FILLERS = {
+    null: () => null,
+    empty: ({ type }) => ({ string: "", array: [] })[type] ?? null,
+    "empty strings": () => "",
+    "blank items": (schema) =>
+      schema.items ? [fill(schema.items, {}, FILLERS["blank items"])] : FILLERS.empty(schema),
+  };
+  function fill(schema, value, filler) {
+    if (value === undefined) return filler(schema);
+    if (schema.items) return value.map((item) => fill(schema.items, item, filler));
+    if (!schema.properties) return value;
+    const fields = Object.entries(schema.properties);
+    return Object.fromEntries(fields.map(([key, field]) => [key, fill(field, value[key], filler)]));
+  }
+
+  test.each(Object.keys(FILLERS))("with %s", (name) => {
+    for (const args of [
+      { questions: [{ question: "Name?" }] },
+      { questions: [{ question: "Store?", options: [{ label: "a" }, { label: "b (Recommended)" }] }], wait: false },
+      { withdraw: "k3f9" },
+    ])
+      expect(readCall(fill(parameters, args, FILLERS[name]))).toEqual(readCall(args));
   });
 });
 
@@ -146,7 +294,73 @@ describe("guesses", () => {
     expect(first({ question: "Q?", options, guess, multiple }).guess).toEqual(expected);
   });
 
+  const ROLLOUT = ["Shadow mode first", "Enforce at once"];
+  const STORES = ["PostgreSQL", "SQLite (one file)", "Mongo Atlas", "Mongo on our own server"];
   test.each([
+    [ROLLOUT, "Shadow mode, since we have no baseline", [0], "since we have no baseline"],
+    [ROLLOUT, "I'd go with enforce — the rules are tested", [1], "the rules are tested"],
+    [ROLLOUT, "the second option, as it is quick", [1], "as it is quick"],
+    [ROLLOUT, "Option 1", [0], undefined],
+    [STORES, "I would go with Postgres because we run it", [0], "because we run it"],
+    [STORES, "My pick is **SQLite**. It needs no server.", [1], "It needs no server."],
+    [STORES, "Use SQLite rather than PostgreSQL", [1], "rather than PostgreSQL"],
+    [STORES, "Postgres, not SQLite", [0], "not SQLite"],
+    [["Go", "Rust"], "Go with Rust", [1], undefined],
+    [["Use a queue", "Use cron"], "cron: it is there", [1], "it is there"],
+    [["Go with the plan", "Stop"], "Go with the plan", [0], undefined],
+    [["Yes", "Yes, and push", "No"], "Yes, and push, as CI is green", [1], "as CI is green"],
+    [["2 replicas", "3 replicas"], "option 2", [1], undefined],
+  ])("of %j, %j names one", (options, guess, picks, reason) => {
+    expect(first({ question: "Q?", options, guess }).guess).toEqual({ picks, reason });
+  });
+
+  test.each([
+    [STORES, "not Postgres"],
+    [STORES, "Anything but PostgreSQL"],
+    [STORES, "I would not go with Postgres"],
+    [STORES, "PostgreSQL is overkill"],
+    [STORES, "PostgreSQL or SQLite"],
+    [STORES, "Migrate away from Postgres"],
+    [STORES, "Mongo"],
+    [STORES, "server"],
+    [["JavaScript", "Go"], "Java"],
+    [["Do not delete", "Archive"], "delete"],
+    [["Yes", "No"], "No idea"],
+    [["7 days", "100000 days"], "10000 days"],
+    [["Node 20", "Bun"], "Node 22"],
+    [["Python 3", "Go"], "3"],
+  ])("of %j, %j names none", (options, guess) => {
+    expect(first({ question: "Q?", options, guess }).guess).toEqual({ picks: [], text: guess });
+  });
+
+  test("several options are named in short, and a word of the reason ticks none", () => {
+    const guess = (text) => first({ question: "Q?", options: STORES, multiple: true, guess: text }).guess;
+    expect(guess("Postgres and SQLite, both known")).toEqual({ picks: [0, 1], reason: "both known" });
+    expect(guess("Postgres, not SQLite").picks).toEqual([0]);
+    expect(guess("Postgres, SQLite (one file) lacks roles").picks).toEqual([0]);
+  });
+
+  test.each([
+    ["2027-01-15, the first Friday after the freeze", "2027-01-15", "the first Friday after the freeze"],
+    ["weekly stock report, since that is its title", "weekly stock report", "since that is its title"],
+    ["I would go with 8080 because it is free", "8080", "because it is free"],
+    ["ledger (matches the repo)", "ledger", "matches the repo"],
+    ["30 days — enough for an audit", "30 days", "enough for an audit"],
+    ['"Late, because of rain", as it is honest', "Late, because of rain", "as it is honest"],
+    ["Paris, France"],
+    ["red, green, blue"],
+    ["Hello, and welcome to the shop"],
+    ["fix: retry uploads (again)"],
+    ["1,000"],
+    ["git log --since yesterday"],
+    ["Dear all,\nthe build is late because of me"],
+  ])("the text of %j", (guess, text = guess, reason = undefined) => {
+    expect(first({ question: "Q?", guess }).guess).toEqual({ picks: [], text, reason });
+  });
+
+  test.each([
+    { options: ["a", "b ← recommended"] },
+    { options: ["a", { label: "b", id: "id2" }], guess: "id2" },
     { options: ["a", "b (Recommended)"] },
     { options: ["a", { label: "b", recommended: true }] },
     { options: ["a", "b"], recommended: "b" },
@@ -172,7 +386,7 @@ test.each([
 
 test("questions that begin alike get headers that differ", () => {
   const questions = ["routes", "tests"].map((word) => `Should I delete the old API ${word}?`);
-  expect(readCall({ questions }).form.questions.map(({ header }) => header)).toEqual(["Routes", "Tests"]);
+  expect(readCall({ questions }).form.questions.map(({ header }) => header)).toEqual(["…routes?", "…tests?"]);
 });
 
 describe("refusals", () => {

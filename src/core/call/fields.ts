@@ -1,5 +1,5 @@
 // Reads loosely typed values under the names that models give them.
-import { foldKey, foldKeys, isObject, type JsonObject } from "../json.ts";
+import { foldKey, foldKeys, type JsonObject } from "../json.ts";
 import { clean } from "../text.ts";
 
 /** A call that cannot be read. The message names the field and the fix, and never quotes the call. */
@@ -18,8 +18,6 @@ const NAMES = {
   guess: ["guess", "recommended"],
   secret: ["secret", "isSecret", "sensitive"],
 } as const satisfies Record<string, readonly string[]>;
-
-const LIST_MARKER = /^(?:[-*+•]|\(?(?:\d{1,4}|[a-z])[.)])\s+/i;
 
 /** A string or a number as clean text. Indentation stays; blank is absent. */
 export function asText(value: unknown): string | undefined {
@@ -64,7 +62,7 @@ export class Fields {
 
   /** The values of every key that carries this meaning. */
   all(meaning: keyof typeof NAMES): unknown[] {
-    return NAMES[meaning].map((key) => this.raw(key)).filter((value) => value !== undefined);
+    return NAMES[meaning].map((key) => this.raw(key)).filter((value) => !isBlank(value));
   }
 
   text(meaning: keyof typeof NAMES): string | undefined {
@@ -87,36 +85,10 @@ export function asFlag(value: unknown): boolean | undefined {
   return word === false || word === "false" ? false : undefined;
 }
 
-/** A list, however it was packed. `isItem` tells a lone item from a wrapper around the list. */
-export function asList(value: unknown, path: string, isItem: (fields: Fields) => boolean, depth = 0): unknown[] {
-  if (Array.isArray(value)) return value;
-  if (depth > 4) throw new Refusal(`${path} is nested too deeply. Send it as a plain array.`);
-  if (typeof value === "string") {
-    const text = value.trim();
-    if (/^(?:\{|\[(?![\w .-]+\]\s+\w))/.test(text)) return asList(parseJson(text, path), path, isItem, depth + 1);
-    if (text.startsWith('"[')) return asList(parseJson(text, path), path, isItem, depth + 1);
-    return text === "" || text === "null" ? [] : listedLines(text);
-  }
-  if (isObject(value) && !isItem(new Fields(value, path))) {
-    const [inner, ...others] = Object.values(value).filter((item) => item != null);
-    if (inner === undefined) return [];
-    const packed = typeof inner === "object" || (typeof inner === "string" && /^\s*[[{]|\n/.test(inner));
-    if (others.length === 0 && packed) return asList(inner, path, isItem, depth + 1);
-  }
-  return [value];
-}
-
-/** One item a line. Where lines are numbered or bulleted, a line without a marker continues the one before. */
-function listedLines(text: string): string[] {
-  const lines = clean(text)
-    .split("\n")
-    .map((line) => line.trim())
-    .filter(Boolean);
-  if (!LIST_MARKER.test(lines[0] ?? "")) return lines;
-  const items: string[] = [];
-  for (const line of lines) {
-    if (LIST_MARKER.test(line)) items.push(line.replace(LIST_MARKER, ""));
-    else items[items.length - 1] += ` ${line}`;
-  }
-  return items;
+/** Whether a value says nothing, as those do with which a strict provider fills the fields that a model left out. */
+export function isBlank(value: unknown, depth = 0): boolean {
+  if (typeof value === "string") return value.trim() === "";
+  if (typeof value !== "object" || value === null) return value == null;
+  const isUnsetFlag = (item: unknown): boolean => item === false && !Array.isArray(value);
+  return depth < 5 && Object.values(value).every((item) => isUnsetFlag(item) || isBlank(item, depth + 1));
 }

@@ -1,59 +1,97 @@
+// Reads a guess, which models write as a sentence: their pick or their text, and then why.
 import { oneLine } from "../text.ts";
 import type { Guess, Option } from "../types.ts";
+import { leadingLabel, optionCalled } from "./naming.ts";
 
-/** Characters that continue a word. Scripts written without spaces have no such boundary. */
-const WORD = /(?![\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}])[\p{L}\p{N}_]/u;
-const JOINER = /^\s*(?:[,;+&/、]\s*)?(?:(?:and|plus)\s+)?/i;
-const BEFORE_REASON = /^[\s,;:.，、。：–—-]+/;
+/** Only so much of a guess is looked at for each name in it. */
+const SAMPLE = 500;
+const MOST_PICKS = 100;
 const DECORATION = /[`*"“”]/g;
+
+const LEAD_IN =
+  /^(?:(?:i|we)(?:['’](?:d|ll|m)| would| will| am)? (?:probably |strongly )?(?:go(?:ing)? (?:with|for)|pick|choose|use|say|recommend|suggest|prefer|lean(?:ing)?(?: towards?| to)?|vote for|start with|stick with|think|guess|assume|call it|name it)|my (?:pick|guess|choice|recommendation|vote)(?: is| would be|:)|(?:recommend(?:ed|ation)?|guess|suggestion):|let['’]s (?:go with|use)|go(?:ing)? with|probably|most likely) +/i;
+/** Before a name these add nothing. Before a text they may be part of it. */
+const BEFORE_NAME = /^(?:use|using|pick|choose|prefer|recommend|stick with|start with|likely|maybe|just|the|both) +/i;
+const JOINER = /^\s*(?:[,;+&/、]\s*)?(?:(?:and|plus)\s+)?/i;
+const END_OF_NAME =
+  /[,;:.!](?: |$)|[，、。：（]| [(—–-]|—| (?:because|since|as|given|for|so|due to|over|rather than|instead of|not)\b|$/i;
+const END_OF_LISTED_NAME = new RegExp(` (?:and|plus|[+&]) |${END_OF_NAME.source}`, "i");
+/** After a name, these take it back: "Postgres is overkill", "No idea", "Redis or Memcached". */
+const RETRACTION =
+  /^ (?:or|vs|idea|preference|opinion|(?:is|are|would be|seems) (?:not|too|overkill|wrong)|(?:is|wo|would|does)n['’]t)\b/i;
+const BEFORE_REASON = /^[\s,;:.，、。：–—-]+/;
+
+/** What surely starts a reason. */
+const REASON =
+  /(?:[,;.] | [—–-] |—| \()(?=(?:because|since|as (?!well)|given|so that|which|to match)\b)| (?=because )/i;
+/** A value that is whole in itself: a quotation, one word, or an amount. */
+const VALUE = /^(?:"[^"]+"|“[^”]+”|`[^`]+`|[^\s]+?|[\d.,]+ \p{L}+)(?=[,;] | [—–-] |—| \()/u;
+/** After such a value, a comma may go on with a list or a name, so only words that start a remark count. */
+const REMARK =
+  /^(?:[,;] (?=(?:the|an?|it|its|that|this|same|per|like|to|we|you|your|our|already|enough|short|\w{3,}ing|matches|keeps|fits|follows)\b)| [—–-] |—| \()(?=\p{Ll}\S* \S)/u;
 
 function plain(text: string): string {
   return text.replace(DECORATION, "") || text;
 }
 
-/** Whether a label that ends at `end` ends with a word: "Go" does not in "Google", nor "v1" in "v1.2" or "C" in "C++". */
-function endsWord(text: string, end: number): boolean {
-  if (!WORD.test(text[end - 1] ?? "")) return true;
-  const [next = "", after = ""] = text.slice(end, end + 2);
-  return !WORD.test(next) && next !== "#" && next + after !== "++" && !(/[.'’-]/.test(next) && WORD.test(after));
+function reasonIn(rest: string): Pick<Guess, "reason"> {
+  const reason = rest.replace(BEFORE_REASON, "").replace(/^\(([^()]*)\)\.?$/, "$1");
+  return reason ? { reason } : {};
 }
 
-/** The option whose label starts `text`: the longest, and of equals the one in the same case. */
-function leadingOption(text: string, labels: string[]): number {
-  let best = -1;
-  labels.forEach((label, index) => {
-    const start = text.slice(0, label.length);
-    if (start.toLowerCase() !== label.toLowerCase() || !endsWord(text, label.length)) return;
-    const rival = labels[best] ?? "";
-    if (label.length > rival.length || (label.length === rival.length && start === label && start !== rival)) {
-      best = index;
-    }
-  });
-  return best;
+/** The option that `text` starts by naming, and what follows the name. */
+function firstNamed(text: string, labels: string[], multiple: boolean): { pick: number; rest: string } | undefined {
+  const bare = text.replace(LEAD_IN, "");
+  // A label may itself begin like a lead-in, so the text is tried as it stands first. In "Go with Rust" it is one.
+  for (const from of new Set([text, bare, bare.replace(BEFORE_NAME, "")])) {
+    const whole = leadingLabel(from, labels);
+    const length = labels[whole]?.length ?? 0;
+    const end = from.slice(0, SAMPLE).search(multiple ? END_OF_LISTED_NAME : END_OF_NAME);
+    const pick = end > length ? optionCalled(from.slice(0, end), labels) : -1;
+    if (pick >= 0) return { pick, rest: from.slice(end) };
+    if (whole < 0 || (from === text && length < text.length - bare.length)) continue;
+    const rest = from.slice(length);
+    return RETRACTION.test(rest) ? undefined : { pick: whole, rest };
+  }
+  return undefined;
+}
+
+function namedOptions(text: string, labels: string[], multiple: boolean): Guess | undefined {
+  const picks = new Set<number>();
+  let rest = text;
+  for (let from = text; picks.size < (multiple ? MOST_PICKS : 1); from = rest.replace(JOINER, "")) {
+    const named = firstNamed(from, labels, multiple);
+    if (!named || picks.has(named.pick)) break;
+    // In "Postgres, SQLite lacks roles" the second name begins the reason.
+    if (picks.size > 0 && named.rest.slice(0, SAMPLE).search(END_OF_LISTED_NAME) > 0 && /^ \p{Ll}/u.test(named.rest)) break;
+    picks.add(named.pick);
+    rest = named.rest.replace(/^ ?\(recommended\)/i, "");
+  }
+  return picks.size > 0 ? { picks: [...picks].sort((a, b) => a - b), ...reasonIn(rest) } : undefined;
+}
+
+/** The text is sent as the person's answer, so the reason is kept apart. Where that is in doubt, all of it is text. */
+function suggestedText(written: string): Guess {
+  if (written.includes("\n")) return { picks: [], text: written };
+  const said = written.replace(LEAD_IN, "");
+  const sample = said.slice(0, SAMPLE);
+  const value = VALUE.exec(sample)?.[0] ?? "";
+  const quotation = /^(?:"[^"]+"|“[^”]+”|`[^`]+`)/.exec(sample)?.[0] ?? "";
+  const sure = sample.slice(quotation.length).search(REASON);
+  const end = value && REMARK.test(sample.slice(value.length)) ? value.length : sure < 0 ? 0 : quotation.length + sure;
+  if (end === 0) return { picks: [], text: written };
+  const text = end === quotation.length ? quotation.slice(1, -1) : said.slice(0, end);
+  return { picks: [], text, ...reasonIn(said.slice(end)) };
 }
 
 /** "SQLite, since it runs on one host" is that option with a reason. A guess that names no option is a text. */
 export function readGuess(written: string, options: Option[], multiple: boolean): Guess {
-  const picks = new Set<number>();
+  const text = oneLine(written);
+  const labels = options.map(({ label }) => label);
   // Quotes and emphasis are set aside only when the guess names nothing as it stands.
-  for (const strip of [(text: string): string => text, plain]) {
-    const labels = options.map((option) => strip(option.label));
-    let rest = strip(oneLine(written));
-    for (let from = rest; picks.size < (multiple ? 100 : 1); from = rest.replace(JOINER, "")) {
-      const index = leadingOption(from, labels);
-      if (index < 0 || picks.has(index)) break;
-      picks.add(index);
-      rest = from.slice(labels[index]?.length).replace(/^ ?\(recommended\)/i, "");
-    }
-    if (picks.size === 0) continue;
-    const reason = rest.replace(BEFORE_REASON, "").replace(/^\(([^()]*)\)\.?$/, "$1");
-    return { picks: [...picks].sort((a, b) => a - b), ...(reason && { reason }) };
-  }
-  // "SQLite, since…" also names "SQLite (one file)", if it names no other.
-  const [name = "", ...reasons] = oneLine(written).split(/, ?/);
-  const named = options.flatMap(({ label }, index) =>
-    label.toLowerCase().startsWith(`${name.toLowerCase()} (`) ? [index] : [],
+  return (
+    namedOptions(text, labels, multiple) ??
+    namedOptions(plain(text), labels.map(plain), multiple) ??
+    suggestedText(written)
   );
-  if (named.length === 1) return { picks: named, ...(reasons.length > 0 && { reason: reasons.join(", ") }) };
-  return { picks: [], text: written };
 }

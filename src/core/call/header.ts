@@ -1,44 +1,47 @@
+// The header of a question that came without one: its start, clipped. A summary could be wrong, and it goes on record.
 import { plainText } from "../inline.ts";
 import { clip, oneLine } from "../text.ts";
 import type { Question } from "../types.ts";
 
-const FILLER = new Set(
-  `a an the this that these those it its i we you they me us our your my which what who whom whose when where why how
-   should shall would could can may might will must do does did is are was were be been have has to of for in on at by
-   with from and or as want like prefer use need please many much often there any go get`.split(/\s+/),
-);
-const LENGTH = 20;
+const LENGTH = 24;
+/** Stands for the words that a question shares with its neighbours. */
+const OMITTED = "…";
 
 function opening(question: string): string {
-  return oneLine(plainText(question.slice(0, 200)));
+  return oneLine(plainText(question.slice(0, 400)));
 }
 
-function tellingWords(question: string): string[] {
-  const words = (opening(question).split(/[?？]/)[0] ?? "").split(" ").map((word) => word.replace(/[,.:;!]+$/, ""));
-  return words.filter((word) => word !== "" && !FILLER.has(word.toLowerCase()));
+/** Cuts between words, unless that would lose half of the room. */
+function clipWords(text: string): string {
+  const space = text.lastIndexOf(" ", LENGTH - 1);
+  return text.length > LENGTH && space > LENGTH / 2 ? `${text.slice(0, space)}…` : clip(text, LENGTH);
 }
 
-function headerOf([first, ...others]: string[]): string | undefined {
-  if (first === undefined) return undefined;
-  const start = /^\p{Ll}+$/u.test(first) ? first.charAt(0).toUpperCase() + first.slice(1) : first;
-  const fitting = [others.length === 2 ? others : [], others.slice(0, 1)]
-    .map((words) => [start, ...words].join(" "))
-    .find((header) => header !== start && header.length <= LENGTH);
-  return fitting ?? clip(start, LENGTH);
-}
-
-/** A tab label from a question's first telling words. */
 export function deriveHeader(question: string): string {
-  return headerOf(tellingWords(question)) ?? clip(opening(question), LENGTH);
+  return clipWords(opening(question));
 }
 
-/** Where questions begin alike, their derived headers become the words in which they differ. */
+/** The header, if the model wrote it. */
+export function givenHeader({ header, question }: Question): string | undefined {
+  return header === deriveHeader(question) || header.startsWith(OMITTED) ? undefined : header;
+}
+
+/** `text` from the word in which it differs from the most similar of `others`. */
+function fromDifference(text: string, others: string[]): string {
+  const shared = Math.max(...others.map((other) => text.split("").findIndex((unit, at) => unit !== other[at])));
+  if (shared <= 0) return text;
+  const word = text.lastIndexOf(" ", shared - 1) + 1;
+  // Scripts without spaces, and long paths, are cut where they differ.
+  return OMITTED + text.slice(shared - word > LENGTH / 2 ? shared : word).replace(/^[\udc00-\udfff]/, "");
+}
+
+/** Where questions begin alike, their derived headers start where they differ. */
 export function withDistinctHeaders(questions: Question[]): Question[] {
+  const alike = Map.groupBy(questions, ({ header }) => header);
   return questions.map((each) => {
-    const alike = questions.filter(({ header, question }) => header === each.header && question !== each.question);
-    if (alike.length === 0 || each.header !== deriveHeader(each.question)) return each;
-    const others = alike.map(({ question }) => tellingWords(question));
-    const own = tellingWords(each.question).filter((word) => !others.every((words) => words.includes(word)));
-    return { ...each, header: headerOf(own) ?? each.header };
+    const others = (alike.get(each.header) ?? []).filter((other) => other !== each);
+    if (others.length === 0 || givenHeader(each)) return each;
+    const openings = others.map(({ question }) => opening(question));
+    return { ...each, header: clipWords(fromDifference(opening(each.question), openings)) };
   });
 }

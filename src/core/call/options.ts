@@ -2,7 +2,8 @@ import { isObject } from "../json.ts";
 import { MAX_OPTIONS } from "../limits.ts";
 import { oneLine } from "../text.ts";
 import type { Option } from "../types.ts";
-import { asList, asText, Fields, Refusal } from "./fields.ts";
+import { asText, Fields, isBlank, Refusal } from "./fields.ts";
+import { asList, type ItemKind, isPosition } from "./lists.ts";
 
 export interface ReadOption {
   option: Option;
@@ -11,28 +12,47 @@ export interface ReadOption {
   value?: string;
 }
 
-const RECOMMENDED = /[([]recommended[)\]]$/i;
-const CATCH_ALL =
-  /^(?:other|something else|type something|type (?:my|your) own(?: answer)?|custom answer)(?:[ ,:(–—-]+(?:please )?(?:specify|describe|explain|type[\w ]{0,20}|free[ -]?(?:text|form)|custom)\)?)?[.…: ]*$/i;
+const RECOMMENDED = /(?:[([]recommended[)\]]|(?:←|<-+| [—–-]) ?recommended)$/i;
+const ANYTHING_ELSE =
+  /^(?:other|something (?:else|different)|type something|(?:let me |I['’]ll )?(?:type|write|enter) (?:my|your) own|custom answer|let me (?:explain|specify|describe it))(?: answer| option)?[.…:_ ]*$|^(?:その他|其他|其它|기타)$/i;
+const VAGUE_START = /^(?:others?|something (?:else|different)|custom|none of (?:these|the above)|neither|その他|其他)/i;
+/** After a vague start: "(I'll describe it)", "— please specify". "Other (MIT)" and "Other editors" name something. */
+const ASKS_TO_TYPE =
+  /^[ ,:(（–—-]+(?:please |let me |I['’]ll |I will |you )?(?:specify|describe|explain|type|tell|write|say|enter|provide|free[ -]?(?:text|form)|custom(?=\)|$)|自由|请)(?:[ -](?:it|in|me|you|us|my|your|own|an?|the|answer|what|I|want|need|prefer|below|here|more|details|something))*[\P{ASCII})….: ]*$/iu;
+
+const OPTION: ItemKind = {
+  isItem: (fields) => (fields.text("label") ?? fields.own("description")) !== undefined,
+  named: (label, description) => ({ label, description }),
+};
+
+function isCatchAll(label: string): boolean {
+  const rest = label.replace(VAGUE_START, "");
+  return label.length < 100 && (ANYTHING_ELSE.test(label) || (rest !== label && ASKS_TO_TYPE.test(rest)));
+}
 
 function readOption(item: unknown): ReadOption | undefined {
   const fields = new Fields(isObject(item) ? item : { label: typeof item === "boolean" ? String(item) : item }, "");
-  const written = oneLine(fields.text("label") ?? "");
+  const value = ["value", "id", "choice", "key"].map((key) => fields.own(key)).find(Boolean);
+  const about = fields.own("description")?.trim();
+  // Without a label, a name under another key serves, unless it is only a position and there is a description.
+  const other = fields.own("choice") ?? fields.own("answer") ?? fields.own("content");
+  const name = fields.text("label") ?? (other === undefined || isPosition(other) ? (about ?? other) : other);
+  const written = oneLine(name ?? "");
   if (written === "") return undefined;
   const label = written.replace(RECOMMENDED, "").trimEnd() || written;
-  const description = fields.own("description")?.trim();
+  const description = fields.text("label") === undefined && name === about ? undefined : about;
   const preview = fields.own("preview");
   return {
     option: { label, ...(description && { description }), ...(preview && { preview }) },
     recommended: label !== written || fields.flag("recommended") === true,
-    value: fields.own("value") ?? fields.own("id"),
+    value,
   };
 }
 
 /** A question's options without blanks, repeats and, where the own-answer row does its job, a catch-all. */
 export function readOptions(question: Fields, freeform: boolean): ReadOption[] {
   const path = question.path("options");
-  const lists = question.all("options").map((value) => asList(value, path, (item) => item.text("label") !== undefined));
+  const lists = question.all("options").map((value) => asList(value, path, OPTION));
   const items = lists.find((list) => list.length > 0) ?? [];
   if (items.length > MAX_OPTIONS) {
     throw new Refusal(`${path} has ${items.length} options; the limit is ${MAX_OPTIONS}. Send fewer.`);
@@ -45,10 +65,10 @@ export function readOptions(question: Fields, freeform: boolean): ReadOption[] {
     if (first) first.recommended ||= read.recommended;
     else distinct.set(key, read);
   }
-  if (items.length > 0 && distinct.size === 0) {
+  if (distinct.size === 0 && !isBlank(items)) {
     throw new Refusal(`${path}: no option has a label. Give each a "label", or leave options out for free text.`);
   }
-  return [...distinct.values()].filter(({ option }) => !(freeform && CATCH_ALL.test(option.label)));
+  return [...distinct.values()].filter(({ option }) => !(freeform && isCatchAll(option.label)));
 }
 
 /** The option that a question's `recommended` names by another tool's id. */

@@ -1,3 +1,4 @@
+import { splitQuestion } from "../document/index.ts";
 import { brief } from "../text.ts";
 import type { Guess, Question } from "../types.ts";
 import { asFlag, type Fields, parseJson, Refusal } from "./fields.ts";
@@ -57,15 +58,17 @@ function readWording(fields: Fields, context?: string): Pick<Question, "question
   }
   header ??= own("title");
   const details = ["prompt", "description", "displayText", "detail"].map(own).concat(context);
-  const detail = [...new Set(details)].filter((text) => text && text !== question).join("\n\n");
+  const split = splitQuestion(question);
+  const detail = [split.detail, ...new Set(details)].filter((text) => text && text !== question).join("\n\n");
   const short = header && (header !== question || header.length <= 24) ? brief(header, 60) : "";
-  return { question, header: short || deriveHeader(question), ...(detail && { detail }) };
+  return { question: split.question, header: short || deriveHeader(split.question), ...(detail && { detail }) };
 }
 
 /** The guess in words, however it was given. */
 function writtenGuess(fields: Fields, read: ReadOption[]): string {
   const text = fields.own("guess")?.trim();
-  if (text && !/^\[\s*"[^"\\\n]*"(?:\s*,\s*"[^"\\\n]*")*\s*\]$/.test(text)) return text;
+  if (text && !/^\[\s*"[^"\\\n]*"(?:\s*,\s*"[^"\\\n]*")*\s*\]$/.test(text))
+    return read.some(({ option }) => option.label === text) ? text : (labelForValue(read, text) ?? text);
   const named = text
     ? parseJson(text, fields.path("guess"))
     : fields.all("guess").find((value) => asFlag(value) === undefined);

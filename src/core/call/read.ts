@@ -3,8 +3,11 @@ import { isObject } from "../json.ts";
 import { exceeds, MAX_CALL_BYTES, MAX_QUESTIONS } from "../limits.ts";
 import { brief } from "../text.ts";
 import type { Form } from "../types.ts";
-import { asList, Fields, parseJson, Refusal } from "./fields.ts";
+import { withoutDoubleEscapes } from "./escapes.ts";
+import { Fields, isBlank, parseJson, Refusal } from "./fields.ts";
+import { referencedPath } from "./file-reference.ts";
 import { withDistinctHeaders } from "./header.ts";
+import { asList, type ItemKind } from "./lists.ts";
 import { type Defaults, readDefaults, readQuestion } from "./question.ts";
 
 /** A call asks, takes back an earlier request, or does both. */
@@ -16,7 +19,7 @@ export interface Call {
 
 const EXAMPLE = 'Send {"questions":[{"question":"…","options":[{"label":"…"}]}]}.';
 
-function checkSize(args: unknown): void {
+function checkedJson(args: unknown): string {
   let json: string;
   try {
     json = JSON.stringify(args) ?? "";
@@ -26,6 +29,7 @@ function checkSize(args: unknown): void {
   if (exceeds(json, MAX_CALL_BYTES)) {
     throw new Refusal("The call is over the limit of 2 MB. Shorten context, html, options or previews.");
   }
+  return json;
 }
 
 function unwrap(args: unknown, depth = 0): Fields {
@@ -40,11 +44,16 @@ function hasQuestion(fields: Fields): boolean {
   return (fields.text("question") ?? fields.text("header")) !== undefined;
 }
 
+const QUESTION: ItemKind = { isItem: hasQuestion, named: (header, question) => ({ header, question }) };
+
 function listQuestions(call: Fields): unknown[] {
   const value = call.raw("questions") ?? (typeof call.raw("question") === "object" ? call.raw("question") : []);
   // A plain string is one question, however many lines it has, unless its lines are a list.
   if (typeof value === "string" && /^\s*[^\s[{"\d*•-]/.test(value) && value.trim() !== "null") return [value];
-  const items = asList(value, "questions", hasQuestion);
+  const listed = asList(value, "questions", QUESTION);
+  // A strict provider may fill the list with a blank question. Where nothing else is said, the refusal names that one.
+  const isFiller = !isBlank(listed) || (call.own("withdraw") ?? call.own("question")) !== undefined;
+  const items = isFiller ? listed.filter((item) => !isBlank(item)) : listed;
   if (items.length > MAX_QUESTIONS) {
     throw new Refusal(`questions has ${items.length} items; the limit is ${MAX_QUESTIONS}. Ask fewer at a time.`);
   }
@@ -55,6 +64,9 @@ function readForm(call: Fields, items: unknown[]): Form {
   const titled = items.length > 0 && call.own("question") !== undefined;
   const base: Defaults = { required: titled, freeform: true, noteOpen: false, secret: false };
   const defaults = readDefaults(call, base);
+  const lone = items.length === 1 && isObject(items[0]) ? new Fields(items[0], "").own("context") : undefined;
+  // A file is shown as the call's context, also where a lone question names it.
+  const file = call.own("context") === undefined && referencedPath(lone) ? lone : undefined;
   const questions = items.map((item, index) => {
     const path = `questions[${index}]`;
     const value = typeof item === "string" && /^\s*\{\s*"/.test(item) ? parseJson(item, path) : item;
@@ -64,12 +76,12 @@ function readForm(call: Fields, items: unknown[]): Form {
     );
     const own = isObject(value) ? value : { question: value };
     const fields = new Fields({ follow_up, allowMultiple, recommended, ...own }, path);
-    return readQuestion(fields, defaults, fields.own("context"));
+    return readQuestion(fields, defaults, file ? undefined : fields.own("context"));
   });
   const title = call.own("question") ?? call.own("title");
   const isHtml = call.word("contextFormat") === "html";
   const lead = items.length > 0 ? call.text("detail") : undefined;
-  const context = [lead, isHtml ? undefined : call.own("context")].filter(Boolean).join("\n\n");
+  const context = [lead, isHtml ? undefined : call.own("context"), file].filter(Boolean).join("\n\n");
   const html = call.own("html") ?? (isHtml ? call.own("context") : undefined);
   return {
     ...(items.length > 0 && title && { title: brief(title, 500) }),
@@ -82,8 +94,7 @@ function readForm(call: Fields, items: unknown[]): Form {
 
 /** Throws a Refusal when the call cannot be read. It never changes `args`. */
 export function readCall(args: unknown): Call {
-  checkSize(args);
-  const call = unwrap(args);
+  const call = unwrap(withoutDoubleEscapes(args, checkedJson(args)));
   const wait = call.flag("wait") ?? call.word("mode") !== "continue";
   const withdraw = call.flag("withdraw") === false ? undefined : call.own("withdraw")?.trim();
   const items = listQuestions(call);

@@ -1,0 +1,96 @@
+// Unpacks a list of questions or options, however a model packed it.
+import { isObject, type JsonObject } from "../json.ts";
+import { clean } from "../text.ts";
+import { Fields, isBlank, parseJson, Refusal } from "./fields.ts";
+
+/** What a list holds. */
+export interface ItemKind {
+  /** Tells a lone item from an object that holds the list. */
+  isItem(fields: Fields): boolean;
+  /** The item that `{key: text}` stands for, where the key is more than a position. */
+  named(key: string, text: string): JsonObject;
+}
+
+const LIST_MARKER = /^(?:[-*+•]|\(?(?:\d{1,4}|[a-z])[.)])\s+/i;
+const POSITION = /^(?:(?:option|choice|question|item|q)[ _-]?)?(?:\d{1,4}|[a-z])$/i;
+const JSON_START = /^(?:\{|"\[|\[(?![\w .-]+\]\s+\w))/;
+const ITEM_TAG = /<(suggest|suggestion|option|choice|item|li)(?:\s[^<>]{0,200})?>/i;
+
+/** Whether a text only says where an item stands, as "b", "2" and "option_3" do. */
+export function isPosition(text: string): boolean {
+  return POSITION.test(text);
+}
+
+/** One item a line. Where lines are numbered or bulleted, a line without a marker continues the one before. */
+function listedLines(text: string): string[] {
+  const lines = clean(text)
+    .split("\n")
+    .map((line) => line.trim())
+    .filter(Boolean);
+  if (!LIST_MARKER.test(lines[0] ?? "")) return lines;
+  const items: string[] = [];
+  for (const line of lines) {
+    if (LIST_MARKER.test(line)) items.push(line.replace(LIST_MARKER, ""));
+    else items[items.length - 1] += ` ${line}`;
+  }
+  return items;
+}
+
+/** The items of "<suggest>A</suggest><suggest>B</suggest>". They are not XML: a bare < or & in them is text. */
+function taggedItems(text: string): string[] | undefined {
+  const tag = text.startsWith("<") ? ITEM_TAG.exec(text)?.[1] : undefined;
+  if (!tag) return undefined;
+  const [, ...items] = text.split(new RegExp(`<${tag}(?:\\s[^<>]{0,200})?>`, "i"));
+  return items.map((item) => item.split(new RegExp(`</${tag}>`, "i"))[0] ?? "");
+}
+
+function textItems(text: string, path: string): unknown {
+  if (JSON_START.test(text)) return parseJson(text, path);
+  if (text === "" || text === "null") return [];
+  if (/^"[^"\n]*",\s*"/.test(text) && text.endsWith('"')) return parseJson(`[${text}]`, path);
+  return taggedItems(text) ?? listedLines(text);
+}
+
+/** Whether the only item of a list is in truth the whole list. */
+function isGlued(item: unknown): item is string {
+  if (typeof item !== "string") return false;
+  const text = item.trim();
+  return (
+    /^\[\s*["{]|^"[^"\n]*",\s*".*"$/s.test(text) ||
+    (LIST_MARKER.test(text) && listedLines(text).length > 1) ||
+    (taggedItems(text)?.length ?? 0) > 1
+  );
+}
+
+/** An item that is by itself packed as JSON or in a tag. A label may be JSON or HTML too, so only our own names count. */
+function unpackItem(item: unknown, path: string): unknown {
+  if (typeof item !== "string") return item;
+  if (/^\s*\{\s*"(?:label|question)"\s*:/.test(item)) return parseJson(item, path);
+  return /^\s*<suggest\b/.test(item) ? (taggedItems(item.trim())?.[0] ?? item) : item;
+}
+
+/** The items of an object that has one under each key, or undefined if it is no such object. */
+function keyedItems(entries: [string, unknown][], kind: ItemKind): unknown[] | undefined {
+  if (entries.every(([, item]) => typeof item === "string"))
+    return entries.map(([key, text]) => (isPosition(key) ? text : kind.named(key, text as string)));
+  if (!entries.every(([, item]) => isObject(item))) return undefined;
+  return entries.map(([key, item]) => (isPosition(key) ? item : { name: key, ...(item as JsonObject) }));
+}
+
+export function asList(value: unknown, path: string, kind: ItemKind, depth = 0): unknown[] {
+  if (depth > 5) throw new Refusal(`${path} is nested too deeply. Send it as a plain array.`);
+  const unpack = (inner: unknown): unknown[] => asList(inner, path, kind, depth + 1);
+  if (typeof value === "string") return unpack(textItems(value.trim(), path));
+  if (Array.isArray(value)) {
+    const [only] = value;
+    if (value.length === 1 && (Array.isArray(only) || isGlued(only))) return unpack(only);
+    return value.map((item) => unpackItem(item, path));
+  }
+  if (!isObject(value) || kind.isItem(new Fields(value, path))) return [value];
+  const entries = Object.entries(value).filter(([, item]) => !isBlank(item));
+  const [first] = entries;
+  if (!first) return [];
+  const isPacked = typeof first[1] === "object" || (typeof first[1] === "string" && /^\s*[[{<]|\n/.test(first[1]));
+  if (entries.length === 1) return isPacked ? unpack(first[1]) : [isPosition(first[0]) ? first[1] : value];
+  return keyedItems(entries, kind) ?? [value];
+}
