@@ -1,5 +1,5 @@
 // How one asking relates to another of the same questions.
-import { deriveHeader } from "../core/call/header.ts";
+import { givenHeader } from "../core/call/header.ts";
 import { BLANK_ANSWER, emptyDraft } from "../core/draft.ts";
 import { distinctLabels } from "../core/result.ts";
 import type { Draft, Form, Question } from "../core/types.ts";
@@ -13,10 +13,6 @@ function fingerprint(form: Form): string {
 
 export function hasSameQuestions(form: Form, earlier: Form): boolean {
   return fingerprint(form) === fingerprint(earlier);
-}
-
-function givenHeader({ header, question }: Question): string | undefined {
-  return header === deriveHeader(question) ? undefined : header;
 }
 
 /**

@@ -3,8 +3,8 @@ import { join } from "node:path";
 import { onTestFinished } from "vitest";
 import { Sandbox, until } from "./sandbox.ts";
 
-export const DATABASE = { question: "Which database?", options: ["PostgreSQL", "SQLite", "MySQL"] };
-export const NAME = { question: "What name?" };
+export const DATABASE = { question: "Which database?", header: "Database", options: ["PostgreSQL", "SQLite", "MySQL"] };
+export const NAME = { question: "What name?", header: "Name" };
 export const ask = (...questions) => ({ ask: { questions } });
 export const askLater = (...questions) => ({ ask: { questions, wait: false } });
 

@@ -63,7 +63,8 @@ function namedOptions(text: string, labels: string[], multiple: boolean): Guess 
     const named = firstNamed(from, labels, multiple);
     if (!named || picks.has(named.pick)) break;
     // In "Postgres, SQLite lacks roles" the second name begins the reason.
-    if (picks.size > 0 && named.rest.slice(0, SAMPLE).search(END_OF_LISTED_NAME) > 0 && /^ \p{Ll}/u.test(named.rest)) break;
+    if (picks.size > 0 && named.rest.slice(0, SAMPLE).search(END_OF_LISTED_NAME) > 0 && /^ \p{Ll}/u.test(named.rest))
+      break;
     picks.add(named.pick);
     rest = named.rest.replace(/^ ?\(recommended\)/i, "");
   }
