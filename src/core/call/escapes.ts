@@ -3,9 +3,9 @@ import { foldKey, isObject } from "../json.ts";
 
 /** Where an escape is meant as written: code in Markdown or HTML, a Windows path, and after another backslash. */
 const LITERAL = [
-  /(`{3,}|~{3,})[\s\S]*?(?:\1|$)/,
+  /(?<fence>```|~~~)[\s\S]*?(?:\k<fence>|$)/,
   /``[^\n]{1,500}?``|`[^`\n]{1,500}`/,
-  /<(script|style|pre|code)\b[\s\S]*?(?:<\/\2>|$)/,
+  /<(?<tag>script|style|pre|code)\b[\s\S]*?(?:<\/\k<tag>>|$)/,
   /\b[A-Z]:\\(?!u[\da-f]{4})\S*|\\\\/,
 ];
 const PARTS = new RegExp(`${LITERAL.map(({ source }) => source).join("|")}|((?:\\\\u[\\da-fA-F]{4}){1,5000})`, "g");
