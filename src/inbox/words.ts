@@ -1,9 +1,8 @@
 // How the inbox's requests are described, in Pi and by the command.
-import { basename } from "node:path";
 import { answersOf, answerText } from "../core/result.ts";
 import { brief } from "../core/text.ts";
 import type { Draft, Form, Outcome } from "../core/types.ts";
-import type { Item, Source } from "../store/requests.ts";
+import type { Item } from "../store/requests.ts";
 
 const UNITS = [
   ["d", 86_400],
@@ -18,14 +17,7 @@ export function ageText(askedAt: string, now = Date.now()): string {
   return `${Math.floor(seconds / size)}${unit}`;
 }
 
-export function projectOf({ cwd }: Pick<Source, "cwd">): string {
-  return brief(basename(cwd) || cwd, 60);
-}
-
-/** As "shop · subagent reviewer". */
-export function sourceText(source: Source): string {
-  return `${projectOf(source)} · ${brief([source.agent, source.name].filter(Boolean).join(" "), 60)}`;
-}
+export { projectOf, sourceText } from "../core/source.ts";
 
 /** A request in one line: its title or first question, and how many more questions it has. */
 export function headline({ title, questions }: Form): string {

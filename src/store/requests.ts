@@ -1,15 +1,8 @@
 // Requests as surfaces and observers see them. A surface cannot tell a session's store from the inbox.
+import type { Source } from "../core/source.ts";
 import type { Draft, Intent, Outcome, Request, Submitted } from "../core/types.ts";
 
-/** Who asked, where that is another session. */
-export interface Source {
-  /** "pi", "subagent", "script", or an MCP client's name. */
-  agent: string;
-  cwd: string;
-  /** The session's or the subagent's name. */
-  name?: string;
-  running: boolean;
-}
+export type { Source };
 
 /** A request and what has become of it. Items are snapshots: a change makes a new one. */
 export interface Item {

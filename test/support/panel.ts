@@ -1,9 +1,10 @@
 // The panel on real pi-tui, with Pi's theme and keybindings. Only the terminal's size is made up.
-import { initTheme } from "@earendil-works/pi-coding-agent";
+import { highlightCode, initTheme } from "@earendil-works/pi-coding-agent";
 import { CURSOR_MARKER, setKeybindings, stripTerminalSequences, TuiMainScreen } from "@earendil-works/pi-tui";
 // Pi hands these two to an extension at run time, and exports neither.
 import { KeybindingsManager } from "../../node_modules/@earendil-works/pi-coding-agent/dist/core/keybindings.js";
 import { theme } from "../../node_modules/@earendil-works/pi-coding-agent/dist/modes/interactive/theme/theme.js";
+import { DEFAULTS } from "../../src/core/settings.ts";
 import { Panel } from "../../src/ui/terminal/panel.ts";
 import { memoryStore } from "./store.ts";
 
@@ -35,7 +36,7 @@ export const KEY = {
 
 export const pasted = (text) => `\x1b[200~${text}\x1b[201~`;
 
-export function panelOn(store, id, { columns = 80, rows = 24, keys = {} } = {}) {
+export function panelOn(store, id, { columns = 80, rows = 24, keys = {}, settings = {}, ...overrides } = {}) {
   const bindings = new KeybindingsManager(keys);
   setKeybindings(bindings);
   const ignore = () => {};
@@ -43,18 +44,19 @@ export function panelOn(store, id, { columns = 80, rows = 24, keys = {} } = {}) 
   const tui = new TuiMainScreen(size);
   tui.requestRender = ignore;
   const effects = [];
+  const values = { ...DEFAULTS, ...settings };
   const host = {
     store,
     tui,
-    theme,
+    look: { theme, highlight: highlightCode },
     bindings,
-    shortcut: "alt+a",
-    completions: () => undefined,
-    externalEditor: () => undefined,
-    windowStatus: () => undefined,
-    openWindow: () => effects.push("window"),
+    settings: () => values,
+    keepSecret: () => Promise.reject(new Error("this test keeps none")),
+    window: { status: () => undefined, open: () => effects.push("window") },
+    others: () => store.open().length - 1,
     putAway: () => effects.push("putAway"),
     nextRequest: () => effects.push("nextRequest"),
+    ...overrides,
   };
   const panel = new Panel(host, store.get(id));
   const render = () => panel.render(size.columns);

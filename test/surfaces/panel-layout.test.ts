@@ -27,7 +27,7 @@ test("a simple question is as tall as its content", () => {
 
  enter send  esc later  ctrl+n note  ctrl+t ask back
  ctrl+c cancel  ctrl+r window
-────────────────────────────────────────────────────────────`);
+── Sends: __init__.py ──────────────────────────────────────`);
 });
 
 test("at 80x24 the options show under a 17-line context, and all of it can be scrolled to", () => {
@@ -75,7 +75,7 @@ test("the reader shows in full what a small panel has to cut", () => {
   const seen = scrolled(panel.press(KEY.ctrlO), KEY.down, 90) + scrolled(panel.press(KEY.tab), KEY.down);
   for (const line of [...question, ...description, ...preview, "The context."]) expect(seen).toContain(line);
   expect(panel.press(KEY.enter).result()).toBeUndefined();
-  expect(panel.focused()).toContain("One");
+  expect(panel.press(KEY.esc).focused()).toContain("One");
 });
 
 test("without a window, the panel says that there is a visual and shows its words", () => {

@@ -1,4 +1,5 @@
-import { describe, expect, test, vi } from "vitest";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
+import { withAnswer } from "../../src/core/draft.ts";
 import { conformance } from "../support/conformance.ts";
 import { KEY, openPanel, panelOn, pasted, theme } from "../support/panel.ts";
 
@@ -48,7 +49,7 @@ describe("guesses", () => {
       { question: "Name?", guess: "ledger" },
     ];
     const panel = openPanel({ questions }).press(shiftTab);
-    expect(panel.screen()).toMatch(/MySQL {2}\(guess\)\n.*Lint, Tests {2}\(guess\)\n.*ledger {2}\(guess\)/);
+    expect(panel.screen()).toMatch(/MySQL \(guess\)\n.*Lint, Tests \(guess\)\n.*“ledger” \(guess\)/);
     expect(panel.press(enter).answers()).toEqual([
       { selected: ["MySQL"], prefilled: true },
       { selected: ["Lint", "Tests"], prefilled: true },
@@ -69,9 +70,9 @@ describe("typing", () => {
     expect(one(DATABASE).type(text).press(enter).answers()).toEqual([{ text }]);
   });
 
-  test("digits and Shift+S focus, and never send", () => {
+  test("a digit picks, Shift+S focuses Skip, and neither sends", () => {
     const panel = one(DATABASE).type("3");
-    expect([panel.focused(), panel.result()]).toEqual([" → 3. MySQL", undefined]);
+    expect([panel.focused(), panel.result()]).toEqual([" → 3. MySQL ✓", undefined]);
     expect(one(DATABASE).type("S").focused()).toContain("Skip");
   });
 
@@ -226,15 +227,6 @@ describe("nothing by accident", () => {
     const panel = openPanel({ questions: [{ ...DATABASE, guess: "SQLite" }, "Name?"] }).press(up, enter, enter, tab);
     expect(panel.type("x").press(backspace, shiftTab, enter).answers()[0]).toEqual({ selected: ["PostgreSQL"] });
   });
-
-  test("a doubled Ctrl+C does not reach the next request", () => {
-    const panel = one(DATABASE);
-    vi.setSystemTime(0);
-    panel.panel.guardKeys();
-    panel.press(ctrlC);
-    vi.useRealTimers();
-    expect(panel.result()).toBeUndefined();
-  });
 });
 
 describe("questionnaires", () => {
@@ -291,14 +283,28 @@ describe("leaving", () => {
     expect(panel.type("y").press(ctrlC).result()).toBeUndefined();
     expect(panel.press(ctrlC).result().status).toBe("cancelled");
   });
+});
 
-  test("a panel that opened by itself ignores Enter for 300 ms, and a held Enter for as long as it repeats", ({
-    onTestFinished,
-  }) => {
+describe("a panel that is opening", () => {
+  function opening(isByPerson) {
     vi.useFakeTimers();
     onTestFinished(() => vi.useRealTimers());
-    const panel = one(DATABASE);
-    panel.panel.guardKeys();
+    const panel = one({ ...DATABASE, guess: "SQLite" });
+    panel.panel.willShow({ isByPerson });
+    return panel;
+  }
+
+  test("by itself takes no key from before its first frame, however long that takes", () => {
+    const panel = opening(false);
+    vi.advanceTimersByTime(5000);
+    panel.press("3", enter, ctrlC);
+    vi.advanceTimersByTime(310);
+    expect(panel.press(enter).answers()).toEqual([{ selected: ["SQLite"] }]);
+  });
+
+  test("by itself ignores Enter for 300 ms, and a held Enter for as long as it repeats", () => {
+    const panel = opening(false);
+    panel.render();
     vi.advanceTimersByTime(290);
     for (let repeat = 0; repeat < 30; repeat++) {
       panel.press(enter);
@@ -307,6 +313,13 @@ describe("leaving", () => {
     expect(panel.result()).toBeUndefined();
     vi.advanceTimersByTime(100);
     expect(panel.press(enter).result().status).toBe("answered");
+  });
+
+  test("for the person takes their typing at once, and Enter once it has been seen", () => {
+    const panel = opening(true).press("3", enter);
+    expect(panel.result()).toBeUndefined();
+    vi.advanceTimersByTime(5);
+    expect(panel.press(enter).answers()).toEqual([{ selected: ["MySQL"] }]);
   });
 });
 
@@ -332,6 +345,7 @@ test("the mouse switches tabs, focuses, ticks and places the cursor, and never s
 
 test("an edit from another surface shows at once, and typing goes on from it", () => {
   const panel = one({ question: "Name?" }).type("led");
-  panel.world.store.edit(panel.id, { type: "text", q: 0, text: "ledger" });
+  const { store } = panel.world;
+  store.edit(panel.id, withAnswer(store.get(panel.id).draft, 0, { text: "ledger" }));
   expect(panel.type("s").press(enter).answers()).toEqual([{ text: "ledgers" }]);
 });

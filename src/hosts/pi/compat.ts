@@ -1,5 +1,5 @@
 // Whatever leans on behaviour that Pi does not promise. test/pi/compat.test.ts holds each against real Pi.
-import { type ExtensionUIContext, parseArgs } from "@earendil-works/pi-coding-agent";
+import { type CustomEditor, type ExtensionUIContext, parseArgs } from "@earendil-works/pi-coding-agent";
 import type { Component, TUI } from "@earendil-works/pi-tui";
 import { object, parseJson, pipe, safeParse, string } from "valibot";
 
@@ -25,10 +25,34 @@ export function reportBlocked(ui: ExtensionUIContext, message: string): () => vo
   return () => close?.();
 }
 
-/** False while a selector or an extension's dialog has the keyboard. The method is missing from Pi's `TUI` type. */
+/** The method is missing from Pi's `TUI` type. */
+function focusedComponent(tui: TUI): Component | null {
+  return (tui as TUI & { getFocusedComponent(): Component | null }).getFocusedComponent();
+}
+
+/** False while a selector or an extension's dialog has the keyboard. */
 export function isInEditor(tui: TUI): boolean {
-  const focused = (tui as TUI & { getFocusedComponent(): Component | null }).getFocusedComponent();
+  const focused = focusedComponent(tui);
   return focused !== null && "getText" in focused && "setText" in focused;
+}
+
+/**
+ * Pi's own paste key, for a component that stands in the editor's place. Pi exports no reader of the clipboard, so this
+ * presses the key in the editor and takes what it would insert there. Call it while the editor has the keyboard.
+ */
+export function borrowClipboard(tui: TUI): ((insert: (text: string) => void) => void) | undefined {
+  const editor = focusedComponent(tui) as Partial<CustomEditor> | null;
+  if (!editor?.onPasteImage) return undefined;
+  return (insert) => {
+    const asker = focusedComponent(tui);
+    editor.insertTextAtCursor = (text): void => {
+      // This uncovers the method of the editor's class.
+      Reflect.deleteProperty(editor, "insertTextAtCursor");
+      if (focusedComponent(tui) === asker) insert(text);
+      else editor.insertTextAtCursor?.(text);
+    };
+    editor.onPasteImage?.();
+  };
 }
 
 /** Whether Pi will send a prompt from its command line. Extensions are not told, so the line is parsed again. */

@@ -1,12 +1,14 @@
 // Wires the terminal: the panel, the window, the dock, recall and the attention signals.
 import { basename } from "node:path";
+import { highlightCode } from "@earendil-works/pi-coding-agent";
 import type { AutocompleteProvider, Component, TUI } from "@earendil-works/pi-tui";
 import { brief } from "../../core/text.ts";
+import { keepSecret } from "../../secrets/files.ts";
 import { decisionsOf } from "../../store/decisions.ts";
 import { following } from "../../store/requests.ts";
 import { TerminalSurface } from "../../ui/terminal/index.ts";
 import { showDecisions } from "./commands/decisions.ts";
-import { isInEditor } from "./compat.ts";
+import { borrowClipboard, isInEditor } from "./compat.ts";
 import { withRecall } from "./recall.ts";
 import type { Front, Runtime } from "./runtime.ts";
 import { Attention, holdingUp } from "./status/attention.ts";
@@ -33,6 +35,7 @@ export class TerminalFront implements Front {
   readonly #lune: LuneCell;
   readonly #shortcut: string;
   #tui!: TUI;
+  #clipboard: ReturnType<typeof borrowClipboard>;
   #dock: DockState;
   #hasNotice = false;
   /** Herdr drops what it hears before its own session start, which may come after ours. */
@@ -70,12 +73,17 @@ export class TerminalFront implements Front {
       ui,
       tui: this.#tui,
       isInEditor: () => isInEditor(this.#tui),
-      shortcut: this.#shortcut,
+      highlight: highlightCode,
+      settings: () => ({ ...settings.values, shortcut: this.#shortcut }),
+      keepSecret: (value) => keepSecret(runtime.paths.data, value),
+      readClipboard: (insert) => this.#clipboard?.(insert),
       completions: () => completions,
       externalEditor: () => pi.getSettings().externalEditor,
-      windowStatus: (id) => this.#window.status(id),
-      openWindow: (id) => void this.#window.open(id),
-      onFirstShown: (item) => this.#window.offer(item),
+      window: { status: (id) => this.#window.status(id), open: (id) => void this.#window.open(id) },
+      onFirstShown: (item) => {
+        this.#clipboard = borrowClipboard(this.#tui) ?? this.#clipboard;
+        this.#window.offer(item);
+      },
       onState: () => this.#update(),
     });
     store.subscribe(({ type }) => type === "restored" && setTimeout(() => this.#clearResult()));

@@ -1,15 +1,36 @@
 // Pi's editor without its borders, to sit in a row of the panel.
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
-import { getSelectListTheme } from "@earendil-works/pi-coding-agent";
 import { type AutocompleteProvider, CURSOR_MARKER, Editor, type TUI } from "@earendil-works/pi-tui";
 import { clean } from "../../core/text.ts";
+import type { Theme } from "./look.ts";
 
-export const PASTE_START = "\x1b[200~";
+const PASTE_START = "\x1b[200~";
 const PASTE_END = "\x1b[201~";
 const BORDER = "\0";
 /** The editor lays out all of its text on every key, so a longer one goes in as a collapsed paste. */
 const LONGEST_INLINE = 10_000;
+/** The editor would turn a tab into spaces, so it holds this instead: one character that nobody types. */
+const TAB_MARK = "⇥\u034f";
+
+export function asPaste(text: string): string {
+  return PASTE_START + text + PASTE_END;
+}
+
+/** The text of a paste. Terminals send its line breaks as carriage returns, and tmux as a key sequence. */
+export function pastedText(data: string): string | undefined {
+  if (!data.startsWith(PASTE_START) || !data.endsWith(PASTE_END)) return undefined;
+  return data
+    .slice(PASTE_START.length, -PASTE_END.length)
+    .replaceAll("\x1b[106;5u", "\n")
+    .replaceAll("\x1b[105;5u", "\t")
+    .replace(/\r\n?/g, "\n");
+}
+
+/** Of an escape sequence, the editor would drop the first character and keep the rest. */
+function forEditor(text: string): string {
+  return clean(text).replaceAll("\t", TAB_MARK);
+}
 
 export interface FieldLines {
   lines: string[];
@@ -30,37 +51,54 @@ function withoutCommands(provider: AutocompleteProvider): AutocompleteProvider {
 export class Field extends Editor {
   #hidden = { above: 0, below: 0 };
   #width = 80;
-  /** The draft's text, and the editor's form of it: the editor turns tabs into spaces, which is no edit. */
+  /** The draft's text, and the editor's form of it. */
   #value = { draft: "", editor: "" };
 
-  constructor(tui: TUI, completions: AutocompleteProvider | undefined) {
-    super(tui, { borderColor: (text) => text, selectList: getSelectListTheme() });
+  constructor(tui: TUI, theme: Theme, completions?: AutocompleteProvider) {
+    const accent = (text: string): string => theme.fg("accent", text);
+    const muted = (text: string): string => theme.fg("muted", text);
+    super(tui, {
+      borderColor: (text) => text,
+      selectList: {
+        selectedPrefix: accent,
+        selectedText: accent,
+        description: muted,
+        scrollInfo: muted,
+        noMatch: muted,
+      },
+    });
     this.focused = true;
     if (completions) this.setAutocompleteProvider(withoutCommands(completions));
   }
 
-  /** Shows the draft's text, if another surface changed it. */
-  show(text: string): void {
+  /**
+   * Shows the draft's text, if something other than this editor changed it. Where all of it came from `key`, the editor
+   * takes that key itself, so that "@" starts a completion and a long paste collapses.
+   */
+  show(text: string, key?: { data: string; text: string }): void {
     if (text === this.#value.draft) return;
-    this.setText(text.length > LONGEST_INLINE ? "" : clean(text));
-    if (text.length > LONGEST_INLINE) this.handleInput(PASTE_START + text + PASTE_END);
+    const input = key?.text === text ? key.data : text.length > LONGEST_INLINE ? asPaste(text) : undefined;
+    this.setText(input ? "" : forEditor(text));
+    if (input) this.handleInput(input);
     this.#value = { draft: text, editor: this.getExpandedText() };
+  }
+
+  /** The text as it was last shown or taken. */
+  get text(): string {
+    return this.#value.draft;
   }
 
   /** The text with its pastes in full, if it changed since it was last shown or taken. */
   take(): string | undefined {
-    const text = this.getExpandedText();
-    if (text === this.#value.editor) return undefined;
-    this.#value = { draft: text, editor: text };
-    return text;
+    const editor = this.getExpandedText();
+    if (editor === this.#value.editor) return undefined;
+    this.#value = { draft: editor.replaceAll(TAB_MARK, "\t"), editor };
+    return this.#value.draft;
   }
 
-  /** Of an escape sequence in a paste, the editor would drop the first character and keep the rest. */
   override handleInput(data: string): void {
-    const isPaste = data.startsWith(PASTE_START) && data.endsWith(PASTE_END);
-    // tmux sends a pasted line break as a key sequence.
-    const lines = (): string => data.slice(PASTE_START.length, -PASTE_END.length).replaceAll("\x1b[106;5u", "\n");
-    super.handleInput(isPaste ? PASTE_START + clean(lines().replace(/\r\n?/g, "\n")) + PASTE_END : data);
+    const pasted = pastedText(data);
+    super.handleInput(pasted === undefined ? data : asPaste(forEditor(pasted)));
   }
 
   get #beforeCursor(): string {

@@ -1,15 +1,14 @@
 // The terminal surface: which request has the panel, and when.
 import type { ExtensionUIContext } from "@earendil-works/pi-coding-agent";
-import { type Component, isKeyRelease, type TUI } from "@earendil-works/pi-tui";
-import { type Change, following, type Item, type Requests } from "../../store/requests.ts";
+import { type Component, isKeyRelease } from "@earendil-works/pi-tui";
+import { type Change, following, type Item } from "../../store/requests.ts";
 import { TypingGuard } from "./guard.ts";
+import type { Look } from "./look.ts";
 import { Panel, type PanelHost } from "./panel.ts";
 
-export interface TerminalHost
-  extends Pick<PanelHost, "shortcut" | "completions" | "externalEditor" | "windowStatus" | "openWindow"> {
-  store: Requests;
+export interface TerminalHost extends Omit<PanelHost, "look" | "bindings" | "others" | "nextRequest" | "putAway"> {
   ui: ExtensionUIContext;
-  tui: TUI;
+  highlight: Look["highlight"];
   /** False while a selector or another extension's dialog has the keyboard. */
   isInEditor(): boolean;
   /** A request got the panel for the first time. */
@@ -138,11 +137,15 @@ export class TerminalSurface {
     let finish: (() => void) | undefined;
     this.#shown = { id, close: () => finish?.() };
     const closed = host.ui.custom<void>((tui, theme, bindings, done): Component => {
-      const actions = { putAway: (): void => this.#putAway(), nextRequest: (): void => this.#cycle() };
-      const panel = this.#panels.get(id) ?? new Panel({ ...host, ...actions, tui, theme, bindings }, item);
+      const queue: Pick<PanelHost, "others" | "nextRequest" | "putAway"> = {
+        others: () => host.store.open().length - 1,
+        nextRequest: () => this.#cycle(),
+        putAway: () => this.#putAway(),
+      };
+      const look = { theme, highlight: host.highlight };
+      const panel = this.#panels.get(id) ?? new Panel({ ...host, ...queue, tui, look, bindings }, item);
       this.#panels.set(id, panel);
-      panel.invalidate();
-      if (!byPerson) panel.guardKeys();
+      panel.willShow({ isByPerson: byPerson });
       finish = done;
       this.#unmounted = panel;
       queueMicrotask(() => {

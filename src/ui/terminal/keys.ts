@@ -1,69 +1,77 @@
 // What a key means in the panel. Pi's keybindings decide wherever Pi has one.
-import type { KeybindingsManager } from "@earendil-works/pi-coding-agent";
 import { decodeKittyPrintable, type Keybinding, type KeyId, matchesKey, parseKey } from "@earendil-works/pi-tui";
-import { type Field, PASTE_START } from "./field.ts";
-import type { Action } from "./view.ts";
+import type { Action } from "../../core/reduce/step.ts";
+import { type Field, pastedText } from "./field.ts";
+import type { Bindings } from "./look.ts";
+import { CANCEL_KEY, type OwnKeys } from "./own-keys.ts";
 
-export const KEYS = {
-  note: "ctrl+n",
-  askBack: "ctrl+t",
-  window: "ctrl+r",
-  cancel: "ctrl+c",
-  tickAll: "ctrl+a",
-} as const;
+/** What the panel does by itself, without the reducer. */
+export type PanelCommand =
+  | { type: "scroll"; by: number }
+  /** A key of Pi's editor. */
+  | { type: "editorKey"; isLineEnd: boolean }
+  | { type: "externalEditor" | "clipboard" | Exclude<keyof OwnKeys, "tickAll"> };
+
+export type Command = Action | PanelCommand;
 
 export interface KeyContext {
-  bindings: KeybindingsManager;
-  shortcut: string;
-  /** The field that has the cursor. */
+  bindings: Bindings;
+  keys: OwnKeys;
+  /** The editor that has the cursor. */
   field?: Field;
-  /** Whether Up and Down belong to a list of matches, whatever the field holds. */
-  isSearching: boolean;
+  /** Whether the cursor is in any text, a secret's included. */
+  isTyping: boolean;
   hasTabs: boolean;
 }
 
 /** Whether a key can send or cancel all by itself. */
-export function endsRequest(bindings: KeybindingsManager, data: string): boolean {
+export function endsRequest(bindings: Bindings, data: string): boolean {
   return (
-    matchesKey(data, KEYS.cancel) ||
+    matchesKey(data, CANCEL_KEY) ||
     bindings.matches(data, "tui.select.confirm") ||
     bindings.matches(data, "tui.input.submit")
   );
 }
 
-function printable(data: string): string | undefined {
+export function printable(data: string): string | undefined {
   if (!data.startsWith("\x1b")) return /^\P{Cc}+$/u.test(data) ? data : undefined;
   // Terminals with xterm's modifyOtherKeys send a capital as a sequence.
   return decodeKittyPrintable(data) ?? /^shift\+([a-z])$/.exec(parseKey(data) ?? "")?.[1]?.toUpperCase();
 }
 
-export function readKey(data: string, { bindings, shortcut, field, isSearching, hasTabs }: KeyContext): Action {
+const LIST_KEYS: Keybinding[] = [
+  "tui.select.up",
+  "tui.select.down",
+  "tui.select.confirm",
+  "tui.select.cancel",
+  "tui.input.tab",
+];
+
+export function readKey(data: string, { bindings, keys, field, isTyping, hasTabs }: KeyContext): Command {
   const is = (id: Keybinding): boolean => bindings.matches(data, id);
-  const key = (id: string): boolean => matchesKey(data, id as KeyId);
-  if (data.startsWith(PASTE_START)) return { type: "input", data, kind: "paste" };
-  const kind = is("tui.editor.deleteCharBackward") ? "backspace" : is("tui.editor.cursorLineEnd") ? "lineEnd" : "other";
-  const toField: Action = { type: "input", data, kind };
-  const char = printable(data);
+  const key = (id: string): boolean => id !== "" && matchesKey(data, id as KeyId);
+  const pasted = pastedText(data);
+  if (pasted !== undefined) return { type: "paste", text: pasted };
+  const toField: Command = { type: "editorKey", isLineEnd: false };
+  const text = printable(data);
   // A letter that someone bound to a list key is still a letter inside text.
-  if (char !== undefined && field) return { type: "char", char };
-  if (key(KEYS.cancel)) return { type: "cancel" };
-  const listKeys: Keybinding[] = ["tui.select.up", "tui.select.down", "tui.select.confirm", "tui.select.cancel"];
-  if (field?.isShowingAutocomplete() && [...listKeys, "tui.input.tab" as const].some(is)) return toField;
+  if (text !== undefined && isTyping) return { type: "char", text };
+  if (key(CANCEL_KEY)) return { type: "cancel" };
+  if (field?.isShowingAutocomplete() && LIST_KEYS.some(is)) return toField;
   if (field && (is("tui.input.newLine") || (is("tui.input.submit") && field.isAfterBackslash))) return toField;
-  if (field ? is("tui.input.submit") : is("tui.select.confirm")) return { type: "enter" };
+  if (is(isTyping ? "tui.input.submit" : "tui.select.confirm")) return { type: "enter" };
   if (is("tui.select.cancel")) return { type: "escape" };
-  if (is("tui.select.up")) return field && !isSearching && !field.isOnFirstLine ? toField : { type: "move", by: -1 };
-  if (is("tui.select.down")) return field && !isSearching && !field.isOnLastLine ? toField : { type: "move", by: 1 };
+  if (is("tui.select.up")) return field && !field.isOnFirstLine ? toField : { type: "move", by: -1 };
+  if (is("tui.select.down")) return field && !field.isOnLastLine ? toField : { type: "move", by: 1 };
   if (key("shift+up") || key("shift+down")) return { type: "scroll", by: key("shift+up") ? -1 : 1 };
-  if (is("tui.select.pageUp") || is("tui.select.pageDown"))
-    return { type: "page", by: is("tui.select.pageUp") ? -1 : 1 };
   if (is("tui.input.tab")) return field && (!hasTabs || field.isInPath) ? toField : { type: "tab", by: 1 };
   if (key("shift+tab")) return { type: "tab", by: -1 };
   if ((key("left") || key("right")) && !field?.getText()) return { type: "tab", by: key("left") ? -1 : 1 };
-  if (is("app.tools.expand")) return { type: "expand" };
   if (is("app.editor.external")) return { type: "externalEditor" };
-  if (key(shortcut)) return { type: "nextRequest" };
-  for (const type of ["note", "askBack", "window"] as const) if (key(KEYS[type])) return { type };
-  if (key(KEYS.tickAll) && !field) return { type: "tickAll" };
-  return char === undefined ? toField : { type: "char", char };
+  if (is("app.clipboard.pasteImage")) return { type: "clipboard" };
+  for (const type of ["next", "reader", "note", "askBack", "window", "reveal"] as const)
+    if (key(keys[type])) return { type };
+  if (key(keys.tickAll) && !isTyping) return { type: "tickAll" };
+  if (is("tui.editor.deleteCharBackward")) return { type: "backspace" };
+  return text === undefined ? { type: "editorKey", isLineEnd: is("tui.editor.cursorLineEnd") } : { type: "char", text };
 }

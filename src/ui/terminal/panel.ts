@@ -1,5 +1,4 @@
-// The pi-tui component for one request: keys become actions, the reducer decides, and this carries it out.
-import type { KeybindingsManager, Theme } from "@earendil-works/pi-coding-agent";
+// The pi-tui component for one request. It turns keys and clicks into actions, and draws.
 import {
   type AutocompleteProvider,
   type Component,
@@ -8,234 +7,267 @@ import {
   type TuiMouseEvent,
   type TuiMouseEventResult,
 } from "@earendil-works/pi-tui";
+import { Answering } from "../../core/answering.ts";
+import { OWN_ROW } from "../../core/rows.ts";
+import type { Settings } from "../../core/settings.ts";
 import { errorText } from "../../core/text.ts";
-import type { Intent } from "../../core/types.ts";
+import type { Submitted } from "../../core/types.ts";
 import type { Item, Requests } from "../../store/requests.ts";
+import { commandTest } from "./commands.ts";
 import { drawPanel } from "./draw/frame.ts";
-import type { Pane } from "./draw/pane.ts";
 import { type Frame, Memory } from "./draw/scene.ts";
 import { editExternally } from "./external-editor.ts";
-import { Field } from "./field.ts";
-import { endsRequest, readKey } from "./keys.ts";
-import { reduce } from "./reduce.ts";
-import { after, goTo, resting, type Step } from "./step.ts";
-import { type Action, type Effect, filterOf, focusOf, type State, type View } from "./view.ts";
+import { asPaste, Field } from "./field.ts";
+import { type Command, endsRequest, type PanelCommand, readKey } from "./keys.ts";
+import type { Bindings, Look } from "./look.ts";
+import { Opening } from "./opening.ts";
+import { CANCEL_KEY, type OwnKeys, ownKeys } from "./own-keys.ts";
+import { Reader } from "./reader/index.ts";
+import { Typing } from "./typing.ts";
 
 export interface PanelHost {
   store: Requests;
   tui: TUI;
-  theme: Theme;
-  bindings: KeybindingsManager;
-  shortcut: string;
-  completions(): AutocompleteProvider | undefined;
-  externalEditor(): string | undefined;
-  windowStatus(id: string): { address: string; note?: string } | undefined;
-  openWindow(id: string): void;
-  putAway(): void;
+  look: Look;
+  bindings: Bindings;
+  settings(): Settings;
+  completions?(): AutocompleteProvider | undefined;
+  externalEditor?(): string | undefined;
+  /** Reads the clipboard, and gives its text or the path of its picture to `insert`. */
+  readClipboard?(insert: (text: string) => void): void;
+  /** Writes a secret's value to its file, and resolves to the path. */
+  keepSecret(value: string): Promise<string>;
+  /** Absent where there can be no window. */
+  window?: { status(id: string): { address: string; note?: string } | undefined; open(id: string): void };
+  /** The panel shows a refusal itself while the request is open. By then it may have closed. */
+  onSubmitted?(item: Item, submitted: Submitted): void;
+  /** How many other requests the next-request key goes through. */
+  others(): number;
   nextRequest(): void;
+  putAway(): void;
 }
 
 /** Lines that Pi needs for its footer and the line above the editor. */
 const PI_LINES = 3;
-const GUARD_MS = 300;
-/** Longer than the pause between a held key's repeats. */
-const REPEAT_MS = 100;
 
 export class Panel implements Component {
   focused = true;
   readonly #host: PanelHost;
   readonly #id: string;
+  readonly #answering: Answering;
+  readonly #typing: Typing;
+  readonly #reader: Reader;
   readonly #memory = new Memory();
-  readonly #fields = new Map<string, Field>();
   #item: Item;
-  #view: View = { mode: "rows" };
-  /** The draft as this panel last left it. Any other means that another surface has edited. */
-  #seen?: Item["draft"];
+  #opening?: Opening;
   #frame: Frame = { lines: [], panes: [] };
   #width = 0;
-  #section = 0;
-  #guardedUntil = 0;
+  #isReading = false;
+  #isRevealed = false;
 
   constructor(host: PanelHost, item: Item) {
-    this.#host = host;
-    this.#item = item;
-    this.#id = item.request.id;
+    const { store, tui, look, bindings } = host;
+    const { id } = item.request;
+    [this.#host, this.#item, this.#id] = [host, item, id];
+    this.#answering = new Answering({
+      form: item.request,
+      draft: () => this.#current.draft,
+      edit: (draft) => store.edit(id, draft),
+      async submit(intent) {
+        const submitted = await store.submit(id, { intent, via: "terminal" });
+        host.onSubmitted?.(item, submitted);
+        return submitted;
+      },
+      keepSecret: (value) => host.keepSecret(value),
+      isCommand: commandTest(host.completions?.()),
+      changed: () => tui.requestRender(),
+    });
+    const newField = (hasCompletions = true): Field =>
+      new Field(tui, look.theme, hasCompletions ? host.completions?.() : undefined);
+    this.#typing = new Typing(this.#answering, bindings, newField);
+    this.#reader = new Reader({
+      look,
+      bindings,
+      keys: () => this.#keys,
+      state: () => this.#answering,
+      dispatch: (action) => this.#answering.act(action),
+      newField,
+      editExternally: (text) => editExternally(tui, host.externalEditor?.(), text),
+      hasWindow: () => host.window?.status(id) !== undefined,
+      close: () => {
+        this.#isReading = false;
+      },
+      requestRender: () => tui.requestRender(),
+    });
   }
 
-  /** Page Up and Page Down stay with the transcript, except while the panel covers it. */
+  /** Page Up and Page Down stay with the transcript, except while the reader covers it. */
   get capturesViewportInput(): boolean {
-    return this.#view.mode === "reading";
+    // A comment that is being typed, here or elsewhere, opens the reader, which stays open when it is saved.
+    this.#isReading ||= this.#answering.field === "comment";
+    return this.#isReading;
   }
 
-  /** For a panel that opened by itself, under fingers that were going for something else. */
-  guardKeys(): void {
-    this.#guardedUntil = Date.now() + GUARD_MS;
+  /** The panel is about to come on screen, because the person asked for it or by itself. */
+  willShow({ isByPerson }: { isByPerson: boolean }): void {
+    this.#opening = new Opening(isByPerson);
+    this.#isRevealed = false;
+    this.invalidate();
   }
 
   handleInput(data: string): void {
-    const { bindings } = this.#host;
-    if (Date.now() < this.#guardedUntil && endsRequest(bindings, data)) {
-      this.#guardedUntil = Math.max(this.#guardedUntil, Date.now() + REPEAT_MS);
-      return;
+    const { bindings, tui } = this.#host;
+    if (this.#opening?.admits(endsRequest(bindings, data)) === false || this.#answering.pending) return;
+    if (this.capturesViewportInput) this.#reader.handleInput(data);
+    else {
+      const field = this.#typing.field();
+      const isTyping = this.#answering.field !== "rows";
+      const hasTabs = this.#item.request.questions.length > 1;
+      this.#run(readKey(data, { bindings, keys: this.#keys, field, isTyping, hasTabs }), data);
     }
-    const state = this.#state();
-    const focus = focusOf(state);
-    const isSearching =
-      focus !== undefined && filterOf(focus, state.view.mode) !== "" && !focus.answer.text.includes("\n");
-    const hasTabs = state.form.questions.length > 1;
-    this.#dispatch(
-      readKey(data, { bindings, shortcut: this.#host.shortcut, field: this.#field(), isSearching, hasTabs }),
-    );
+    tui.requestRender();
   }
 
   handleMouse(event: TuiMouseEvent): TuiMouseEventResult | undefined {
+    if (this.capturesViewportInput) return this.#reader.handleMouse(event);
     const zone = this.#frame.lines[event.y]?.zones?.find(({ from, to }) => event.x >= from && event.x < to);
-    if (!zone) return undefined;
+    if (!zone || this.#opening?.admits(false) === false) return undefined;
     if (event.type === "wheel") {
       const by = event.wheelDelta ?? 0;
       if (zone.pane?.overflows) zone.pane.scroll(by);
-      else if (zone.click?.type === "click" && by !== 0) this.#dispatch({ type: "move", by: Math.sign(by) });
+      else if (zone.click?.type === "choose" && by !== 0) this.#answering.act({ type: "move", by: by < 0 ? -1 : 1 });
       else return undefined;
     } else if (event.type !== "click" || event.button !== "left") return undefined;
     else if (zone.fieldLine !== undefined) {
-      this.#field()?.handleMouse({
-        ...event,
-        x: event.x - zone.from,
-        y: zone.fieldLine + 1,
-        width: zone.to - zone.from,
-      });
-    } else if (zone.click) this.#dispatch(zone.click);
+      const place = { x: event.x - zone.from, y: zone.fieldLine + 1, width: zone.to - zone.from };
+      this.#typing.field()?.handleMouse({ ...event, ...place });
+    } else if (zone.click) this.#answering.act(zone.click);
     else return undefined;
     return { handled: true };
   }
 
   render(width: number): string[] {
-    const { tui, theme, bindings, store } = this.#host;
-    const { rows } = tui.terminal;
-    if (this.#width !== width) this.#memory.forgetLayouts();
-    this.#width = width;
-    const state = this.#state();
-    const most = Math.max(1, rows - PI_LINES);
-    const height =
-      state.view.mode === "reading"
-        ? Math.max(Math.min(most, 5), most - 2)
-        : Math.min(most, Math.max(10, Math.ceil((rows * 2) / 3)));
-    this.#frame = drawPanel(
-      {
-        ...state,
-        theme,
-        bindings,
-        height,
-        width: width >= 20 ? width - 2 : width,
-        memory: this.#memory,
-        field: this.#field(),
-        section: this.#section,
-        queue: { others: store.open().length - 1, shortcut: this.#host.shortcut },
-        window: this.#host.windowStatus(this.#id),
-      },
-      width,
-    );
-    return this.#frame.lines.map(({ text }) => (this.focused ? text : text.replace(CURSOR_MARKER, "")));
+    this.#opening?.onFrame();
+    const most = Math.max(1, this.#host.tui.terminal.rows - PI_LINES);
+    const lines = this.capturesViewportInput
+      ? this.#reader.render(width, Math.max(Math.min(most, 5), most - 2))
+      : this.#draw(width, most);
+    return this.focused ? lines : lines.map((line) => line.replace(CURSOR_MARKER, ""));
   }
 
   invalidate(): void {
     this.#memory.forgetLayouts();
+    this.#reader.invalidate();
   }
 
-  #state(): State {
+  /** The request as it is now, or as it was last seen. */
+  get #current(): Item {
     this.#item = this.#host.store.get(this.#id) ?? this.#item;
-    const { request: form, draft } = this.#item;
-    const moved = draft.tab !== this.#seen?.tab;
-    if (draft !== this.#seen && (moved || this.#view.mode === "rows" || this.#view.mode === "text")) {
-      this.#view = resting({ form, draft, view: this.#view });
-    }
-    this.#seen = draft;
-    return { form, draft, view: this.#view };
+    return this.#item;
   }
 
-  /** The field that has the cursor, showing the draft's text. */
-  #field(): Field | undefined {
-    const state = this.#state();
-    const { mode } = state.view;
-    if (mode === "rows" || mode === "reading") return undefined;
-    const focus = focusOf(state);
-    const key = mode === "askBack" ? mode : `${mode} ${focus?.q}`;
-    const field = this.#fields.get(key) ?? this.#addField(key);
-    field.show(mode === "askBack" ? state.draft.askBack : (focus?.answer[mode] ?? state.draft.note));
-    return field;
+  get #keys(): OwnKeys {
+    const settings = this.#host.settings();
+    const key = `keys ${settings["keys.note"]} ${settings["keys.askBack"]} ${settings["keys.window"]} ${settings["keys.reader"]}`;
+    return this.#memory.layout(key, () => ownKeys(settings, this.#host.bindings));
   }
 
-  #addField(key: string): Field {
-    const field = new Field(this.#host.tui, this.#host.completions());
-    // A completion can land after the key that asked for it.
-    field.onChange = (): void => queueMicrotask(() => this.#takeText(field));
-    this.#fields.set(key, field);
-    return field;
-  }
-
-  #takeText(field: Field): void {
-    const text = field === this.#field() ? field.take() : undefined;
-    if (text !== undefined) this.#dispatch({ type: "typed", text });
-  }
-
-  #dispatch(action: Action): void {
-    this.#apply(reduce(this.#state(), action));
-  }
-
-  #apply({ view, edits = [], effect }: Step): void {
-    const { store, tui } = this.#host;
-    if (view.mode !== "reading") this.#section = 0;
-    if (edits.length > 0) store.edit(this.#id, after(this.#state(), edits));
-    this.#seen = store.get(this.#id)?.draft;
-    this.#view = view;
-    if (effect) this.#perform(effect);
-    tui.requestRender();
-  }
-
-  #perform(effect: Effect): void {
-    const effects: { [Type in Effect["type"]]: (effect: Effect & { type: Type }) => void } = {
-      feed: ({ keys }) => this.#feed(keys),
-      submit: ({ intent }) => this.#submit(intent),
-      scroll: ({ by }) => this.#scrolled?.scroll(by),
-      page: ({ by }) =>
-        this.capturesViewportInput && this.#scrolled?.scroll(by * Math.max(1, this.#scrolled.shown - 1)),
-      section: ({ by }) => {
-        this.#section += by;
+  #draw(width: number, most: number): string[] {
+    const { tui, look, bindings, window } = this.#host;
+    if (this.#width !== width) this.#memory.forgetLayouts();
+    this.#width = width;
+    const answering = this.#answering;
+    const { form, draft, focus, field, receipt, notice } = answering;
+    this.#frame = drawPanel(
+      {
+        form,
+        draft,
+        focus,
+        field,
+        receipt,
+        // Only Enter sends a lone question, and it picks the focused row on its way.
+        sends: (form.questions.length === 1 && answering.receiptAfter({ type: "enter" })) || receipt,
+        message: answering.pending ? undefined : notice?.message,
+        editor: this.#typing.field(),
+        secret: { value: focus ? answering.secret(focus.q) : "", isRevealed: this.#isRevealed },
+        source: this.#item.source,
+        window: window?.status(this.#id),
+        canOpenWindow: window !== undefined,
+        others: this.#host.others(),
+        look,
+        theme: look.theme,
+        bindings,
+        keys: this.#keys,
+        memory: this.#memory,
+        width: width >= 20 ? width - 2 : width,
       },
+      { outer: width, usual: Math.min(most, Math.max(10, Math.ceil((tui.terminal.rows * 2) / 3))), most },
+    );
+    return this.#frame.lines.map(({ text }) => text);
+  }
+
+  #run(command: Command, data: string): void {
+    const answering = this.#answering;
+    const commands: { [Type in PanelCommand["type"]]: (command: PanelCommand & { type: Type }) => void } = {
+      scroll: ({ by }) => this.#frame.panes.find(({ overflows }) => overflows)?.scroll(by),
+      editorKey: ({ isLineEnd }) => this.#editorKey(data, isLineEnd),
       externalEditor: () => this.#editExternally(),
-      window: () => this.#host.openWindow(this.#id),
-      putAway: () => this.#host.putAway(),
-      nextRequest: () => this.#host.nextRequest(),
+      clipboard: () => this.#host.readClipboard?.((text) => this.handleInput(asPaste(text))),
+      next: () => this.#host.nextRequest(),
+      reader: () => {
+        this.#isReading = true;
+        this.#reader.open();
+      },
+      note: () => this.#toggle(answering.focus ? "note" : "requestNote"),
+      askBack: () => this.#toggle("askBack"),
+      window: () => this.#host.window?.open(this.#id),
+      reveal: () => {
+        this.#isRevealed = this.#typing.secret !== undefined && !this.#isRevealed;
+      },
     };
-    effects[effect.type](effect as never);
+    const isOwn = (each: Command): each is PanelCommand => each.type in commands;
+    if (isOwn(command)) {
+      commands[command.type](command as never);
+      return;
+    }
+    // A review that does not fit has nothing to move between, and much to scroll.
+    if (command.type === "move" && !answering.focus && answering.field === "rows" && this.#frame.panes[0]?.overflows) {
+      commands.scroll({ type: "scroll", by: command.by });
+      return;
+    }
+    const effect = answering.act(command);
+    if (effect?.type === "passOn") this.#typing.feed(data);
+    else if (effect?.type === "later") this.#host.putAway();
+    else if (effect?.type === "confirmCancel") answering.tell(`Press ${CANCEL_KEY} again to cancel the request.`);
+    else if (command.type === "char" || command.type === "paste") this.#typing.field({ data, text: command.text });
   }
 
-  get #scrolled(): Pane | undefined {
-    return this.#frame.panes.find(({ overflows }) => overflows);
+  #toggle(field: "note" | "requestNote" | "askBack"): void {
+    this.#answering.act(this.#answering.field === field ? { type: "escape" } : { type: "open", field });
   }
 
-  #feed(keys: string[]): void {
-    const field = this.#field();
-    for (const key of keys) field?.handleInput(key);
-    if (field) this.#takeText(field);
-  }
-
-  async #submit(intent: Intent): Promise<void> {
-    const verdict = await this.#host.store.submit(this.#id, { intent, via: "terminal" });
-    if (verdict.state !== "refused") return;
-    const step = verdict.q === undefined ? { view: this.#view } : goTo(this.#state(), verdict.q);
-    this.#apply({ ...step, view: { ...step.view, message: verdict.message } });
+  #editorKey(data: string, isLineEnd: boolean): void {
+    const answering = this.#answering;
+    const { focus, field } = answering;
+    if (focus?.row === OWN_ROW && (field === "rows" || field === "text")) {
+      if (isLineEnd && !focus.answer.text) answering.act({ type: "editGuess" });
+      else if (field === "rows" && focus.answer.text) answering.act({ type: "open", field: "text" });
+    }
+    this.#typing.feed(data);
   }
 
   async #editExternally(): Promise<void> {
-    const { tui } = this.#host;
+    const answering = this.#answering;
+    if (answering.field === "rows" || answering.field === "search")
+      answering.act({ type: "open", field: answering.focus ? "text" : "requestNote" });
+    const { field, draft } = answering;
+    const editor = this.#typing.field();
+    if (!editor || field === "rows") return;
     try {
-      const text = await editExternally(tui, this.#host.externalEditor(), this.#field()?.getExpandedText() ?? "");
-      this.#dispatch({ type: "typed", text });
+      const text = await editExternally(this.#host.tui, this.#host.externalEditor?.(), editor.text);
+      answering.act({ type: "input", q: draft.tab, field, text });
     } catch (error) {
-      this.#apply({
-        view: { ...this.#view, message: `The external editor failed, and your text is unchanged: ${errorText(error)}` },
-      });
+      answering.tell(`The external editor failed, and your text is unchanged: ${errorText(error)}`);
     }
   }
 }

@@ -1,4 +1,12 @@
-/** Shares out the panel's lines. Whoever asks first is served first. */
+/** A claim on the panel's lines. Each raises a part's share towards a total. */
+export type Claim<Part> =
+  | [part: Part, total: number]
+  /** All of the total, or nothing more. */
+  | { whole: [part: Part, total: number] }
+  /** The smallest share first, line by line. */
+  | { evenly: [part: Part, total: number][] };
+
+/** Shares out the panel's lines. Whoever claims first is served first. */
 export class Budget<Part extends string> {
   readonly #given = new Map<Part, number>();
   #left: number;
@@ -11,26 +19,32 @@ export class Budget<Part extends string> {
     return this.#given.get(part) ?? 0;
   }
 
-  /** Raises a part's share towards `total`. */
-  grant(part: Part, total: number): void {
-    const extra = Math.max(0, Math.min(total - this.of(part), this.#left));
+  /** Serves a table of priorities from the top. */
+  serve(priorities: Record<string, Claim<Part>[]>): this {
+    for (const claims of Object.values(priorities)) {
+      for (const claim of claims) {
+        if (Array.isArray(claim)) this.#grant(...claim);
+        else if ("evenly" in claim) this.#share(claim.evenly);
+        else if (claim.whole[1] - this.of(claim.whole[0]) <= this.#left) this.#grant(...claim.whole);
+      }
+    }
+    return this;
+  }
+
+  #grant(part: Part, total: number): void {
+    const extra = Math.min(total - this.of(part), this.#left);
+    if (extra <= 0) return;
     this.#given.set(part, this.of(part) + extra);
     this.#left -= extra;
   }
 
-  /** Raises a part's share to `total`, or leaves it as it is. */
-  grantWhole(part: Part, total: number): void {
-    if (total - this.of(part) <= this.#left) this.grant(part, total);
-  }
-
-  /** Raises the smallest shares first, until each has its total or no line is left. */
-  share(totals: [Part, number][]): void {
+  #share(totals: [Part, number][]): void {
     while (this.#left > 0) {
       const [neediest] = totals
         .filter(([part, total]) => this.of(part) < total)
         .sort(([a], [b]) => this.of(a) - this.of(b));
       if (!neediest) return;
-      this.grant(neediest[0], this.of(neediest[0]) + 1);
+      this.#grant(neediest[0], this.of(neediest[0]) + 1);
     }
   }
 }

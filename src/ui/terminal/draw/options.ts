@@ -1,12 +1,13 @@
 // The list of options. Only the rows on screen are laid out.
 import { visibleWidth } from "@earendil-works/pi-tui";
 import { takesPositions } from "../../../core/digits.ts";
-import { ticks } from "../../../core/draft.ts";
+import type { Focus } from "../../../core/focus.ts";
 import { plainText } from "../../../core/inline.ts";
-import { matchedPositions } from "../../../core/search.ts";
-import { clip, oneLine } from "../../../core/text.ts";
+import { markedOptions } from "../../../core/receipt.ts";
+import { matchedPositions, searchOptions } from "../../../core/search.ts";
+import { clip, oneLine, plural } from "../../../core/text.ts";
 import type { Option } from "../../../core/types.ts";
-import { type Focus, filterOf, search } from "../view.ts";
+import { WORDS } from "../../../core/words.ts";
 import { clipLines, cut, inline, wrap } from "./lines.ts";
 import { BLANK, type Line, plainLines, type Scene } from "./scene.ts";
 
@@ -36,14 +37,16 @@ export class OptionList {
   readonly #textWidth: number;
   readonly #filter: string;
   readonly #listed: number[];
+  readonly #marked: number[];
 
   constructor(scene: Scene, focus: Focus, width: number) {
     this.#scene = scene;
     this.#focus = focus;
     this.#width = width;
     this.#textWidth = width - visibleWidth(gutter(scene, focus, { focused: false }));
-    this.#filter = filterOf(focus, scene.view.mode);
-    this.#listed = search(focus.question, this.#filter).options;
+    this.#filter = focus.answer.search;
+    this.#listed = searchOptions(focus.question, this.#filter).options;
+    this.#marked = markedOptions(focus.question, focus.entry);
   }
 
   /** Heights that do not change with the focus or the filter, so that the panel stands still. */
@@ -69,7 +72,7 @@ export class OptionList {
     const { full, compact } = this.wants;
     let lines: Line[];
     if (listed.length === 0 && question.options.length > 0) {
-      lines = [{ text: gutter(this.#scene, this.#focus, { focused: false }) + theme.fg("dim", "No option matches") }];
+      lines = [{ text: gutter(this.#scene, this.#focus, { focused: false }) + theme.fg("dim", WORDS.noMatch) }];
     } else if (question.options.length <= MOST_ROWS && height >= full) {
       lines = listed.flatMap((index) => this.#rows(index, this.#block(index, this.#filter)));
     } else {
@@ -100,19 +103,27 @@ export class OptionList {
 
   #label(index: number, filter: string, longest: number): string {
     const { theme } = this.#scene;
-    const { question, answer, row } = this.#focus;
+    const { question, row } = this.#focus;
     const label = clip((question.options[index] as Option).label, longest);
     const marked = filter.trim() ? matchedPositions(plainText(label), filter) : undefined;
-    const isPicked = !question.multiple && answer.state !== "skipped" && answer.picks?.[0] === index;
+    const isPicked = !question.multiple && this.#marked[0] === index;
     return (
       inline(theme, label, index === row ? "accent" : "text", marked) + (isPicked ? theme.fg("success", " ✓") : "")
     );
   }
 
+  #comments(index: number): number {
+    const { q } = this.#focus;
+    return this.#scene.receipt.comments.filter(({ preview }) => preview?.q === q && preview.option === index).length;
+  }
+
   #badge(index: number): string {
-    return this.#focus.question.guess?.picks.includes(index)
-      ? `  ${this.#scene.theme.fg("success", "Recommended")}`
-      : "";
+    const { theme } = this.#scene;
+    const comments = this.#comments(index);
+    return (
+      (comments > 0 ? `  ${theme.fg("warning", plural(comments, "comment"))}` : "") +
+      (this.#focus.question.guess?.picks.includes(index) ? `  ${theme.fg("success", WORDS.recommended)}` : "")
+    );
   }
 
   /** An option in full: its label, the reason for the guess, and its description. */
@@ -138,9 +149,9 @@ export class OptionList {
 
   /** An option on one line. Most are neither focused nor chosen, and so look as they did in the last frame. */
   #shortRow(index: number): Line[] {
-    const { q, question, answer, row } = this.#focus;
+    const { q, row } = this.#focus;
     const draw = (): Line[] => this.#rows(index, [this.#summary(index)]);
-    const isPlain = !this.#filter && index !== row && !ticks(question, answer).includes(index);
+    const isPlain = !this.#filter && index !== row && !this.#marked.includes(index) && this.#comments(index) === 0;
     return isPlain ? this.#scene.memory.layout(`row ${q} ${index}`, draw) : draw();
   }
 
@@ -153,14 +164,14 @@ export class OptionList {
   }
 
   #rows(index: number, texts: string[]): Line[] {
-    const { question, answer, row } = this.#focus;
+    const { row } = this.#focus;
     const first = gutter(this.#scene, this.#focus, {
       focused: index === row,
       digit: index < 9 && !this.#filter ? index + 1 : undefined,
-      ticked: answer.state !== "skipped" && ticks(question, answer).includes(index),
+      ticked: this.#marked.includes(index),
     });
     const indent = " ".repeat(this.#width - this.#textWidth);
     const prefixed = texts.map((text, line) => (line === 0 ? first : indent) + text);
-    return plainLines(prefixed, { from: 0, to: this.#width, click: { type: "click", row: index } });
+    return plainLines(prefixed, { from: 0, to: this.#width, click: { type: "choose", row: index } });
   }
 }

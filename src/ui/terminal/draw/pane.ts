@@ -1,4 +1,4 @@
-import type { Theme } from "@earendil-works/pi-coding-agent";
+import type { Theme } from "../look.ts";
 import type { Document } from "../markdown/document.ts";
 import { pad } from "./lines.ts";
 import { type Line, plainLines } from "./scene.ts";

@@ -1,7 +1,12 @@
 // What drawing starts from, and what it gives back.
-import type { KeybindingsManager, Theme } from "@earendil-works/pi-coding-agent";
+import type { Focus } from "../../../core/focus.ts";
+import type { Receipt } from "../../../core/receipt.ts";
+import type { Action } from "../../../core/reduce/step.ts";
+import type { Source } from "../../../core/source.ts";
+import type { Draft, FieldName, Form } from "../../../core/types.ts";
 import type { Field } from "../field.ts";
-import type { Action, State } from "../view.ts";
+import type { Bindings, Look, Theme } from "../look.ts";
+import type { OwnKeys } from "../own-keys.ts";
 import type { Pane } from "./pane.ts";
 
 /** Layouts and scroll positions that last from frame to frame. */
@@ -26,21 +31,31 @@ export class Memory {
   }
 }
 
-export interface Scene extends State {
+export interface Scene {
+  form: Form;
+  draft: Draft;
+  /** The focused question. The review has none. */
+  focus?: Focus;
+  /** Where typing goes, and the editor there. A secret has no editor. */
+  field: FieldName;
+  editor?: Field;
+  secret: { value: string; isRevealed: boolean };
+  /** The answers as they stand, and as the key that sends would send them. */
+  receipt: Receipt;
+  sends: Receipt;
+  message?: string;
+  source?: Source;
+  window?: { address: string; note?: string };
+  canOpenWindow: boolean;
+  /** How many other requests are open. */
+  others: number;
+  look: Look;
   theme: Theme;
-  bindings: KeybindingsManager;
+  bindings: Bindings;
+  keys: OwnKeys;
   memory: Memory;
   /** The width inside the margins. */
   width: number;
-  /** The most lines that the panel may take. */
-  height: number;
-  /** The field that has the cursor. */
-  field?: Field;
-  /** The reader's section, counted from its first. */
-  section: number;
-  /** How many other requests are open, and the key that goes to the next. */
-  queue: { others: number; shortcut: string };
-  window?: { address: string; note?: string };
 }
 
 /** A stretch of a line that the mouse can use. */

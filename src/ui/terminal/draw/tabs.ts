@@ -1,13 +1,15 @@
 // The panel's top border, which carries the tabs.
 import { visibleWidth } from "@earendil-works/pi-tui";
-import { isDone, standings } from "../../../core/answers.ts";
 import { plainText } from "../../../core/inline.ts";
+import type { Entry } from "../../../core/receipt.ts";
+import type { Action } from "../../../core/reduce/step.ts";
 import { clip } from "../../../core/text.ts";
-import type { Action } from "../view.ts";
+import { WORDS } from "../../../core/words.ts";
+import type { Color } from "../look.ts";
 import { cut } from "./lines.ts";
 import type { Line, Scene, Zone } from "./scene.ts";
 
-export interface Tab {
+interface Tab {
   label: string;
   mark?: string;
   click?: Action;
@@ -18,7 +20,7 @@ export function rule({ theme }: Scene, width: number): string {
 }
 
 /** As many tabs around the active one as fit, then `aside` if there is room for it. */
-export function tabStrip(scene: Scene, tabs: Tab[], active: number, width: number, aside = ""): Line {
+function tabStrip(scene: Scene, tabs: Tab[], active: number, width: number, aside = ""): Line {
   const { theme } = scene;
   const cells = tabs.map(({ label, mark }, index) => {
     const text = cut(label, Math.max(3, width - 10));
@@ -49,21 +51,25 @@ export function tabStrip(scene: Scene, tabs: Tab[], active: number, width: numbe
   return { text: strip + rule(scene, room - visibleWidth(tail)) + tail, zones };
 }
 
+const MARKS: Record<Entry["kind"], [Color, string]> = {
+  given: ["success", "✓"],
+  skipped: ["dim", "–"],
+  guess: ["dim", "○"],
+  gap: ["dim", "○"],
+};
+
 export function questionTabs(scene: Scene, width: number): Line {
-  const { theme, form, draft } = scene;
-  const tabs = standings(form, draft).map((standing, q): Tab => {
-    const label = plainText(form.questions[q]?.header ?? "");
-    if (form.questions.length === 1) return { label };
-    const mark =
-      standing.kind === "skipped"
-        ? theme.fg("dim", "–")
-        : isDone(standing)
-          ? theme.fg("success", "✓")
-          : theme.fg("dim", "○");
-    return { label: clip(label, q === draft.tab ? 60 : 20), mark, click: { type: "goto", q } };
-  });
-  if (tabs.length > 1) tabs.push({ label: "Submit", click: { type: "goto", q: tabs.length } });
-  const active = tabs.length > 1 ? draft.tab : 0;
-  const aside = [form.questions[active]?.required && "required", form.title];
-  return tabStrip(scene, tabs, active, width, aside.filter(Boolean).join(" · "));
+  const { theme, form, draft, receipt, focus } = scene;
+  const header = (q: number): string => plainText(form.questions[q]?.header ?? "");
+  const aside = [focus?.question.required && "required", form.title].filter(Boolean).join(" · ");
+  if (form.questions.length === 1) return tabStrip(scene, [{ label: header(0) }], 0, width, aside);
+  const tabs = receipt.entries.map(
+    ({ kind }, q): Tab => ({
+      label: clip(header(q), q === draft.tab ? 60 : 20),
+      mark: theme.fg(...MARKS[kind]),
+      click: { type: "goto", q },
+    }),
+  );
+  tabs.push({ label: WORDS.submit, click: { type: "goto", q: tabs.length } });
+  return tabStrip(scene, tabs, draft.tab, width, aside);
 }

@@ -1,0 +1,62 @@
+// The rows under a question or the review, each shown only while it has something: notes, Ask back, and messages.
+import { basename } from "node:path";
+import { clean } from "../../../core/text.ts";
+import { WORDS } from "../../../core/words.ts";
+import { wrap } from "./lines.ts";
+import { plainLines, type Scene } from "./scene.ts";
+import { fixed, NOTHING, type Stretch, textRow } from "./text-row.ts";
+
+export type Extra = "note" | "requestNote" | "askBack" | "pictures" | "window" | "message";
+
+interface SideField {
+  field: "note" | "requestNote" | "askBack";
+  /** The longest that leaves room for the text is used. */
+  labels: string[];
+  text: string;
+  placeholder?: string;
+  isAlwaysShown?: boolean;
+  isUnsent?: boolean;
+}
+
+function sideRow(scene: Scene, { field, labels, text, placeholder = "", isAlwaysShown, isUnsent }: SideField): Stretch {
+  const { theme, width } = scene;
+  const isActive = scene.field === field;
+  if (!text && !isActive && !isAlwaysShown) return NOTHING;
+  const label = labels.find(({ length }) => length + 16 <= width) ?? labels[0]?.charAt(0);
+  return textRow(scene, {
+    field,
+    prefix: theme.fg(isActive ? "accent" : "muted", `${label}: `),
+    text,
+    placeholder: theme.fg("dim", placeholder),
+    width,
+    click: { type: "open", field },
+    isUnsent: isUnsent && text !== "",
+  });
+}
+
+export function extrasOf(scene: Scene): [Extra, Stretch][] {
+  const { theme, width, focus, draft, field, keys, window, message } = scene;
+  const said = (color: "muted" | "warning", ...lines: (string | undefined)[]): Stretch =>
+    fixed(plainLines(lines.flatMap((line) => (line ? wrap(theme.fg(color, clean(line)), width) : []))));
+  const pictures = focus?.entry.images.map((path) => basename(path)).join(", ");
+  return Object.entries({
+    note: sideRow(scene, {
+      field: "note",
+      labels: [WORDS.questionNote, WORDS.note],
+      text: focus?.answer.note ?? "",
+      placeholder: field === "note" || !keys.note ? "" : `${keys.note} to add one`,
+      isAlwaysShown: focus?.question.noteOpen,
+    }),
+    requestNote: sideRow(scene, { field: "requestNote", labels: [WORDS.requestNote, WORDS.note], text: draft.note }),
+    askBack: sideRow(scene, {
+      field: "askBack",
+      labels: [WORDS.askBack],
+      text: draft.askBack,
+      placeholder: WORDS.askBackPrompt,
+      isUnsent: field !== "askBack",
+    }),
+    pictures: said("muted", pictures && `Pictures: ${pictures}`),
+    window: said("muted", window?.address && `Window: ${window.address}`, window?.note),
+    message: said("warning", message),
+  }) as [Extra, Stretch][];
+}

@@ -1,0 +1,42 @@
+// The panel's bottom border, which says what would be sent now and how much is answered.
+import { visibleWidth } from "@earendil-works/pi-tui";
+import { type Entry, entryText, progressText } from "../../../core/receipt.ts";
+import { plural } from "../../../core/text.ts";
+import { WORDS } from "../../../core/words.ts";
+import type { Color } from "../look.ts";
+import { cut } from "./lines.ts";
+import type { Line, Scene } from "./scene.ts";
+import { rule } from "./tabs.ts";
+
+export const ENTRY_COLORS: Record<Entry["kind"], Color> = {
+  given: "text",
+  guess: "warning",
+  skipped: "dim",
+  gap: "dim",
+};
+
+function sent({ theme, focus, field, sends }: Scene): string {
+  const entry = focus && sends.entries[focus.q];
+  const isAskingBack = field === "askBack";
+  // An Ask back takes along only what the person gave.
+  const isShown = focus && entry && (!isAskingBack || entry.kind === "given");
+  return [
+    isAskingBack && theme.fg("text", WORDS.askBack),
+    isShown && theme.fg(ENTRY_COLORS[entry.kind], entryText(focus.question, entry)),
+    (entry?.note || sends.note) && theme.fg("text", WORDS.note.toLowerCase()),
+    sends.comments.length > 0 && theme.fg("text", plural(sends.comments.length, "comment")),
+  ]
+    .filter(Boolean)
+    .join(theme.fg("muted", " + "));
+}
+
+export function sendsBorder(scene: Scene, width: number): Line {
+  const { theme, form, focus, receipt } = scene;
+  const progress = form.questions.length > 1 && width >= 50 ? ` ${theme.fg("muted", progressText(receipt))} ` : "";
+  const room = width - visibleWidth(progress) - 7;
+  const said = sent(scene);
+  const label = theme.fg("muted", focus || scene.field === "askBack" ? `${WORDS.sends}: ` : "Also sends: ");
+  const left = said && ` ${cut(room > 20 ? label + said : said, room)} `;
+  const between = width - 4 - visibleWidth(left) - visibleWidth(progress);
+  return { text: rule(scene, 2) + left + rule(scene, between) + progress + rule(scene, 2) };
+}
