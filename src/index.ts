@@ -62,7 +62,7 @@ export default function askAnywhere(pi: agent.ExtensionAPI): void {
     pi.registerFlag("ask-surface", { type: "string", description: "Where ask_user opens: auto, terminal or window" });
     pi.registerFlag("ask-headless", {
       type: "string",
-      description: "ask_user with nobody there: auto, assume or file",
+      description: "ask_user with nobody there: auto, assume, file or wait",
     });
   }
 

@@ -136,7 +136,29 @@ export class Sandbox {
 
   /** Pi without a terminal. `output` grows while it runs. */
   start(...args) {
-    const child = spawn(process.execPath, [...this.pi, ...args], {
+    return this.#spawn([...this.pi, ...args]);
+  }
+
+  /** Runs the ask-anywhere command on this sandbox's inbox. */
+  command(...args) {
+    return this.#spawn([join(ROOT, "dist/hosts/cli/bin.js"), ...args]).ended;
+  }
+
+  /** Waits until the inbox lists this many requests, and returns them. */
+  async listed(count) {
+    let listed: unknown[] = [];
+    await until(
+      async () => {
+        listed = JSON.parse((await this.command("list", "--json")).stdout);
+        return listed.length === count;
+      },
+      () => `${count} requests in ${JSON.stringify(listed)}\n${this.lastScreen?.() ?? ""}`,
+    );
+    return listed;
+  }
+
+  #spawn(args) {
+    const child = spawn(process.execPath, args, {
       cwd: this.cwd,
       env: this.env,
       stdio: ["ignore", "pipe", "pipe"],

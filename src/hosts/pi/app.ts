@@ -14,6 +14,7 @@ import { TOOL_NAME } from "../../store/asking.ts";
 import type { Journal } from "../../store/journal.ts";
 import { Store } from "../../store/store.ts";
 import { SettingsFile } from "../shared/settings-file.ts";
+import { printLine } from "./inbox/parent.ts";
 import type { Paths, Runtime } from "./runtime.ts";
 import { frontFor, type Phase, Session } from "./session.ts";
 import { sessionJournal } from "./session-journal.ts";
@@ -75,7 +76,7 @@ export class App {
       tell(message, level = "info") {
         if (runtime.isOver) return;
         if (ctx.hasUI) ctx.ui.notify(clean(message), level);
-        else process.stderr.write(`${TOOL_NAME}: ${clean(message)}\n`);
+        else printLine(`${TOOL_NAME}: ${clean(message)}`);
       },
     };
     this.#runtime = runtime;

@@ -1,34 +1,109 @@
-// Asking with nobody there.
-import { pendingResult, resultOf } from "../../core/result.ts";
-import { errorText, plural } from "../../core/text.ts";
-import type { Form, Outcome, Result } from "../../core/types.ts";
+// Asking from a run that has no interface: through the inbox where someone may answer, and else with nobody there.
+import { headline } from "../../core/background.ts";
+import { answerText, pendingResult, resultOf } from "../../core/result.ts";
+import { brief, errorText, plural } from "../../core/text.ts";
+import type { Form, Outcome, Question, Result } from "../../core/types.ts";
+import { resultOfWait } from "../../store/asking.ts";
+import { carryOver } from "../../store/carry.ts";
+import type { Item } from "../../store/requests.ts";
 import { questionAsText } from "./file/format.ts";
 import { PENDING_FILE } from "./file/index.ts";
+import { findParent } from "./inbox/parent.ts";
+import { askerOf, type Publishing } from "./inbox/publishing.ts";
+import { type Patience, waitInInbox } from "./inbox/waiting.ts";
 import type { PendingFile } from "./pending-file.ts";
 import type { Runtime } from "./runtime.ts";
 
 const ASSUMED: Outcome = { status: "assumed", via: "nobody" };
+const GIVEN_UP: Outcome = { status: "withdrawn", via: "subagent" };
 
-/** Never waits: guesses are assumed, and the rest is filed. */
-export async function askNobody(runtime: Runtime, file: PendingFile, form: Form, callId: string): Promise<Result> {
-  const { store, settings, ctx } = runtime;
+/** Where a headless run's questions can go. */
+export interface Outlets {
+  file: PendingFile;
+  publishing: Publishing;
+}
+
+/** Undefined unless this run is a subagent that may wait. */
+function patienceOf({ pi, paths, settings }: Runtime): Patience | undefined {
+  const { headless, subagentWait: seconds } = settings.values;
+  const mayWait = headless === "auto" && pi.getFlag("ask-headless") === undefined && seconds > 0;
+  const parent = mayWait ? findParent(paths.data) : undefined;
+  return parent ? { parent, seconds } : undefined;
+}
+
+function assumedOf({ ctx, settings }: Runtime, { questions }: Form): Question[] {
   // Without a session file there is nothing to come back to.
   const policy = ctx.sessionManager.getSessionFile() ? settings.values.headless : "assume";
-  const assumed = form.questions.filter(({ guess }) => policy === "assume" || (policy === "auto" && guess));
-  const filed = form.questions.filter((question) => !assumed.includes(question));
+  return questions.filter(({ guess }) => policy === "assume" || (policy !== "file" && guess));
+}
+
+/** Says on stderr, and to the parent, what was assumed. */
+async function announce(runtime: Runtime, { request, draft }: Item): Promise<Result> {
+  const result = resultOf(request, draft, ASSUMED);
+  for (const answer of result.answers ?? []) {
+    const assumed = answer.unanswered ? "is left to the model" : `is assumed: ${brief(answerText(answer), 400)}`;
+    runtime.tell(`Nobody answered, so “${brief(answer.question, 200)}” ${assumed}`);
+  }
+  const { parent, agent, cwd, name } = askerOf(runtime);
+  if (parent) {
+    const { reportAssumptions } = await import("../../inbox/assumptions.ts");
+    reportAssumptions(runtime.paths.data, parent, { request, source: { agent, cwd, name } });
+  }
+  return result;
+}
+
+/**
+ * Guesses are assumed, and the rest is filed. `waited` is the open request of a wait that ended unanswered. It stays
+ * the same request unless its questions go two ways.
+ */
+async function askNobody(
+  runtime: Runtime,
+  outlets: Outlets,
+  form: Form,
+  callId: string,
+  waited?: Item,
+): Promise<Result> {
+  const { store } = runtime;
+  const assumed = assumedOf(runtime, form);
+  const filed: Form = { ...form, questions: form.questions.filter((question) => !assumed.includes(question)) };
+  const count = filed.questions.length;
+  if (waited && assumed.length > 0) store.settle(waited.request.id, count === 0 ? ASSUMED : GIVEN_UP);
+  if (count === 0) return announce(runtime, waited ?? store.record(form, ASSUMED, callId));
   const record = assumed.length > 0 ? store.record({ ...form, questions: assumed }, ASSUMED, callId) : undefined;
-  const assumptions = record && resultOf(record.request, record.draft, ASSUMED);
-  if (assumptions && filed.length === 0) return assumptions;
-  const request = store.ask({ ...form, questions: filed }, { callId });
-  const answers = assumptions && { answers: assumptions.answers };
+  const request = store.ask(filed, { callId, draft: waited && carryOver(waited, filed) });
+  const answers = record && { answers: (await announce(runtime, record)).answers };
+  (await outlets.publishing.publisher()).ringNow(request.id);
   try {
-    await file.add(request);
+    await outlets.file.add(request);
   } catch (error) {
     runtime.tell(`${PENDING_FILE} cannot be written: ${errorText(error)}. Run "pi -c" to answer.`, "warning");
-    return pendingResult(request.id, "unfiled", { ...answers, questions: filed.map(questionAsText) });
+    return pendingResult(request.id, "unfiled", { ...answers, questions: filed.questions.map(questionAsText) });
   }
   runtime.tell(
-    `${plural(filed.length, "question")} saved to ${PENDING_FILE}. Fill in "answer" and run: pi -c -p "go on". Or run "pi -c" to answer in the terminal.`,
+    `${plural(count, "question")} saved to ${PENDING_FILE}. Fill in "answer" and run: pi -c -p "go on". Or run "pi -c" to answer in the terminal.`,
   );
   return pendingResult(request.id, "filed", answers);
+}
+
+/** A call with `wait: false` waits too, since the run would be over before a later answer came. */
+export async function askHeadless(
+  runtime: Runtime,
+  outlets: Outlets,
+  form: Form,
+  callId: string,
+  signal?: AbortSignal,
+): Promise<Result> {
+  const { store, settings, tell } = runtime;
+  const patience = patienceOf(runtime);
+  if (!patience && settings.values.headless !== "wait") return askNobody(runtime, outlets, form, callId);
+  const onPublished = (): void => {
+    if (!patience) tell(`“${brief(headline(form), 200)}” waits for your answer: /inbox in Pi, or ask-anywhere.`);
+  };
+  const { publishing } = outlets;
+  const { id, end } = await waitInInbox({ store, publishing, form, callId, signal, patience, onPublished });
+  // Nobody resumes a subagent that was stopped, so its question goes with it.
+  if (patience && end === "interrupted" && !runtime.isOver) store.settle(id, GIVEN_UP);
+  const item = store.get(id);
+  if (item?.outcome) return resultOfWait(id, item);
+  return end ? resultOfWait(id, end) : askNobody(runtime, outlets, form, callId, item);
 }

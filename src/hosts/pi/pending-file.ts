@@ -91,6 +91,7 @@ export class PendingFile {
     const settled = this.#attached.splice(0).filter((id) => store.get(id)?.outcome);
     if (settled.length === 0) return;
     this.#tidy();
+    await (await import("./inbox/handed.ts")).endHandedEntries(this.#runtime, settled);
     try {
       await mkdir(join(paths.data, "handed"), { recursive: true });
       await Promise.all(settled.map((id) => writeFile(this.#receipt(id), "")));

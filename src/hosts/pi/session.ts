@@ -12,6 +12,7 @@ import { registerCommands } from "./commands/index.ts";
 import { Courier } from "./courier.ts";
 import { type DanglingCall, danglingCalls, reopenLastCalls, withResults } from "./dangling.ts";
 import { EventsSurface } from "./events/index.ts";
+import { Publishing } from "./inbox/publishing.ts";
 import { maskSecrets } from "./mask-secrets.ts";
 import { PendingFile } from "./pending-file.ts";
 import type { Front, Runtime } from "./runtime.ts";
@@ -37,6 +38,7 @@ export class Session {
   readonly #front?: Front;
   readonly #courier: Courier;
   readonly #file: PendingFile;
+  readonly #publishing: Publishing;
   readonly #events: EventsSurface;
   #dangling: DanglingCall[] = [];
   #hasWarned = false;
@@ -47,12 +49,13 @@ export class Session {
     const { pi, store, settings } = runtime;
     this.#courier = new Courier(runtime);
     this.#file = new PendingFile(runtime);
+    this.#publishing = new Publishing(runtime);
     this.#events = new EventsSurface({
       store,
       events: pi.events,
       isDangling: (id) => this.#dangling.some((call) => call.requestId === id),
     });
-    const declare = (): void => pi.registerTool(askTool(runtime, this.#file));
+    const declare = (): void => pi.registerTool(askTool(runtime, { file: this.#file, publishing: this.#publishing }));
     declare();
     settings.subscribe((key) => {
       if (key === "guidance" || key === "wait") declare();
@@ -66,6 +69,7 @@ export class Session {
     const { ctx, paths } = this.#runtime;
     const parent = event?.reason === "fork" && event.previousSessionFile;
     await this.#restore(parent ? readParentJournal(parent, paths.data) : []);
+    await this.#publishing.collect();
     await this.#file.collect();
     await this.#file.refile();
     // Answers from the file resume the model only in a terminal, and only where no prompt is about to.
@@ -75,6 +79,7 @@ export class Session {
   }
 
   async onInput(event: InputEvent): Promise<InputEventResult | undefined> {
+    await this.#publishing.collect();
     const text = await this.#file.adopt(event.text);
     await this.#file.collect();
     await this.#courier.beforePrompt();
@@ -140,13 +145,13 @@ export class Session {
     pi.on("session_before_tree", () => store.save());
     pi.on("session_before_fork", () => store.save());
     pi.on("session_tree", () => this.#restore());
-    pi.on("session_shutdown", async () => {
+    pi.on("session_shutdown", async (event) => {
       store.close();
       this.#events.dispose();
       this.#front?.dispose();
       this.#courier.dispose();
       phase.isOver = true;
-      await this.#file.idle();
+      await Promise.all([this.#file.idle(), this.#publishing.close(event)]);
     });
   }
 }

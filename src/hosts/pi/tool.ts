@@ -6,8 +6,7 @@ import { pendingResult } from "../../core/result.ts";
 import type { Form, Result } from "../../core/types.ts";
 import { askAndWait, resultOfWait, TOOL_NAME, withdraw } from "../../store/asking.ts";
 import { withContextFile } from "../shared/context-file.ts";
-import { askNobody } from "./headless.ts";
-import type { PendingFile } from "./pending-file.ts";
+import { askHeadless, type Outlets } from "./headless.ts";
 import { withPictures } from "./pictures.ts";
 import type { Runtime } from "./runtime.ts";
 
@@ -29,7 +28,7 @@ async function ask(
   return resultOfWait(id, await end);
 }
 
-export function askTool(runtime: Runtime, file: PendingFile): ToolDefinition {
+export function askTool(runtime: Runtime, outlets: Outlets): ToolDefinition {
   const { description, parameters } = declaration(runtime.settings.values);
   return {
     name: TOOL_NAME,
@@ -44,7 +43,7 @@ export function askTool(runtime: Runtime, file: PendingFile): ToolDefinition {
       const form = written && (await withContextFile(written, runtime.ctx.cwd, runtime.paths.data));
       const policy = runtime.settings.values.wait;
       let result = id === undefined ? undefined : withdraw(runtime.store, id, !form);
-      if (form && runtime.isHeadless) result = await askNobody(runtime, file, form, callId);
+      if (form && runtime.isHeadless) result = await askHeadless(runtime, outlets, form, callId, signal);
       else if (form) result = await ask(runtime, form, callId, policy === "model" ? wait : policy === "always", signal);
       // A result that is still pending names it too, so that the model can mend the path at once.
       const { contextError } = form ?? {};

@@ -1,0 +1,22 @@
+// A filed request can be handed to another session with the pending file. The session that asked does not run then,
+// so the one that settled the request ends its entry.
+import { Folder } from "../../../inbox/folder.ts";
+import { idOf } from "../../../inbox/format.ts";
+import { isRunning } from "../../../inbox/process.ts";
+import { Ringer } from "../../../inbox/ring/ringer.ts";
+import type { Runtime } from "../runtime.ts";
+
+export async function endHandedEntries({ paths, settings, tell }: Runtime, ids: string[]): Promise<void> {
+  const warn = (message: string): void => tell(message, "warning");
+  // The session's publisher has warned of an inbox that cannot be used.
+  const folder = new Folder(paths.data, () => {});
+  const ringer = new Ringer(paths.data, settings, warn);
+  for (const [stem, kinds] of folder.stems()) {
+    // A queued answer stays, for the session that asked.
+    const entry = kinds.has("open") && !kinds.has("reply") ? folder.read(stem, "open") : undefined;
+    if (!entry || !ids.includes(entry.request.id) || isRunning(entry.owner)) continue;
+    folder.remove(stem, "open", "draft");
+    if (entry.rung) ringer.withdraw(idOf(stem), entry);
+  }
+  await ringer.idle();
+}

@@ -1,0 +1,74 @@
+// A run without an interface waiting for someone to answer in the inbox.
+import type { Form } from "../../../core/types.ts";
+import { whenEnded } from "../../../inbox/process.ts";
+import { askAndWait } from "../../../store/asking.ts";
+import type { Store } from "../../../store/store.ts";
+import type { WaitEnd } from "../../../store/waiters.ts";
+import type { Publishing } from "./publishing.ts";
+
+/** A subagent waits for `seconds`, and only while its parent runs. */
+export interface Patience {
+  parent: string;
+  seconds: number;
+}
+
+/** However short the wait is set, someone who has begun to answer may pause for this long. */
+const PAUSE_SECONDS = 120;
+const LONGEST_TIMER_MS = 2 ** 31 - 1;
+
+/** Each change to the draft starts the time afresh. Returns the way to stop. */
+function whenPatienceEnds(store: Store, id: string, { parent, seconds }: Patience, giveUp: () => void): () => void {
+  let timer = setTimeout(giveUp, seconds * 1000);
+  const unwatch = whenEnded(parent, giveUp);
+  const unsubscribe = store.subscribe((change) => {
+    if (change.type !== "edited" || change.id !== id) return;
+    clearTimeout(timer);
+    timer = setTimeout(giveUp, Math.max(seconds, PAUSE_SECONDS) * 1000);
+  });
+  return () => {
+    clearTimeout(timer);
+    unwatch();
+    unsubscribe();
+  };
+}
+
+/** Watching the inbox does not keep a process alive. Returns the way to stop. */
+function stayAlive(): () => void {
+  const timer = setInterval(() => {}, LONGEST_TIMER_MS);
+  return () => clearInterval(timer);
+}
+
+export interface InboxCall {
+  store: Store;
+  publishing: Publishing;
+  form: Form;
+  callId: string;
+  signal?: AbortSignal;
+  /** Without it there is no limit. */
+  patience?: Patience;
+  /** The question is in the inbox. */
+  onPublished(): void;
+}
+
+/** Without `end`, nobody answered in time or the inbox cannot be used, and the request is still open. */
+export async function waitInInbox(call: InboxCall): Promise<{ id: string; end?: WaitEnd }> {
+  const { store, publishing, form, callId, signal, patience } = call;
+  const publisher = await publishing.publisher();
+  const unanswered = new AbortController();
+  const { id, end } = askAndWait(
+    store,
+    form,
+    callId,
+    AbortSignal.any([unanswered.signal, ...(signal ? [signal] : [])]),
+  );
+  const giveUp = (): void => {
+    // A reply whose file event is still on its way came in time.
+    publisher.takeReplies();
+    if (store.getOpen(id)) unanswered.abort();
+  };
+  const stop = patience ? whenPatienceEnds(store, id, patience, giveUp) : stayAlive();
+  if (publisher.isPublished(id)) call.onPublished();
+  else giveUp();
+  const ended = await end.finally(stop);
+  return unanswered.signal.aborted ? { id } : { id, end: ended };
+}
