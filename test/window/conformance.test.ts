@@ -11,9 +11,8 @@ conformance("window", async (store, id) => {
   await armed(page);
 
   async function submit(name) {
-    const reply = page.waitForRequest((request) => request.postData()?.includes('"intent"'));
     await button(page, name).click();
-    await (await reply).response();
+    await page.locator(".screen, .notice.error").waitFor();
   }
 
   return {
@@ -23,7 +22,7 @@ conformance("window", async (store, id) => {
         for (const pick of picks) await card.locator(".option").nth(pick).click();
         if (text) await card.getByRole("textbox").first().fill(text);
         if (note) {
-          await button(card, "Add comment").click();
+          await button(card, "Note").click();
           await page.keyboard.type(note);
         }
         if (skip) await button(card, "Skip").click();

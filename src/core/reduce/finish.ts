@@ -20,8 +20,8 @@ export function submit(form: Form, before: Draft, intent: Intent): Step {
   return { draft: q === undefined ? draft : goTo(form, draft, q), notice: { message, q } };
 }
 
-export function cancel({ form, draft, recent }: State, isConfirmed = false): Step {
-  if (isConfirmed || recent.asked === "cancel" || !hasEntries(draft)) return submit(form, draft, "cancel");
+export function cancel({ form, draft, recent }: State, isConfirmed = recent.asked === "cancel"): Step {
+  if (isConfirmed || !hasEntries(draft)) return submit(form, draft, "cancel");
   return { draft, recent: { asked: "cancel" }, effect: { type: "confirmCancel" } };
 }
 

@@ -3,7 +3,7 @@ import type { JSX } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
 import { errorText } from "../../../../core/text.ts";
 import { type FrameTheme, TOKENS } from "../frame/theme.ts";
-import { address } from "../state/api.ts";
+
 import type { Appearance } from "../state/appearance.ts";
 
 /** It takes both this policy and the page's `frame-src 'none'` to keep the frame off the network. */
@@ -21,7 +21,7 @@ function themeOf({ isDark, look }: Appearance): FrameTheme {
 }
 
 async function frameFile(name: string): Promise<string> {
-  const response = await fetch(address(`assets/frame/${name}`));
+  const response = await fetch(`${location.pathname}assets/frame/${name}`);
   if (!response.ok) throw new Error(await response.text());
   return response.text();
 }

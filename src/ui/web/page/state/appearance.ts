@@ -1,26 +1,44 @@
-// Theme, palette, animation and zoom: applied at once, and saved through Pi.
+// Applies the theme, palette, animation and zoom to the document, and fits it to the screen.
 import { ZOOM } from "../../../../core/settings.ts";
-import { address, post } from "./api.ts";
-import type { Look } from "./protocol.ts";
+import type { Look } from "../../protocol.ts";
+import type { SharedLook } from "../net/look.ts";
+import { Observable } from "../net/observable.ts";
 
 const ZOOM_STEP = 10;
+/** Below this width there is no room for two panes. */
+const NARROW_REM = 48;
 const systemDark = matchMedia("(prefers-color-scheme: dark)");
+const root = document.documentElement;
 
-export class Appearance {
-  look: Look;
-  readonly #changed: () => void;
-  /** Saves go one at a time, and while any waits, what the server reports is out of date. */
-  #saves = Promise.resolve();
-  #unsaved = 0;
+export const IS_MAC = /^(Mac|iP)/.test(navigator.platform);
+export const IS_TOUCH = matchMedia("(pointer: coarse)").matches;
 
-  constructor(look: Look, changed: () => void) {
-    this.look = look;
-    this.#changed = changed;
-    this.#apply();
-    systemDark.addEventListener("change", () => {
-      this.#apply();
-      changed();
-    });
+/** Safari lays the on-screen keyboard over the page, and only the visual viewport tells how much is left. */
+function fitAboveKeyboard(viewport: VisualViewport): void {
+  const isPinched = viewport.scale > 1.01;
+  root.style.setProperty("--height", isPinched ? null : `${viewport.height}px`);
+  root.style.setProperty("--top", isPinched ? null : `${viewport.offsetTop}px`);
+}
+
+export class Appearance extends Observable {
+  /** Whether the page is one scrolling column. */
+  isNarrow = false;
+  readonly #shared: SharedLook;
+
+  constructor(shared: SharedLook) {
+    super();
+    this.#shared = shared;
+    const apply = (): void => this.#apply();
+    apply();
+    shared.subscribe(apply);
+    systemDark.addEventListener("change", apply);
+    addEventListener("resize", apply);
+    const viewport = window.visualViewport;
+    for (const type of ["resize", "scroll"]) viewport?.addEventListener(type, () => fitAboveKeyboard(viewport));
+  }
+
+  get look(): Look {
+    return this.#shared.look;
   }
 
   get isDark(): boolean {
@@ -28,20 +46,9 @@ export class Appearance {
     return theme === "system" ? systemDark.matches : theme === "dark";
   }
 
-  receive(look: Look): void {
-    if (this.#unsaved > 0 || JSON.stringify(look) === JSON.stringify(this.look)) return;
-    this.look = look;
-    this.#apply();
-  }
-
+  /** Applies the value at once. Rejects if it cannot be saved. */
   set<Key extends keyof Look>(key: Key, value: Look[Key]): Promise<void> {
-    this.look = { ...this.look, [key]: value };
-    this.#apply();
-    this.#changed();
-    this.#unsaved++;
-    const saved = this.#saves.then(() => post<void>(address("setting"), { key, value })).finally(() => this.#unsaved--);
-    this.#saves = saved.catch(() => {});
-    return saved;
+    return this.#shared.set(key, value);
   }
 
   /** The zoom that is `steps` from here. No step at all goes back to the default. */
@@ -51,10 +58,12 @@ export class Appearance {
   }
 
   #apply(): void {
-    const root = document.documentElement;
     root.className = this.isDark ? "dark" : "light";
     root.dataset.palette = this.look["window.palette"];
     root.dataset.animation = this.look["window.animation"];
     root.style.setProperty("--zoom", String(this.look["window.zoom"] / 100));
+    this.isNarrow = root.clientWidth < NARROW_REM * Number.parseFloat(getComputedStyle(root).fontSize);
+    root.toggleAttribute("data-narrow", this.isNarrow);
+    this.changed();
   }
 }

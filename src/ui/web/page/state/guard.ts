@@ -1,4 +1,4 @@
-// A window that has just come to the front must not send on an Enter, or a click, that was meant for another.
+// A request that has just come to the front must not send on an Enter, or a click, that was meant for something else.
 
 const GUARD_MS = 300;
 const root = document.documentElement;
@@ -7,24 +7,26 @@ export function isGuarded(): boolean {
   return !root.hasAttribute("data-armed");
 }
 
-export function startGuard(): void {
+export function startGuard(signal: AbortSignal): void {
   let timer: ReturnType<typeof setTimeout> | undefined;
-  let away = !document.hasFocus();
+  let isAway = !document.hasFocus();
   const restart = (): void => {
     root.removeAttribute("data-armed");
     clearTimeout(timer);
-    timer = setTimeout(() => root.setAttribute("data-armed", ""), GUARD_MS);
+    if (!signal.aborted) timer = setTimeout(() => root.setAttribute("data-armed", ""), GUARD_MS);
   };
   // The visual's frame blurs the window too, but the document keeps the focus then.
-  addEventListener("blur", () =>
-    setTimeout(() => {
-      away = !document.hasFocus();
-    }),
-  );
-  addEventListener("focus", () => {
-    if (away) restart();
-    away = false;
-  });
-  document.addEventListener("visibilitychange", restart);
+  const onBlur = (): void =>
+    void setTimeout(() => {
+      isAway = !document.hasFocus();
+    });
+  const onFocus = (): void => {
+    if (isAway) restart();
+    isAway = false;
+  };
+  addEventListener("blur", onBlur, { signal });
+  addEventListener("focus", onFocus, { signal });
+  document.addEventListener("visibilitychange", restart, { signal });
+  signal.addEventListener("abort", restart);
   restart();
 }

@@ -1,11 +1,17 @@
-// The keyboard. A control says what it is with `data-part`: a row's number, or "search".
-import { OWN_ROW, SKIP_ROW } from "../../../../core/rows.ts";
-import { IS_MAC, IS_NATIVE } from "./api.ts";
-import type { Field } from "./field.ts";
+// Turns keys into actions. What an action means is the reducer's to say.
+import type { Action } from "../../../../core/reduce/step.ts";
+import { IS_NATIVE } from "../net/api.ts";
+import { IS_MAC, IS_TOUCH } from "./appearance.ts";
+import { type Command, commandFor } from "./bindings.ts";
 import { isGuarded } from "./guard.ts";
 import type { Page } from "./page.ts";
+import { arrivalAt, placeOf, TEXT_BOXES } from "./place.ts";
 
-type Action = (() => void) | undefined;
+/** An action, something that the page does by itself, or nothing, which leaves the key to the browser. */
+type Meaning = Action | (() => void) | undefined;
+
+/** Parts of the page that have plain keys of their own. */
+export const DOCUMENTS = ".context, .preview, .detail, .handle, .receipt, .heading";
 
 const ZOOM_KEYS: Record<string, number> = { "+": 1, "=": 1, "-": -1, _: -1, "0": 0 };
 /** On macOS these come from the Edit menu, which the native window does not have. */
@@ -13,104 +19,108 @@ const EDIT_KEYS: Record<string, string> = { a: "selectAll", c: "copy", v: "paste
 const STEPS: Record<string, 1 | -1> = { ArrowDown: 1, ArrowUp: -1 };
 const SIDES: Record<string, 1 | -1> = { ArrowRight: 1, ArrowLeft: -1 };
 
-function partOf(target: HTMLElement): number | "search" | undefined {
-  const { part } = target.dataset;
-  return part === undefined || part === "search" ? part : Number(part);
+function commandMeaning(page: Page, command: Command): Meaning {
+  if (command === "note") return { type: "open", field: page.answering.focus ? "note" : "requestNote" };
+  if (command === "askBack") return { type: "open", field: "askBack" };
+  if (command === "skip") return { type: "skip" };
+  if (command === "cancel") return { type: "cancel", isConfirmed: false };
+  const find = (selector: string): HTMLElement | null => document.querySelector(selector);
+  return () => (find("[data-reader]") ?? find(".context"))?.focus();
 }
 
-function commandKey(page: Page, event: KeyboardEvent, target: HTMLElement): Action {
+/** With Ctrl, or with Command on macOS. */
+function systemKey(page: Page, event: KeyboardEvent, isInDialog: boolean): Meaning {
   const key = event.key.toLowerCase();
-  const { field } = page;
   const steps = ZOOM_KEYS[key];
   if (steps !== undefined) return () => page.zoom(steps);
-  if (page.view.dialog) return undefined;
-  if (key === "enter") return () => (target.id === "ask-back" ? page.submit("clarify") : page.send());
-  if (key === "a" && field && target.matches("[type=checkbox]")) return () => field.toggleAll();
-  if (key === ",") return () => page.show({ dialog: "menu" });
+  const isInText = document.activeElement?.matches(`${TEXT_BOXES}, :is(${DOCUMENTS}), :is(${DOCUMENTS}) *`);
+  if (!isInDialog) {
+    if (key === "enter") return { type: page.answering.field === "askBack" ? "clarify" : "send" };
+    if (key === "a" && !isInText && page.answering.focus?.question.multiple) return { type: "tickAll" };
+    if (key === ",") return () => page.show({ dialog: "menu" });
+  }
   if (!IS_NATIVE) return undefined;
-  if (key === "w") return () => page.putAway();
+  if (key === "w") return () => page.later();
   // WebKit leaves undo to its host on every platform.
   if (key === "z") return () => document.execCommand(event.shiftKey ? "redo" : "undo");
   const command = IS_MAC && EDIT_KEYS[key];
   return command ? () => document.execCommand(command) : undefined;
 }
 
-function altKey(page: Page, { code }: KeyboardEvent): Action {
-  const { field } = page;
-  if (code === "KeyB") return () => page.askBack();
-  if (code === "KeyX") return () => page.cancel();
-  if (!field) return undefined;
-  if (code === "KeyC") return () => field.openNote();
-  if (code !== "KeyS" || field.question.required) return undefined;
-  return () => {
-    field.toggleSkip();
-    if (page.isQuestionnaire && field.answer.state === "skipped") page.advance(field.q);
-  };
-}
-
-function escapeKey(page: Page, target: HTMLElement): void {
-  const { field } = page;
-  if (target.closest(".ask-back")) page.closeAskBack();
-  else if (field?.view.query) {
-    field.search("");
-    page.focus(field.id("search"));
-  } else page.putAway();
-}
-
 /** Whether an arrow has no line left to go to in the text. */
-function atEdge({ value, selectionStart, selectionEnd }: HTMLTextAreaElement, step: number): boolean {
-  return selectionStart === selectionEnd && selectionStart === (step < 0 ? 0 : value.length);
+function leavesText(box: HTMLTextAreaElement, step: number): boolean {
+  const { value, selectionStart, selectionEnd } = box;
+  const isOneLine = box.scrollHeight < 2 * Number.parseFloat(getComputedStyle(box).lineHeight);
+  return isOneLine || (selectionStart === selectionEnd && selectionStart === (step < 0 ? 0 : value.length));
 }
 
-function fieldKey(field: Field, event: KeyboardEvent, target: HTMLElement): Action {
-  const part = partOf(target);
-  if (part === undefined || event.shiftKey) return undefined;
-  const step = STEPS[event.key];
-  if (step && (!(target instanceof HTMLTextAreaElement) || atEdge(target, step))) return () => field.move(part, step);
-  if (event.key !== "Enter" || part === SKIP_ROW) return undefined;
-  if (part === "search") return () => field.takeSearch();
-  return () => (part === OWN_ROW ? field.takeText() : field.take(part));
+function isCharacter({ key }: KeyboardEvent): boolean {
+  return [...key].length === 1;
 }
 
-function actionFor(page: Page, event: KeyboardEvent, target: HTMLElement): Action {
+function keyInText(page: Page, event: KeyboardEvent, box: HTMLTextAreaElement | HTMLInputElement): Meaning {
   const { key } = event;
-  const { field } = page;
-  const inText = target.matches("textarea, [type=search]");
-  // Ctrl with Alt is AltGr on Windows, and Option types characters on macOS.
-  const altGraph = event.ctrlKey && event.altKey;
-  if ((event.metaKey || event.ctrlKey) && !altGraph)
-    return (IS_MAC ? event.metaKey : event.ctrlKey) || key === "Enter" ? commandKey(page, event, target) : undefined;
-  if (page.view.dialog) return undefined;
-  if (event.altKey && !altGraph) return IS_MAC && inText ? undefined : altKey(page, event);
-  if (key === "Escape") return () => escapeKey(page, target);
-  if (key === "Enter" && !event.shiftKey && target.id === "ask-back") return () => page.submit("clarify");
-  if (key === "ArrowUp" && target.id === "submit") return () => page.goTo(page.fields.length - 1);
+  const { field } = page.answering;
+  const isOnRow = field === "rows";
+  if (isCharacter(event))
+    return (isOnRow && !box.value) || (field === "search" && key === " ") ? { type: "char", text: key } : undefined;
+  if (event.shiftKey) return undefined;
+  // An on-screen keyboard has no Shift+Enter, and its Enter is easily hit, so there it never sends.
+  if (key === "Enter" && IS_TOUCH) return box instanceof HTMLInputElement ? () => box.blur() : undefined;
+  if (key === "Enter") return { type: "enter" };
+  const [step, side] = [STEPS[key], SIDES[key]];
+  if (step && (isOnRow || box instanceof HTMLInputElement || leavesText(box, step))) return { type: "move", by: step };
+  return side && !box.value && ["rows", "text", "search"].includes(field) ? { type: "tab", by: side } : undefined;
+}
 
-  const part = partOf(target);
-  const side = SIDES[key];
-  if (side && !inText && (part !== undefined || target.id === "submit")) {
-    const q = page.draft.tab + side;
-    return () => page.isQuestionnaire && q >= 0 && q <= page.fields.length && page.goTo(q);
+function keyOutsideText(page: Page, event: KeyboardEvent, target: HTMLElement, isPlace: boolean): Meaning {
+  const { key } = event;
+  // A button keeps the keys that press it. After a click on plain text, Enter only brings the keyboard back.
+  if (key === "Enter" && isPlace) return event.shiftKey ? () => {} : { type: "enter" };
+  if (key === "Enter") return target === document.body ? () => page.refocus() : undefined;
+  if (key === " " && (!isPlace || target.id === "submit")) return undefined;
+  if (isCharacter(event)) return { type: "char", text: key };
+  if (key === "Backspace") return { type: "backspace" };
+  const [step, side] = [STEPS[key], SIDES[key]];
+  if (!step && !side) return undefined;
+  if (!isPlace) return () => page.refocus();
+  return step ? { type: "move", by: step } : side && { type: "tab", by: side };
+}
+
+function meaningOf(page: Page, event: KeyboardEvent, target: HTMLElement): Meaning {
+  const isInDialog = target.closest("dialog") !== null && target.id !== "comment";
+  const isInText = target.matches(TEXT_BOXES);
+  // Option types characters on macOS, and so does AltGr, which Windows reports as Ctrl with Alt.
+  const isTyping = isCharacter(event) && (event.getModifierState("AltGraph") || (IS_MAC && event.altKey && isInText));
+  const command = !isTyping && !isInDialog && commandFor(event, page.appearance.look);
+  if (command) return commandMeaning(page, command);
+  if (!isTyping && (event.ctrlKey || event.metaKey || event.altKey)) {
+    const isSystem = event.key === "Enter" || (IS_MAC ? event.metaKey : event.ctrlKey);
+    return isSystem && !event.altKey ? systemKey(page, event, isInDialog) : undefined;
   }
-  // After a click on plain text nothing has the keyboard, and a key brings it back.
-  if (target === document.body && (STEPS[key] || side || key === "Enter")) return () => page.goTo(page.draft.tab);
-  if (!field) return undefined;
-  const row = target === document.body ? field.row : part;
-  if (typeof row === "number" && row >= 0 && [...key].length === 1) return () => field.type(key, row);
-  return fieldKey(field, event, target);
+  if (isInDialog) return undefined;
+  if (target.closest(DOCUMENTS) && target.id !== "comment")
+    return event.key === "Escape" ? () => page.refocus() : undefined;
+  if (event.key === "Escape") return { type: "escape" };
+  if (isInText) return keyInText(page, event, target as HTMLInputElement);
+  const isPlace = target.id === placeOf(page.answering) || arrivalAt(target.id, page.answering) !== undefined;
+  return keyOutsideText(page, event, target, isPlace);
 }
 
 export function handleKey(page: Page, event: KeyboardEvent): void {
+  const { key, target } = event;
   // Safari ends a composition before its Enter arrives, and marks that key with 229 alone.
-  if (event.isComposing || event.keyCode === 229 || !(event.target instanceof HTMLElement)) return;
-  if (!page.isShowing && event.key !== "Escape") return;
-  if (event.key.length > 1 && event.key !== "Shift") page.field?.endShortcut();
-  if (event.key === "Enter" && !event.shiftKey && (isGuarded() || event.repeat)) {
+  if (event.defaultPrevented || event.isComposing || event.keyCode === 229 || !(target instanceof HTMLElement)) return;
+  if (!page.isShowing) {
+    if (key === "Escape") void page.later();
+    return;
+  }
+  if (key === "Enter" && !event.shiftKey && (isGuarded() || event.repeat)) {
     event.preventDefault();
     return;
   }
-  const action = actionFor(page, event, event.target);
-  if (!action) return;
+  const meaning = meaningOf(page, event, target);
+  if (typeof meaning === "function") meaning();
+  else if (!meaning || page.act(meaning)) return;
   event.preventDefault();
-  action();
 }

@@ -1,68 +1,79 @@
-// Attaching pictures to an answer. The server edits the draft, so they show when it echoes.
-import { MAX_IMAGE_BYTES } from "../../../../core/limits.ts";
+// Attaching pictures to answers.
+import { withAnswer } from "../../../../core/draft.ts";
+import { MAX_IMAGES } from "../../../../core/limits.ts";
 import { errorText } from "../../../../core/text.ts";
-import { address, call, post } from "./api.ts";
-import type { Field } from "./field.ts";
+import type { Page } from "./page.ts";
 
-async function upload(q: number, file: File): Promise<void> {
-  if (file.size > MAX_IMAGE_BYTES) throw new Error(`It is over the limit of ${MAX_IMAGE_BYTES / 1024 / 1024} MB.`);
-  const body = await file.arrayBuffer().catch(() => {
-    throw new Error("It cannot be read.");
-  });
-  await call(address("image", { q }), { method: "POST", body });
-}
+export class Pictures {
+  /** The question of each picture that is on its way. */
+  uploads: number[] = [];
+  /** Why the last picture was not attached. */
+  failure?: { q: number; message: string };
+  readonly #page: Page;
+  #queue = Promise.resolve();
 
-/** A failure also stops a submission that is waiting, so that no answer leaves without its picture unnoticed. */
-function enqueue(field: Field, task: () => Promise<void>): void {
-  const { page } = field;
-  const before = page.transfers;
-  const transfers = before
-    .catch(() => {})
-    .then(task)
-    .then(() => before);
-  page.transfers = transfers;
-  transfers
-    .catch((error) => field.show({ pictureError: errorText(error) }))
-    .finally(() => {
-      if (page.transfers === transfers) page.transfers = Promise.resolve();
-    });
-}
-
-export function attachPictures(field: Field, files: Iterable<File>): void {
-  for (const file of [...files]) {
-    field.show({ uploads: field.view.uploads + 1, pictureError: undefined });
-    enqueue(field, async () => {
-      try {
-        await upload(field.q, file);
-      } catch (error) {
-        throw new Error(`“${file.name}” was not attached. ${errorText(error)}`);
-      } finally {
-        field.show({ uploads: field.view.uploads - 1 });
-      }
-    });
+  constructor(page: Page) {
+    this.#page = page;
   }
-}
 
-/** WebKitGTK leaves a picture out of the paste event, but lets it be read while the event lasts. */
-export async function attachClipboard(field: Field): Promise<void> {
-  try {
-    const item = (await navigator.clipboard.read()).find(({ types }) => types.includes("image/png"));
-    if (item) attachPictures(field, [new File([await item.getType("image/png")], "The pasted picture")]);
-  } catch (error) {
-    field.show({ pictureError: `The clipboard could not be read: ${errorText(error)}` });
+  get isBusy(): boolean {
+    return this.uploads.length > 0;
   }
-}
 
-/** The server reads no file for the page. A picture that a comment names is attached when the answer is sent. */
-export function attachByAddress(field: Field, url: string): void {
-  const { page, q, answer } = field;
-  page.edit({ type: "note", q, text: [answer.note, url].filter(Boolean).join("\n") });
-  const message = "The file's address is in the comment. A picture is attached when you send.";
-  page.show({ notice: { message, calm: true } });
-}
+  /** Resolves once no picture is on its way, to the reason why one of them failed. */
+  async settled(): Promise<string | undefined> {
+    while (this.isBusy) await this.#queue;
+    return this.failure?.message;
+  }
 
-export function removePicture(field: Field, path: string): void {
-  field.show({ pictureError: undefined });
-  enqueue(field, () => post(address("remove-image", { q: field.q, path })));
-  field.page.focus(field.id("attach"));
+  attach(q: number, files: Iterable<File>): void {
+    if (!this.isBusy) this.failure = undefined;
+    for (const file of files) {
+      this.uploads = [...this.uploads, q];
+      this.#queue = this.#queue.then(() => this.#upload(q, file));
+    }
+    this.#page.show();
+  }
+
+  /** WebKitGTK leaves a picture out of the paste event, but lets it be read while the event lasts. */
+  async attachClipboard(q: number): Promise<void> {
+    try {
+      const item = (await navigator.clipboard.read()).find(({ types }) => types.includes("image/png"));
+      if (item) this.attach(q, [new File([await item.getType("image/png")], "The pasted picture")]);
+    } catch (error) {
+      this.failure = { q, message: `The clipboard could not be read: ${errorText(error)}` };
+      this.#page.show();
+    }
+  }
+
+  /** The server reads no file for the page. A picture that a note names is attached when the answer is sent. */
+  attachByAddress(q: number, url: string): void {
+    const text = [this.#page.draft.answers[q]?.note, url].filter(Boolean).join("\n");
+    this.#page.act({ type: "input", q, field: "note", text });
+    this.#page.show({ remark: "The file's address is in the note. A picture is attached when you send." });
+  }
+
+  remove(q: number, path: string): void {
+    this.failure = undefined;
+    this.#change(q, (images) => images.filter((image) => image !== path));
+    this.#page.refocus();
+  }
+
+  async #upload(q: number, file: File): Promise<void> {
+    try {
+      if (this.#page.draft.answers.flatMap(({ images }) => images).length >= MAX_IMAGES)
+        throw new Error(`A request takes up to ${MAX_IMAGES} pictures.`);
+      const path = await this.#page.connection.upload(file);
+      this.#change(q, (images) => [...new Set([...images, path])]);
+    } catch (error) {
+      this.failure = { q, message: `“${file.name}” was not attached. ${errorText(error)}` };
+    }
+    this.uploads = this.uploads.slice(1);
+    this.#page.show();
+  }
+
+  #change(q: number, change: (images: string[]) => string[]): void {
+    const { draft, connection } = this.#page;
+    connection.edit(withAnswer(draft, q, { images: change(draft.answers[q]?.images ?? []) }));
+  }
 }

@@ -40,7 +40,7 @@ export function CancelDialog({ page }: { page: Page }): JSX.Element {
         <button type="submit" class="button">
           Keep answering
         </button>
-        <button type="submit" class="button danger" onClick={() => page.submit("cancel")}>
+        <button type="submit" class="button danger" onClick={() => page.act({ type: "cancel", isConfirmed: true })}>
           Cancel request
         </button>
       </div>

@@ -1,126 +1,122 @@
 import type { JSX } from "preact";
-import { takesPositions } from "../../../../core/digits.ts";
-import { plural } from "../../../../core/text.ts";
-import { IS_MAC } from "../state/api.ts";
+import { progressText } from "../../../../core/receipt.ts";
+import { brief, plural } from "../../../../core/text.ts";
+import { WORDS } from "../../../../core/words.ts";
+import { commandLabel, SUBMIT_KEY } from "../state/bindings.ts";
 import type { Page } from "../state/page.ts";
+import { Hints } from "./hints.tsx";
 import { Icon } from "./icons.tsx";
+import { ReceiptLine } from "./receipt.tsx";
 import { TextArea } from "./text-area.tsx";
 
-const COMMAND = IS_MAC ? "⌘" : "Ctrl+";
-const ALT = IS_MAC ? "⌥" : "Alt+";
-
-/** The most useful first, since a narrow window shows only those that fit. */
-function hints({ field, isQuestionnaire }: Page): [keys: string, effect: string][] {
-  const count = field?.question.options.length ?? 0;
-  if (document.activeElement?.id === "ask-back")
-    return [
-      ["Enter", "Send question"],
-      ["Esc", "Back"],
-    ];
-  if (document.activeElement?.closest(".note"))
-    return [
-      ["Enter", "New line"],
-      [`${COMMAND}Enter`, "Send"],
-      ["Esc", "Close"],
-    ];
-  const all: ([string, string] | false | undefined)[] = [
-    ["Enter", field && isQuestionnaire ? "Next" : "Send"],
-    count > 0 && ["↑↓", "Move"],
-    field?.question.multiple && ["Space", "Tick"],
-    field &&
-      takesPositions(field.question) &&
-      count > 1 &&
-      count <= 9 && [`1–${count}`, field?.question.multiple ? "Tick" : "Pick"],
-    field && count === 0 && [IS_MAC ? "⇧Enter" : "Shift+Enter", "New line"],
-    ["Esc", "Close"],
-    field && [`${ALT}C`, "Comment"],
-    field && !field.question.required && [`${ALT}S`, "Skip"],
-    [`${ALT}B`, "Ask back"],
-    [`${COMMAND}±`, "Zoom"],
-  ];
-  return all.filter((hint) => !!hint);
-}
-
 function AskBack({ page }: { page: Page }): JSX.Element {
+  function close(): void {
+    page.act({ type: "open", field: "askBack" });
+    page.act({ type: "escape" });
+  }
   return (
     <div class="ask-back">
       <label for="ask-back">
-        Ask back <span>The model replies, then asks again. Your picks are kept.</span>
+        {WORDS.askBack} <span>The model replies, then asks again.</span>
       </label>
+      <button type="button" class="button ghost square" aria-label={`Close ${WORDS.askBack}`} onClick={close}>
+        <Icon name="close" />
+      </button>
       <TextArea
         id="ask-back"
         value={page.draft.askBack}
-        placeholder="What do you need to know first?"
-        onFocus={() => page.show({ askingBack: true })}
-        onText={(text) => page.edit({ type: "askBack", text })}
+        placeholder={WORDS.askBackPrompt}
+        onText={(text) => page.act({ type: "input", field: "askBack", text })}
       />
-      <button type="button" class="button" onClick={() => page.submit("clarify")}>
+      <button type="button" class="button" onClick={() => page.act({ type: "clarify" })}>
         Send question
-      </button>
-      <button type="button" class="button ghost square" aria-label="Close Ask back" onClick={() => page.closeAskBack()}>
-        <Icon name="close" />
       </button>
     </div>
   );
 }
 
-function Notice({ page }: { page: Page }): JSX.Element {
-  const offline = { message: "Pi cannot be reached. What you enter now is kept on this page only.", calm: false };
-  const notice = page.connection.online ? page.view.notice : offline;
-  return <div role="alert">{notice && <p class={notice.calm ? "notice" : "notice error"}>{notice.message}</p>}</div>;
+function Notices({ page: { connection, answering, view } }: { page: Page }): JSX.Element {
+  return (
+    <div role="alert">
+      {connection.warning && <p class="notice warning">{connection.warning}</p>}
+      {answering.notice && <p class="notice error">{answering.notice.message}</p>}
+      {view.remark && <p class="notice">{view.remark}</p>}
+    </div>
+  );
+}
+
+/** What Submit would send. A questionnaire's cards each say their own part. */
+function Summary({ page }: { page: Page }): JSX.Element {
+  const { receipt } = page.answering;
+  const { entries, done, comments, askBack } = receipt;
+  const [question, entry] = [page.form.questions[0], entries[0]];
+  const guesses = entries.filter(({ kind }) => kind === "guess").length;
+  return (
+    <div class="summary">
+      {!page.isQuestionnaire && question && entry ? (
+        <ReceiptLine q={0} question={question} entry={entry} />
+      ) : (
+        <p class="progress">
+          <progress aria-label="Answered" value={done} max={entries.length} />
+          {progressText(receipt)}
+          {guesses > 0 && <span class="aside">+ {plural(guesses, "recommendation")}</span>}
+        </p>
+      )}
+      {comments.length > 0 && <span class="badge">{plural(comments.length, "comment")}</span>}
+      {askBack && page.draft.askBackAside && (
+        <span class="badge warning">
+          {WORDS.askBack} “{brief(askBack, 20)}” {WORDS.notSent}
+        </span>
+      )}
+    </div>
+  );
 }
 
 export function Footer({ page }: { page: Page }): JSX.Element {
-  const askingBack = page.view.askingBack ?? page.draft.askBack !== "";
-  const guesses = page.isQuestionnaire ? page.guessCount : 0;
-  const reachSubmit = (): void => {
-    if (page.isQuestionnaire && page.field) page.edit({ type: "focus", q: page.fields.length });
-  };
+  const { answering, appearance, draft } = page;
+  const isAskingBack = answering.field === "askBack" || (draft.askBack !== "" && !draft.askBackAside);
   return (
     <footer>
-      <Notice page={page} />
-      {askingBack && <AskBack page={page} />}
+      <Notices page={page} />
+      {isAskingBack && <AskBack page={page} />}
       <div class="bar">
-        <ul class="hints" aria-label="Keys">
-          {hints(page).map(([keys, effect]) => (
-            <li key={keys}>
-              <kbd>{keys}</kbd> {effect}
-            </li>
-          ))}
-        </ul>
-        {guesses > 0 && (
-          <span class="count" id="guesses">
-            Sends {plural(guesses, "recommendation")}
-          </span>
+        <Summary page={page} />
+        {!page.back && (
+          <button type="button" class="button ghost" title="Esc" onClick={() => page.later()}>
+            {WORDS.later}
+          </button>
         )}
-        <button type="button" class="button ghost" title={`${ALT}X`} onClick={() => page.cancel()}>
-          Cancel
+        <button
+          type="button"
+          class="button ghost"
+          title={commandLabel("cancel", appearance.look)}
+          onClick={() => page.act({ type: "cancel", isConfirmed: false })}
+        >
+          {WORDS.cancel}
         </button>
         <button
           type="button"
           class="button"
-          title={`${ALT}B`}
-          aria-expanded={askingBack}
-          onClick={() => page.askBack()}
+          title={commandLabel("askBack", appearance.look)}
+          aria-expanded={isAskingBack}
+          onClick={() => page.act({ type: "open", field: "askBack" })}
         >
-          Ask back
+          {WORDS.askBack}
         </button>
         <button
           type="button"
           id="submit"
           class="button primary"
-          aria-disabled={page.lacksTick}
-          aria-describedby={guesses > 0 ? "guesses" : undefined}
-          aria-keyshortcuts={IS_MAC ? "Meta+Enter" : "Control+Enter"}
-          onFocus={reachSubmit}
-          onClick={() => page.send()}
+          aria-busy={answering.pending !== undefined}
+          onClick={() => page.act({ type: "send" })}
         >
-          Submit
+          {WORDS.submit}
           <span class="key" aria-hidden="true">
-            {COMMAND}Enter
+            {SUBMIT_KEY}
           </span>
         </button>
       </div>
+      <Hints page={page} />
     </footer>
   );
 }

@@ -1,50 +1,40 @@
 import type { JSX } from "preact";
-import { isDone, standings } from "../../../../core/answers.ts";
 import { plural } from "../../../../core/text.ts";
+import { WORDS } from "../../../../core/words.ts";
 import type { Page } from "../state/page.ts";
+import { partId } from "../state/place.ts";
 import { Icon } from "./icons.tsx";
 import { Inline } from "./inline.tsx";
 
 /** From this length on, a heading is set like a paragraph. */
 const LONG_HEADING = 160;
 
-function heading({ form, isQuestionnaire }: Page): string {
-  if (!isQuestionnaire) return form.questions[0]?.question ?? "";
-  return form.title ?? plural(form.questions.length, "question");
-}
-
-function Progress({ page }: { page: Page }): JSX.Element {
-  const done = standings(page.form, page.draft).filter(isDone).length;
-  return (
-    <label class="progress">
-      <span>
-        {done} of {page.fields.length} done
-      </span>
-      <progress value={done} max={page.fields.length} />
-    </label>
-  );
-}
-
 export function Header({ page }: { page: Page }): JSX.Element {
-  const lone = page.isQuestionnaire ? undefined : page.form.questions[0];
-  const text = heading(page);
+  const { questions, title } = page.form;
+  const { source, label } = page.connection;
+  const lone = page.isQuestionnaire ? undefined : questions[0];
+  const text = lone?.question ?? title ?? plural(questions.length, "question");
   const isLong = text.length > LONG_HEADING || text.includes("\n");
   return (
-    <header>
+    <header class="top">
+      {page.back && (
+        <button type="button" class="button ghost square back" aria-label={WORDS.later} onClick={() => page.later()}>
+          <Icon name="back" />
+        </button>
+      )}
+      <p class="eyebrow">
+        <span title={source?.cwd}>{[!source && "Pi", label, lone && title].filter(Boolean).join(" · ")}</span>
+        {source?.running === false && <span class="badge warning">Not running</span>}
+        {lone?.required && <span class="badge">Required</span>}
+      </p>
       <div class="heading scrolls" tabIndex={isLong ? 0 : undefined}>
-        <p class="eyebrow">
-          {["Pi", page.session, lone && page.form.title].filter(Boolean).join(" · ")}
-          {lone?.required && <span class="badge">Required</span>}
-          {lone && page.field?.answer.state === "skipped" && <span class="badge">Skipped</span>}
-        </p>
-        <h1 id="heading" dir="auto" class={isLong ? "long" : undefined}>
+        <h1 id={lone && partId(0, "title")} dir="auto" class={isLong ? "long" : undefined}>
           <Inline text={text} />
         </h1>
       </div>
-      {page.isQuestionnaire && <Progress page={page} />}
       <button
         type="button"
-        class="button ghost square"
+        class="button ghost square open-menu"
         aria-label="Appearance"
         aria-haspopup="dialog"
         title="Appearance"

@@ -1,21 +1,14 @@
 import type { JSX } from "preact";
-import { useRef } from "preact/hooks";
-import { address } from "../state/api.ts";
-import type { Field } from "../state/field.ts";
-import { attachPictures, removePicture } from "../state/pictures.ts";
+import { useEffect, useRef, useState } from "preact/hooks";
+import type { Connection } from "../net/connection.ts";
+import type { QuestionProps } from "./card.tsx";
 import { Icon } from "./icons.tsx";
 
-export function AttachButton({ field }: { field: Field }): JSX.Element {
+export function AttachButton({ page, at }: QuestionProps): JSX.Element {
   const input = useRef<HTMLInputElement>(null);
   return (
     <>
-      <button
-        type="button"
-        id={field.id("attach")}
-        class="tool"
-        title="You can also paste or drop one"
-        onClick={() => input.current?.click()}
-      >
+      <button type="button" class="tool" title="You can also paste or drop one" onClick={() => input.current?.click()}>
         <Icon name="picture" />
         Attach picture
       </button>
@@ -26,7 +19,7 @@ export function AttachButton({ field }: { field: Field }): JSX.Element {
         multiple
         hidden
         onChange={({ currentTarget }) => {
-          attachPictures(field, currentTarget.files ?? []);
+          page.pictures.attach(at.q, currentTarget.files ?? []);
           currentTarget.value = "";
         }}
       />
@@ -34,31 +27,34 @@ export function AttachButton({ field }: { field: Field }): JSX.Element {
   );
 }
 
-export function Pictures({ field }: { field: Field }): JSX.Element {
-  const { images } = field.answer;
-  const { uploads, pictureError } = field.view;
+/** Where the picture cannot be fetched, its name stands in for it. */
+function Thumbnail({ connection, path, name }: { connection: Connection; path: string; name: string }): JSX.Element {
+  const [address, setAddress] = useState<string>();
+  useEffect(() => void connection.picture(path).then(setAddress, () => {}), [path]);
+  return <img src={address} alt={name} />;
+}
+
+export function Pictures({ page, at: { q, entry } }: QuestionProps): JSX.Element {
+  const { pictures, connection } = page;
+  const isUploading = pictures.uploads.includes(q);
   return (
     <>
-      {images.length + uploads > 0 && (
+      {(entry.images.length > 0 || isUploading) && (
         <ul class="pictures" aria-label="Attached pictures">
-          {images.map((path, index) => (
+          {entry.images.map((path, index) => (
             <li key={path}>
-              <img src={address("image", { path })} alt={`Attachment ${index + 1}`} />
-              <button
-                type="button"
-                aria-label={`Remove picture ${index + 1}`}
-                onClick={() => removePicture(field, path)}
-              >
+              <Thumbnail connection={connection} path={path} name={`Attachment ${index + 1}`} />
+              <button type="button" aria-label={`Remove picture ${index + 1}`} onClick={() => pictures.remove(q, path)}>
                 <Icon name="close" />
               </button>
             </li>
           ))}
-          {uploads > 0 && <li class="uploading">Adding…</li>}
+          {isUploading && <li class="uploading">Adding…</li>}
         </ul>
       )}
-      {pictureError && (
+      {pictures.failure?.q === q && (
         <p class="error" role="alert">
-          {pictureError}
+          {pictures.failure.message}
         </p>
       )}
     </>

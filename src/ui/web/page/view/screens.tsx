@@ -1,40 +1,85 @@
 // What is shown when there is no question to show.
-import type { JSX } from "preact";
-import type { Ending } from "../state/protocol.ts";
-import { Icon } from "./icons.tsx";
+import type { ComponentChildren, JSX } from "preact";
+import { useRef, useState } from "preact/hooks";
+import { errorText } from "../../../../core/text.ts";
+import type { Draft } from "../../../../core/types.ts";
+import { Gone } from "../net/connection.ts";
+import { Icon, type IconName } from "./icons.tsx";
 
-const ENDINGS: Record<Ending, string> = {
-  answered: "Answer sent",
-  skipped: "Skipped",
-  cancelled: "Cancelled",
-  clarify: "Your question was sent",
-  assumed: "The model went on with its guess",
-  withdrawn: "The model took this question back",
-  handed: "This question was handed to another session",
-  gone: "This question is no longer open",
-};
+interface ScreenProps {
+  icon: IconName;
+  title: string;
+  children?: ComponentChildren;
+  onBack?(): void;
+}
 
-export function Farewell({ ending }: { ending: Ending }): JSX.Element {
+export function Screen({ icon, title, children, onBack }: ScreenProps): JSX.Element {
   return (
     <main class="screen">
-      <span class="screen-mark">
-        <Icon name={ending === "answered" || ending === "clarify" ? "check" : "minus"} />
+      <span class={`screen-mark ${icon}`}>
+        <Icon name={icon} />
       </span>
-      <h1>{ENDINGS[ending]}</h1>
-      <p role="status">You can close this page.</p>
+      <h1 aria-live="polite">{title}</h1>
+      {children}
+      {onBack && (
+        <button type="button" class="button primary" onClick={onBack}>
+          Back to the inbox
+        </button>
+      )}
     </main>
   );
 }
 
-export function Failure({ cause }: { cause: string }): JSX.Element {
+/** It copies through the selection, since the clipboard's own interface needs a secure context. */
+export function Copyable({ children }: { children: ComponentChildren }): JSX.Element {
+  const text = useRef<HTMLDivElement>(null);
+  const [isCopied, setCopied] = useState(false);
+  function copy(): void {
+    if (text.current) getSelection()?.selectAllChildren(text.current);
+    setCopied(document.execCommand("copy"));
+  }
   return (
-    <main class="screen">
-      <span class="screen-mark">
-        <Icon name="close" />
-      </span>
-      <h1>This question could not be shown here</h1>
-      <p role="alert">{cause}</p>
+    <div class="copyable">
+      <div ref={text} dir="auto">
+        {children}
+      </div>
+      <button type="button" class="button" onClick={copy}>
+        {isCopied ? "Copied" : "Copy"}
+      </button>
+    </div>
+  );
+}
+
+export function typedTexts({ answers, note, askBack, comments }: Draft): string[] {
+  const texts = answers.flatMap((answer) => [answer.text, answer.search, answer.note]);
+  return [...texts, note, askBack, ...comments.map(({ text }) => text)].filter((text) => text.trim());
+}
+
+export function Unsent({ texts }: { texts: string[] }): JSX.Element | false {
+  return (
+    texts.length > 0 && (
+      <section class="record" aria-label="Not sent">
+        <h2>You entered this here, and it was not sent</h2>
+        {texts.map((text, index) => (
+          <Copyable key={index}>{text}</Copyable>
+        ))}
+      </section>
+    )
+  );
+}
+
+export function Failure({ error, onBack }: { error: unknown; onBack?(): void }): JSX.Element {
+  if (error instanceof Gone) {
+    return (
+      <Screen icon="minus" title="This question is no longer open" onBack={onBack}>
+        {error.unsent && <Unsent texts={typedTexts(error.unsent)} />}
+      </Screen>
+    );
+  }
+  return (
+    <Screen icon="close" title="This question could not be shown here" onBack={onBack}>
+      <p role="alert">{errorText(error)}</p>
       <p>You can still answer it in the terminal, where your draft is kept.</p>
-    </main>
+    </Screen>
   );
 }

@@ -5,13 +5,11 @@ interface Props {
   id: string;
   value: string;
   onText(text: string): void;
-  onFocus?(): void;
+  tabIndex?: number;
   placeholder?: string;
   "aria-label"?: string;
-  "aria-labelledby"?: string;
   "aria-describedby"?: string;
   "aria-required"?: boolean;
-  "data-part"?: number;
 }
 
 /** A text field that grows with its text, as far as the style sheet lets it. */

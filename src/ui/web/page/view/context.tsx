@@ -1,0 +1,46 @@
+// The context and the visual. In one column a long context starts folded, so that the options are in sight.
+import type { JSX } from "preact";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { Visual } from "../rich/visual.tsx";
+import type { Page } from "../state/page.ts";
+import { ContextDocument } from "./documents.tsx";
+
+/** A context is long from this share of the screen's height on. */
+const LONG = 0.55;
+
+export function Context({ page }: { page: Page }): JSX.Element {
+  const { context, html } = page.form;
+  const text = useRef<HTMLDivElement>(null);
+  const [isLong, setLong] = useState(false);
+  const [isOpen, setOpen] = useState(page.answering.field === "comment");
+  useLayoutEffect(() => {
+    const observer = new ResizeObserver(() => setLong((text.current?.offsetHeight ?? 0) > innerHeight * LONG));
+    if (text.current) observer.observe(text.current);
+    return () => observer.disconnect();
+  }, []);
+  const canFold = isLong && page.appearance.isNarrow;
+
+  function toggle(): void {
+    setOpen(!isOpen);
+    if (isOpen) text.current?.scrollIntoView({ block: "start" });
+  }
+
+  return (
+    // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard must reach it
+    <section class="context scrolls" aria-label="Context" tabIndex={0}>
+      {context && (
+        <div class={canFold && !isOpen ? "folded" : undefined} onFocusIn={() => setOpen(true)}>
+          <div ref={text}>
+            <ContextDocument page={page} />
+          </div>
+        </div>
+      )}
+      {canFold && (
+        <button type="button" class="button fold" aria-expanded={isOpen} onClick={toggle}>
+          {isOpen ? "Show less" : "Show all"}
+        </button>
+      )}
+      {html && <Visual html={html} appearance={page.appearance} />}
+    </section>
+  );
+}

@@ -1,0 +1,111 @@
+// How a request ended: what was sent and from where, whether the agent has it, and what was entered here in vain.
+import { Fragment, type JSX } from "preact";
+import { plainText } from "../../../../core/inline.ts";
+import { distinctLabels, questionName } from "../../../../core/labels.ts";
+import { entryText, receiptOf } from "../../../../core/receipt.ts";
+import { plural } from "../../../../core/text.ts";
+import type { Draft, Form } from "../../../../core/types.ts";
+import { WORDS } from "../../../../core/words.ts";
+import { IS_NATIVE } from "../net/api.ts";
+import type { Ending } from "../net/ending.ts";
+import type { Page } from "../state/page.ts";
+import { WHOLE } from "./receipt.tsx";
+import { Copyable, Screen, typedTexts, Unsent } from "./screens.tsx";
+
+/** What the person sent, where they sent something. */
+const SUBJECTS: Partial<Record<Ending["status"], string>> = {
+  answered: "Answer",
+  skipped: "Skip",
+  cancelled: "Cancellation",
+  clarify: "Your question",
+};
+const OTHER_ENDS: Partial<Record<Ending["status"], string>> = {
+  assumed: "The model went on with its guess",
+  withdrawn: "The model took this question back",
+  handed: "This was answered in a message",
+};
+const PLACES: Record<string, string> = {
+  terminal: "the terminal",
+  window: "another window",
+  dialogs: "the editor's dialogs",
+  file: "the pending file",
+  events: "a remote card",
+  decisions: "/decisions",
+  cli: "the command line",
+  serve: "a paired browser",
+};
+
+function titleOf({ status, delivery, here, via }: Ending): string {
+  const subject = SUBJECTS[status];
+  if (!subject) return OTHER_ENDS[status] ?? "This question is no longer open";
+  const done = status === "cancelled" && delivery === "sent" ? "Cancelled" : `${subject} ${delivery}`;
+  return here || !via ? done : `${done} from ${PLACES[via] ?? via}`;
+}
+
+function Sent({ form, draft, ending }: { form: Form; draft: Draft; ending: Ending }): JSX.Element {
+  const { entries, note, comments, askBack } = receiptOf(form, draft);
+  const answers = form.questions.flatMap((question, q) => {
+    const entry = entries[q];
+    const text = entry && entryText(question, entry, WHOLE) + (entry.note && `\n${WORDS.note}: ${entry.note}`);
+    return [[plainText(questionName(question)), text]];
+  });
+  const lines = [
+    ...(ending.status === "clarify" ? [[WORDS.askBack, askBack]] : [...answers, [WORDS.requestNote, note]]),
+    [plural(comments.length, "comment"), comments.map(({ text }) => text).join("\n")],
+  ];
+  const title = ending.delivery === "sent" ? "What was sent" : "What will be sent";
+  return (
+    <section class="record" aria-label={title}>
+      <h2>{title}</h2>
+      <dl>
+        {lines.map(
+          ([name, text], index) =>
+            text && (
+              <Fragment key={index}>
+                <dt dir="auto">{name}</dt>
+                <dd dir="auto">{text}</dd>
+              </Fragment>
+            ),
+        )}
+      </dl>
+    </section>
+  );
+}
+
+function unsentTexts(form: Form, { sent, unsent }: Ending): string[] {
+  if (!unsent) return [];
+  const picks = form.questions.map((question, q) => {
+    const lost = unsent.answers[q]?.picks?.filter((pick) => !sent?.answers[q]?.picks?.includes(pick));
+    return plainText(distinctLabels(question, lost ?? []).join(", "));
+  });
+  const sentTexts = sent ? typedTexts(sent) : [];
+  return [...picks, ...typedTexts(unsent).filter((text) => !sentTexts.includes(text))].filter(Boolean);
+}
+
+export function EndScreen({ page, ending }: { page: Page; ending: Ending }): JSX.Element {
+  const { delivery, resume, sent } = ending;
+  const { warning } = page.connection;
+  return (
+    <Screen icon={delivery !== "sent" ? "clock" : sent ? "check" : "minus"} title={titleOf(ending)} onBack={page.back}>
+      {delivery === "held" && <p>Pi was interrupted. The model gets this with your next message.</p>}
+      {delivery === "queued" && <p>The agent is not running. It gets this when its session is resumed.</p>}
+      {delivery === "sent" && !page.back && !IS_NATIVE && <p>You can close this page.</p>}
+      {warning && <p class="error">{warning}</p>}
+      {delivery === "queued" && resume && (
+        <section class="record" aria-label="To resume it">
+          <h2>To resume it</h2>
+          <Copyable>
+            <code>{resume}</code>
+          </Copyable>
+        </section>
+      )}
+      {sent && <Sent form={page.form} draft={sent} ending={ending} />}
+      <Unsent texts={unsentTexts(page.form, ending)} />
+      {IS_NATIVE && (
+        <button type="button" class="button" onClick={() => page.later()}>
+          Close
+        </button>
+      )}
+    </Screen>
+  );
+}

@@ -1,0 +1,52 @@
+import type { JSX } from "preact";
+import { takesPositions } from "../../../../core/digits.ts";
+import { WORDS } from "../../../../core/words.ts";
+import { type Command, commandLabel, keyLabel } from "../state/bindings.ts";
+import type { Page } from "../state/page.ts";
+
+type Hint = [keys: string | undefined, effect: string];
+
+/** Enter picks the focused row, which Submit does not, and the hint says so where that makes a difference. */
+function enterEffect({ answering, isQuestionnaire }: Page): string {
+  const { focus } = answering;
+  const picks = focus && focus.row >= 0 && !focus.entry.picks.includes(focus.row);
+  const isNew = picks && (!focus.question.multiple || focus.entry.picks.length === 0);
+  if (focus && isQuestionnaire) return isNew ? "Pick and go on" : "Next";
+  return isNew ? "Pick and send" : "Send";
+}
+
+/** The most useful first, since a narrow window shows only those that fit. */
+function hintsOf(page: Page): (Hint | false | undefined)[] {
+  const { field, focus } = page.answering;
+  const newLine: Hint = [keyLabel("shift+enter"), "New line"];
+  if (field === "askBack") return [["Enter", "Send question"], newLine, ["Esc", "Back"]];
+  if (field === "note" || field === "requestNote" || field === "comment") return [["Enter", "Done"], newLine];
+  const { options = [], multiple, required, secret } = focus?.question ?? {};
+  const command = (name: Command, effect: string): Hint => [commandLabel(name, page.appearance.look), effect];
+  const digits = Math.min(options.length, 9);
+  const isOnRows = field === "rows" && focus;
+  return [
+    ["Enter", enterEffect(page)],
+    options.length > 0 && ["↑↓", "Move"],
+    multiple && field !== "text" && ["Space", "Tick"],
+    isOnRows && digits > 1 && takesPositions(focus.question) && [`1–${digits}`, multiple ? "Tick" : "Pick"],
+    field === "text" && !secret && newLine,
+    command("note", WORDS.note),
+    focus && !required && command("skip", WORDS.skip),
+    command("askBack", WORDS.askBack),
+    ["Esc", field === "rows" || options.length === 0 ? WORDS.later : "Back"],
+  ];
+}
+
+export function Hints({ page }: { page: Page }): JSX.Element {
+  const hints = hintsOf(page).filter((hint): hint is Hint => Array.isArray(hint) && hint[0] !== undefined);
+  return (
+    <ul class="hints" aria-label="Keys">
+      {hints.map(([keys, effect]) => (
+        <li key={keys}>
+          <kbd>{keys}</kbd> {effect}
+        </li>
+      ))}
+    </ul>
+  );
+}

@@ -1,0 +1,111 @@
+import type { JSX } from "preact";
+import { useMemo } from "preact/hooks";
+import { optionForKey } from "../../../../core/digits.ts";
+import { plainText } from "../../../../core/inline.ts";
+import { plural } from "../../../../core/text.ts";
+import type { Option } from "../../../../core/types.ts";
+import { WORDS } from "../../../../core/words.ts";
+import { partId } from "../state/place.ts";
+import { classes } from "./classes.ts";
+import { Icon } from "./icons.tsx";
+import { Inline } from "./inline.tsx";
+import type { PeekProps } from "./preview.tsx";
+
+interface Props extends PeekProps {
+  position: number;
+  isMarked: boolean;
+  /** Tab stops on it. */
+  isStop: boolean;
+}
+
+function RowBody({ page, at, peeked, peek, position, isMarked, isStop }: Props): JSX.Element {
+  const { q, question, answer, entry, row } = at;
+  const { multiple, guess } = question;
+  const { label, description, preview } = question.options[position] as Option;
+  const id = partId(q, position);
+  const reason = guess?.picks[0] === position ? guess.reason : undefined;
+  const isGuessed = entry.prefilled && entry.picks.includes(position);
+  const digit = String(position + 1);
+  const comments = page.draft.comments.filter((each) => each.preview?.q === q && each.preview.option === position);
+  const { isNarrow } = page.appearance;
+
+  function showPreview(): void {
+    peek(isNarrow && peeked === position ? undefined : position);
+    if (!isNarrow) page.act({ type: "focus", q, row: position });
+  }
+
+  return (
+    <div class={classes("row option", isMarked && "chosen", isGuessed && "guessed", row === position && "active")}>
+      <label>
+        <input
+          type={multiple ? "checkbox" : "radio"}
+          id={id}
+          name={partId(q, "options")}
+          checked={isMarked}
+          // A browser's Tab passes over a whole group unless it may stop on the checked radio.
+          tabIndex={!answer.search && (isStop || (isMarked && !multiple)) ? 0 : -1}
+          aria-labelledby={`${id}-label`}
+          aria-describedby={classes(reason && `${id}-reason`, description && `${id}-about`) || undefined}
+          onClick={() => page.act({ type: "choose", q, row: position })}
+        />
+        <span class={classes("mark", multiple && "box")} aria-hidden="true">
+          <Icon name="check" />
+        </span>
+        <span class="words">
+          <span class="line">
+            <span class="label" id={`${id}-label`}>
+              <span dir="auto">
+                <Inline text={label} query={answer.search} />
+              </span>{" "}
+              {guess?.picks.includes(position) && <span class="badge accent">{WORDS.recommended}</span>}
+            </span>{" "}
+            {comments.length > 0 && <span class="badge">{plural(comments.length, "comment")}</span>}{" "}
+            {reason && (
+              <span class="reason" id={`${id}-reason`} dir="auto">
+                <Inline text={reason} />
+              </span>
+            )}
+          </span>
+          {description && (
+            <span class="description" id={`${id}-about`} dir="auto">
+              <Inline text={description} />
+            </span>
+          )}
+        </span>
+        {!answer.search && optionForKey(question, digit) === position && (
+          <span class="key" aria-hidden="true">
+            {digit}
+          </span>
+        )}
+      </label>
+      {preview && (
+        <button
+          type="button"
+          class={classes("tool", isNarrow && peeked === position && "on")}
+          title="Preview"
+          aria-label={`Preview ${plainText(label)}`}
+          aria-expanded={isNarrow ? peeked === position : undefined}
+          tabIndex={isNarrow && isStop ? 0 : -1}
+          onClick={showPreview}
+        >
+          <Icon name="eye" />
+        </button>
+      )}
+    </div>
+  );
+}
+
+/** Drawn anew only when it has changed, so that an arrow key costs two rows. */
+export function OptionRow(props: Props): JSX.Element {
+  const { page, at, peeked, position, isMarked, isStop } = props;
+  const own = [position, isMarked, isStop, at.row === position, peeked === position];
+  // A click while a submission is pending checks the box and changes no draft, so its end must redraw.
+  const shared = [
+    at.answer.search,
+    at.entry.prefilled,
+    page.draft.comments,
+    page.answering.pending,
+    page.appearance.isNarrow,
+  ];
+  return useMemo(() => <RowBody {...props} />, [...own, ...shared]);
+}

@@ -1,0 +1,83 @@
+// One request, from its questions to how it ended.
+import type { JSX } from "preact";
+import { useEffect, useErrorBoundary, useLayoutEffect, useState } from "preact/hooks";
+import { IS_NATIVE } from "../net/api.ts";
+import type { Connection } from "../net/connection.ts";
+import type { Appearance } from "../state/appearance.ts";
+import { startGuard } from "../state/guard.ts";
+import { listen } from "../state/listeners.ts";
+import { Page } from "../state/page.ts";
+import { Card } from "./card.tsx";
+import { Context } from "./context.tsx";
+import { CancelDialog, Menu } from "./dialogs.tsx";
+import { EndScreen } from "./ending.tsx";
+import { Footer } from "./footer.tsx";
+import { Header } from "./header.tsx";
+import { RequestNote } from "./notes.tsx";
+import { Failure } from "./screens.tsx";
+import { Split } from "./split.tsx";
+
+function Layout({ page }: { page: Page }): JSX.Element {
+  const { questions, context, html } = page.form;
+  const hasContext = Boolean(context || html);
+  const isWide = hasContext || (!page.isQuestionnaire && questions[0]?.options.some(({ preview }) => preview));
+  const answers = (
+    <div class="answers scrolls">
+      <div class={page.isQuestionnaire ? "cards questionnaire" : "cards lone"}>
+        {questions.map((_, q) => (
+          <Card key={q} page={page} q={q} />
+        ))}
+        <RequestNote page={page} />
+      </div>
+    </div>
+  );
+  return (
+    <div class={isWide ? "app" : "app column"}>
+      <div class="sheet">
+        <Header page={page} />
+        {hasContext ? <Split first={<Context page={page} />} second={answers} /> : <main>{answers}</main>}
+      </div>
+      <Footer page={page} />
+      {page.view.dialog === "menu" && <Menu page={page} />}
+      {page.view.dialog === "cancel" && <CancelDialog page={page} />}
+    </div>
+  );
+}
+
+interface Props {
+  connection: Connection;
+  appearance: Appearance;
+  /** Goes back to the list, where there is one. */
+  onBack?(): void;
+}
+
+export function RequestView({ connection, appearance, onBack }: Props): JSX.Element {
+  const [page] = useState(() => new Page(connection, appearance, onBack));
+  const [, redraw] = useState({});
+  const [error] = useErrorBoundary(() => {
+    page.hasFailed = true;
+  });
+  useLayoutEffect(() => {
+    const showing = new AbortController();
+    const stops = [page, connection, appearance].map((each) => each.subscribe(() => redraw({})));
+    startGuard(showing.signal);
+    listen(page, showing.signal);
+    connection.start();
+    return () => {
+      showing.abort();
+      for (const stop of stops) stop();
+      connection.stop();
+    };
+  }, []);
+  useLayoutEffect(() => page.followDraft());
+
+  const { ending } = connection;
+  const hasNothingToTell = ending?.delivery === "sent" && !ending.unsent;
+  useEffect(() => {
+    // The server closes the native window. A browser may refuse, which leaves the end screen.
+    if (hasNothingToTell && !IS_NATIVE && !onBack) window.close();
+  }, [hasNothingToTell]);
+
+  if (ending) return <EndScreen page={page} ending={ending} />;
+  return error ? <Failure error={error} onBack={onBack} /> : <Layout page={page} />;
+}
