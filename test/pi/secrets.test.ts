@@ -1,0 +1,65 @@
+import { existsSync, readFileSync, utimesSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { keepSecret } from "../../src/secrets/files.ts";
+import { sandbox } from "../support/pi.ts";
+import { textOf, until } from "../support/sandbox.ts";
+
+const VALUE = "sk-live-9f8e7d6c5b4a3210fedcba";
+const MASK = "[masked secret]";
+const keep = (box, value = VALUE) => keepSecret(join(box.agentDir, "ask-anywhere"), value);
+const bash = (command) => ({ tool: "bash", args: { command } });
+
+test("what tools print of a secret reaches neither the model nor the session", async () => {
+  const box = sandbox();
+  const path = await keep(box);
+  const steps = [
+    bash(`echo "key=$(cat ${path})"`),
+    { tool: "read", args: { path } },
+    bash(`cat ${path} >&2; exit 1`),
+    bash(`base64 ${path}`),
+    // Pi keeps a second copy of a long output in the result's details.
+    bash(`seq 3000; cat ${path}`),
+    // Pi keeps the last 50 KB of this line, which start inside the value.
+    bash(`cat ${path}; printf ' %.0s' $(seq 51179); printf x`),
+  ];
+  box.write("script.json", steps);
+  box.env.TMPDIR = box.dir;
+  await box.run("-p", "go");
+  const results = (await box.request(steps.length + 1)).filter(({ role }) => role === "toolResult").map(textOf);
+  expect(results.map((text) => text.includes(MASK))).toEqual(steps.map(() => true));
+  expect(results[0]).toContain(`key=${MASK}`);
+  for (const stored of [box.read("requests.jsonl"), readFileSync(box.sessionFiles()[0], "utf8")]) {
+    for (const part of [VALUE.slice(0, 12), VALUE.slice(-12), btoa(VALUE).slice(0, 16)])
+      expect(stored).not.toContain(part);
+  }
+});
+
+test("the output of the person's own command is masked on its way to the model", async () => {
+  const box = sandbox();
+  const terminal = await box.terminal();
+  await terminal.say(`!cat ${await keep(box)}`);
+  await terminal.sees(VALUE);
+  await terminal.loses("Running");
+  await terminal.say("go");
+  const sent = JSON.stringify(await box.request(1));
+  expect([sent.includes(MASK), sent.includes(VALUE)]).toEqual([true, false]);
+});
+
+test("Pi deletes a day-old secret at its start, and another when its day ends", async () => {
+  const box = sandbox();
+  const [old, ageing, fresh] = [await keep(box), await keep(box), await keep(box)];
+  const leave = (path, seconds) => utimesSync(path, new Date(), Date.now() / 1000 - 86_400 + seconds);
+  leave(old, -1);
+  leave(ageing, 8);
+  await box.terminal();
+  await until(() => !existsSync(old));
+  await until(() => !existsSync(ageing));
+  expect(existsSync(fresh)).toBe(true);
+});
+
+test("a guess for a secret is never assumed", async () => {
+  const box = sandbox({ script: [{ ask: { questions: [{ question: "Key?", secret: true, guess: "sk-made-up" }] } }] });
+  await box.run("--no-session", "-p", "go");
+  expect((await box.results(2))[0].answers).toEqual([{ question: "Key?", unanswered: true }]);
+});
