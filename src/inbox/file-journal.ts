@@ -11,16 +11,20 @@ function parseLine(line: string): unknown {
   }
 }
 
+function sizeOf(path: string): number {
+  return statSync(path, { throwIfNoEntry: false })?.size ?? 0;
+}
+
 /** One process at a time may use the file. */
 export function fileJournal(path: string): Journal {
   return {
     append(entry) {
-      const size = statSync(path, { throwIfNoEntry: false })?.size ?? 0;
+      const size = sizeOf(path);
       try {
         // The line break comes first, so a line that a crash tore cannot spoil this one.
         appendFileSync(path, `\n${JSON.stringify(entry)}`, { mode: PRIVATE_FILE, flush: true });
       } catch (error) {
-        if (hasCode(error, "ENOSPC", "EDQUOT", "EIO")) truncateSync(path, size);
+        if (sizeOf(path) > size) truncateSync(path, size);
         throw error;
       }
     },

@@ -3,6 +3,7 @@ import {
   chmodSync,
   existsSync,
   type FSWatcher,
+  linkSync,
   mkdirSync,
   readdirSync,
   readFileSync,
@@ -108,6 +109,10 @@ export class Folder {
   /** False if the file exists. Throws if it cannot be written. */
   create<Of extends Kind>(stem: string, kind: Of, content: Content<Of>): boolean {
     return createFile(this.pathOf(stem, kind), this.#text(content));
+  }
+
+  link(stem: string, from: Kind, to: Kind): void {
+    this.attempt(() => linkSync(this.pathOf(stem, from), this.pathOf(stem, to)));
   }
 
   remove(stem: string, ...kinds: Kind[]): void {

@@ -42,7 +42,14 @@ const EntrySchema = v.object({
 export type Entry = v.InferOutput<typeof EntrySchema>;
 
 /** Created exclusively, so a request has one at most. It is queued until the owner acknowledges it. */
-const ReplySchema = v.object({ token: v.string(), intent: IntentSchema, via: CleanText, draft: DraftSchema });
+const ReplySchema = v.object({
+  token: v.string(),
+  /** The session's own id for the request, by which it finds the reply's place even if the entry is damaged. */
+  to: v.string(),
+  intent: IntentSchema,
+  via: CleanText,
+  draft: DraftSchema,
+});
 export type Reply = v.InferOutput<typeof ReplySchema>;
 
 /** The outcome that a reply asks for. */
@@ -63,6 +70,8 @@ const EndingSchema = v.object({
   via: CleanText,
   draft: DraftSchema,
   token: v.optional(v.string()),
+  /** The asker has it, and keeps it from the model until the person's next message. */
+  held: v.optional(v.boolean()),
 });
 export type Ending = v.InferOutput<typeof EndingSchema>;
 
@@ -78,6 +87,8 @@ export const SCHEMAS = {
   draft: v.object({ token: v.string(), draft: DraftSchema }),
   reply: ReplySchema,
   done: EndingSchema,
+  /** The winning reply under a second name. That takes no space, so it acknowledges when the ending cannot be written. */
+  taken: ReplySchema,
   assumed: AssumptionsSchema,
 };
 export type Kind = keyof typeof SCHEMAS;

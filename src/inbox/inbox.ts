@@ -42,6 +42,7 @@ function changeOf(before: Listing | undefined, after: Listing): Change | undefin
   const was = before.item;
   if (outcome && (!was.outcome || JSON.stringify(was.queued) !== JSON.stringify(queued)))
     return { type: "settled", id };
+  if (Boolean(was.held) !== Boolean(after.item.held)) return { type: "held", id };
   const isSame = isAwaited(before) === isAwaited(after) && JSON.stringify(was.source) === JSON.stringify(source);
   return isSame ? undefined : { type: "waiting", id };
 }
@@ -148,12 +149,13 @@ export class Inbox implements Requests {
     const draft = replacement ?? item.draft;
     const look = (): Listing => readListing(stem, { folder: this.#folder, isRunning, earlier: shown }) ?? shown;
     const listing = this.#read(stem) ?? shown;
-    if (listing.item.outcome) return tooLate(listing.item);
+    if (!listing.entry || listing.item.outcome) return tooLate(listing.item);
     const verdict = judge(item.request, draft, intent);
     if (!verdict.ok) return { state: "refused", message: verdict.message, q: verdict.q };
     this.#drafts.get(id)?.flush();
     this.#replying.add(id);
-    const submitted = await sendReply(this.#folder, stem, { token: newToken(), intent, via, draft }, look);
+    const reply = { token: newToken(), to: listing.entry.request.id, intent, via, draft };
+    const submitted = await sendReply(this.#folder, stem, reply, look);
     this.#replying.delete(id);
     this.#read(stem);
     return submitted;
@@ -188,9 +190,11 @@ export class Inbox implements Requests {
   #read(stem: string, known?: Pick<Reading, "isRunning" | "kinds">): Listing | undefined {
     const id = idOf(stem);
     const earlier = this.#listings.get(id);
-    if (earlier && (!earlier.entry || this.#replying.has(id))) return earlier;
+    if (this.#replying.has(id)) return earlier;
     const listing = readListing(stem, { folder: this.#folder, isRunning, earlier, ...known });
     if (!listing || listing.asker.session === this.#except) return undefined;
+    // An id is never used again, so what has ended stays so.
+    if (earlier && !earlier.entry && listing.entry) return earlier;
     const change = changeOf(earlier, listing);
     this.#listings.set(id, earlier && !change ? { ...listing, item: earlier.item } : listing);
     if (!listing.entry) this.#onEnded(id);

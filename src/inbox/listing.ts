@@ -49,9 +49,9 @@ export function readListing(stem: string, { folder, isRunning, kinds, earlier }:
   const reply = has("reply") ? folder.read(stem, "reply") : undefined;
   const ending = has("done") || !entry ? folder.read(stem, "done") : undefined;
   if (ending && fitsForm(ending.request, ending.draft)) {
-    const { asker, status, via, draft, token } = ending;
+    const { asker, status, via, draft, token, held } = ending;
     const item = itemOf(stem, ending, earlier?.item.source?.running ?? false, earlier);
-    return { stem, asker, token, item: { ...item, outcome: { status, via, replacement: draft } } };
+    return { stem, asker, token, item: { ...item, held, outcome: { status, via, replacement: draft } } };
   }
   if (entry && (running || canComeBack(entry.asker))) {
     const { asker } = entry;
@@ -63,5 +63,8 @@ export function readListing(stem: string, { folder, isRunning, kinds, earlier }:
   // The session was deleted, or ended without a file. Nobody is left to clean up after it.
   if (entry) folder.remove(stem, "open", "reply", "draft");
   if (!earlier?.entry) return earlier;
-  return { stem, asker: earlier.asker, item: { ...itemOf(stem, earlier.entry, false, earlier), outcome: VANISHED } };
+  const item = itemOf(stem, earlier.entry, false, earlier);
+  const taken = folder.read(stem, "taken");
+  const outcome = taken && fitsForm(item.request, taken.draft) ? outcomeOf(taken) : VANISHED;
+  return { stem, asker: earlier.asker, token: taken?.token, item: { ...item, outcome } };
 }

@@ -117,7 +117,7 @@ export class Posting {
   /** Says how the request ended, which acknowledges the reply that ended it, and then removes the rest. */
   end(): void {
     const { folder, asker, ringer, warn } = this.#owner;
-    const { request, draft: shared, outcome = WITHDRAWN } = this.#current();
+    const { request, draft: shared, outcome = WITHDRAWN, held } = this.#current();
     const { status, via, replacement: draft = shared } = outcome;
     const reply = folder.read(this.stem, "reply");
     const won = reply?.via === via && isDeepStrictEqual(reply.draft, outcome.replacement);
@@ -125,7 +125,8 @@ export class Posting {
     this.#draft.stop();
     ringer.disarm(this.stem);
     if (this.#entry.rung) ringer.withdraw(idOf(this.stem), this.#entry);
-    folder.write(this.stem, "done", { request, asker, status, via, draft, token: won ? reply.token : undefined });
+    const ending = { request, asker, status, via, draft, held, token: won ? reply.token : undefined };
+    if (!folder.write(this.stem, "done", ending) && won) folder.link(this.stem, "reply", "taken");
     folder.remove(this.stem, "open", "reply", "draft");
     if (!reply || won || !fitsForm(request, reply.draft)) return;
     const late = endingText(request, outcomeOf(reply), reply.draft);

@@ -12,7 +12,7 @@ import { tryLock } from "./lock.ts";
 import { type Owner, Posting } from "./posting.ts";
 import { isRunning, thisProcess } from "./process.ts";
 import { Ringer } from "./ring/ringer.ts";
-import { sweep } from "./sweep.ts";
+import { ACKNOWLEDGEMENT_MS, sweep } from "./sweep.ts";
 
 export type { Asker };
 
@@ -24,8 +24,6 @@ export interface PublisherOptions {
   settings: { readonly values: Settings };
   warn(message: string): void;
 }
-
-const SWEEP_DELAY_MS = 1000;
 
 function cleaned({ agent, cwd, name, resume, ...rest }: Asker): Asker {
   return { ...rest, agent: clean(agent), cwd: clean(cwd), name: name && clean(name), resume: resume && clean(resume) };
@@ -41,6 +39,7 @@ export class Publisher {
   #unsubscribe?: () => void;
   #unwatch?: () => void;
   #sweep?: NodeJS.Timeout;
+  #hasEndedSince = false;
 
   constructor({ data, store, asker, settings, warn }: PublisherOptions) {
     const ringer = new Ringer(data, settings, warn);
@@ -98,6 +97,15 @@ export class Publisher {
     else if (change.type === "edited") this.#postings.get(change.id)?.onEdited();
     else if (change.type === "waiting") this.#postings.get(change.id)?.onWaiting();
     else if (change.type === "settled") this.#end(change.id);
+    else if (change.type === "held") this.#publishHeld(change.id);
+  }
+
+  #publishHeld(id: string): void {
+    const { folder, store } = this.#owner;
+    for (const [stem, kinds] of folder.stems(this.#group)) {
+      const ending = kinds.has("done") ? folder.read(stem, "done") : undefined;
+      if (ending?.request.id === id) folder.write(stem, "done", { ...ending, held: store.get(id)?.held });
+    }
   }
 
   #onFile(stem: string, kind: Kind): void {
@@ -143,7 +151,7 @@ export class Publisher {
     const { folder } = this.#owner;
     folder.attempt(() => {
       const seen = folder.read(stem, "open");
-      if (!seen) return folder.isDamaged(stem, "open") ? folder.remove(stem, "open") : undefined;
+      if (!seen) return folder.isDamaged(stem, "open") ? this.#replaceDamaged(stem) : undefined;
       const { id } = seen.request;
       this.#foreign.set(id, stem);
       this.#watchWhileNeeded();
@@ -160,7 +168,16 @@ export class Publisher {
     });
   }
 
-  #takeOver(stem: string, { request, rung }: Entry): void {
+  /** A power cut can tear an entry, since only replies are flushed to the disk. Its queued reply still counts. */
+  #replaceDamaged(stem: string): void {
+    const { folder, store } = this.#owner;
+    const reply = folder.read(stem, "reply");
+    const item = reply && store.get(reply.to);
+    if (item) this.#takeOver(stem, item);
+    else folder.remove(stem, "open");
+  }
+
+  #takeOver(stem: string, { request, rung }: Pick<Entry, "request" | "rung">): void {
     const { store } = this.#owner;
     const { id } = request;
     const gone: Item = { request, draft: emptyDraft(request), callIds: [], delivered: false, reviewed: false };
@@ -181,7 +198,16 @@ export class Publisher {
     this.#postings.delete(id);
     posting.end();
     this.#watchWhileNeeded();
-    this.#sweep ??= setTimeout(() => this.#sweepNow(), SWEEP_DELAY_MS).unref();
+    this.#sweepLater();
+  }
+
+  /** Sweeps when the ending that was just written may go. One that comes meanwhile gets the sweep after. */
+  #sweepLater(): void {
+    this.#hasEndedSince = this.#sweep !== undefined;
+    this.#sweep ??= setTimeout(() => {
+      this.#sweepNow();
+      if (this.#hasEndedSince) this.#sweepLater();
+    }, 2 * ACKNOWLEDGEMENT_MS).unref();
   }
 
   #sweepNow(): void {

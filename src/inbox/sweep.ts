@@ -8,7 +8,7 @@ const MINUTE = 60_000;
 const ENDING_MS = 10 * MINUTE;
 /** Beyond this many, an ending stays only until its viewer has surely read it. */
 const MAX_ENDINGS = 50;
-const ACKNOWLEDGEMENT_MS = 10_000;
+export const ACKNOWLEDGEMENT_MS = 10_000;
 const LEFTOVER_MS = MINUTE;
 const ASSUMPTIONS_MS = 24 * 60 * MINUTE;
 

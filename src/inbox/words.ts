@@ -32,6 +32,8 @@ export function stateText({ outcome, queued, source }: Item, isAwaited: boolean)
   return source?.running ? "open" : "not running";
 }
 
+export const HELD = "The agent was stopped, so it hears this with your next message to it.";
+
 export function queuedText(resume: string | undefined): string {
   return resume ? `The agent hears it when you run: ${resume}` : "The agent hears it when it next runs.";
 }

@@ -203,6 +203,14 @@ describe("ask", () => {
     expect(JSON.parse((await script.ended).stdout).answers[1].text).toBe("a\u202eb\x9b");
   });
 
+  test("shows the file that its context names", async () => {
+    const box = machine();
+    writeFileSync(join(box.agentDir, "plan.md"), "Drop the old table");
+    box.start(["ask", "-"], { input: JSON.stringify({ context: "@plan.md", questions: [DATABASE] }) });
+    const [item] = await waiting(box.viewer());
+    expect((await box.run("show", item.request.id)).stdout).toContain("Context (plan.md)\n  Drop the old table\n");
+  });
+
   test.each([
     ["nothing", " \n", /is empty/],
     ["a call without a question", "{}", /no question was given/],

@@ -1,5 +1,5 @@
-import { rmSync } from "node:fs";
-import { describe, expect, test } from "vitest";
+import { readdirSync, rmSync } from "node:fs";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { withAnswer } from "../../src/core/draft.ts";
 import { reportAssumptions, takeAssumptions } from "../../src/inbox/assumptions.ts";
 import { askAndWait } from "../../src/store/asking.ts";
@@ -203,4 +203,26 @@ test("a subagent's assumptions reach its own parent, once", async () => {
   reportAssumptions(box.data, "parent", report);
   await until(() => box.files("assumed").length === 1);
   expect(taken).toEqual([report, report]);
+});
+
+test("1,000 requests leave the folder, the descriptors, the timers and a viewer level", async () => {
+  const box = machine();
+  const inbox = box.viewer();
+  const asker = box.session();
+  const descriptors = () => readdirSync("/dev/fd").length;
+  const before = descriptors();
+  vi.useFakeTimers();
+  onTestFinished(() => vi.useRealTimers());
+  for (let count = 0; count < 1000; count++) {
+    const id = asker.ask({ ...DATABASE, question: `Number ${count}?` });
+    asker.store.edit(id, picking(asker.store.get(id), 0));
+    await asker.store.submit(id, { intent: "send", via: "terminal" });
+  }
+  vi.advanceTimersByTime(5 * 60_000);
+  expect([box.files().length, vi.getTimerCount()]).toEqual([50, 0]);
+  vi.useRealTimers();
+  asker.ask(DATABASE);
+  await first(inbox);
+  expect(inbox.all().length).toBeLessThanOrEqual(201);
+  expect(descriptors()).toBeLessThanOrEqual(before);
 });

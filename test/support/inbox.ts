@@ -31,13 +31,14 @@ export function machine() {
   const running = [];
   const warnings = [];
   const warn = (message) => warnings.push(message);
-  onTestFinished(async () => {
-    for (const each of running) await each.close();
+  async function dispose() {
+    for (const each of running.splice(0)) await each.close();
     rmSync(agentDir, { recursive: true, force: true });
-  });
+  }
+  onTestFinished(dispose);
   /** Starts the built command. `output` grows while it runs, and `input` is all of its stdin, or null to leave that open. */
-  function start(args, { input = "", cwd = agentDir, program = [process.execPath, BIN] } = {}) {
-    const env = { PATH: process.env.PATH, PI_CODING_AGENT_DIR: agentDir };
+  function start(args, { input = "", cwd = agentDir, program = [process.execPath, BIN], env: more = {} } = {}) {
+    const env = { PATH: process.env.PATH, PI_CODING_AGENT_DIR: agentDir, ...more };
     const child = spawn(program[0], [...program.slice(1), ...args], { cwd, env });
     const output = { stdout: "", stderr: "" };
     for (const name of ["stdout", "stderr"])
@@ -49,6 +50,7 @@ export function machine() {
   }
   return {
     start,
+    dispose,
     run: (...args) => start(args).ended,
     agentDir,
     data,

@@ -48,7 +48,7 @@ export async function run({ args, data }: Context): Promise<void> {
   void expireSecrets(data);
   const inbox = new Inbox({ data, warn });
   const item = findRequest(inbox, id);
-  if (item.outcome) return report(tooLate(item));
+  if (item.outcome) return report(tooLate(item), item);
   const { request, draft } = item;
   const given = readArguments(item, written);
   const secret = given.includes(undefined) ? await keepSecret(data, await readStdin("secret", MAX_ANSWER_BYTES)) : "";
@@ -56,7 +56,7 @@ export async function run({ args, data }: Context): Promise<void> {
   const replacement = { ...emptyDraft(request), answers, comments: draft.comments };
   const submitted = await inbox.submit(request.id, { intent: "send", via: VIA, replacement });
   if (submitted.state === "refused") await discardSecret(data, secret);
-  report(submitted);
+  report(submitted, inbox.get(request.id));
   if (draft.comments.length > 0) warn(`${plural(draft.comments.length, "comment")} from the draft went with it.`);
   for (const { label, text } of unsentTexts(request, draft, { status: "answered", via: VIA, replacement }))
     warn(`Typed elsewhere, and not sent (${label}): ${text}`);

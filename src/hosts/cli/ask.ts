@@ -2,15 +2,17 @@
 import { constants } from "node:os";
 import { readCall } from "../../core/call/read.ts";
 import { MAX_CALL_BYTES } from "../../core/limits.ts";
-import type { Form } from "../../core/types.ts";
+import type { Form, Outcome } from "../../core/types.ts";
 import { expireSecrets } from "../../secrets/files.ts";
 import { askAndWait, resultOfWait } from "../../store/asking.ts";
+import { withContextFile } from "../shared/context-file.ts";
 import { type FileSession, openFileSession } from "../shared/file-session.ts";
 import { type Context, jsonText, parse, UsageError, warn } from "./command.ts";
 import { loadSettings } from "./settings.ts";
 import { readStdin } from "./stdin.ts";
 
 const SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
+const WITHDRAWN: Outcome = { status: "withdrawn", via: "script" };
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
 async function readForm(args: string[]): Promise<Form> {
@@ -32,16 +34,18 @@ function withdrawOnSignal({ store }: FileSession, id: string): void {
     process.once(signal, () => {
       if (!store.getOpen(id)) return;
       process.exitCode = 128 + constants.signals[signal];
-      store.settle(id, { status: "withdrawn", via: "script" });
+      store.settle(id, WITHDRAWN);
     });
   }
 }
 
 async function waitAndPrint(session: FileSession, form: Form): Promise<void> {
   const { store, publisher } = session;
+  const rejoins = store.open().length > 0;
   const { id, end } = askAndWait(store, form);
   if (store.getOpen(id) && !publisher.isPublished(id)) {
-    store.settle(id, { status: "withdrawn", via: "script" });
+    // A request of an earlier run stays, since an answer to it may be queued.
+    if (!rejoins) store.settle(id, WITHDRAWN);
     throw new Error("Nobody could answer, so the question was not asked.");
   }
   withdrawOnSignal(session, id);
@@ -59,15 +63,17 @@ export async function run({ args, agentDir, data }: Context): Promise<void> {
   const form = await readForm(args);
   void expireSecrets(data);
   const cwd = process.cwd();
+  const shown = await withContextFile(form, cwd, data);
+  if (shown.contextError) warn(shown.contextError);
   const session = openFileSession({
     data,
-    key: JSON.stringify(["script", cwd, form]),
+    key: JSON.stringify(["script", cwd, shown]),
     asker: { agent: "script", cwd },
     settings: await loadSettings(agentDir),
     warn,
   });
   try {
-    await waitAndPrint(session, form);
+    await waitAndPrint(session, shown);
   } finally {
     await session.close();
   }

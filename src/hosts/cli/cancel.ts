@@ -5,5 +5,6 @@ import { findRequest, report, VIA } from "./request.ts";
 export async function run({ args, data }: Context): Promise<void> {
   const [id] = parse(args, {}, 1).positionals;
   const inbox = new Inbox({ data, warn });
-  report(await inbox.submit(findRequest(inbox, id).request.id, { intent: "cancel", via: VIA }));
+  const { request } = findRequest(inbox, id);
+  report(await inbox.submit(request.id, { intent: "cancel", via: VIA }), inbox.get(request.id));
 }

@@ -3,7 +3,7 @@
 import { brief } from "../../core/text.ts";
 import type { Submitted } from "../../core/types.ts";
 import type { Inbox } from "../../inbox/inbox.ts";
-import { queuedText } from "../../inbox/words.ts";
+import { HELD, queuedText } from "../../inbox/words.ts";
 import type { Item } from "../../store/requests.ts";
 import { print, UsageError } from "./command.ts";
 
@@ -19,7 +19,9 @@ export function findRequest(inbox: Inbox, id: string | undefined): Item {
   throw new Error(`Several sessions ask "${brief(id, 40)}". Name one of them: ${ids.join(", ")}.`);
 }
 
-export function report(submitted: Submitted): void {
+/** Prints what came of the submission, or throws why it was refused. */
+export function report(submitted: Submitted, item: Item | undefined): void {
   if (submitted.state === "refused") throw new Error(submitted.message);
-  print(submitted.state === "sent" ? "Sent" : `Queued\n${queuedText(submitted.resume)}`);
+  if (submitted.state === "queued") print(`Queued\n${queuedText(submitted.resume)}`);
+  else print(item?.held ? `Sent\n${HELD}` : "Sent");
 }

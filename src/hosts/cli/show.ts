@@ -6,7 +6,7 @@ import { oneLine } from "../../core/text.ts";
 import type { Draft, Question, Request } from "../../core/types.ts";
 import { WORDS } from "../../core/words.ts";
 import { Inbox } from "../../inbox/inbox.ts";
-import { ageText, endingText, queuedText, sourceText, stateText } from "../../inbox/words.ts";
+import { ageText, endingText, HELD, queuedText, sourceText, stateText } from "../../inbox/words.ts";
 import type { Item, Source } from "../../store/requests.ts";
 import { type Context, parse, print, warn } from "./command.ts";
 import { findRequest } from "./request.ts";
@@ -75,7 +75,7 @@ function draftSections(request: Request, draft: Draft, heading: string): Line[] 
   ];
 }
 
-function requestText(item: Item, isAwaited: boolean): string {
+export function requestText(item: Item, isAwaited: boolean): string {
   const { request, outcome, queued } = item;
   const source = item.source as Source;
   const draft = outcome?.replacement ?? item.draft;
@@ -90,6 +90,7 @@ function requestText(item: Item, isAwaited: boolean): string {
       ...request.questions.map(questionText),
       ...draftSections(request, draft, outcome ? "Entered" : "Draft"),
       outcome && endingText(request, outcome, draft),
+      item.held && HELD,
       queued && queuedText(queued.resume),
     ],
     "\n\n",

@@ -6,6 +6,9 @@ import { projectOf } from "../words.ts";
 import { pageAddress } from "./address.ts";
 import type { Notice } from "./notice.ts";
 
+/** A rate limit lets some through, so a success does not show that a failure is over. */
+const WARN_EVERY_MS = 60 * 60_000;
+
 export interface Channel {
   name: "notifyCommand" | "ntfy";
   /** Rejects with the cause. */
@@ -34,8 +37,8 @@ export class Ringer {
   readonly #timers = new Map<string, NodeJS.Timeout>();
   /** The last send for each channel and request. A withdrawal waits for its notification, and nothing else does. */
   readonly #sending = new Map<string, Promise<void>>();
-  /** Channels that failed and have not worked since. */
-  readonly #failing = new Set<string>();
+  /** When each channel's last warning was given. */
+  readonly #warnedAt = new Map<string, number>();
 
   constructor(data: string, settings: { readonly values: Settings }, warn: (message: string) => void) {
     this.#data = data;
@@ -86,10 +89,10 @@ export class Ringer {
   async #deliver({ name, send }: Channel, notice: Notice): Promise<void> {
     try {
       await send(notice);
-      if (notice.event === "waiting") this.#failing.delete(name);
     } catch (error) {
-      if (!this.#failing.has(name)) this.#warn(`${name} failed: ${errorText(error)}. The question is not affected.`);
-      this.#failing.add(name);
+      if (Date.now() - (this.#warnedAt.get(name) ?? 0) < WARN_EVERY_MS) return;
+      this.#warnedAt.set(name, Date.now());
+      this.#warn(`${name} failed: ${errorText(error)}. The question is not affected.`);
     }
   }
 }

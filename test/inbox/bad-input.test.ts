@@ -1,0 +1,259 @@
+// The folder as other versions, crashes and full disks leave it.
+import { execFileSync, spawn } from "node:child_process";
+import { once } from "node:events";
+import {
+  appendFileSync,
+  chmodSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  statSync,
+  truncateSync,
+  writeFileSync,
+} from "node:fs";
+import { dirname, join, relative } from "node:path";
+import * as fc from "fast-check";
+import { describe, expect, onTestFinished, test } from "vitest";
+import { withAnswer } from "../../src/core/draft.ts";
+import { resultOf } from "../../src/core/result.ts";
+import { DEFAULTS } from "../../src/core/settings.ts";
+import { requestText } from "../../src/hosts/cli/show.ts";
+import { openFileSession } from "../../src/hosts/shared/file-session.ts";
+import { takeAssumptions } from "../../src/inbox/assumptions.ts";
+import { Inbox } from "../../src/inbox/inbox.ts";
+import { thisProcess } from "../../src/inbox/process.ts";
+import { pageAddress } from "../../src/inbox/ring/address.ts";
+import { askAndWait } from "../../src/store/asking.ts";
+import { BIN, DATABASE, machine, pick, until } from "../support/inbox.ts";
+import { formOf } from "../support/store.ts";
+
+const FIXTURE = join(import.meta.dirname, "../fixtures/inbox-format-1");
+
+const filesIn = (folder) =>
+  readdirSync(folder, { recursive: true, withFileTypes: true })
+    .filter((each) => each.isFile())
+    .map(({ parentPath, name }) => join(parentPath, name));
+
+/** A machine with the fixture's files. A script's session there has one request ended, one queued and one begun. */
+function stored() {
+  const box = machine();
+  for (const file of filesIn(FIXTURE)) {
+    const copy = join(box.data, relative(FIXTURE, file));
+    mkdirSync(dirname(copy), { recursive: true });
+    writeFileSync(copy, readFileSync(file, "utf8").replaceAll("DATA", box.data));
+  }
+  const warn = (message) => box.warnings.push(message);
+  const asker = { agent: "script", cwd: "/home/me/shop" };
+  const resume = () => {
+    const session = openFileSession({ data: box.data, key: "fixture", asker, settings: { values: DEFAULTS }, warn });
+    box.running.push(session);
+    return session;
+  };
+  return { box, resume, look: () => new Inbox({ data: box.data, warn }) };
+}
+
+const pathOf = (box, kind) => join(box.folder, box.files(kind).sort()[0]);
+const change = (path, fields) => writeFileSync(path, JSON.stringify({ ...JSON.parse(readFileSync(path)), ...fields }));
+const results = (store) => store.outbox().map(({ request, draft, outcome }) => resultOf(request, draft, outcome));
+const QUEUED = { status: "answered", answers: [{ question: "Deploy now?", selected: ["No"], note: "after lunch" }] };
+
+describe("format 1", () => {
+  test("opens whole for a viewer, the session and a parent", () => {
+    const { box, look, resume } = stored();
+    const draft = { answers: [{ text: "ledg" }], comments: [{ from: 2, to: 2, text: "Keep it for a week" }] };
+    expect(look().all()).toMatchObject([
+      { outcome: { status: "answered", via: "terminal", replacement: { answers: [{ picks: [1] }] } } },
+      { outcome: { via: "phone" }, queued: {} },
+      { request: { context: "Plan\nDrop the old table" }, draft, source: { agent: "script", running: false } },
+    ]);
+    const { store } = resume();
+    expect(results(store)).toEqual([QUEUED]);
+    expect(store.open()).toMatchObject([{ draft }]);
+    const assumed = [];
+    takeAssumptions(box.data, "parent", (each) => assumed.push(each))();
+    expect(assumed).toMatchObject([{ request: { questions: [{ question: "Which database?" }] } }]);
+    expect(pageAddress(box.data, "abc")).toBe("http://127.0.0.1:4848/#request=abc");
+    expect(box.warnings).toEqual([]);
+  });
+
+  test("a journal's torn last line costs only itself", async () => {
+    const { box, resume } = stored();
+    const journal = filesIn(join(box.data, "journals"))[0];
+    appendFileSync(journal, '\n{"v":2,"op":"sett');
+    await resume().close();
+    expect(results(resume().store)).toEqual([QUEUED]);
+    expect(box.warnings[0]).toMatch(/1 damaged record/);
+  });
+});
+
+describe("a file that cannot be used is passed over with one message", () => {
+  test.each([
+    ["a torn entry", (path) => truncateSync(path, 40), /damaged/],
+    ["an empty entry", (path) => truncateSync(path, 0), /damaged/],
+    ["an entry of another shape", (path) => change(path, { request: [] }), /damaged/],
+    [
+      "an entry with a control character",
+      (path) => change(path, { asker: { session: "", agent: "\x1b[2J", cwd: "" } }),
+      /damaged/,
+    ],
+    ["an oversized entry", (path) => truncateSync(path, 2 ** 32), /limit of 32 MB/],
+    ["a newer entry", (path) => change(path, { v: 2 }), /later version/],
+    ["a pipe", (path) => rmSync(path) ?? execFileSync("mkfifo", [path]), /not a regular file/],
+  ])("%s", (_name, spoil, cause) => {
+    const { box, look } = stored();
+    spoil(pathOf(box, "open"));
+    const inbox = look();
+    inbox.refresh();
+    inbox.refresh();
+    expect(inbox.all().filter(({ outcome, queued }) => !outcome || queued)).toHaveLength(1);
+    expect(box.warnings).toEqual([expect.stringMatching(cause)]);
+    expect(box.files("open")).toHaveLength(2);
+  });
+
+  test("the session publishes a damaged entry's request anew", () => {
+    const { box, look, resume } = stored();
+    truncateSync(pathOf(box, "draft").replace(/draft$/, "open"), 40);
+    resume();
+    expect(look().open()).toMatchObject([{ request: { questions: [{ question: "Which name?" }] } }]);
+  });
+
+  test("a queued answer outlives its entry's damage", () => {
+    const { box, resume } = stored();
+    truncateSync(pathOf(box, "reply").replace(/reply$/, "open"), 40);
+    expect(results(resume().store)).toEqual([QUEUED]);
+  });
+
+  test("a damaged reply does not block the next", async () => {
+    const { box, look, resume } = stored();
+    truncateSync(pathOf(box, "reply"), 40);
+    const inbox = look();
+    expect((await pick(inbox, inbox.open()[0], 0)).state).toBe("queued");
+    expect(results(resume().store)[0].answers[0].selected).toEqual(["Yes"]);
+  });
+});
+
+/** Every place in a JSON value, as a path. */
+const placesIn = (value) =>
+  typeof value === "object" && value
+    ? Object.keys(value).flatMap((key) => [[key], ...placesIn(value[key]).map((rest) => [key, ...rest])])
+    : [];
+
+test("no change to a stored file makes a reader throw, warn with a control character or send an unfit answer", async () => {
+  const odd = fc.constantFrom(
+    -1,
+    0,
+    1,
+    2,
+    0.5,
+    2 ** 53,
+    "",
+    "\x1b[2J",
+    "\0",
+    "x".repeat(9999),
+    [],
+    [7],
+    [0, 0],
+    [0, 1],
+    {},
+  );
+  const value = fc.oneof(odd, odd, fc.constant(undefined), fc.jsonValue({ maxDepth: 2 }));
+  const kind = fc.constantFrom("open", "open", "reply", "reply", "draft", "done");
+  const spoiling = fc.tuple(kind, fc.noBias(fc.nat()), value);
+  const property = fc.asyncProperty(fc.array(spoiling, { minLength: 1, maxLength: 2 }), async (spoilings) => {
+    const { box, look, resume } = stored();
+    for (const [kind, at, value] of spoilings) {
+      const names = box.files(kind).sort();
+      const path = join(box.folder, names[at % names.length]);
+      const content = JSON.parse(readFileSync(path, "utf8"));
+      const places = placesIn(content);
+      const place = places[Math.floor(at / 2) % places.length];
+      place.slice(0, -1).reduce((inner, key) => inner[key], content)[place.at(-1)] = structuredClone(value);
+      writeFileSync(path, JSON.stringify(content));
+    }
+    const inbox = look();
+    for (const item of inbox.all()) expect(requestText(item, false)).toContain(item.request.id);
+    const { store } = resume();
+    for (const { answers = [] } of results(store))
+      for (const { selected } of answers) expect([undefined, ["Yes"], ["No"]]).toContainEqual(selected);
+    expect(store.all()).toHaveLength(3);
+    expect(box.warnings.join()).not.toMatch(/\p{Cc}|cannot be used/u);
+    await box.dispose();
+  });
+  await fc.assert(property, { seed: 1, numRuns: Number(process.env.FUZZ_RUNS ?? 300) });
+});
+
+describe("an inbox that cannot be written", () => {
+  test("costs one warning, and asking works without it", async () => {
+    const box = machine();
+    mkdirSync(box.data);
+    writeFileSync(box.folder, "");
+    const asker = box.session();
+    for (const question of ["One?", "Two?"]) {
+      const { id, end } = askAndWait(asker.store, formOf({ ...DATABASE, question }));
+      expect(asker.publisher.isPublished(id)).toBe(false);
+      await pick(asker.store, asker.store.get(id), 1, "terminal");
+      expect((await end).outcome.status).toBe("answered");
+    }
+    expect(box.warnings).toEqual([expect.stringMatching(/inbox cannot be used/)]);
+  });
+
+  test("being read-only, refuses an answer and a script's question with the cause", async () => {
+    const box = machine();
+    const asker = box.session();
+    const id = asker.ask(DATABASE);
+    const { request } = box.viewer().open()[0];
+    chmodSync(box.folder, 0o500);
+    // Root obeys a folder's mode only in a user namespace of its own.
+    const program = [...(process.getuid() === 0 ? ["unshare", "--user"] : []), process.execPath, BIN];
+    const answering = await box.start(["answer", request.id, "1"], { program }).ended;
+    const asking = await box.start(["ask", "Deploy?"], { program }).ended;
+    chmodSync(box.folder, 0o700);
+    expect(answering).toMatchObject({ code: 1, stderr: expect.stringMatching(/could not be saved.*EACCES/) });
+    expect(asking).toMatchObject({
+      code: 1,
+      stderr: expect.stringMatching(/^.*cannot be used.*EACCES.*\n.*Nobody.*\n$/),
+    });
+    expect(asker.result(id)).toBeUndefined();
+  });
+
+  test("a folder that is deleted comes back with the open requests", async () => {
+    const box = machine();
+    const asker = box.session();
+    const id = asker.ask(DATABASE);
+    rmSync(box.folder, { recursive: true });
+    await until(() => box.files("open").length > 0);
+    const inbox = box.viewer();
+    expect(await pick(inbox, inbox.open()[0], 1)).toEqual({ state: "sent" });
+    expect(asker.result(id).status).toBe("answered");
+  });
+});
+
+test("a process that got a dead asker's id is not taken for it", async () => {
+  const { box, look, resume } = stored();
+  const other = spawn("sleep", ["600"]);
+  onTestFinished(() => other.kill());
+  await once(other, "spawn");
+  const owner = thisProcess().replace(/^\d+/, other.pid);
+  for (const name of box.files("open")) change(join(box.folder, name), { owner, awaited: true });
+  expect(look().open()).toMatchObject([{ source: { running: false } }]);
+  expect(results(resume().store)).toEqual([QUEUED]);
+});
+
+test("other users can read nothing, whatever the umask and the folder's mode were", async () => {
+  const box = machine();
+  const umask = process.umask(0);
+  onTestFinished(() => process.umask(umask));
+  mkdirSync(box.folder, { recursive: true, mode: 0o777 });
+  const script = box.start(["ask", "Deploy?"]);
+  const inbox = box.viewer();
+  const { request, draft } = await until(() => inbox.open()[0]);
+  inbox.edit(request.id, withAnswer(draft, 0, { text: "Later" }));
+  await until(() => filesIn(box.data).some((path) => /drafts.*json$/.test(path)));
+  script.child.kill("SIGKILL");
+  await script.ended;
+  await inbox.submit(request.id, { intent: "send", via: "phone" });
+  const names = readdirSync(box.data, { recursive: true });
+  expect(names.join()).toMatch(/\.reply/);
+  expect(names.filter((name) => statSync(join(box.data, name)).mode & 0o077)).toEqual([]);
+});
