@@ -32,6 +32,22 @@ export const COMMANDS: Record<string, Command> = {
     ].join("\n"),
     load: () => import("./ask.ts"),
   },
+  serve: {
+    usage: "[--port N] [--url ADDRESS] [--lan]",
+    summary: "Serve the inbox as a page, for a phone or another computer",
+    details: [
+      "--port N       Listen on this port instead of 27550.",
+      "--url ADDRESS  Admit the https:// address of tailscale serve, or of another proxy, and use it in links.",
+      "--lan          Listen on the local network too. That is not encrypted.",
+    ].join("\n"),
+    load: () => import("./serve/index.ts"),
+  },
+  pair: { usage: "", summary: "Print a link that pairs one more browser", load: () => import("./serve/pair.ts") },
+  devices: {
+    usage: "[revoke NAME]",
+    summary: "List the paired browsers, or cut one off",
+    load: () => import("./serve/devices.ts"),
+  },
   notify: {
     usage: "",
     summary: "Send a test notification through ntfy and notifyCommand",

@@ -113,8 +113,9 @@ const EntrySchema = v.object({
   /** The title, or the first question, as plain text. */
   subject: v.string(),
   questions: Index,
-  project: v.string(),
-  source: v.optional(SourceSchema),
+  /** The project and the agent. */
+  label: v.string(),
+  running: v.boolean(),
   /** An agent stands still until this is answered. */
   blocking: v.boolean(),
   /** Something has been entered. */

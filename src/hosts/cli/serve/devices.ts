@@ -1,0 +1,24 @@
+import { ageText } from "../../../inbox/words.ts";
+import { type Context, parse, print, UsageError } from "../command.ts";
+import { type Device, Pairing } from "./pairing.ts";
+
+function asTable(devices: Device[]): string {
+  const width = Math.max(...devices.map(({ name }) => name.length));
+  const row = ({ name, pairedAt, usedAt }: Device): string =>
+    `${name.padEnd(width)}  paired ${ageText(pairedAt)} ago, last used ${ageText(usedAt)} ago`;
+  return devices.map(row).join("\n");
+}
+
+export function run({ args, data }: Context): void {
+  const [action, name] = parse(args, {}, 2).positionals;
+  const pairing = new Pairing(data);
+  const devices = pairing.devices();
+  const listing = devices.length > 0 ? asTable(devices) : "No browser is paired.";
+  if (action === undefined) return print(listing);
+  if (action !== "revoke") throw new UsageError(`Unexpected argument "${action}".`);
+  if (name === undefined) throw new UsageError("Name the device to revoke.");
+  const device = devices.find((each) => each.name === name.trim().toLowerCase());
+  if (!device) throw new Error(`No device is named "${name}".\n${listing}`);
+  pairing.revoke(device);
+  print(`Revoked ${device.name}.`);
+}

@@ -1,0 +1,123 @@
+// Pairing codes and paired browsers. Each is one private file named by its hash, so that `serve`, `pair` and `devices`
+// need no lock, and removing the file is the whole of using a code or revoking a device.
+import { hash, randomBytes, randomInt } from "node:crypto";
+import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync, unlinkSync, utimesSync } from "node:fs";
+import { join } from "node:path";
+import * as v from "valibot";
+import { CleanText } from "../../../core/types.ts";
+import { PRIVATE_FOLDER, replaceFile } from "../../../inbox/files.ts";
+
+const CODE_MS = 5 * 60 * 1000;
+/** Without I, L, O and U, which are read as others. Twelve of these are 60 bits. */
+const CODE_LETTERS = "0123456789ABCDEFGHJKMNPQRSTVWXYZ";
+const USE_PRECISION_MS = 10_000;
+const PLATFORMS = { iphone: /iPhone/, ipad: /iPad/, android: /Android/, mac: /Mac/, windows: /Windows/, linux: /Linux/ };
+
+const CodeSchema = v.object({ v: v.literal(1), expiresAt: v.number() });
+const DeviceSchema = v.object({ v: v.literal(1), name: CleanText, pairedAt: CleanText });
+
+export interface Device {
+  name: string;
+  pairedAt: string;
+  /** The file's time of change, which can be set without bringing a revoked file back. */
+  usedAt: string;
+  path: string;
+}
+
+/** Undefined for a file that is missing, damaged or from a later version. */
+function read<Schema extends v.GenericSchema>(schema: Schema, path: string): v.InferOutput<Schema> | undefined {
+  try {
+    return v.parse(schema, JSON.parse(readFileSync(path, "utf8")));
+  } catch {
+    return undefined;
+  }
+}
+
+function attempt(change: () => void): boolean {
+  try {
+    change();
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+function readDevice(path: string): Device | undefined {
+  const device = read(DeviceSchema, path);
+  const usedAt = statSync(path, { throwIfNoEntry: false })?.mtime.toISOString();
+  return device && usedAt ? { name: device.name, pairedAt: device.pairedAt, usedAt, path } : undefined;
+}
+
+/** A code as it was issued, however it was typed. */
+function foldCode(typed: string): string {
+  return typed.normalize("NFKC").toUpperCase().replace(/[^0-9A-Z]/g, "").replace(/O/g, "0").replace(/[IL]/g, "1");
+}
+
+export class Pairing {
+  readonly #data: string;
+
+  /** `data` is our folder in the agent directory. */
+  constructor(data: string) {
+    this.#data = data;
+  }
+
+  /** As "K7QM-2XPD-9RTF". */
+  newCode(): string {
+    for (const path of this.#paths("codes")) {
+      if ((read(CodeSchema, path)?.expiresAt ?? 0) < Date.now()) rmSync(path, { force: true });
+    }
+    const code = Array.from({ length: 12 }, () => CODE_LETTERS[randomInt(CODE_LETTERS.length)]).join("");
+    this.#write("codes", code, { expiresAt: Date.now() + CODE_MS });
+    return code.replace(/.{4}(?!$)/g, "$&-");
+  }
+
+  claim(typed: string): boolean {
+    const path = this.#pathOf("codes", foldCode(typed));
+    const code = read(CodeSchema, path);
+    return code !== undefined && attempt(() => unlinkSync(path)) && Date.now() <= code.expiresAt;
+  }
+
+  addDevice(userAgent: string): { name: string; token: string } {
+    const platform = Object.entries(PLATFORMS).find(([, pattern]) => pattern.test(userAgent))?.[0] ?? "browser";
+    const taken = new Set(this.devices().map(({ name }) => name));
+    let name = platform;
+    for (let count = 2; taken.has(name); count++) name = `${platform}-${count}`;
+    const token = randomBytes(32).toString("base64url");
+    this.#write("devices", token, { name, pairedAt: new Date().toISOString() });
+    return { name, token };
+  }
+
+  /** The name of the device that has this token. Counts as a use. */
+  deviceOf(token: string): string | undefined {
+    const device = readDevice(this.#pathOf("devices", token));
+    const now = new Date();
+    if (device && now.getTime() - Date.parse(device.usedAt) > USE_PRECISION_MS)
+      attempt(() => utimesSync(device.path, now, now));
+    return device?.name;
+  }
+
+  /** Oldest first. */
+  devices(): Device[] {
+    const devices = this.#paths("devices").flatMap((path) => readDevice(path) ?? []);
+    return devices.sort((a, b) => a.pairedAt.localeCompare(b.pairedAt));
+  }
+
+  revoke({ path }: Device): void {
+    rmSync(path, { force: true });
+  }
+
+  #paths(kind: "codes" | "devices"): string[] {
+    const folder = join(this.#data, kind);
+    const names = existsSync(folder) ? readdirSync(folder) : [];
+    return names.filter((name) => name.endsWith(".json")).map((name) => join(folder, name));
+  }
+
+  #pathOf(kind: "codes" | "devices", secret: string): string {
+    return join(this.#data, kind, `${hash("sha256", secret)}.json`);
+  }
+
+  #write(kind: "codes" | "devices", secret: string, fields: object): void {
+    mkdirSync(join(this.#data, kind), { recursive: true, mode: PRIVATE_FOLDER });
+    replaceFile(this.#pathOf(kind, secret), JSON.stringify({ v: 1, ...fields }));
+  }
+}

@@ -1,0 +1,154 @@
+// The whole inbox as one page, for paired browsers.
+import { hasEntries } from "../../../core/draft.ts";
+import type { Item, Source } from "../../../store/requests.ts";
+import { type Entry, type Listing, type Paired, PairSchema, WatchSchema } from "../protocol.ts";
+import { endOf } from "./channel.ts";
+import { type Exchange, Refusal } from "./exchange.ts";
+import { HOME_SCREEN_FILES, HOME_SCREEN_HEAD } from "./home-screen.ts";
+import type { PageHost } from "./host.ts";
+import { type Guest, Pages, UNPAIRED } from "./pages.ts";
+import type { Reach } from "./senders.ts";
+import { listen, type PageServer } from "./server.ts";
+import { sendShell } from "./shell.ts";
+import { subjectOf } from "./title.ts";
+
+export interface InboxHost extends PageHost {
+  /** The open, the queued and the recently ended requests, the open ones in their order. */
+  all(): Item[];
+  /** Notices the changes that the store hears nothing of. */
+  refresh(): void;
+  sourceText(source: Source): string;
+  /** The name of the device that has this token. Counts as a use. */
+  deviceOf(token: string): string | undefined;
+  /** Uses up a pairing code. False if it is wrong, used or expired. */
+  claim(code: string): boolean;
+  /** Returns the new device's token. */
+  addDevice(userAgent: string): string;
+}
+
+const MAX_WRONG_CODES = 5;
+const WRONG_CODE_MS = 60_000;
+const ENDED_SHOWN = 20;
+/** While a page is open, this is how soon it hears of a killed agent, or that it is revoked. */
+const REFRESH_MS = 2000;
+/** Longer than a reply is held. */
+const IDLE_MS = 30_000;
+
+class InboxSite {
+  readonly #host: InboxHost;
+  readonly #pages: Pages;
+  /** When wrong codes came, from anywhere: behind a proxy, all senders have one address. */
+  #wrongCodes: number[] = [];
+  #refreshing?: NodeJS.Timeout;
+  #visitedAt = 0;
+
+  constructor(host: InboxHost) {
+    this.#host = host;
+    this.#pages = new Pages(host, (item) => {
+      const label = this.#labelOf(item);
+      return { label, title: `${label} · ${subjectOf(item.request)}` };
+    });
+  }
+
+  async handle(exchange: Exchange): Promise<void> {
+    const { path, request, response } = exchange;
+    const route = `${request.method} ${path}`;
+    const file = request.method === "GET" && HOME_SCREEN_FILES.get(path);
+    // With the shell at hand, the page opens while the server is away. One of an older build reloads itself.
+    if (file || route === "GET ") response.setHeader("cache-control", "private, max-age=604800");
+    if (file) return exchange.send(file.type, file.body);
+    if (route === "GET ") return sendShell(exchange, this.#pages.assets, "/", HOME_SCREEN_HEAD);
+    if (route.startsWith("GET assets/")) return this.#pages.assets.send(path, exchange);
+
+    const token = /^Bearer (\S+)$/.exec(request.headers.authorization ?? "")?.[1] ?? "";
+    const device = this.#host.deviceOf(token);
+    if (route === "POST pair") return this.#pair(exchange, device ? token : undefined);
+    if (!device) throw new Refusal(401, UNPAIRED);
+    this.#keepFresh();
+    const guest: Guest = {
+      browser: device,
+      via: /Mobi|Android/.test(request.headers["user-agent"] ?? "") ? "phone" : "browser",
+      isRevoked: () => this.#host.deviceOf(token) === undefined,
+    };
+    return route === "POST list" ? this.#list(exchange, guest) : this.#pages.handle(route, exchange, guest);
+  }
+
+  close(): void {
+    clearInterval(this.#refreshing);
+    this.#pages.close();
+  }
+
+  #keepFresh(): void {
+    this.#visitedAt = Date.now();
+    if (this.#refreshing) return;
+    this.#host.refresh();
+    this.#refreshing = setInterval(() => {
+      this.#host.refresh();
+      this.#pages.holds.check();
+      if (Date.now() - this.#visitedAt < IDLE_MS) return;
+      clearInterval(this.#refreshing);
+      this.#refreshing = undefined;
+    }, REFRESH_MS).unref();
+  }
+
+  /** A browser that is paired already keeps its token, so an old link in its history does no harm. */
+  async #pair(exchange: Exchange, token: string | undefined): Promise<void> {
+    const { code } = await exchange.message(PairSchema, 1024);
+    this.#wrongCodes = this.#wrongCodes.filter((at) => Date.now() - at < WRONG_CODE_MS);
+    const isLocked = this.#wrongCodes.length >= MAX_WRONG_CODES;
+    const isClaimed = !isLocked && this.#host.claim(code);
+    if (!isClaimed && !token) {
+      if (isLocked) throw new Refusal(429, "Too many wrong codes were tried. Wait a minute, and try again.");
+      this.#wrongCodes.push(Date.now());
+      throw new Refusal(403, "This code is wrong, used or over five minutes old. Run ask-anywhere pair for a new one.");
+    }
+    const paired: Paired = { token: token ?? this.#host.addDevice(exchange.request.headers["user-agent"] ?? "") };
+    await exchange.reply(paired);
+  }
+
+  async #list(exchange: Exchange, guest: Guest): Promise<void> {
+    const { seen } = await exchange.message(WatchSchema, 1024);
+    const crowded = await this.#pages.hold(exchange, guest, seen, () => this.#entries(guest));
+    const entries = this.#entries(guest);
+    const listing: Listing = { ...this.#pages.watched(entries, crowded), entries };
+    await exchange.reply(listing);
+  }
+
+  #entries(guest: Guest): Entry[] {
+    const all = this.#host.all();
+    const open = all.filter(({ outcome }) => !outcome);
+    const owed = all.filter(({ outcome, queued, held }) => outcome && (queued || held));
+    const ended = all.filter(({ outcome, queued, held }) => outcome && !queued && !held);
+    return [...open, ...owed, ...ended.slice(-ENDED_SHOWN).reverse()].map((item) => {
+      const { request, source } = item;
+      const end = endOf(item);
+      return {
+        id: request.id,
+        askedAt: request.askedAt,
+        subject: subjectOf(request),
+        questions: request.questions.length,
+        label: this.#labelOf(item),
+        running: source?.running ?? true,
+        blocking: this.#host.store.isAwaited(request.id),
+        begun: hasEntries(item.draft),
+        end: end && { ...end, here: this.#pages.channel(request.id).winner?.browser === guest.browser },
+      };
+    });
+  }
+
+  #labelOf({ source }: Item): string {
+    return source ? this.#host.sourceText(source) : "Pi";
+  }
+}
+
+export async function serveInbox(host: InboxHost, port: number, reach: Reach): Promise<PageServer> {
+  const site = new InboxSite(host);
+  const server = await listen(port, (exchange) => site.handle(exchange), reach);
+  return {
+    port: server.port,
+    close() {
+      site.close();
+      server.close();
+    },
+  };
+}
