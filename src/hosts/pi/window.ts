@@ -36,6 +36,12 @@ export class LazyWindow {
     return this.#use((window) => window.open(id));
   }
 
+  /** The page's address, with nothing launched. Undefined if it cannot be served. */
+  async address(id: string): Promise<string | undefined> {
+    await this.#use((window) => window.serve(id));
+    return this.status(id)?.address || undefined;
+  }
+
   status(id: string): WindowStatus | undefined {
     return this.#surface?.status(id);
   }

@@ -6,6 +6,7 @@ import { hasCode } from "../../../inbox/files.ts";
 import { Inbox } from "../../../inbox/inbox.ts";
 import { pageAddress, savePageAddress } from "../../../inbox/ring/address.ts";
 import { sourceText } from "../../../inbox/words.ts";
+import { expireSecrets } from "../../../secrets/files.ts";
 import { type InboxHost, serveInbox } from "../../../ui/web/server/inbox-site.ts";
 import type { Reach } from "../../../ui/web/server/senders.ts";
 import { pageFiles } from "../../shared/page-files.ts";
@@ -68,6 +69,7 @@ export async function run(context: Context): Promise<void> {
   try {
     const pairing = new Pairing(data);
     inbox.watch();
+    void expireSecrets(data);
     const server = await serveInbox(await hostFor(inbox, pairing, context), port, reach).catch((error) => {
       if (!hasCode(error, "EADDRINUSE", "EACCES")) throw new Error(`The page cannot be served: ${errorText(error)}.`);
       const cause = hasCode(error, "EACCES") ? "is not open to this user" : "is in use by another program";

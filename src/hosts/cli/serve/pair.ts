@@ -9,6 +9,7 @@ export function run({ args, data }: Context): void {
   const release = lockServing(data);
   release?.();
   const address = pageAddress(data);
-  if (release || !address) throw new Error("The inbox is not being served. Run ask-anywhere serve, which prints a link.");
+  if (release || !address)
+    throw new Error("The inbox is not being served. Run ask-anywhere serve, which prints a link.");
   printPairingLink(new Pairing(data), address);
 }

@@ -11,7 +11,14 @@ const CODE_MS = 5 * 60 * 1000;
 /** Without I, L, O and U, which are read as others. Twelve of these are 60 bits. */
 const CODE_LETTERS = "0123456789ABCDEFGHJKMNPQRSTVWXYZ";
 const USE_PRECISION_MS = 10_000;
-const PLATFORMS = { iphone: /iPhone/, ipad: /iPad/, android: /Android/, mac: /Mac/, windows: /Windows/, linux: /Linux/ };
+const PLATFORMS = {
+  iphone: /iPhone/,
+  ipad: /iPad/,
+  android: /Android/,
+  mac: /Mac/,
+  windows: /Windows/,
+  linux: /Linux/,
+};
 
 const CodeSchema = v.object({ v: v.literal(1), expiresAt: v.number() });
 const DeviceSchema = v.object({ v: v.literal(1), name: CleanText, pairedAt: CleanText });
@@ -50,7 +57,12 @@ function readDevice(path: string): Device | undefined {
 
 /** A code as it was issued, however it was typed. */
 function foldCode(typed: string): string {
-  return typed.normalize("NFKC").toUpperCase().replace(/[^0-9A-Z]/g, "").replace(/O/g, "0").replace(/[IL]/g, "1");
+  return typed
+    .normalize("NFKC")
+    .toUpperCase()
+    .replace(/[^0-9A-Z]/g, "")
+    .replace(/O/g, "0")
+    .replace(/[IL]/g, "1");
 }
 
 export class Pairing {

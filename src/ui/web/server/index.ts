@@ -67,13 +67,25 @@ export class WindowSurface {
     if (!grace || !this.#loadedPages?.channel(id).visits) await this.open(id);
   }
 
+  /** Serves a request's page and launches nothing. `status` then has its address. */
+  async serve(id: string): Promise<void> {
+    if (!this.#isOpen(id)) return;
+    const view = this.#viewOf(id);
+    try {
+      const port = await this.#listen(view);
+      if (this.#isOpen(id)) this.#host.places.set(id, { port, token: view.token });
+    } catch (error) {
+      this.#report(view, { address: "", note: `The window could not be prepared: ${brief(errorText(error), 160)}` });
+    }
+  }
+
   /** Serves a request where an earlier run did, for a page that may still be open. It launches nothing. */
   async resume(id: string): Promise<void> {
     const place = this.#host.places.get(id);
     if (!place || this.#views.has(id) || this.#isDisposed) return;
     const view = this.#viewOf(id);
     view.grace = pause(RETURN_MS, undefined, { ref: false });
-    await this.#serve(view, place.port).catch(() => {});
+    await this.#listen(view, place.port).catch(() => {});
     this.#follow(view);
   }
 
@@ -115,8 +127,8 @@ export class WindowSurface {
     return view;
   }
 
-  /** Starts the server if need be: on `port`, or on any if that is taken. Resolves to its origin. */
-  async #serve(view: View, port = 0): Promise<string> {
+  /** Starts the server if need be: on `port`, or on any if that is taken. Resolves to the one it has. */
+  async #listen(view: View, port = 0): Promise<number> {
     const pages = this.#pages();
     const start = (on: number): Promise<PageServer> =>
       listen(on, (exchange) => routeWindow(pages, [...this.#views.values()], exchange));
@@ -125,22 +137,17 @@ export class WindowSurface {
       this.#server = undefined;
       throw error;
     });
-    const origin = `http://127.0.0.1:${server.port}`;
-    this.#report(view, { address: `${origin}/${view.token}/` });
-    return origin;
+    this.#report(view, { address: `http://127.0.0.1:${server.port}/${view.token}/` });
+    return server.port;
   }
 
   async #show(view: View): Promise<void> {
-    const { id, token } = view;
-    try {
-      const origin = await this.#serve(view);
-      if (!this.#isOpen(id)) return;
-      this.#host.places.set(id, { port: Number(new URL(origin).port), token });
-      view.launcher ??= new Launcher(this.#host, this.#pages().channel(id), (note) => this.#report(view, { note }));
-      await view.launcher.show(`${origin}/${token}/`, () => origin + issueTicket(view));
-    } catch (error) {
-      this.#report(view, { note: `The window could not be prepared: ${brief(errorText(error), 160)}` });
-    }
+    await this.serve(view.id);
+    const address = view.status?.address;
+    if (!address || !this.#isOpen(view.id)) return;
+    const channel = this.#pages().channel(view.id);
+    view.launcher ??= new Launcher(this.#host, channel, (note) => this.#report(view, { note }));
+    await view.launcher.show(address, () => new URL(issueTicket(view), address).href);
   }
 
   #report(view: View, change: Partial<WindowStatus>): void {
