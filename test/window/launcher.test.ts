@@ -2,6 +2,7 @@
 import { cpSync, mkdirSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { beforeEach, describe, expect, test, vi } from "vitest";
+import { httpClient } from "../support/http.ts";
 import { fakeBrowser, launch, scratch, setEnv } from "./desktop.ts";
 import { NAME } from "./rig.ts";
 
@@ -20,7 +21,7 @@ function packageWith(library) {
 }
 
 async function expectAnswerable({ status }) {
-  expect((await (await fetch(`${status().address}state`)).json()).form.questions[0].question).toBe(NAME.question);
+  expect((await httpClient(status().address).load()).intro.form.questions[0].question).toBe(NAME.question);
 }
 
 describe.runIf(process.platform === "linux")("the launcher, on Linux", () => {
@@ -52,7 +53,8 @@ describe.runIf(process.platform === "linux")("the launcher, on Linux", () => {
     setEnv({ DISPLAY: "none", GDK_BACKEND: "x11" });
     const opened = await launch("auto", NAME, changes());
     expect(opened.status().note).toBe(`No native window (${cause}): opened in the browser.`);
-    await expect.poll(visited).toEqual([opened.status().address]);
+    await expect.poll(visited).toHaveLength(1);
+    expect((await fetch(visited()[0])).url).toBe(opened.status().address);
     await expectAnswerable(opened);
   });
 
@@ -74,9 +76,9 @@ describe.runIf(process.platform === "linux")("the launcher, on Linux", () => {
   test("drops the address when the request is settled, and the port when Pi is done", async () => {
     const { status, store, id, surface } = await launch("link", NAME);
     const { address } = status();
-    store.submit(id, { intent: "cancel", via: "terminal" });
+    await store.submit(id, { intent: "cancel", via: "terminal" });
     expect(status()).toBeUndefined();
-    expect(await (await fetch(`${address}state`)).json()).toMatchObject({ ended: "cancelled" });
+    expect((await httpClient(address).load()).end.status).toBe("cancelled");
     surface.dispose();
     await expect(fetch(address)).rejects.toThrow();
   });

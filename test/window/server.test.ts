@@ -1,69 +1,58 @@
 // The page's server, spoken to without a browser.
-import { once } from "node:events";
-import { request } from "node:http";
+import { cpSync, readdirSync, readFileSync, statSync, utimesSync, writeFileSync } from "node:fs";
 import { connect } from "node:net";
+import { join } from "node:path";
+import { gunzipSync } from "node:zlib";
 import * as fc from "fast-check";
+import * as v from "valibot";
 import { afterAll, describe, expect, onTestFinished, test } from "vitest";
-import { isPicks, isRow } from "../../src/core/draft.ts";
-import { MAX_EDITS, MAX_PAGES } from "../../src/ui/web/server/channel.ts";
+import { withAnswer } from "../../src/core/draft.ts";
+import { parseDraft } from "../../src/core/patch.ts";
+import { SubmittedSchema } from "../../src/core/types.ts";
+import { WindowPlaces } from "../../src/hosts/shared/window-places.ts";
+import { UpdateSchema } from "../../src/ui/web/protocol.ts";
 import { MAX_MESSAGE_BYTES } from "../../src/ui/web/server/exchange.ts";
 import { stage } from "../support/browser.ts";
+import { httpClient } from "../support/http.ts";
 import { memoryStore } from "../support/store.ts";
+import { fakeBrowser, launch, scratch, setEnv } from "./desktop.ts";
 import { CHECKS, DATABASE, NAME, PNG } from "./rig.ts";
 
-const { store, branch } = memoryStore();
+const { store, branch, disk } = memoryStore();
 const world = stage({}, { store });
 afterAll(() => world.stop());
 
-const textEdit = (text, n = 1) => ({ n, edit: { type: "text", q: 2, text } });
-const message = (...edits) => ({ client: "c", edits });
+const typed = (draft, text, q = 0) => withAnswer(draft, q, { text });
 
-async function serve() {
-  const id = world.ask({ questions: [DATABASE, CHECKS, NAME] });
-  const { port, origin, pathname } = new URL(await world.open(id));
-  /** Starts a request. A header that is null is left out, and a path from the root has no token added. */
-  function start(method, path, headers) {
-    const all = Object.entries({ origin, ...headers }).filter(([, value]) => value !== null);
-    const target = path.startsWith("/") ? path : pathname + path;
-    return request({ host: "127.0.0.1", port, method, path: target, headers: Object.fromEntries(all), agent: false });
-  }
-  async function reply(sent) {
-    const [response] = await once(sent, "response");
-    const text = Buffer.concat(await response.toArray()).toString();
-    sent.on("error", () => {}).destroy();
-    return { status: response.statusCode, headers: response.headers, text };
-  }
-  const encode = (body) => (typeof body === "string" || Buffer.isBuffer(body) ? body : JSON.stringify(body));
-  return {
-    id,
-    port,
-    token: pathname.slice(1, -1),
-    start,
-    reply,
-    get: (path, headers) => reply(start("GET", path, headers).end()),
-    post: (path, body, headers) => reply(start("POST", path, headers).end(encode(body))),
-    draft: () => store.get(id).draft,
-  };
+async function serve(...questions) {
+  const id = world.ask({ questions: questions.length > 0 ? questions : [NAME] });
+  const address = await world.open(id);
+  const http = httpClient(address);
+  const token = new URL(address).pathname.slice(1, -1);
+  return { ...http, id, token, page: await http.load(), draft: () => store.get(id).draft };
 }
 
 describe("who may ask", () => {
-  test("each request has its own token, on loopback, and it is never stored", async () => {
+  test("each request has its own token, on loopback, and the journal never has it", async () => {
     const [first, second] = [await serve(), await serve()];
     expect(world.surface.status(first.id).address).toMatch(/^http:\/\/127\.0\.0\.1:\d+\/[0-9a-f]{32}\/$/);
     expect(first.token).not.toBe(second.token);
-    const skips = ["picks", "picks"].map((type, q) => ({ n: q + 1, edit: { type, q, picks: [0] } }));
-    await first.post("edits", { ...message(...skips, textEdit("x", 3)), intent: "send" });
+    const message = { id: second.id, client: "c", intent: "send", draft: typed(first.draft(), "x") };
+    await first.post("submit", message);
     expect([world.result(first.id).status, world.result(second.id)]).toEqual(["answered", undefined]);
     expect(JSON.stringify([branch, world.result(first.id)])).not.toContain(first.token);
-    expect((await first.post("edits", message(textEdit("late", 4)))).status).toBe(410);
+    expect((await first.post("submit", message)).json.state).toBe("refused");
   });
 
   test("nothing is served without the token", async () => {
-    const { get, token } = await serve();
+    const { get, post, token } = await serve();
     const near = `${token.slice(0, -1)}${token.endsWith("0") ? "1" : "0"}`;
-    const paths = ["/", "/state", "//state", `/${near}/`, `/${token.slice(1)}/state`, `/${near}/assets/page/main.js`];
+    const paths = ["/", "//", `/${near}/`, `/${token.slice(1)}/`, `/${near}/assets/page/main.js`, `/open/${token}`];
     for (const path of [...paths, "assets/../../../package.json", "assets/page/../../index.ts", "assets/constructor/x"])
       expect([path, (await get(path)).status]).toEqual([path, 404]);
+    for (const route of ["sync", "submit", "picture", "secret", "setting", "link", "close"])
+      expect([route, (await post(`/${near}/${route}`, { client: "c" })).status]).toEqual([route, 404]);
+    expect([(await post("list")).status, (await post("pair", { code: "x" })).status]).toEqual([404, 404]);
     const { status, headers } = await get("");
     expect([status, headers["cache-control"]]).toEqual([200, "no-store"]);
     expect(headers["content-security-policy"]).toMatch(/default-src 'none'.*frame-ancestors 'none'/);
@@ -78,135 +67,307 @@ describe("who may ask", () => {
     [{ origin: null }, 403],
     [{ host: "localhost:9000", origin: "http://localhost:9000" }, 200],
   ])("a message with the headers %j gets %i", async (headers, status) => {
-    const { post, draft } = await serve();
-    expect((await post("edits", message(textEdit("x")), headers)).status).toBe(status);
-    expect(draft().answers[2].text).toBe(status === 200 ? "x" : "");
+    const { post, draft, page } = await serve();
+    const message = { client: "c", version: page.version, save: { n: 1, patch: { "0.text": [0, 0, "x"] } } };
+    expect((await post("sync", message, headers)).status).toBe(status);
+    expect(draft().answers[0].text).toBe(status === 200 ? "x" : "");
+  });
+
+  test.runIf(process.platform === "linux")("a browser is launched with a link that works once", async () => {
+    const visited = fakeBrowser();
+    setEnv({ DISPLAY: undefined, WAYLAND_DISPLAY: undefined });
+    const { address } = (await launch("browser", NAME)).status();
+    await expect.poll(visited).toHaveLength(1);
+    const [link] = visited();
+    expect(link).not.toContain(new URL(address).pathname.slice(1, -1));
+    expect((await fetch(link)).url).toBe(address);
+    expect(await (await fetch(link)).text()).toContain("has been used");
   });
 });
 
-describe("what may be sent", () => {
+describe("the shared draft", () => {
+  test("a held reply comes when the draft, a setting or the outcome changes", async () => {
+    const { id, load, draft } = await serve();
+    const after = async (change) => {
+      const held = (await load()).watch();
+      // A second round trip, so that the first has arrived.
+      await load();
+      await change();
+      return v.parse(UpdateSchema, (await held).json);
+    };
+    expect((await after(() => store.edit(id, typed(draft(), "led")))).draft.answers[0].text).toBe("led");
+    const restyled = await after(() => world.host.settings.set("window.palette", "rose"));
+    expect([restyled.look["window.palette"], restyled.draft]).toEqual(["rose", undefined]);
+    const { end } = await after(() => store.submit(id, { intent: "send", via: "terminal" }));
+    expect(end).toEqual({ status: "answered", via: "terminal", delivery: "sent", here: false });
+  });
+
+  test("one browser has three replies held, and the rest come at once", async () => {
+    const { id, page, draft } = await serve();
+    const replies = [];
+    const all = Array.from({ length: 20 }, async () => replies.push((await page.watch()).json.crowded));
+    await expect.poll(() => replies).toEqual(Array(17).fill(true));
+    store.edit(id, typed(draft(), "x"));
+    await Promise.all(all);
+    expect(replies.slice(17)).toEqual([false, false, false]);
+  });
+
+  test("a save is merged with what another surface wrote meanwhile", async () => {
+    const { id, page, draft } = await serve(NAME, { question: "Why?" });
+    store.edit(id, typed(draft(), "from the panel", 1));
+    const { json } = await page.save(typed(page.draft, "from the page"));
+    expect(draft().answers.map(({ text }) => text)).toEqual(["from the page", "from the panel"]);
+    expect(json).toMatchObject({ saved: true, draft: draft() });
+  });
+
+  test("a repeated or overtaken save is not applied, and terminal escapes are removed", async () => {
+    const { page, draft } = await serve();
+    await page.save(typed(page.draft, "new\x1b[2J"), 2);
+    for (const n of [1, 2]) expect((await page.save(typed(page.draft, "old"), n)).json.saved).toBe(false);
+    expect(draft().answers[0].text).toBe("new");
+  });
+
+  test("a save to a version that the server never had gets the draft instead", async () => {
+    const { post, draft } = await serve();
+    const { json } = await post("sync", { client: "c", version: "x", save: { n: 1, patch: { note: [0, 0, "a"] } } });
+    expect([json.saved, json.draft, draft().note]).toEqual([false, draft(), ""]);
+  });
+
+  test("what the page showed is sent, whatever the shared draft has become, and only that page sent it", async () => {
+    const { id, page, load, draft } = await serve();
+    const other = await load(undefined, "other");
+    store.edit(id, typed(draft(), "unseen"));
+    expect((await page.submit(typed(page.draft, "shown"))).json).toEqual({ state: "sent" });
+    expect(world.result(id).answers[0].text).toBe("shown");
+    expect([(await page.watch()).json.end.here, (await other.watch()).json.end.here]).toEqual([true, false]);
+  });
+
+  test("an answer that cannot be saved is refused, and stays open", async () => {
+    const { id, page } = await serve();
+    disk.isFull = true;
+    onTestFinished(() => void Object.assign(disk, { isFull: false }));
+    expect((await page.submit(typed(page.draft, "x"))).json.message).toContain("no space left");
+    expect(world.result(id)).toBeUndefined();
+  });
+
+  test("long replies and the page's files are compressed, and a build's files are kept for good", async () => {
+    const { get, post, page } = await serve({ question: "Long? ".repeat(500) });
+    const zipped = { "accept-encoding": "gzip" };
+    expect(JSON.parse(gunzipSync((await post("sync", { client: "c" }, zipped)).bytes).toString()).intro).toBeDefined();
+    const script = /src="([^"]+)"/.exec((await get("")).text)[1];
+    const { headers, bytes } = await get(script, zipped);
+    expect([headers["cache-control"], gunzipSync(bytes)]).toEqual([
+      expect.stringContaining("immutable"),
+      (await get(script)).bytes,
+    ]);
+    expect((await get(script.replace(page.build, "older"))).headers["cache-control"]).toBe("no-store");
+  });
+});
+
+describe("files", () => {
+  test("an uploaded picture can be shown and sent", async () => {
+    const { id, get, post, page } = await serve();
+    const { path } = (await post("picture", PNG)).json;
+    expect((await get(`picture?path=${path}`)).bytes).toEqual(PNG);
+    await page.submit(withAnswer(page.draft, 0, { images: [path] }));
+    expect(world.result(id).answers[0].images).toEqual([path]);
+    expect((await post("picture", PNG)).status).toBe(410);
+  });
+
+  test("no other file can be named: to attach, to read, or as a secret", async () => {
+    const { id, get, post, page, draft } = await serve(NAME, { question: "Key?", secret: true });
+    const outside = join(scratch(), "private.png");
+    writeFileSync(outside, PNG);
+    const { path } = (await post("picture", PNG)).json;
+    for (const name of [outside, `${path}/../../../../../../../..${outside}`]) {
+      const named = withAnswer(withAnswer(page.draft, 0, { images: [name] }), 1, { secret: name });
+      await page.save(named, name.length);
+      expect(draft()).toEqual(page.draft);
+      expect((await page.submit(named)).json).toMatchObject({ state: "refused", q: 0 });
+      expect((await page.submit(typed(withAnswer(page.draft, 1, { secret: name }), "x"))).json.q).toBe(1);
+      expect((await get(`picture?path=${name}`)).status).toBe(404);
+    }
+    store.edit(id, withAnswer(draft(), 0, { images: [outside] }));
+    expect((await get(`picture?path=${outside}`)).status).toBe(200);
+  });
+
+  test("a secret goes into a private file, and only its path anywhere else", async () => {
+    const { id, post, page } = await serve({ question: "Key?", secret: true });
+    const { path } = (await post("secret", { value: " hunter2\tüß " })).json;
+    expect([readFileSync(path, "utf8"), statSync(path).mode & 0o777]).toEqual([" hunter2\tüß ", 0o600]);
+    await page.submit(withAnswer(page.draft, 0, { secret: path }));
+    expect(world.result(id).answers).toEqual([{ question: "Key?", secret: path }]);
+    expect(JSON.stringify(branch)).not.toContain("hunter2");
+  });
+});
+
+describe("after a restart", () => {
+  async function restarted() {
+    const data = scratch();
+    const start = () => {
+      const run = stage({}, { store, places: new WindowPlaces(data) });
+      onTestFinished(() => run.stop());
+      return run;
+    };
+    const first = start();
+    const id = first.ask(NAME);
+    const address = await first.open(id);
+    const page = await httpClient(address).load();
+    const files = () => readdirSync(join(data, "windows")).map((name) => join(data, "windows", name));
+    return { id, address, page, files, first, second: start() };
+  }
+
+  test("a request has its old address and version, until it ends", async () => {
+    const { id, address, page, files, first, second } = await restarted();
+    expect(statSync(files()[0]).mode & 0o777).toBe(0o600);
+    first.surface.dispose();
+    await second.surface.resume(id);
+    expect(second.surface.status(id).address).toBe(address);
+    const { json } = await page.save(typed(page.draft, "meanwhile"));
+    expect([json.saved, json.run === page.run]).toEqual([true, false]);
+    await page.submit(typed(page.draft, "meanwhile"));
+    expect(files()).toEqual([]);
+  });
+
+  test("a port that is taken is replaced", async () => {
+    const { id, address, second } = await restarted();
+    await second.surface.resume(id);
+    const moved = await second.open(id);
+    expect(moved).not.toBe(address);
+    expect((await httpClient(moved).load()).intro.form.questions).toHaveLength(1);
+  });
+
+  test("a place in format 1 is read, and one that is damaged, newer or a week old is not", () => {
+    const data = scratch();
+    cpSync(join(import.meta.dirname, "../fixtures/web-format-1"), data, { recursive: true });
+    const places = new WindowPlaces(data);
+    expect(places.get("k3f9a2")).toEqual({ port: 40123, token: "0123456789abcdef0123456789abcdef" });
+    const path = join(data, "windows", readdirSync(join(data, "windows"))[0]);
+    const text = readFileSync(path, "utf8");
+    utimesSync(path, 1, 1);
+    expect(places.get("k3f9a2")).toBeUndefined();
+    for (const other of [text.slice(0, 20), JSON.stringify({ ...JSON.parse(text), v: 2 })]) {
+      writeFileSync(path, other);
+      expect(places.get("k3f9a2")).toBeUndefined();
+    }
+  });
+});
+
+describe("bad input", () => {
+  const save = (patch) => (page) => ({ client: "c", version: page.version, save: { n: 1, patch } });
+  const submit = (change) => (page) => ({ client: "c", intent: "send", draft: page.draft, ...change(page.draft) });
   test.each([
-    ["edits", "{", "not JSON"],
-    ["edits", [], "not an object"],
-    ["edits", { edits: [] }, "names no client"],
-    ["edits", { client: "c" }, "no list of edits"],
-    ["edits", { ...message(textEdit("x")), intent: "assumed" }, "intent is not known"],
-    ["edits", message(textEdit("x"), { n: 2, edit: { type: "picks", q: 0, picks: [0, 1] } }), "does not fit"],
-    ["edits", message({ n: 1, edit: { type: "images", q: 0, images: ["a.png"] } }), "does not fit"],
-    ["setting", { key: "surface", value: "window" }, "cannot change this setting"],
-    ["setting", { key: "window.zoom", value: 9000 }, "from 50 to 250"],
-    ["link", { url: "file:///tmp/a.html" }, "Only web and mail links"],
-    ["image?q=3", "x", "no such question"],
-  ])("%s refuses %j, and changes nothing", async (path, body, cause) => {
-    const { post, draft } = await serve();
+    ["sync", "not JSON", () => "{"],
+    ["sync", "not an object", () => "3"],
+    ["sync", 'no valid "client"', () => ({})],
+    ["sync", "do not fit", save({ "0.picks": [0, 1] })],
+    ["sync", "do not fit", save({ "7.text": [0, 0, "x"] })],
+    ["submit", 'no valid "intent"', submit(() => ({ intent: "assumed" }))],
+    ["submit", "does not fit", submit((draft) => ({ draft: withAnswer(draft, 0, { picks: [9] }) }))],
+    ["setting", 'no valid "key"', () => ({ key: "notifyCommand", value: "x" })],
+    ["setting", 'no valid "key"', () => ({ key: "keys.note", value: "f2" })],
+    ["setting", "from 50 to 250", () => ({ key: "window.zoom", value: 9000 })],
+    ["link", "Only web and mail links", () => ({ url: "file:///tmp/a.html" })],
+    ["secret", "No secret was asked for", () => ({ value: "x" })],
+    ["picture", "not a PNG", () => "x"],
+  ])("%s says %s, and changes nothing", async (path, cause, body) => {
+    const { post, draft, page, id } = await serve(DATABASE);
     const before = draft();
-    expect(await post(path, body)).toMatchObject({ status: 400, text: expect.stringContaining(cause) });
-    expect(draft()).toBe(before);
-  });
-
-  test("a repeated or overtaken edit is not applied, and terminal escapes are removed", async () => {
-    const { post, draft } = await serve();
-    await post("edits", message(textEdit("new\x1b[2J", 2)));
-    await post("edits", message(textEdit("old", 1), textEdit("again", 2)));
-    expect(draft().answers[2].text).toBe("new");
-  });
-
-  test("no file can be named, to attach or to read", async () => {
-    const { get, post, draft } = await serve();
-    const answer = { ...draft().answers[0], images: [import.meta.filename] };
-    await post("edits", message({ n: 1, edit: { type: "restore", q: 0, answer } }));
-    expect(draft().answers[0].images).toEqual([]);
-    expect((await get(`image?path=${import.meta.filename}`)).status).toBe(404);
+    const status = path === "picture" ? 422 : 400;
+    expect(await post(path, body(page))).toMatchObject({ status, text: expect.stringContaining(cause) });
+    expect([draft() === before, world.result(id)]).toEqual([true, undefined]);
   });
 
   test("a body over the limit is refused before it ends, with or without a length", async () => {
     const { start, reply, get } = await serve();
-    const declared = start("POST", "image?q=0", { "content-length": 2 ** 31 });
+    const declared = start("POST", "picture", { "content-length": 2 ** 31 });
     declared.flushHeaders();
     expect(await reply(declared)).toMatchObject({ status: 413, text: "The picture is over the limit of 20 MB." });
-    const endless = start("POST", "edits", { connection: "keep-alive" });
+    const endless = start("POST", "sync", { connection: "keep-alive" });
     endless.write(Buffer.alloc(MAX_MESSAGE_BYTES + 1));
     expect(await reply(endless)).toMatchObject({ status: 413, text: "The message is over the limit of 16 MB." });
-    expect((await get("state")).status).toBe(200);
+    expect((await get("")).status).toBe(200);
   });
 
   test("unfinished bodies share one allowance of memory, which comes back", async () => {
     const { start, reply, post } = await serve();
     const body = Buffer.alloc(MAX_MESSAGE_BYTES - 1, " ");
-    const uploads = Array.from({ length: 5 }, () => start("POST", "edits", { connection: "keep-alive" }));
+    const uploads = Array.from({ length: 5 }, () => start("POST", "sync", { connection: "keep-alive" }));
     for (const upload of uploads) upload.write(body);
     expect(await Promise.any(uploads.map(reply))).toMatchObject({ status: 503 });
     for (const upload of uploads) upload.destroy();
-    await expect.poll(async () => (await post("edits", body)).text).toBe("The message is not JSON.");
-  });
-
-  test("edits, pictures and pages have their limits", async () => {
-    const { post, get, start } = await serve();
-    const edits = Array.from({ length: MAX_EDITS + 1 }, (_, index) => textEdit("x", index + 1));
-    expect((await post("edits", message(...edits))).status).toBe(413);
-    const pictures = Array.from({ length: 11 }, (_, index) => post("image?q=0", Buffer.from([...PNG, index])));
-    expect((await Promise.all(pictures)).filter(({ status }) => status !== 200)).toMatchObject([{ status: 413 }]);
-    for (let count = 0; count < MAX_PAGES; count++) {
-      const [stream] = await once(start("GET", "events?client=c").end(), "response");
-      onTestFinished(() => stream.destroy());
-    }
-    expect((await get("events?client=c")).status).toBe(429);
+    await expect.poll(async () => (await post("sync", body)).text).toBe("The message is not JSON.");
   });
 });
 
 describe("seeded fuzz", () => {
-  const mostly = (usual) => fc.oneof({ arbitrary: usual, weight: 9 }, { arbitrary: fc.jsonValue(), weight: 1 });
-  const small = mostly(fc.constantFrom(0, 0, 1, 1, 2, 2, 3, -1));
-  const edit = fc.record(
-    {
-      type: mostly(fc.constantFrom(..."picks text images confirm skip note askBack focus restore".split(" "))),
-      q: fc.option(small, { nil: undefined }),
-      row: small,
-      picks: mostly(fc.array(small, { maxLength: 2 })),
-      text: mostly(fc.string({ unit: "binary" })),
-      skipped: mostly(fc.boolean()),
-    },
-    { requiredKeys: ["type", "q", "text", "picks"] },
+  const mostly = (usual) => fc.oneof({ arbitrary: usual, weight: 14 }, { arbitrary: fc.jsonValue(), weight: 1 });
+  const small = fc.constantFrom(0, 0, 1, 1, 2, 2, 3, -1);
+  const text = fc.string({ unit: fc.oneof(fc.constantFrom("\x1b", "[", "\u202e", "\ud800", "a"), fc.string()) });
+  const splice = fc.tuple(fc.nat(5), fc.nat(5), text);
+  const at = (...names) =>
+    fc.tuple(fc.constantFrom(0, 1, 2, 2, 3, -1, "length"), fc.constantFrom(...names)).map((parts) => parts.join("."));
+  const change = fc.oneof(
+    fc.tuple(at("text", "note"), mostly(splice)),
+    fc.tuple(fc.constantFrom("note", "askBack", "answers", "__proto__"), mostly(splice)),
+    fc.tuple(at("picks"), mostly(fc.array(small, { maxLength: 2 }))),
+    fc.tuple(at("row", "unticked"), mostly(small)),
+    fc.tuple(at("search", "secret"), mostly(text)),
+    fc.tuple(at("images"), mostly(fc.array(text, { maxLength: 2 }))),
+    fc.tuple(at("state"), mostly(fc.constantFrom("open", "confirmed", "skipped"))),
+    fc.tuple(fc.constantFrom("tab", "comment"), mostly(small)),
+    fc.tuple(fc.constant("field"), mostly(fc.constantFrom("rows", "text", "comment", "askBack"))),
+    fc.tuple(fc.constant("comments"), fc.array(fc.record({ from: small, to: small, text }), { maxLength: 2 })),
   );
-  const body = fc.record({
-    client: mostly(fc.stringMatching(/^[a-z]{6}$/)),
-    edits: mostly(fc.array(mostly(fc.record({ n: mostly(fc.nat()), edit })), { minLength: 1, maxLength: 2 })),
+  const fields = fc.record({
+    client: mostly(fc.constantFrom("a", "b")),
+    patch: mostly(fc.array(change, { minLength: 1, maxLength: 2 }).map(Object.fromEntries)),
+    intent: mostly(fc.constantFrom("send", "clarify")),
     key: mostly(fc.constantFrom("window.zoom", "window.theme", "__proto__")),
     value: fc.jsonValue(),
+    /** How many versions behind the sender is. */
+    lag: fc.nat(3),
   });
 
   test("any message is taken or refused with a reason, and the draft stays valid", async () => {
-    const { id, post, draft } = await serve();
-    const [seen, drafts] = [new Set(), new Set()];
-    const path = fc.constantFrom("edits", "edits", "edits", "edits", "setting", "image?q=1", "remove-image?q=x", "x");
-    const property = fc.asyncProperty(path, mostly(body), async (target, value) => {
-      const { status, text } = await post(target, JSON.stringify(value));
-      seen.add(status);
-      drafts.add(JSON.stringify(draft()));
-      expect(text).toMatch(status === 200 ? /^\{/ : /^.{10,300}$/);
-      for (const [q, question] of store.get(id).request.questions.entries()) {
-        const { picks, row, text: own, images } = draft().answers[q];
-        expect([isPicks(question, picks ?? []), isRow(question, row ?? 0) || row === null]).toEqual([true, true]);
-        expect([typeof own, images]).toEqual(["string", []]);
-      }
+    let open = await serve(DATABASE, CHECKS, NAME);
+    let versions = [open.page.version];
+    const [statuses, drafts, states] = [new Set(), new Set(), new Set()];
+    let n = 0;
+    const route = fc.constantFrom(..."sync sync sync sync sync sync submit setting picture secret x".split(" "));
+    const property = fc.asyncProperty(route, fields, async (path, { patch, lag, ...rest }) => {
+      const message = { ...rest, version: versions.at(-1 - lag) ?? versions[0], save: { n: ++n, patch } };
+      const { status, text: said, json } = await open.post(path, { ...message, draft: open.draft() });
+      statuses.add(status);
+      expect(said).toMatch(status === 200 ? /^\{/ : /^.{10,300}$/);
+      if (json && path === "sync") versions.push(v.parse(UpdateSchema, json).version);
+      if (json && path === "submit") states.add(v.parse(SubmittedSchema, json).state);
+      const { request, draft, outcome } = store.get(open.id);
+      drafts.add(JSON.stringify(draft));
+      expect(parseDraft(request, draft)).toEqual(draft);
+      expect(JSON.stringify(draft)).not.toMatch(/(?<!\\)\\u001b|\u202e|"images":\["|"secret":"[^"]/);
+      if (!outcome) return;
+      open = await serve(DATABASE, CHECKS, NAME);
+      versions = [open.page.version];
     });
-    await fc.assert(property, { seed: 5, numRuns: 600 });
-    expect([...seen].sort()).toEqual([200, 400, 404, 422]);
-    expect(drafts.size).toBeGreaterThan(20);
+    await fc.assert(property, { seed: 5, numRuns: 800 });
+    expect([...statuses].sort()).toEqual([200, 400, 404, 422]);
+    expect([...states].sort()).toEqual(["refused", "sent"]);
+    expect(drafts.size).toBeGreaterThan(50);
   });
 
   test("broken HTTP ends its own connection and no more", async () => {
     const { port, token, get } = await serve();
-    const whole = `POST /${token}/edits HTTP/1.1\r\nHost: localhost\r\nOrigin: http://localhost\r\nContent-Length: 25\r\n\r\n{"client":"c","edits":[]}`;
+    const whole = `POST /${token}/sync HTTP/1.1\r\nHost: localhost\r\nOrigin: http://localhost\r\nContent-Length: 14\r\n\r\n{"client":"c"}`;
     const cut = fc.nat(whole.length);
     const property = fc.asyncProperty(cut, cut, fc.uint8Array(), async (from, to, noise) => {
-      const socket = connect(port, "127.0.0.1").on("error", () => {});
+      const socket = connect(Number(port), "127.0.0.1").on("error", () => {});
       socket.end(Buffer.concat([Buffer.from(whole.slice(0, from)), noise, Buffer.from(whole.slice(to))]));
       let answer = "";
       await new Promise((resolve) => socket.on("data", (data) => (answer += data)).on("close", resolve));
       expect(answer).not.toMatch(/^HTTP\/1.1 5/m);
     });
     await fc.assert(property, { seed: 5, numRuns: 200 });
-    expect((await get("state")).status).toBe(200);
+    expect((await get("")).status).toBe(200);
   });
 });

@@ -14,7 +14,7 @@ export function run({ args, data }: Context): void {
   const pairing = new Pairing(data);
   const devices = pairing.devices();
   const listing = devices.length > 0 ? asTable(devices) : "No browser is paired.";
-  if (action === undefined) return print(listing);
+  if (action === undefined) return void print(listing);
   if (action !== "revoke") throw new UsageError(`Unexpected argument "${action}".`);
   if (name === undefined) throw new UsageError("Name the device to revoke.");
   const device = devices.find((each) => each.name === name.trim().toLowerCase());
