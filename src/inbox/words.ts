@@ -4,19 +4,7 @@ import { brief } from "../core/text.ts";
 import type { Draft, Form, Outcome } from "../core/types.ts";
 import type { Item } from "../store/requests.ts";
 
-const UNITS = [
-  ["d", 86_400],
-  ["h", 3600],
-  ["m", 60],
-] as const;
-
-/** As "40s", "5m", "3h" or "2d". */
-export function ageText(askedAt: string, now = Date.now()): string {
-  const seconds = Math.max(0, Math.floor((now - Date.parse(askedAt)) / 1000) || 0);
-  const [unit, size] = UNITS.find(([, each]) => seconds >= each) ?? ["s", 1];
-  return `${Math.floor(seconds / size)}${unit}`;
-}
-
+export { ageText } from "../core/age.ts";
 export { projectOf, sourceText } from "../core/source.ts";
 
 /** A request in one line: its title or first question, and how many more questions it has. */

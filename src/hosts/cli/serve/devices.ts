@@ -1,4 +1,4 @@
-import { ageText } from "../../../inbox/words.ts";
+import { ageText } from "../../../core/age.ts";
 import { type Context, parse, print, UsageError } from "../command.ts";
 import { type Device, Pairing } from "./pairing.ts";
 

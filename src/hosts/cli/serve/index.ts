@@ -5,7 +5,6 @@ import { errorText } from "../../../core/text.ts";
 import { hasCode } from "../../../inbox/files.ts";
 import { Inbox } from "../../../inbox/inbox.ts";
 import { pageAddress, savePageAddress } from "../../../inbox/ring/address.ts";
-import { sourceText } from "../../../inbox/words.ts";
 import { expireSecrets } from "../../../secrets/files.ts";
 import { type InboxHost, serveInbox } from "../../../ui/web/server/inbox-site.ts";
 import type { Reach } from "../../../ui/web/server/senders.ts";
@@ -25,7 +24,6 @@ async function hostFor(inbox: Inbox, pairing: Pairing, { agentDir, data }: Conte
     files: pageFiles(data),
     all: () => inbox.all(),
     refresh: () => inbox.refresh(),
-    sourceText,
     deviceOf: (token) => pairing.deviceOf(token),
     claim: (code) => pairing.claim(code),
     addDevice(userAgent) {

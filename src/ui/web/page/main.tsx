@@ -1,5 +1,7 @@
 import "./styles/index.css";
 import { render } from "preact";
+import { InboxApp } from "./inbox/app.tsx";
+import { IS_INBOX } from "./net/api.ts";
 import { Connection } from "./net/connection.ts";
 import { SharedLook } from "./net/look.ts";
 import { Appearance } from "./state/appearance.ts";
@@ -15,4 +17,5 @@ async function start(): Promise<void> {
   render(<RequestView connection={connection} appearance={appearance} />, document.body);
 }
 
-start().catch((error) => render(<Failure error={error} />, document.body));
+if (IS_INBOX) render(<InboxApp look={look} appearance={appearance} />, document.body);
+else start().catch((error) => render(<Failure error={error} />, document.body));

@@ -18,6 +18,8 @@ export interface PageHost {
   /** The package's folder. */
   root: string;
   files: PageFiles;
+  /** The name of the session whose requests have no `source`. */
+  sessionName?(): string | undefined;
 }
 
 /** Where a request's page is served. */
@@ -37,7 +39,6 @@ export interface WindowHost extends PageHost {
   /** Writable and persistent. It may not exist yet. */
   cacheDir: string;
   places: Places;
-  sessionName(): string | undefined;
   /** Called when `status()` has changed. */
   onStatus(): void;
 }

@@ -1,6 +1,7 @@
 // The whole inbox as one page, for paired browsers.
 import { hasEntries } from "../../../core/draft.ts";
-import type { Item, Source } from "../../../store/requests.ts";
+import { sourceText } from "../../../core/source.ts";
+import type { Item } from "../../../store/requests.ts";
 import { type Entry, type Listing, type Paired, PairSchema, WatchSchema } from "../protocol.ts";
 import { endOf } from "./channel.ts";
 import { type Exchange, Refusal } from "./exchange.ts";
@@ -17,7 +18,6 @@ export interface InboxHost extends PageHost {
   all(): Item[];
   /** Notices the changes that the store hears nothing of. */
   refresh(): void;
-  sourceText(source: Source): string;
   /** The name of the device that has this token. Counts as a use. */
   deviceOf(token: string): string | undefined;
   /** Uses up a pairing code. False if it is wrong, used or expired. */
@@ -44,10 +44,7 @@ class InboxSite {
 
   constructor(host: InboxHost) {
     this.#host = host;
-    this.#pages = new Pages(host, (item) => {
-      const label = this.#labelOf(item);
-      return { label, title: `${label} · ${subjectOf(item.request)}` };
-    });
+    this.#pages = new Pages(host);
   }
 
   async handle(exchange: Exchange): Promise<void> {
@@ -127,17 +124,13 @@ class InboxSite {
         askedAt: request.askedAt,
         subject: subjectOf(request),
         questions: request.questions.length,
-        label: this.#labelOf(item),
+        label: source ? sourceText(source) : "Pi",
         running: source?.running ?? true,
         blocking: this.#host.store.isAwaited(request.id),
         begun: hasEntries(item.draft),
         end: end && { ...end, here: this.#pages.channel(request.id).winner?.browser === guest.browser },
       };
     });
-  }
-
-  #labelOf({ source }: Item): string {
-    return source ? this.#host.sourceText(source) : "Pi";
   }
 }
 

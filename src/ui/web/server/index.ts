@@ -7,7 +7,6 @@ import type { WindowHost } from "./host.ts";
 import { Launcher } from "./launcher.ts";
 import { Pages } from "./pages.ts";
 import { listen, type PageServer } from "./server.ts";
-import { titleOf } from "./title.ts";
 import { type Door, issueTicket, newToken, routeWindow } from "./window-routes.ts";
 
 export type { WindowHost };
@@ -106,10 +105,7 @@ export class WindowSurface {
   }
 
   #pages(): Pages {
-    this.#loadedPages ??= new Pages(this.#host, ({ request }) => {
-      const label = this.#host.sessionName();
-      return { label, title: titleOf(request, label) };
-    });
+    this.#loadedPages ??= new Pages(this.#host);
     return this.#loadedPages;
   }
 

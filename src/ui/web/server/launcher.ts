@@ -31,10 +31,14 @@ export class Launcher {
     if (choice === "link") return;
     if (choice === "browser") return this.#showInBrowser(ticket());
 
-    const { request } = this.#channel.item();
-    const title = titleOf(request, this.#host.sessionName());
+    const item = this.#channel.item();
+    const title = titleOf(item, this.#host.sessionName?.());
     try {
-      this.#native = openNative(this.#host, { url: `${address}?native`, title, atPointer: !!request.followCursor });
+      this.#native = openNative(this.#host, {
+        url: `${address}?native`,
+        title,
+        atPointer: !!item.request.followCursor,
+      });
       await this.#native.shown;
     } catch (error) {
       const cause = brief(errorText(error), 120).replace(/\.$/, "");

@@ -4,6 +4,7 @@ import { readFile } from "node:fs/promises";
 import { extname } from "node:path";
 import { MAX_IMAGE_BYTES } from "../../../core/limits.ts";
 import { readSetting } from "../../../core/settings.ts";
+import { sourceText } from "../../../core/source.ts";
 import { errorText } from "../../../core/text.ts";
 import type { Item } from "../../../store/requests.ts";
 import {
@@ -24,6 +25,7 @@ import { type Exchange, Refusal } from "./exchange.ts";
 import { Holds } from "./holds.ts";
 import type { PageHost } from "./host.ts";
 import { isPrivate } from "./senders.ts";
+import { titleOf } from "./title.ts";
 
 /** A visitor whose token is known. */
 export interface Guest extends Visitor {
@@ -56,16 +58,14 @@ export class Pages {
   readonly assets: Assets;
   readonly holds = new Holds();
   readonly #host: PageHost;
-  readonly #describe: (item: Item) => Pick<Intro, "title" | "label">;
   readonly #run = randomUUID().slice(0, 8);
   readonly #channels = new Map<string, Channel>();
   readonly #subscriptions: (() => void)[];
 
   /** Throws, naming the cure, if the page was not built. */
-  constructor(host: PageHost, describe: (item: Item) => Pick<Intro, "title" | "label">) {
+  constructor(host: PageHost) {
     this.assets = new Assets(host.root);
     this.#host = host;
-    this.#describe = describe;
     this.#subscriptions = [host.settings.subscribe(this.holds.check), host.store.subscribe(this.holds.check)];
   }
 
@@ -157,7 +157,10 @@ export class Pages {
 
   #introOf(item: Item, { request }: Exchange): Intro {
     const secretElsewhere = isPrivate(request) ? undefined : SECRET_ELSEWHERE;
-    return { form: item.request, ...this.#describe(item), source: item.source, secretElsewhere };
+    const { source } = item;
+    const session = this.#host.sessionName?.();
+    const label = source ? sourceText(source) : session;
+    return { form: item.request, title: titleOf(item, session), label, source, secretElsewhere };
   }
 
   async #changeSetting(exchange: Exchange): Promise<void> {

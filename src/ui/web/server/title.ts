@@ -1,6 +1,8 @@
 import { plainText } from "../../../core/inline.ts";
+import { sourceText } from "../../../core/source.ts";
 import { brief } from "../../../core/text.ts";
 import type { Form } from "../../../core/types.ts";
+import type { Item } from "../../../store/requests.ts";
 
 /** What a request is about, as one line of plain text. */
 export function subjectOf({ title, questions }: Form): string {
@@ -9,6 +11,7 @@ export function subjectOf({ title, questions }: Form): string {
 }
 
 /** The title of the native window and of the browser's tab. */
-export function titleOf(form: Form, session: string | undefined): string {
-  return ["Pi", session && brief(session, 120), subjectOf(form)].filter(Boolean).join(" · ");
+export function titleOf({ request, source }: Item, session: string | undefined): string {
+  const asker = source ? [sourceText(source)] : ["Pi", session && brief(session, 120)];
+  return [...asker, subjectOf(request)].filter(Boolean).join(" · ");
 }

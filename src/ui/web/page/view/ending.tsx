@@ -32,7 +32,8 @@ const PLACES: Record<string, string> = {
   events: "a remote card",
   decisions: "/decisions",
   cli: "the command line",
-  serve: "a paired browser",
+  phone: "a phone",
+  browser: "a paired browser",
 };
 
 function titleOf({ status, delivery, here, via }: Ending): string {
