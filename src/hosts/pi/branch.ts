@@ -13,6 +13,11 @@ export function requestIdOf({ id, request }: JsonObject): unknown {
   return isObject(request) ? request.id : id;
 }
 
+/** Whether a call's result, by its details, carries the request's outcome. */
+export function hasOutcome(details: unknown): boolean {
+  return isObject(details) && details.status !== undefined && details.status !== "pending";
+}
+
 /** Our entries on the branch, with a `delivered` entry wherever one of Pi's messages carries an outcome. */
 export function readBranch(branch: readonly SessionEntry[]): unknown[] {
   const stored: unknown[] = [];
@@ -46,8 +51,7 @@ export function readBranch(branch: readonly SessionEntry[]): unknown[] {
       } else if (message.role === "assistant" && calls.size > 0) {
         message.content.forEach((part) => void (part.type === "toolCall" && calls.delete(part.id)));
       } else if (message.role === "toolResult" && message.toolName === TOOL_NAME) {
-        const status = isObject(message.details) ? message.details.status : undefined;
-        learn(message.toolCallId, { hasOutcome: status !== undefined && status !== "pending" });
+        learn(message.toolCallId, { hasOutcome: hasOutcome(message.details) });
       }
     } else if (entry.type === "custom" && entry.customType === JOURNAL_TYPE) {
       stored.push(entry.data);

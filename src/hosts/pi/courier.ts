@@ -7,6 +7,7 @@ import type { Item } from "../../store/requests.ts";
 import { MESSAGE_TYPE } from "./branch.ts";
 import { type PackedResult, withPictures } from "./pictures.ts";
 import type { Runtime } from "./runtime.ts";
+import { appendWhole } from "./session-file.ts";
 
 /** Pi has no event for the end of being busy with something other than a run, such as compacting. */
 const POLL_MS = 100;
@@ -15,6 +16,11 @@ type Parcel = Omit<CustomMessageEntryDraft, "content"> & PackedResult;
 
 function isFromProse({ request }: Item): boolean {
   return request.origin.kind === "prose";
+}
+
+/** A dismissal alone gives the model nothing to go on with. */
+function isWorthARun({ outcome }: Item): boolean {
+  return outcome?.status !== "cancelled";
 }
 
 /** The answers to /ask, as the person would have typed them. */
@@ -30,7 +36,7 @@ export class Courier {
   readonly #runtime: Runtime;
   /** The person stopped the last run, and has sent nothing since. */
   #isStopped = false;
-  /** Outcomes that have had their one try at starting a run, or must not have one. */
+  /** Outcomes that may not start a run: each has one try, and those found when a session opens have none. */
   readonly #quiet = new Set<string>();
   #timer?: NodeJS.Timeout;
   /** No run may start until every extension has had its session start. */
@@ -38,14 +44,19 @@ export class Courier {
 
   constructor(runtime: Runtime) {
     this.#runtime = runtime;
-    runtime.store.subscribe(({ type }) => {
-      if (type === "restored") {
+    const { store } = runtime;
+    store.subscribe((change) => {
+      if (change.type === "restored") {
         this.#isStopped = false;
         this.#quiet.clear();
-        // Opening a session is no order to go on.
-        for (const { request } of runtime.store.outbox()) this.#quiet.add(request.id);
-      }
-      if (type === "settled" || type === "restored") this.#schedule(0);
+        for (const { request } of store.outbox()) this.#quiet.add(request.id);
+      } else if (change.type === "settled") {
+        // A request that was reopened has a new outcome, with a try of its own.
+        this.#quiet.delete(change.id);
+        // Whoever submitted it looks next, and must not be told that the model has it.
+        if (this.#isStopped) this.#hold(this.#owedResults());
+      } else return;
+      this.#schedule(0);
     });
   }
 
@@ -61,6 +72,13 @@ export class Courier {
     this.#schedule(0);
   }
 
+  /** The model is about to read all that is on the branch. */
+  onRunStart(): void {
+    const { store } = this.#runtime;
+    this.#isStopped = false;
+    for (const { request, held } of store.all()) if (held) store.setHeld(request.id, false);
+  }
+
   onSettled(aborted: boolean): void {
     this.#isStopped = aborted;
     this.#runtime.store.reconcile();
@@ -70,7 +88,7 @@ export class Courier {
   /** Puts what is owed on the branch without starting a run, as a prompt is about to. */
   async beforePrompt(): Promise<void> {
     this.#isStopped = false;
-    if (this.#runtime.ctx.isIdle()) await this.#send(this.#owedResults(), false);
+    if (this.#runtime.ctx.isIdle()) await this.#send(this.#owedResults(), false).catch((error) => this.#warn(error));
   }
 
   dispose(): void {
@@ -82,15 +100,22 @@ export class Courier {
     return this.#runtime.store.outbox().filter((item) => !isFromProse(item));
   }
 
+  /** Marks the answers as waiting for the person's next message. Returns whether there was any. */
+  #hold(items: Item[]): boolean {
+    const answers = items.filter(isWorthARun);
+    for (const { request } of answers) this.#runtime.store.setHeld(request.id, true);
+    return answers.length > 0;
+  }
+
   #schedule(ms: number): void {
     clearTimeout(this.#timer);
     // A headless run has ended or is about to be prompted, and neither may be raced.
     if (!this.#isReady || this.#runtime.isOver || this.#runtime.isHeadless) return;
-    this.#timer = setTimeout(() => {
-      this.#deliver().catch((error) =>
-        this.#runtime.tell(`An answer could not be sent yet: ${errorText(error)}`, "warning"),
-      );
-    }, ms);
+    this.#timer = setTimeout(() => this.#deliver().catch((error) => this.#warn(error)), ms);
+  }
+
+  #warn(error: unknown): void {
+    this.#runtime.tell(`An answer could not be sent yet: ${errorText(error)}`, "warning");
   }
 
   async #deliver(): Promise<void> {
@@ -127,16 +152,19 @@ export class Courier {
       for (const { request } of items) store.markOwed(request.id);
       return this.#schedule(POLL_MS);
     }
-    // A dismissal alone gives the model nothing to go on with.
-    const isNews = items.some(
-      ({ request, outcome }) => !this.#quiet.has(request.id) && outcome?.status !== "cancelled",
-    );
+    const isNews = items.some((item) => isWorthARun(item) && !this.#quiet.has(item.request.id));
     const resumes = mayResume && isNews && !this.#isStopped;
     for (const { request } of items) this.#quiet.add(request.id);
-    for (const parcel of parcels) pi.sendMessage(parcel, { triggerTurn: resumes && parcel === parcels.at(-1) });
-    if (!resumes) store.reconcile();
-    if (mayResume && !resumes && items.some(({ outcome }) => outcome?.status !== "cancelled")) {
-      this.#runtime.tell("Saved. The model gets this with your next message.");
+    try {
+      appendWhole(ctx.sessionManager.getSessionFile(), () => {
+        for (const parcel of parcels) pi.sendMessage(parcel, { triggerTurn: resumes && parcel === parcels.at(-1) });
+      });
+    } catch (error) {
+      store.reconcile();
+      throw error;
     }
+    if (resumes) return;
+    store.reconcile();
+    if (mayResume && this.#hold(items)) this.#runtime.tell("Saved. The model gets this with your next message.");
   }
 }

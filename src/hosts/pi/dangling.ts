@@ -1,4 +1,4 @@
-// Calls that have no result, because Pi was killed or the person went back in the tree.
+// Calls that have no result, or none that still holds, because Pi was killed or the person went back in the tree.
 import type { ContextEvent, SessionEntry } from "@earendil-works/pi-coding-agent";
 import { readCall } from "../../core/call/read.ts";
 import { isObject } from "../../core/json.ts";
@@ -8,7 +8,8 @@ import { TOOL_NAME } from "../../store/asking.ts";
 import { isForModel } from "../../store/audience.ts";
 import type { Store } from "../../store/store.ts";
 import { withContextFile } from "../shared/context-file.ts";
-import { JOURNAL_TYPE, requestIdOf } from "./branch.ts";
+import { hasOutcome, JOURNAL_TYPE, requestIdOf } from "./branch.ts";
+import type { Runtime } from "./runtime.ts";
 
 type Message = ContextEvent["messages"][number];
 
@@ -42,14 +43,22 @@ export function danglingCalls(branch: readonly SessionEntry[]): DanglingCall[] {
   const calls = new Set<DanglingCall>();
   /** The calls of the latest message of the model or the person. A result or an entry can only be about these. */
   let latest: DanglingCall[] = [];
+  const answered = new WeakSet<DanglingCall>();
   branch.forEach((entry) => {
     if (entry.type === "custom" && entry.customType === JOURNAL_TYPE && isObject(entry.data)) {
-      for (const call of latest) if (call.id === entry.data.callId) call.requestId = requestIdOf(entry.data);
+      for (const call of latest) {
+        if (call.id === entry.data.callId) call.requestId = requestIdOf(entry.data);
+        // The person took back the answer that the call had returned.
+        if (entry.data.op === "reopened" && entry.data.id === call.requestId && answered.has(call)) calls.add(call);
+      }
     }
     if (entry.type !== "message") return;
     const { message } = entry;
     if (message.role === "toolResult") {
-      for (const call of latest) if (call.id === message.toolCallId) calls.delete(call);
+      for (const call of latest.filter(({ id }) => id === message.toolCallId)) {
+        calls.delete(call);
+        if (hasOutcome(message.details)) answered.add(call);
+      }
     } else if (message.role === "assistant" || message.role === "user") {
       latest = callsOf(message).map((call) => ({ ...call, timestamp: message.timestamp, isLast: false }));
       for (const call of latest) calls.add(call);
@@ -60,27 +69,34 @@ export function danglingCalls(branch: readonly SessionEntry[]): DanglingCall[] {
 }
 
 /** Where the branch ends on a call that the journal has not recorded, opens its request. */
-export async function reopenLastCalls(store: Store, dangling: DanglingCall[], cwd: string): Promise<void> {
+export async function reopenLastCalls(
+  { store, ctx, paths }: Pick<Runtime, "store" | "ctx" | "paths">,
+  dangling: DanglingCall[],
+): Promise<void> {
   for (const call of dangling) {
     const form = call.isLast && call.requestId === undefined ? formOf(call.arguments) : undefined;
-    if (form) call.requestId = store.reopenCall(call.id, await withContextFile(form, cwd)).id;
+    if (form) call.requestId = store.reopenCall(call.id, await withContextFile(form, ctx.cwd, paths.data)).id;
   }
 }
 
-/** The messages with a true result for each dangling call, where Pi would say "No result provided". */
+function trueResult(store: Store, { id, timestamp, requestId }: DanglingCall): Message[] {
+  const item = typeof requestId === "string" ? store.get(requestId) : undefined;
+  if (!item) return [];
+  const { request, draft, outcome } = item;
+  const result =
+    outcome && !isForModel(item) ? resultOf(request, draft, outcome) : pendingResult(request.id, "crashed");
+  const content = [{ type: "text" as const, text: JSON.stringify(result) }];
+  return [{ role: "toolResult", toolCallId: id, toolName: TOOL_NAME, content, isError: false, timestamp }];
+}
+
+/** The messages with a true result for each dangling call, in place of an outdated one or of Pi's "No result provided". */
 export function withResults(store: Store, messages: Message[], dangling: DanglingCall[]): Message[] {
-  return messages.flatMap((message): Message[] => [
-    message,
-    ...callsOf(message).flatMap(({ id }): Message[] => {
-      const { timestamp } = message;
-      const call = dangling.find((each) => each.id === id && each.timestamp === timestamp);
-      const item = typeof call?.requestId === "string" ? store.get(call.requestId) : undefined;
-      if (!item) return [];
-      const { request, draft, outcome } = item;
-      const result =
-        outcome && !isForModel(item) ? resultOf(request, draft, outcome) : pendingResult(request.id, "crashed");
-      const content = [{ type: "text" as const, text: JSON.stringify(result) }];
-      return [{ role: "toolResult", toolCallId: id, toolName: TOOL_NAME, content, isError: false, timestamp }];
-    }),
-  ]);
+  let latest: DanglingCall[] = [];
+  return messages.flatMap((message): Message[] => {
+    if (message.role === "toolResult") return latest.some(({ id }) => id === message.toolCallId) ? [] : [message];
+    if (message.role !== "assistant") return [message];
+    const ids = callsOf(message).map(({ id }) => id);
+    latest = dangling.filter(({ id, timestamp }) => timestamp === message.timestamp && ids.includes(id));
+    return [message, ...latest.flatMap((call) => trueResult(store, call))];
+  });
 }

@@ -4,7 +4,8 @@ import { mkdir, readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { errorText, plural } from "../../core/text.ts";
 import type { Outcome, Request } from "../../core/types.ts";
-import { attachedRequests } from "./file/attachment.ts";
+import { asAttachment } from "./compat.ts";
+import { readAttachment } from "./file/attachment.ts";
 import { FileSurface, PENDING_FILE } from "./file/index.ts";
 import type { Runtime } from "./runtime.ts";
 
@@ -59,30 +60,26 @@ export class PendingFile {
   }
 
   /** Takes over the requests of a pending file that is attached to a prompt. Returns the prompt with the file in it. */
-  async adopt(prompt: string): Promise<string> {
-    const { store } = this.#runtime;
-    try {
-      const { path } = this.#file;
-      // In the editor, `@path` only names a file, and this one is about to go.
-      const isNamed = MENTION.test(prompt) && existsSync(path);
-      const whole = isNamed ? `<file name="${path}">\n${await readFile(path, "utf8")}\n</file>\n${prompt}` : prompt;
-      for (const { filed, form } of await attachedRequests(whole)) {
-        this.#attached.push(filed.id);
-        const item = store.get(filed.id) ?? store.get(store.ask(form, { id: filed.id }).id);
-        if (!item || item.outcome) continue;
-        const problem = this.#file.take(item, filed);
-        // With some answers still null, the prompt says the rest.
-        if (problem && !problem.isIncomplete) this.#runtime.tell(problem.message, "warning");
-        else store.settle(filed.id, HANDED);
-      }
-      return whole;
-    } catch (error) {
-      this.#runtime.tell(
-        `The attached ${PENDING_FILE} cannot be read, and is left as it is: ${errorText(error)}.`,
-        "warning",
-      );
-      return prompt;
+  async adopt(typed: string): Promise<string> {
+    const { store, tell } = this.#runtime;
+    const { prompt, requests, error } = await this.#withNamedFile(typed).then(readAttachment, (error) => ({
+      prompt: typed,
+      requests: [],
+      error,
+    }));
+    if (error)
+      tell(`The attached ${PENDING_FILE} cannot be read, and is left as it is: ${errorText(error)}.`, "warning");
+    for (const { filed, form } of requests) {
+      this.#attached.push(filed.id);
+      const item = store.get(filed.id) ?? store.get(store.ask(form, { id: filed.id }).id);
+      if (!item || item.outcome) continue;
+      const problem = this.#file.take(item, filed);
+      // With some answers still null, the prompt says the rest. It must not say a secret.
+      const hasSecret = form.questions.some(({ secret }) => secret);
+      if (problem && (hasSecret || !problem.isIncomplete)) tell(problem.message, "warning");
+      else if (!hasSecret) store.settle(filed.id, HANDED);
     }
+    return prompt;
   }
 
   /** The model has had the prompt. A receipt tells the session that first asked not to ask again. */
@@ -103,6 +100,13 @@ export class PendingFile {
   /** Resolves once the file is up to date. */
   idle(): Promise<void> {
     return this.#tidying;
+  }
+
+  /** In the editor, `@path` only names a file, and this one is about to go. */
+  async #withNamedFile(prompt: string): Promise<string> {
+    const { path } = this.#file;
+    if (!MENTION.test(prompt) || !existsSync(path)) return prompt;
+    return `${asAttachment(path, await readFile(path, "utf8"))}\n${prompt}`;
   }
 
   #tidy(): void {

@@ -105,7 +105,7 @@ export class Session {
     const { store, ctx, tell } = this.#runtime;
     this.#dangling = danglingCalls(ctx.sessionManager.getBranch());
     const { damaged, newer } = store.restore(parent);
-    if (!this.#runtime.isHeadless) await reopenLastCalls(store, this.#dangling, ctx.cwd);
+    if (!this.#runtime.isHeadless) await reopenLastCalls(this.#runtime, this.#dangling);
     if (damaged + newer === 0 || this.#hasWarned) return;
     this.#hasWarned = true;
     const causes = [

@@ -2,7 +2,7 @@
 import { background } from "../../../core/background.ts";
 import type { JsonObject } from "../../../core/json.ts";
 import { distinctLabels } from "../../../core/labels.ts";
-import { answersOf } from "../../../core/result.ts";
+import { answersOf, resultOf } from "../../../core/result.ts";
 import { clip } from "../../../core/text.ts";
 import type { Question, Request } from "../../../core/types.ts";
 import { SECRET_ELSEWHERE } from "../../../core/written.ts";
@@ -55,10 +55,10 @@ export function completedResult({ request, draft: local, outcome }: Item): JsonO
   const sent = outcome ? answersOf(request, local, outcome) : [];
   const answers: Record<string, JsonObject> = {};
   request.questions.forEach((question, index) => {
-    const { selected, text, note } = sent[index] ?? {};
+    const { selected, text, secret, note } = sent[index] ?? {};
     const chosen = new Set(selected);
     const picks = distinctLabels(question).flatMap((label, pick) => (chosen.has(label) ? [pick] : []));
-    if (picks.length === 0 && !text && !note) return;
+    if (picks.length === 0 && !text && !secret && !note) return;
     const labels = picks.map((pick) => question.options[pick]?.label);
     const own = text ? [text] : [];
     const indices = picks.map((pick) => pick + 1);
@@ -67,21 +67,34 @@ export function completedResult({ request, draft: local, outcome }: Item): JsonO
       labels: [...labels, ...own],
       indices,
       customText: text,
+      secret: secret && true,
       note,
     };
   });
   const questions = request.questions.map(summary);
   const status = outcome?.status;
+  const { comments, about } = outcome ? resultOf(request, local, outcome) : {};
   const result = {
     title: request.title,
     cancelled: status !== "answered" && status !== "skipped",
     mode: "submit",
     questions,
     answers,
+    comments,
   };
   if (status !== "clarify") return result;
   const at = Math.min(draft.tab, questions.length - 1);
   const id = questionId(at);
+  const question = request.questions[at] as Question;
+  const option = about?.option === undefined ? -1 : distinctLabels(question).indexOf(about.option);
+  const target =
+    option < 0
+      ? { target: { kind: "question" } }
+      : {
+          target: { kind: "option", optionValue: optionValue(option) },
+          option: { value: optionValue(option), label: question.options[option]?.label },
+          selected: sent[at]?.selected?.includes(about?.option ?? "") ?? false,
+        };
   const stateOf = (each: string): string =>
     each === id ? "needs_clarification" : answers[each] ? "answered" : "unanswered";
   return {
@@ -101,7 +114,7 @@ export function completedResult({ request, draft: local, outcome }: Item): JsonO
       nextAction: "clarify_then_reask",
       items: [
         {
-          target: { kind: "question" },
+          ...target,
           question: questions[at],
           note: draft.askBack,
           answered: id in answers,

@@ -32,12 +32,15 @@ function readEntry(question: Question, id: string, entry: unknown): AnswerDraft 
     return question.options[index] ? index : refuse(`“${brief(value, 40)}” is not one of its options`);
   };
   const picks = values.map(position);
-  const notes = Object.entries(optionNotes as Record<string, string>)
+  const noted = Object.entries(optionNotes as Record<string, string>)
     .filter(([, each]) => each.trim())
-    .map(([value, each]) => `${question.options[position(value)]?.label}: ${each}`);
+    .map(([value, each]) => ({ row: position(value), each }));
+  const notes = noted.map(({ row, each }) => `${question.options[row]?.label}: ${each}`);
   if (text && !question.freeform) refuse("it takes only its options, not an own answer");
   const allNotes = [note, ...notes].filter((each) => each.trim()).join("\n");
-  return { ...BLANK_ANSWER, picks, text, note: allNotes, state: picks.length > 0 || text ? "confirmed" : "skipped" };
+  const state = picks.length > 0 || text ? "confirmed" : "skipped";
+  // An Ask back is about the focused option.
+  return { ...BLANK_ANSWER, picks, text, note: allNotes, state, row: noted[0]?.row ?? null };
 }
 
 /** Throws an InvalidAnswer. */
@@ -63,7 +66,11 @@ export function readResponse(form: Form, { answers, mode }: JsonObject): Submiss
     via: "events",
     replacement: {
       ...replacement,
-      answers: read.map((answer) => (answer.state === "skipped" ? BLANK_ANSWER : { ...answer, note: "" })),
+      answers: read.map((answer) => ({
+        ...answer,
+        note: "",
+        state: answer.state === "skipped" ? "open" : answer.state,
+      })),
       askBack: asked.join("\n") || "Please explain more before I decide.",
       tab: Math.max(
         0,

@@ -25,8 +25,8 @@ export function readAnswers(form: Form, filed: Filed): (AnswerDraft | BadAnswer 
         ? undefined
         : { ...readWrittenAnswer(question, answer), note: typeof note === "string" ? note : "" };
     } catch (error) {
-      if (error instanceof BadAnswer) return new BadAnswer(`${name}: ${error.message}`);
-      throw error;
+      if (!(error instanceof BadAnswer)) throw error;
+      return new BadAnswer(`${name}: ${error.message}${question.secret ? ", and set this answer back to null" : ""}`);
     }
   });
 }

@@ -1,12 +1,12 @@
 // The pending file as the person attaches it to a prompt.
 import { readCall } from "../../../core/call/read.ts";
-import { isObject, isStrings } from "../../../core/json.ts";
+import { foldKey, foldKeys, isObject, isStrings } from "../../../core/json.ts";
 import type { Form } from "../../../core/types.ts";
 import { parseJsonText } from "../../shared/json-text.ts";
+import { attachedFile } from "../compat.ts";
 import { type Filed, readFiled } from "./format.ts";
 
-/** Pi's form for a file given as `@path` on the command line. */
-const ATTACHED = /<file name="([^"\n]*pending-questions\.json)">\n([\s\S]*?)\n<\/file>/;
+const SECRET_MARK = /"secret"\s*:/i;
 
 function formOf({ fields, questions }: Filed): Form | undefined {
   const asked = questions.map((entry) => {
@@ -20,12 +20,34 @@ function formOf({ fields, questions }: Filed): Form | undefined {
   return readCall({ title: fields.get("title"), context: fields.get("context"), questions: asked }).form;
 }
 
-/** The requests in a prompt's attached pending file. Throws if that file cannot be read. */
-export async function attachedRequests(prompt: string): Promise<{ filed: Filed; form: Form }[]> {
-  const text = ATTACHED.exec(prompt)?.[2];
-  if (text === undefined) return [];
-  return readFiled(await parseJsonText(text.trim())).requests.flatMap((filed) => {
-    const form = formOf(filed);
-    return form ? [{ filed, form }] : [];
-  });
+/** A secret's answer and note, in whatever spelling, become null. */
+function withoutSecrets(_key: string, value: unknown): unknown {
+  if (!isObject(value) || !foldKeys(value).get("secret")) return value;
+  const isWritten = (key: string): boolean => ["answer", "note"].includes(foldKey(key));
+  return Object.fromEntries(Object.entries(value).map(([key, each]) => [key, isWritten(key) ? null : each]));
+}
+
+interface Attachment {
+  /** The prompt, less anything that was written under a secret question. */
+  prompt: string;
+  requests: { filed: Filed; form: Form }[];
+  /** Why the file cannot be read. */
+  error?: unknown;
+}
+
+/** Reads a prompt's attached pending file. */
+export async function readAttachment(prompt: string): Promise<Attachment> {
+  const text = attachedFile(prompt, "pending-questions.json");
+  if (text === undefined) return { prompt, requests: [] };
+  const replaced = (by: string): string => (SECRET_MARK.test(text) ? prompt.replaceAll(text, () => by) : prompt);
+  try {
+    const file = await parseJsonText(text.trim());
+    const requests = readFiled(file).requests.flatMap((filed) => {
+      const form = formOf(filed);
+      return form ? [{ filed, form }] : [];
+    });
+    return { prompt: replaced(JSON.stringify(file, withoutSecrets, 2)), requests };
+  } catch (error) {
+    return { prompt: replaced("Left out: this file cannot be read, and may hold a secret."), requests: [], error };
+  }
 }
