@@ -1,3 +1,4 @@
+import { readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { ask, DATABASE, NAME, sandbox } from "../support/pi.ts";
 import { textOf } from "../support/sandbox.ts";
@@ -125,6 +126,49 @@ describe("the ways to answer", () => {
     await box.run("-c", "-p", "again");
     expect((await box.results(4)).at(-1).status).toBe("answered");
   });
+});
+
+test("a request that an editor's old buffer dropped is filed again on resume", async () => {
+  const box = sandbox({ script: [ask(DATABASE), {}, ask(NAME)] });
+  await box.run("-p", "go");
+  const buffer = box.read(FILE);
+  await box.run("-c", "-p", "more");
+  box.write(FILE, buffer.replace("null", "2"));
+  expect((await box.run("-c", "-p", "go on")).stderr).toContain("lacked 1 open request");
+  expect((await box.results(5)).at(-1).answers[0].selected).toEqual(["SQLite"]);
+  expect(filed(box)).toMatchObject([{ questions: [{ question: "What name?", answer: null }] }]);
+});
+
+test("a pending file and a session that the first release wrote are answered", async () => {
+  const box = sandbox();
+  const fixture = (name) => readFileSync(new URL(`../fixtures/${name}`, import.meta.url), "utf8");
+  const session = box.write("old.jsonl", fixture("pending-file-1.session.jsonl").replaceAll("/scratch", box.dir));
+  const answers = ['"sqlite"', "[1, 3]", '"ledger"'];
+  box.write(
+    FILE,
+    fixture("pending-file-1.json").replaceAll("null", () => answers.shift()),
+  );
+  expect((await box.run("--session", session, "-p", "go on")).stderr).toBe("");
+  expect((await box.results(1)).at(-1).answers).toMatchObject([
+    { selected: ["SQLite"] },
+    { selected: ["Lint", "Tests"] },
+    { text: "ledger" },
+  ]);
+  expect(box.read(FILE)).toBeUndefined();
+});
+
+test.each([
+  ["on the command line", ["@.pi/pending-questions.json", "here"], '"hunter2-value"'],
+  ["in the prompt", ["see @.pi/pending-questions.json"], '"hunter2-value"'],
+  ["with a fault", ["@.pi/pending-questions.json", "here"], "hunter2-value"],
+])("a secret that was written in the pending file stays there when that is attached %s", async (_name, args, value) => {
+  const box = sandbox({ script: [ask({ question: "API key?", secret: true })] });
+  await box.run("-p", "go");
+  box.write(FILE, box.read(FILE).replace('"answer": null', `"answer": ${value}`));
+  const { stderr } = await box.run("-c", "-p", ...args);
+  expect(stderr).toMatch(/enter it in Pi|cannot be read/);
+  expect(JSON.stringify([stderr, await box.request(3), box.entries()])).not.toContain("hunter2");
+  expect(await box.listed(1)).toMatchObject([{ state: "open" }]);
 });
 
 test("twenty runs at once in one folder lose nothing", { timeout: 300_000 }, async () => {

@@ -1,7 +1,7 @@
 import { pathToFileURL } from "node:url";
 import { crc32, deflateSync } from "node:zlib";
 import { expect, test } from "vitest";
-import { ask, askLater, NAME, prompted, sandbox } from "../support/pi.ts";
+import { ask, askLater, DATABASE, NAME, prompted, sandbox } from "../support/pi.ts";
 
 function blackPng(width, height) {
   const number = (value) => Buffer.from(value.toString(16).padStart(8, "0"), "hex");
@@ -44,6 +44,28 @@ test("a dropped file's address is a picture too", async () => {
   const path = box.write("my shot é.png", blackPng(8, 8));
   const { result, images } = await sent(pathToFileURL(path).href, {});
   expect([result.answers[0].images, images.length]).toEqual([[path], 1]);
+});
+
+test("an address that cannot be decoded goes as text, and holds up no other answer", async () => {
+  const script = [{ ask: [askLater(NAME).ask, askLater(DATABASE).ask] }, { runUntil: "done" }];
+  const { box, terminal } = await prompted({ script });
+  await terminal.panel("Type something");
+  terminal.paste("file:///pics/caf%E9.png");
+  terminal.press("Enter");
+  await terminal.panel("MySQL");
+  terminal.press("Enter");
+  await terminal.loses("MySQL");
+  box.write("done");
+  expect((await box.results(3)).slice(2).map(({ answers }) => answers[0])).toEqual([
+    { question: "What name?", text: "file:///pics/caf%E9.png" },
+    { question: "Which database?", selected: ["PostgreSQL"] },
+  ]);
+});
+
+test("a macOS screenshot that was dropped into the terminal is a picture", async () => {
+  const name = "Screenshot at 9.41.00\u202fAM (1).png";
+  const { result, box } = await sent(`see ./${name.replace(/[ ()]/g, "\\$&")} `, { [name]: blackPng(8, 8) });
+  expect(result.answers[0].images).toEqual([`${box.cwd}/${name}`]);
 });
 
 test("a model without vision gets the path", async () => {

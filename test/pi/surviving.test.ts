@@ -120,6 +120,70 @@ test("/tree back to before an answer reopens the question", async () => {
   expect((await box.results(3)).flatMap(({ answers = [] }) => answers[0]?.selected ?? [])).toEqual(["MySQL"]);
 });
 
+test("/tree to the call's own row offers to answer again, and the model then knows only the new answer", async () => {
+  const { box, terminal } = await prompted({ script: [ask(DATABASE)] });
+  await terminal.panel("MySQL");
+  terminal.type("2\r");
+  await terminal.sees("Reply 2.");
+  await goBack(terminal, "[ask_user");
+  await terminal.sees(/Answer again\s+Keep: SQLite/);
+  terminal.press("Enter");
+  await terminal.panel("→ 2. SQLite");
+  await terminal.kill("SIGKILL");
+  const again = await box.terminal({ args: ["-c"] });
+  await again.panel("→ 2. SQLite");
+  again.type("3\r");
+  expect(await box.results(3)).toMatchObject([{ status: "pending" }, { answers: [{ selected: ["MySQL"] }] }]);
+});
+
+test.each([
+  ["takes it", ["Enter"], ["pending"]],
+  ["declines it", ["Down", "Enter"], ["answered"]],
+])("a prompt after the person %s sees the call as it then stands", async (_name, keys, statuses) => {
+  const { box, terminal } = await prompted({ script: [ask(DATABASE)] });
+  await terminal.panel("MySQL");
+  terminal.type("2\r");
+  await terminal.sees("Reply 2.");
+  await goBack(terminal, "[ask_user");
+  await terminal.sees("Answer again");
+  terminal.press(...keys);
+  await terminal.loses("Answer again");
+  if (statuses[0] === "pending") await terminal.panel("MySQL").then(() => putAway(terminal));
+  await terminal.say("go on");
+  expect((await box.results(3)).map(({ status }) => status)).toEqual(statuses);
+});
+
+test.each([
+  ["its message ended with `stop`", [{ ...ask(DATABASE), stopReason: "stop" }], []],
+  ["its id was used before", [NAME, DATABASE].map((each) => ({ ...ask(each), callId: "call_0" })), ["answered"]],
+])("a call that a crash cut off gets one true result, though %s", async (_name, script, before) => {
+  const { box, terminal } = await prompted({ script });
+  if (before.length > 0) await terminal.panel("Type something").then(() => terminal.type("ledger\r"));
+  await terminal.panel("MySQL");
+  await terminal.kill("SIGKILL");
+  const again = await box.terminal({ args: ["-c"] });
+  await again.panel("MySQL");
+  again.type("3\r");
+  const messages = await box.request(script.length + 1);
+  const results = messages.filter(({ role }) => role === "toolResult").map((message) => JSON.parse(textOf(message)));
+  expect(results.map(({ status }) => status)).toEqual([...before, "pending"]);
+  expect(JSON.parse(textOf(messages.at(-1))).answers[0].selected).toEqual(["MySQL"]);
+});
+
+test("a draft typed in a second Pi does not hide the first one's answer", async () => {
+  const { box, terminal } = await prompted({ script: [askLater(NAME)] });
+  await terminal.panel("Reply 2.");
+  const second = await box.terminal({ args: ["-c"] });
+  await second.panel("Type something");
+  terminal.type("ledger\r");
+  await terminal.sees("Reply 3.");
+  await typeSaved(box, second, "other");
+  await second.kill("SIGHUP");
+  await terminal.kill("SIGHUP");
+  await box.run("-c", "-p", "and now?");
+  expect((await box.results(4)).at(-1).answers).toEqual([{ question: "What name?", text: "ledger" }]);
+});
+
 test("/tree to a late answer reopens its question, and shows no JSON", async () => {
   const { terminal } = await prompted({ script: [askLater(DATABASE)] });
   await terminal.panel("Reply 2.");
@@ -153,6 +217,23 @@ test("a session of format 1 opens whole", async () => {
   ]);
 });
 
+test("in a session of format 1, a long list's search is still a search", async () => {
+  const box = sandbox();
+  const fixture = readFileSync(new URL("../fixtures/session-format-1-search.jsonl", import.meta.url), "utf8");
+  const file = box.write("old.jsonl", fixture.replaceAll("/scratch", box.dir));
+  const terminal = await box.terminal({ args: ["--session", file] });
+  await terminal.panel("a new file");
+  terminal.press("Enter");
+  await terminal.sees("Searching?");
+  terminal.press("Enter");
+  await terminal.sees("Send these answers?");
+  terminal.press("Enter");
+  expect((await box.results(1)).at(-1).answers).toEqual([
+    { question: "Searching?", selected: ["file-110"] },
+    { question: "Writing?", text: "a new file" },
+  ]);
+});
+
 test("/compact, and a crash after it", async () => {
   const { box, terminal } = await halfTyped(askLater(NAME, DATABASE), {
     settings: { compaction: { keepRecentTokens: 1 } },
@@ -171,7 +252,7 @@ test("damaged and later entries get one warning, and the rest loads", async () =
   await terminal.kill("SIGKILL");
   for (const [id, data] of [
     ["bad1", { v: 1, op: "draft", id: 5 }],
-    ["bad2", { v: 2, op: "new" }],
+    ["bad2", { v: 3, op: "new" }],
   ]) {
     const { id: parentId, timestamp } = box.entries().at(-1);
     appendFileSync(

@@ -97,6 +97,21 @@ test("a message typed past a put-away blocking request gets through, and asking 
   expect(statuses(await box.results(3))).toEqual(["pending", "answered"]);
 });
 
+test("a follow-up message waits for the answer, as Pi holds it back", async () => {
+  const { box, terminal } = await prompted({ script: [ask(DATABASE)] });
+  await terminal.panel("MySQL");
+  await putAway(terminal);
+  terminal.type("then add tests");
+  await terminal.sees("then add tests");
+  terminal.press("M-Enter");
+  await terminal.sees("Follow-up: then add tests");
+  terminal.press("M-a");
+  await terminal.panel("MySQL");
+  terminal.type("2\r");
+  expect(statuses(await box.results(2))).toEqual(["answered"]);
+  expect(textOf((await box.request(3)).at(-1))).toBe("then add tests");
+});
+
 test("the model can withdraw a request", async () => {
   const { box, terminal } = await prompted({ script: [askLater(DATABASE)] });
   const [{ id }] = await box.results(2);

@@ -8,19 +8,26 @@ import type {
   SessionStartEvent,
   ToolRenderers,
 } from "@earendil-works/pi-coding-agent";
-import { clean } from "../../core/text.ts";
 import { secretsIn } from "../../secrets/files.ts";
 import { TOOL_NAME } from "../../store/asking.ts";
 import type { Journal } from "../../store/journal.ts";
 import { Store } from "../../store/store.ts";
-import { SettingsFile } from "../shared/settings-file.ts";
-import { printLine } from "./inbox/parent.ts";
-import type { Paths, Runtime } from "./runtime.ts";
-import { frontFor, type Phase, Session } from "./session.ts";
+import { type Paths, Runtime } from "./runtime.ts";
+import { frontFor, Session } from "./session.ts";
 import { sessionJournal } from "./session-journal.ts";
 import { messageRenderer, toolRenderers } from "./transcript/rows.ts";
 
 export type { Paths };
+
+/** Flags override the file, for this run. */
+async function loadSettings({ pi, settings, tell }: Runtime): Promise<void> {
+  const warnings: (string | undefined)[] = await settings.load();
+  for (const key of ["surface", "headless"] as const) {
+    const flag = pi.getFlag(`ask-${key}`);
+    if (flag !== undefined) warnings.push(settings.override(key, flag, `--ask-${key}`));
+  }
+  for (const warning of warnings) if (warning) tell(warning, "warning");
+}
 
 export class App {
   readonly toolRenderers: ToolRenderers;
@@ -57,28 +64,7 @@ export class App {
 
   async #start(ctx: ExtensionContext, event?: SessionStartEvent): Promise<Session | undefined> {
     const pi = this.#pi;
-    const settings = new SettingsFile(this.#paths.agentDir);
-    const flag = (key: "surface" | "headless"): unknown => pi.getFlag(`ask-${key}`);
-    const phase: Phase = { isRunning: false, isOver: false };
-    const runtime: Runtime = {
-      pi,
-      ctx,
-      paths: this.#paths,
-      store: this.#store,
-      settings,
-      isHeadless: ctx.mode !== "tui" && (!ctx.hasUI || flag("headless") !== undefined),
-      get isRunning() {
-        return phase.isRunning;
-      },
-      get isOver() {
-        return phase.isOver;
-      },
-      tell(message, level = "info") {
-        if (runtime.isOver) return;
-        if (ctx.hasUI) ctx.ui.notify(clean(message), level);
-        else printLine(`${TOOL_NAME}: ${clean(message)}`);
-      },
-    };
+    const runtime = new Runtime(pi, ctx, this.#paths, this.#store);
     this.#runtime = runtime;
     this.#journal = sessionJournal(pi, ctx, this.#paths.data);
     const rival = pi.getAllTools().find((tool) => tool.name === TOOL_NAME)?.sourceInfo;
@@ -90,12 +76,8 @@ export class App {
       );
       return undefined;
     }
-    const warnings: (string | undefined)[] = await settings.load();
-    for (const key of ["surface", "headless"] as const) {
-      if (flag(key) !== undefined) warnings.push(settings.override(key, flag(key), `--ask-${key}`));
-    }
-    for (const warning of warnings) if (warning) runtime.tell(warning, "warning");
-    const session = new Session(runtime, phase, await frontFor(runtime));
+    await loadSettings(runtime);
+    const session = new Session(runtime, await frontFor(runtime));
     await session.start(event);
     return session;
   }

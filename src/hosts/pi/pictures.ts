@@ -6,7 +6,7 @@ import { asItIs, attachPictures, keepPicture, type PreparePicture } from "../sha
 import type { Runtime } from "./runtime.ts";
 
 /** Resizing also finds a damaged picture, which the provider would refuse together with the whole request. */
-function resizer({ pi, ctx }: Runtime): PreparePicture {
+function resizer({ pi, ctx }: Pick<Runtime, "pi" | "ctx">): PreparePicture {
   const limits = ctx.model?.inputLimits?.images?.resize;
   return async (bytes, mimeType) => {
     const resized = await resizeImage(bytes, mimeType, limits);

@@ -1,6 +1,9 @@
-import type { ExtensionAPI, ExtensionContext } from "@earendil-works/pi-coding-agent";
+import type { ExtensionAPI, ExtensionContext, SessionShutdownEvent } from "@earendil-works/pi-coding-agent";
+import { clean } from "../../core/text.ts";
+import { TOOL_NAME } from "../../store/asking.ts";
 import type { Store } from "../../store/store.ts";
-import type { SettingsFile } from "../shared/settings-file.ts";
+import { SettingsFile } from "../shared/settings-file.ts";
+import { printLine } from "./inbox/parent.ts";
 
 export interface Paths {
   /** The package. */
@@ -11,8 +14,8 @@ export interface Paths {
   readonly cache: string;
 }
 
-/** What every part of a running session shares. */
-export interface Runtime {
+/** One Pi session as its parts see it. None of them can change its state: that follows Pi's events. */
+export class Runtime {
   readonly pi: ExtensionAPI;
   readonly ctx: ExtensionContext;
   readonly paths: Paths;
@@ -20,12 +23,52 @@ export interface Runtime {
   readonly settings: SettingsFile;
   /** Nobody is there to ask. */
   readonly isHeadless: boolean;
+  #isRunning = false;
+  #isOver = false;
+  #atShutdown?: (event: SessionShutdownEvent) => Promise<unknown>;
+
+  constructor(pi: ExtensionAPI, ctx: ExtensionContext, paths: Paths, store: Store) {
+    this.pi = pi;
+    this.ctx = ctx;
+    this.paths = paths;
+    this.store = store;
+    this.settings = new SettingsFile(paths.agentDir);
+    this.isHeadless = ctx.mode !== "tui" && (!ctx.hasUI || pi.getFlag("ask-headless") !== undefined);
+    // Pi calls handlers in order, so those of the parts see the new state.
+    pi.on("agent_start", () => {
+      this.#isRunning = true;
+    });
+    pi.on("agent_settled", () => {
+      this.#isRunning = false;
+    });
+    pi.on("session_shutdown", async (event) => {
+      const closing = this.#atShutdown?.(event);
+      this.#isOver = true;
+      await closing;
+    });
+  }
+
   /** Between the start of a run and its settling. */
-  readonly isRunning: boolean;
+  get isRunning(): boolean {
+    return this.#isRunning;
+  }
+
   /** The session has shut down. Its `pi` and `ctx` now throw, and a throw from a timer would end Pi. */
-  readonly isOver: boolean;
+  get isOver(): boolean {
+    return this.#isOver;
+  }
+
   /** Tells the person: in the interface or, without one, on stderr. */
-  tell(message: string, level?: "info" | "warning"): void;
+  readonly tell = (message: string, level: "info" | "warning" = "info"): void => {
+    if (this.#isOver) return;
+    if (this.ctx.hasUI) this.ctx.ui.notify(clean(message), level);
+    else printLine(`${TOOL_NAME}: ${clean(message)}`);
+  };
+
+  /** `close` runs just before the session is over, and Pi waits for its promise. */
+  atShutdown(close: (event: SessionShutdownEvent) => Promise<unknown>): void {
+    this.#atShutdown = close;
+  }
 }
 
 /** How requests reach a person who is there. */

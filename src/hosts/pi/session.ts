@@ -1,14 +1,16 @@
 // One running Pi session: connects its events to the store, the surfaces and the courier.
 import { setTimeout as pause } from "node:timers/promises";
-import {
-  type InputEvent,
-  type InputEventResult,
-  parseArgs,
-  type SessionStartEvent,
+import type {
+  InputEvent,
+  InputEventResult,
+  SessionShutdownEvent,
+  SessionStartEvent,
 } from "@earendil-works/pi-coding-agent";
 import { plural } from "../../core/text.ts";
 import { TOOL_NAME } from "../../store/asking.ts";
+import { offerToAnswerAgain } from "./answer-again.ts";
 import { registerCommands } from "./commands/index.ts";
+import { hasStartupPrompt } from "./compat.ts";
 import { Courier } from "./courier.ts";
 import { type DanglingCall, danglingCalls, reopenLastCalls, withResults } from "./dangling.ts";
 import { EventsSurface } from "./events/index.ts";
@@ -20,12 +22,6 @@ import { readParentJournal } from "./session-journal.ts";
 import { askTool } from "./tool.ts";
 
 const QUEUE_LIMIT_MS = 10_000;
-
-/** The part of the runtime that changes. Only the session writes it. */
-export interface Phase {
-  isRunning: boolean;
-  isOver: boolean;
-}
 
 export async function frontFor(runtime: Runtime): Promise<Front | undefined> {
   if (runtime.isHeadless) return undefined;
@@ -43,7 +39,7 @@ export class Session {
   #dangling: DanglingCall[] = [];
   #hasWarned = false;
 
-  constructor(runtime: Runtime, phase: Phase, front: Front | undefined) {
+  constructor(runtime: Runtime, front: Front | undefined) {
     this.#runtime = runtime;
     this.#front = front;
     const { pi, store, settings } = runtime;
@@ -62,7 +58,8 @@ export class Session {
     });
     if (front) registerCommands(runtime, front);
     maskSecrets(pi, runtime.paths.data);
-    this.#listen(phase);
+    this.#listen();
+    runtime.atShutdown((event) => this.#close(event));
   }
 
   async start(event: SessionStartEvent | undefined): Promise<void> {
@@ -73,9 +70,7 @@ export class Session {
     await this.#file.collect();
     await this.#file.refile();
     // Answers from the file resume the model only in a terminal, and only where no prompt is about to.
-    const { messages, fileArgs } = parseArgs(process.argv.slice(2));
-    if (ctx.mode !== "tui" || (event?.reason === "startup" && messages.length + fileArgs.length > 0))
-      await this.#courier.beforePrompt();
+    if (ctx.mode !== "tui" || (event?.reason === "startup" && hasStartupPrompt())) await this.#courier.beforePrompt();
   }
 
   async onInput(event: InputEvent): Promise<InputEventResult | undefined> {
@@ -102,8 +97,8 @@ export class Session {
   }
 
   async #restore(parent: unknown[] = []): Promise<void> {
-    const { store, ctx, tell } = this.#runtime;
-    this.#dangling = danglingCalls(ctx.sessionManager.getBranch());
+    const { store, tell } = this.#runtime;
+    this.#findDangling();
     const { damaged, newer } = store.restore(parent);
     if (!this.#runtime.isHeadless) await reopenLastCalls(this.#runtime, this.#dangling);
     if (damaged + newer === 0 || this.#hasWarned) return;
@@ -118,7 +113,7 @@ export class Session {
     );
   }
 
-  #listen(phase: Phase): void {
+  #listen(): void {
     const { pi, store } = this.#runtime;
     // Pi asks for resources after every extension has had its session start.
     pi.on("resources_discover", () => {
@@ -126,7 +121,7 @@ export class Session {
       this.#front?.refresh();
     });
     pi.on("agent_start", () => {
-      phase.isRunning = true;
+      this.#courier.onRunStart();
       this.#front?.refresh();
     });
     pi.on("turn_end", async (event) => {
@@ -135,23 +130,34 @@ export class Session {
     });
     pi.on("agent_before_settle", (event) => this.#courier.atBoundary(event));
     pi.on("agent_settled", (event) => {
-      phase.isRunning = false;
       this.#courier.onSettled(event.aborted);
       this.#front?.refresh();
     });
     pi.on("context", ({ messages }) =>
       this.#dangling.length > 0 ? { messages: withResults(store, messages, this.#dangling) } : undefined,
     );
-    pi.on("session_before_tree", () => store.save());
     pi.on("session_before_fork", () => store.save());
-    pi.on("session_tree", () => this.#restore());
-    pi.on("session_shutdown", async (event) => {
-      store.close();
-      this.#events.dispose();
-      this.#front?.dispose();
-      this.#courier.dispose();
-      phase.isOver = true;
-      await Promise.all([this.#file.idle(), this.#publishing.close(event)]);
+    let targetId = "";
+    pi.on("session_before_tree", ({ preparation }) => {
+      store.save();
+      targetId = preparation.targetId;
     });
+    pi.on("session_tree", async () => {
+      await this.#restore();
+      // Pi finishes the move only once this handler returns, so the offer is not waited for.
+      if (this.#front) void offerToAnswerAgain(this.#runtime, targetId).then((again) => again && this.#findDangling());
+    });
+  }
+
+  #findDangling(): void {
+    this.#dangling = danglingCalls(this.#runtime.ctx.sessionManager.getBranch());
+  }
+
+  #close(event: SessionShutdownEvent): Promise<unknown> {
+    this.#runtime.store.close();
+    this.#events.dispose();
+    this.#front?.dispose();
+    this.#courier.dispose();
+    return Promise.all([this.#file.idle(), this.#publishing.close(event)]);
   }
 }
