@@ -1,8 +1,9 @@
 // How one asking relates to another of the same questions.
 import { givenHeader } from "../core/call/header.ts";
 import { BLANK_ANSWER, emptyDraft } from "../core/draft.ts";
-import { distinctLabels } from "../core/result.ts";
-import type { Draft, Form, Question } from "../core/types.ts";
+import { distinctLabels } from "../core/labels.ts";
+import { isOwnWords, withSearch } from "../core/receipt.ts";
+import type { AnswerDraft, Draft, Form, Passage, Question } from "../core/types.ts";
 import type { Item } from "./requests.ts";
 
 function fingerprint(form: Form): string {
@@ -41,35 +42,57 @@ export function includes(form: Form, earlier: Form): boolean {
   return repeats({ ...form, questions: form.questions.filter(({ question }) => asked.has(question)) }, earlier);
 }
 
+/** The position of the earlier question that this one asks again, or -1. */
 function counterpart(question: Question, earlier: Form): number {
   const byText = earlier.questions.findIndex((each) => each.question === question.question);
   return byText >= 0 ? byText : earlier.questions.findIndex((each) => each.header === givenHeader(question));
 }
 
-/** The picks and texts that the person left in an earlier asking, laid over the model's new questions. */
+/** `isSame`: the words may have changed, but they surely ask the same. */
+function carried(old: Question, answer: AnswerDraft, question: Question, isSame: boolean): AnswerDraft {
+  const labels = new Set(distinctLabels(old, answer.picks ?? []));
+  const kept = distinctLabels(question).flatMap((label, pick) => (labels.has(label) ? [pick] : []));
+  const picks = question.multiple ? kept : kept.slice(0, 1);
+  const text = isOwnWords(old, answer) ? withSearch(answer) : answer.text;
+  const written = { ...BLANK_ANSWER, text, note: answer.note, images: answer.images };
+  // New words may ask something else, so the old choice gets the focus and no more, and the old text waits unsent.
+  if (!isSame) return { ...written, aside: text !== "", row: picks[0] ?? null };
+  const isIntact = picks.length === labels.size && question.freeform === old.freeform && !question.required;
+  // With no picks, the guess would come back, and with it the ticks that the person removed.
+  const staysEmpty = answer.picks !== null && (question.multiple || labels.size === 0);
+  return {
+    ...written,
+    aside: answer.aside && text === answer.text,
+    picks: picks.length > 0 || staysEmpty ? picks : null,
+    secret: question.secret ? answer.secret : "",
+    state: isIntact ? answer.state : "open",
+  };
+}
+
+/** What the person left in an earlier asking, laid over the model's new questions. */
 export function carryOver({ request, draft: local, outcome }: Item, form: Form): Draft {
   const draft = outcome?.replacement ?? local;
   const unchanged = hasSameQuestions(form, request);
+  const isLone = form.questions.length === 1 && request.questions.length === 1;
   const answers = form.questions.map((question, position) => {
-    const index = unchanged ? position : counterpart(question, request);
+    const index = unchanged || isLone ? position : counterpart(question, request);
     const [old, answer] = [request.questions[index], draft.answers[index]];
     if (!old || !answer) return BLANK_ANSWER;
-    const labels = new Set(distinctLabels(old, answer.picks ?? []));
-    const kept = distinctLabels(question).flatMap((label, pick) => (labels.has(label) ? [pick] : []));
-    const picks = question.multiple ? kept : kept.slice(0, 1);
-    const isReworded = !unchanged && old.question !== question.question;
-    // New words may ask something else, so the old choice gets the focus and no more.
-    if (isReworded && !question.multiple && picks.length > 0)
-      return { ...BLANK_ANSWER, note: answer.note, row: picks[0] ?? null };
-    const intact =
-      !isReworded && picks.length === labels.size && question.freeform === old.freeform && !question.required;
-    const row = !picks.length && answer.text && question.freeform ? answer.row : null;
-    return {
-      ...answer,
-      picks: picks.length > 0 ? picks : null,
-      state: intact ? answer.state : "open",
-      row: row !== null && row < 0 ? row : null,
-    };
+    // A lone question is on screen when it is sent, so there the same options are enough.
+    const hasSameOptions = isLone && question.options.length > 0 && optionsKey(question) === optionsKey(old);
+    return carried(old, answer, question, unchanged || hasSameOptions || old.question === question.question);
   });
-  return { ...emptyDraft(form), answers, tab: unchanged ? draft.tab : 0 };
+  const next = { ...emptyDraft(form), answers, note: draft.note, tab: unchanged ? draft.tab : 0 };
+  if (outcome?.status === "clarify") return next;
+  // The model has not heard these. A comment counts in lines, so it needs the same text under it.
+  const comments = unchanged ? draft.comments.filter((each) => textOf(form, each) === textOf(request, each)) : [];
+  return { ...next, comments, askBack: draft.askBack, askBackAside: draft.askBackAside };
+}
+
+function optionsKey(question: Question): string {
+  return JSON.stringify(distinctLabels(question).sort());
+}
+
+function textOf(form: Form, { preview }: Passage): string | undefined {
+  return preview ? form.questions[preview.q]?.options[preview.option]?.preview : form.context;
 }

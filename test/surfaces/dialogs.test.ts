@@ -45,7 +45,7 @@ conformance("dialogs", (store) => {
       for (const step of steps) {
         if (!step) return;
         const isText = host.dialog.method !== "select";
-        if (step.note) await choose("Add a note").then(() => reply(step.note));
+        if (step.note) await choose("Note").then(() => reply(step.note));
         if (step.skip) await (isText ? reply("") : choose("Skip"));
         const isMultiple = !isText && !step.skip && host.dialog.given.includes("Done");
         for (const pick of step.picks ?? []) await choose(`${pick + 1}. `);
@@ -108,7 +108,7 @@ test.each([DATABASE, "Name?"])("a cancel faster than a person's has shown nothin
 test("a request that was put off comes back with its ticks", async () => {
   const host = open({ questions: [{ question: "Checks?", options: ["Lint", "Types"], multiple: true }] });
   await host.choose("Types");
-  await host.choose("Answer later");
+  await host.choose("Later");
   expect([host.left, host.dialog]).toEqual([["later"], undefined]);
   host.surface.open();
   expect(host.dialog.given).toContain("[x] 2. Types");

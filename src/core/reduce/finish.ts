@@ -31,12 +31,26 @@ function advance({ form, draft: before }: State, { q, question, entry }: Focus, 
   if (form.questions.length > 1) return { draft: goTo(form, draft, nextStop(form, draft, q + 1)) };
   // The text must be seen marked as not sent before the answer goes without it.
   if (entryOf(question, answer).unsent !== "" && entry.unsent === "")
-    return { draft, notice: { q, message: "Your text will not be sent. Press Enter again to send without it." } };
+    return { draft, notice: { q, message: "Your text will not be sent. Do that again to send without it." } };
   return submit(form, draft, "send");
 }
 
 function stop(draft: Draft, { q }: Focus, message: string): Step {
   return { draft, notice: { q, message } };
+}
+
+const NOTHING_TICKED = "Nothing is ticked. Tick an option, type, or skip.";
+
+export function confirm(state: State): Step {
+  const draft = keepOwnWords(state.form, state.draft);
+  const focus = focusOf(state.form, draft);
+  if (!focus) return submit(state.form, draft, "send");
+  const { answer, entry } = focus;
+  if (entry.kind === "gap") return stop(draft, focus, NOTHING_TICKED);
+  if (entry.kind === "skipped") return advance({ ...state, draft }, focus, { ...answer, search: "" });
+  // Under an own answer, a skip hid the ticks, and ticks that only stood there while the person typed are still the guess.
+  const picks = answer.state === "skipped" ? [] : entry.text ? answer.picks : entry.picks;
+  return advance({ ...state, draft }, focus, { ...answer, search: "", picks, state: "confirmed" });
 }
 
 function enterOnOption(state: State, focus: Focus): Step {
@@ -45,16 +59,8 @@ function enterOnOption(state: State, focus: Focus): Step {
   if (!question.multiple) return advance(state, focus, chosen);
   if (answer.search.trim() && entry.picks.length > 0)
     return { draft: withAnswer(leaveField(state.draft), q, entry.picks.includes(row) ? { search: "" } : chosen) };
-  if (entry.picks.length > 0 || (answer.unticked === row && entry.kind === "given")) {
-    // Ticks that only stood there while the person typed are still the guess.
-    return advance(state, focus, {
-      ...answer,
-      search: "",
-      picks: entry.text ? answer.picks : entry.picks,
-      state: "confirmed",
-    });
-  }
-  if (answer.unticked === row) return stop(state.draft, focus, "Nothing is ticked. Tick an option, type, or skip.");
+  if (entry.picks.length > 0 || (answer.unticked === row && entry.kind === "given")) return confirm(state);
+  if (answer.unticked === row) return stop(state.draft, focus, NOTHING_TICKED);
   return advance(state, focus, { ...chosen, state: "confirmed" });
 }
 
@@ -63,12 +69,9 @@ function enterOnOwn(state: State, focus: Focus): Step {
   const { q, question, entry } = focus;
   if (!question.freeform) return stop(draft, focus, "Choose one of the options.");
   const answer = { ...(keepOwnWords(form, draft).answers[q] as AnswerDraft), search: "", aside: false };
-  // Under an own answer a skip also hid the ticks, and they must not come back with the confirmation.
-  const confirmed = { ...answer, picks: answer.state === "skipped" ? [] : answer.picks, state: "confirmed" as const };
-  if (answer.text.trim() || answer.secret) return advance(state, focus, confirmed);
-  if (question.guess?.text) return advance(state, focus, { ...confirmed, text: question.guess.text });
-  if (question.multiple && entry.picks.length > 0) return advance(state, focus, { ...confirmed, picks: entry.picks });
-  if (entry.kind === "given" && entry.picks.length === 0) return advance(state, focus, confirmed);
+  const text = answer.text.trim() ? answer.text : question.guess?.text;
+  const isAnswered = entry.picks.length > 0 ? question.multiple : entry.kind === "given";
+  if (text || isAnswered) return confirm({ ...state, draft: withAnswer(draft, q, { ...answer, text: text ?? "" }) });
   if (question.options.length === 0)
     return question.required
       ? stop(draft, focus, "This question needs an answer.")

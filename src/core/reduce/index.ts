@@ -5,7 +5,7 @@ import { type Focus, focusOf } from "../focus.ts";
 import { OWN_ROW } from "../rows.ts";
 import type { Draft, Passage } from "../types.ts";
 import { choose, clear, openOwn, tickAll, toggleSkip } from "./choose.ts";
-import { back, cancel, enter, submit } from "./finish.ts";
+import { back, cancel, confirm, enter, submit } from "./finish.ts";
 import { input } from "./input.ts";
 import type { Action, State, Step, TextField } from "./step.ts";
 import { enterQuestion, focusRow, goTo, leaveField, move } from "./travel.ts";
@@ -96,6 +96,8 @@ export function reduce(before: State, action: Action): Step {
       return { draft: removeComment(draft, action.index) };
     case "enter":
       return enter(state);
+    case "confirm":
+      return confirm(state);
     case "escape":
       return back(state);
     case "send":

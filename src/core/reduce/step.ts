@@ -32,6 +32,8 @@ export type Action =
   | { type: "comment"; passage: Passage }
   | { type: "uncomment"; index: number }
   | { type: "enter" | "escape" }
+  /** Goes on as Enter does, but with the answer as it stands, wherever the focus is. */
+  | { type: "confirm"; q?: number }
   /** Submit, which never picks the focused row; and the sending of the Ask back. */
   | { type: "send" | "clarify" }
   | { type: "cancel"; isConfirmed?: boolean };

@@ -1,71 +1,72 @@
-// Takes a person through one request, a dialog at a time. Where they are and what they entered is all in the draft.
-import { isDone, nextStop, standing } from "../../core/answers.ts";
-import { applyEdits, type Edit, focusedQuestion, toggled } from "../../core/draft.ts";
+// Takes a person through one request, a dialog at a time. Each row of a dialog stands for actions of the reducer.
+import { Answering } from "../../core/answering.ts";
+import type { Focus } from "../../core/focus.ts";
+import type { Action } from "../../core/reduce/step.ts";
+import { OWN_ROW, SKIP_ROW } from "../../core/rows.ts";
 import { brief } from "../../core/text.ts";
-import type { AnswerDraft, Intent, Question } from "../../core/types.ts";
+import { WORDS } from "../../core/words.ts";
 import type { Item, Requests } from "../../store/requests.ts";
 import type { Dialogs } from "./host.ts";
 import { optionRows, previewsText, questionTitle, reviewTitle } from "./wording.ts";
 
 type Row = [text: string, act: () => unknown] | false;
 
+/** The row that opens a text, with its start if it has one. */
+function textRow(label: string, text: string, isUnsent = false): string {
+  return text ? `${label}${isUnsent ? ` (${WORDS.notSent})` : ""}: ${brief(text, 60)}` : `${label}…`;
+}
+
 export class Walk {
-  readonly #store: Requests;
-  readonly #id: string;
+  readonly #isOpen: () => boolean;
   readonly #dialogs: Dialogs;
+  readonly #answering: Answering;
   #isPutOff = false;
-  /** The free-text question whose box was just backed out of, which now shows its other choices. */
+  /** The free-text question whose box was just left, which now shows its other choices. */
   #backedOut?: number;
 
   constructor(store: Requests, id: string, dialogs: Dialogs) {
-    this.#store = store;
-    this.#id = id;
+    const item = store.get(id) as Item;
+    this.#isOpen = (): boolean => store.getOpen(id) !== undefined;
     this.#dialogs = dialogs;
+    this.#answering = new Answering({
+      form: item.request,
+      draft: () => (store.get(id) ?? item).draft,
+      edit: (draft) => store.edit(id, draft),
+      submit: (intent) => store.submit(id, { intent, via: "dialogs" }),
+      changed: () => {},
+    });
   }
 
   /** Resolves when the request is settled or put off. */
   async run(): Promise<void> {
-    while (!this.#item.outcome && !this.#isPutOff) {
-      const { request, draft } = this.#item;
-      const q = focusedQuestion(request, draft);
-      const [question, answer] = [request.questions[q], draft.answers[q]];
-      if (!question || !answer) await this.#review();
-      else if (question.options.length === 0 && this.#backedOut !== q) await this.#ownAnswer(q, question, answer);
-      else await this.#question(q, question, answer);
+    while (this.#isOpen() && !this.#isPutOff) {
+      const { focus } = this.#answering;
+      if (focus?.q !== this.#backedOut) this.#backedOut = undefined;
+      if (!focus) await this.#review();
+      else if (focus.question.options.length > 0 || focus.question.secret || this.#backedOut !== undefined)
+        await this.#question(focus);
+      else await this.#ownAnswer(focus);
     }
   }
 
-  get #item(): Item {
-    return this.#store.get(this.#id) as Item;
+  async #act(...actions: Action[]): Promise<void> {
+    const answering = this.#answering;
+    for (const action of actions) answering.act(action);
+    await answering.pending;
+    if (answering.notice) this.#dialogs.warn(answering.notice.message);
   }
 
-  #edit(...edits: Edit[]): void {
-    this.#store.edit(this.#id, applyEdits(this.#item.request, this.#item.draft, edits));
+  #enterOn(q: number, row: number): Promise<void> {
+    return this.#act({ type: "focus", q, row }, { type: "enter" });
   }
 
-  #goTo(q: number): void {
-    this.#backedOut = undefined;
-    this.#edit({ type: "focus", q });
-  }
-
-  async #submit(intent: Intent): Promise<void> {
-    const verdict = await this.#store.submit(this.#id, { intent, via: "dialogs" });
-    if (verdict.state !== "refused") return;
-    this.#dialogs.warn(verdict.message);
-    if (verdict.q !== undefined) this.#goTo(verdict.q);
-  }
-
-  #advance(q: number, ...edits: Edit[]): void {
-    this.#edit(...edits);
-    const { request, draft } = this.#item;
-    const question = request.questions[q] as Question;
-    if (!isDone(standing(question, draft.answers[q] as AnswerDraft))) {
-      this.#backedOut = q;
-      this.#dialogs.warn(
-        question.required ? "This question needs an answer." : "Tick an option, type an answer, or skip.",
-      );
-    } else if (request.questions.length === 1) this.#submit("send");
-    else this.#goTo(nextStop(request, draft, q + 1));
+  /** A dialog cannot be redrawn, so one that shows answers which have since changed elsewhere must not send them. */
+  #unlessChanged(action: Action): () => unknown {
+    const shown = JSON.stringify(this.#answering.receipt);
+    return () =>
+      JSON.stringify(this.#answering.receipt) === shown
+        ? this.#act(action)
+        : this.#dialogs.warn("The answers were changed elsewhere. Check them, and choose again.");
   }
 
   async #menu(title: string, offered: Row[]): Promise<void> {
@@ -74,7 +75,7 @@ export class Walk {
       title,
       rows.map(([text]) => text),
     );
-    if (value === undefined) return this.#submit("cancel");
+    if (value === undefined) return this.#act({ type: "cancel", isConfirmed: true });
     const row = rows.find(([text]) => text === value);
     if (row) return void (await row[1]());
     // Showing the same rows again to a host that ignores them would never end.
@@ -84,73 +85,68 @@ export class Walk {
     this.#isPutOff = true;
   }
 
-  async #ownAnswer(q: number, question: Question, answer: AnswerDraft): Promise<void> {
-    const text = await this.#dialogs.text(
-      questionTitle(this.#item.request, q),
-      answer.text,
-      question.placeholder ?? question.guess?.text,
-    );
+  async #ownAnswer(focus: Focus): Promise<void> {
+    const { q, question, answer } = focus;
+    const title = questionTitle(this.#answering.form, focus);
+    const text = await this.#dialogs.text(title, answer.text, question.placeholder ?? question.guess?.text);
     this.#backedOut = q;
-    const isBlankChoice = question.options.length > 0 && !text?.trim();
-    if (text === undefined || (isBlankChoice && !answer.text)) return;
-    this.#edit({ type: "text", q, text });
-    if (!question.multiple && !isBlankChoice) this.#advance(q, { type: "confirm", q });
+    if (text === undefined) return;
+    const goesOn = !question.multiple && (question.options.length === 0 || text.trim() !== "");
+    await this.#act({ type: "input", q, field: "text", text }, ...(goesOn ? [{ type: "enter" } as const] : []));
   }
 
-  #commonRows(q: number | undefined, note: string): Row[] {
+  async #askBack(): Promise<void> {
+    const { askBack } = this.#answering.draft;
+    const text = await this.#dialogs.text(WORDS.askBackPrompt, askBack);
+    const typed: Action = { type: "input", field: "askBack", text: text ?? askBack };
+    await this.#act(typed, { type: text?.trim() ? "clarify" : "escape" });
+  }
+
+  #commonRows(focus?: Focus): Row[] {
+    const { draft } = this.#answering;
+    const note = focus ? focus.answer.note : draft.note;
     const editNote = async (): Promise<void> => {
-      const text = await this.#dialogs.text(
-        q === undefined ? "Note on the whole request" : "Note on this answer",
-        note,
-      );
-      if (text !== undefined) this.#edit({ type: "note", q, text });
-    };
-    const askBack = async (): Promise<void> => {
-      const text = await this.#dialogs.text("What do you need to know first?", this.#item.draft.askBack);
-      if (!text?.trim()) return;
-      this.#edit({ type: "askBack", text });
-      this.#submit("clarify");
+      const text = await this.#dialogs.text(focus ? WORDS.questionNote : WORDS.requestNote, note);
+      if (text === undefined) return;
+      await this.#act({ type: "input", q: focus?.q, field: focus ? "note" : "requestNote", text }, { type: "enter" });
     };
     const putOff = (): void => {
       this.#isPutOff = true;
     };
     return [
-      [note ? `Edit the note: ${brief(note, 60)}` : "Add a note…", editNote],
-      ["Ask back…", askBack],
-      ["Answer later", putOff],
+      [textRow(WORDS.note, note), editNote],
+      [textRow(WORDS.askBack, draft.askBack, true), () => this.#askBack()],
+      [WORDS.later, putOff],
     ];
   }
 
-  #question(q: number, question: Question, answer: AnswerDraft): Promise<void> {
+  #question(focus: Focus): Promise<void> {
+    const { q, question, answer, entry } = focus;
     const { multiple, guess } = question;
     const previews = previewsText(question);
-    const choose = (index: number): void =>
-      multiple
-        ? this.#edit({ type: "picks", q, picks: toggled(question, answer, index) })
-        : this.#advance(q, { type: "picks", q, picks: [index] });
-    const takeGuess = (): void =>
-      this.#advance(q, { type: "text", q, text: guess?.text ?? "" }, { type: "confirm", q });
-    return this.#menu(questionTitle(this.#item.request, q), [
-      ...optionRows(question, answer).map((text, index): Row => [text, () => choose(index)]),
-      guess?.text !== undefined && !answer.text && [`Use “${brief(guess.text, 200)}” (Recommended)`, takeGuess],
-      question.freeform && [
-        answer.text ? `Edit your answer: ${brief(answer.text, 60)}` : "Type something…",
-        () => this.#ownAnswer(q, question, answer),
-      ],
-      multiple && ["Done", () => this.#advance(q, { type: "confirm", q })],
-      !question.required && ["Skip", () => this.#advance(q, { type: "skip", q, skipped: true })],
+    const choose = (row: number): unknown => (multiple ? this.#act({ type: "choose", q, row }) : this.#enterOn(q, row));
+    return this.#menu(questionTitle(this.#answering.form, focus), [
+      ...optionRows(focus).map((text, row): Row => [text, () => choose(row)]),
+      guess?.text !== undefined &&
+        !answer.text && [`Use “${brief(guess.text, 200)}” (${WORDS.recommended})`, () => this.#enterOn(q, OWN_ROW)],
+      question.freeform &&
+        !question.secret && [textRow(WORDS.own, answer.text, entry.unsent !== ""), () => this.#ownAnswer(focus)],
+      (multiple || entry.secret !== "") && ["Done", this.#unlessChanged({ type: "confirm", q })],
+      !question.required && [WORDS.skip, () => this.#enterOn(q, SKIP_ROW)],
       previews !== "" && ["Show the previews…", () => this.#dialogs.select(previews, ["Back"])],
-      q > 0 && ["Back", () => this.#goTo(q - 1)],
-      ...this.#commonRows(q, answer.note),
+      q > 0 && ["Back", () => this.#act({ type: "goto", q: q - 1 })],
+      ...this.#commonRows(focus),
     ]);
   }
 
   #review(): Promise<void> {
-    const { request, draft } = this.#item;
-    return this.#menu(reviewTitle(request, draft), [
-      ["Submit", () => this.#submit("send")],
-      ...request.questions.map(({ header }, q): Row => [`Change ${q + 1}. ${header}`, () => this.#goTo(q)]),
-      ...this.#commonRows(undefined, draft.note),
+    const { form, receipt } = this.#answering;
+    return this.#menu(reviewTitle(form, receipt), [
+      [WORDS.submit, this.#unlessChanged({ type: "send" })],
+      ...form.questions.map(
+        ({ header }, q): Row => [`Change ${q + 1}. ${header}`, () => this.#act({ type: "goto", q })],
+      ),
+      ...this.#commonRows(),
     ]);
   }
 }
