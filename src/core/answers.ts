@@ -1,23 +1,16 @@
 // Whether a draft may be sent. Every submission goes through `judge`.
 import { exceeds, MAX_ANSWER_BYTES } from "./limits.ts";
-import { type Entry, entryOf, isDone, isOwnWords, type Receipt, receiptOf } from "./receipt.ts";
+import { type Entry, isDone, isOwnWords, type Receipt, receiptOf } from "./receipt.ts";
 import { searchOptions } from "./search.ts";
 import { brief } from "./text.ts";
 import type { AnswerDraft, Draft, Form, Intent, Outcome, Question } from "./types.ts";
 import { WORDS } from "./words.ts";
-
-export { isDone };
-export type Standing = Entry;
-export const standing = entryOf;
-export const standings = (form: Form, draft: Draft): Entry[] => receiptOf(form, draft).entries;
 
 /** Where to go: the first question from `start` on, wrapping, that the person has not dealt with, or else the review. */
 export function nextStop(form: Form, draft: Draft, start = 0): number {
   const open = receiptOf(form, draft).entries.flatMap((entry, index) => (isDone(entry) ? [] : [index]));
   return open.find((index) => index >= start) ?? open[0] ?? form.questions.length;
 }
-
-export const NOTHING_TICKED = "Nothing is ticked. Tick an option, type, or skip.";
 
 export interface Problem {
   message: string;

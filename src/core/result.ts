@@ -34,8 +34,6 @@ export function pendingResult(id: string, reason: PendingReason, extra: Partial<
   return { status: "pending", id, ...extra, next: `${PENDING[reason]}; ${ways}` };
 }
 
-export { distinctLabels };
-
 function toAnswer(question: Question, { kind, picks, text, images, secret, prefilled, note }: Entry): Answer {
   return {
     question: questionName(question),

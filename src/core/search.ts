@@ -1,5 +1,5 @@
 import { plainText } from "./inline.ts";
-import type { AnswerDraft, Question } from "./types.ts";
+import type { Question } from "./types.ts";
 
 /** Longer lists than the digit keys reach are searched by typing. */
 export function isSearchable(question: Question): boolean {
@@ -85,12 +85,6 @@ export function searchOptions(question: Question, text: string): Matches {
   const matches = known.get(query) ?? findMatches(question, query);
   known.set(query, matches);
   return matches;
-}
-
-/** Whether the text is only how the person found the focused option, and so no answer of their own. */
-export function isSearch(question: Question, { text, row }: AnswerDraft): boolean {
-  if (!isSearchable(question) || row === null || row < 0 || text.length > LONGEST_QUERY || !text.trim()) return false;
-  return indexOf(question).labels[row]?.includes(text.trim().toLowerCase()) ?? false;
 }
 
 /** The positions to highlight in a label's plain text. */

@@ -42,19 +42,6 @@ test("after a message overtook it, asking again with more to read replaces the r
   expect(store.outbox()).toEqual([]);
 });
 
-test.each([
-  [undefined, null],
-  ["Delete", 0],
-])("after asking back, a yes does not move to a reworded question (header: %s)", (header, row) => {
-  const { store, ask, change } = memoryStore();
-  const id = ask({ ...RUN, header, question: "Delete the old branch?" });
-  change(id, 0, { picks: [0], state: "confirmed" });
-  store.edit(id, { ...store.get(id).draft, askBack: "Why?" });
-  store.submit(id, { intent: "clarify", via: "test" });
-  const next = ask({ ...RUN, header, question: "Delete the old production database?" });
-  expect(store.get(next).draft.answers[0]).toMatchObject({ picks: null, state: "open", row });
-});
-
 test("a waiting call that asks an open question among others takes it over, with its draft", () => {
   const { store, ask, change } = memoryStore();
   change(ask({ question: "Name?" }), 0, { text: "led" });

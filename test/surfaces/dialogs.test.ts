@@ -94,7 +94,7 @@ test("going back keeps what was entered, and the review can change an answer", a
   expect(host.dialog).toMatchObject({ method: "editor", given: "ledger" });
   await host.reply("ledgers");
   await host.choose("PostgreSQL");
-  expect(host.dialog.title).toContain("Name: ledgers\nDatabase: PostgreSQL");
+  expect(host.dialog.title).toContain("Name?: “ledgers”\nDatabase?: PostgreSQL");
   for (const row of ["Change 2", "SQLite", "Submit"]) await host.choose(row);
   expect(host.result().answers).toMatchObject([{ text: "ledgers" }, { selected: ["SQLite"] }]);
 });

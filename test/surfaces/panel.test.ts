@@ -4,8 +4,8 @@ import { conformance } from "../support/conformance.ts";
 import { KEY, openPanel, panelOn, pasted, theme } from "../support/panel.ts";
 
 const { up, down, enter, esc, tab, shiftTab, ctrlA, ctrlC, ctrlN, ctrlT, backspace } = KEY;
-const DATABASE = { question: "Which database?", options: ["PostgreSQL", "SQLite", "MySQL"] };
-const CHECKS = { question: "Which checks?", options: ["Lint", "Types", "Tests"], multiple: true };
+const DATABASE = { question: "Which database?", header: "Database", options: ["PostgreSQL", "SQLite", "MySQL"] };
+const CHECKS = { question: "Which checks?", header: "Checks", options: ["Lint", "Types", "Tests"], multiple: true };
 const FILES = { question: "Which file?", options: Array.from({ length: 2000 }, (_, index) => `file-${index}.ts`) };
 const one = (question, options) => openPanel({ questions: [question] }, options);
 
