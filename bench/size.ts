@@ -1,30 +1,26 @@
-// What `pi install` puts on the disk.
-import { execFileSync } from "node:child_process";
-import { mkdtempSync, readdirSync, rmSync, statSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
-import { ROOT } from "../test/support/sandbox.ts";
+// What `pi install` of the tarball puts on the disk.
+import { lstatSync, readdirSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { withInstalled } from "../test/support/install.ts";
+
+function megabytesIn(folder) {
+  const entries = readdirSync(folder, { recursive: true }).map((name) => lstatSync(join(folder, name)));
+  return entries.reduce((sum, entry) => sum + (entry.isFile() ? entry.size : 0), 0) / 1e6;
+}
 
 export function sizeFigures() {
-  const folder = mkdtempSync(join(tmpdir(), "ask-size-"));
-  try {
-    const npm = (...args) => execFileSync("npm", ["--silent", ...args], { cwd: ROOT, encoding: "utf8" }).trim();
-    npm("install", "--prefix", folder, "--legacy-peer-deps", join(folder, npm("pack", "--pack-destination", folder)));
-    const modules = join(folder, "node_modules");
-    const sizes = new Map();
-    for (const file of readdirSync(modules, { recursive: true })) {
-      const [name] = file.split("/");
-      const info = statSync(join(modules, file));
-      // Hard links share their bytes.
-      if (info.isFile() && name !== ".bin") sizes.set(name, (sizes.get(name) ?? 0) + info.size / info.nlink / 1e6);
-    }
-    const largest = [...sizes].sort(([, a], [, b]) => b - a).slice(0, 5);
+  return withInstalled((own) => {
+    const window = megabytesIn(join(dirname(own), "webview-napi"));
+    const rest = megabytesIn(dirname(own)) - window;
     return [
-      { what: "Installed", value: `${[...sizes.values()].reduce((a, b) => a + b).toFixed(0)} MB` },
-      { what: "This package's own files", value: `${sizes.get("pi-ask-anywhere").toFixed(1)} MB` },
-      { what: "The largest parts", value: largest.map(([name, size]) => `${name} ${size.toFixed(0)} MB`).join(", ") },
+      {
+        what: "Installed, besides webview-napi",
+        value: `${rest.toFixed(1)} MB`,
+        target: "12 MB or less",
+        met: rest <= 12,
+      },
+      { what: "Of that, Mermaid", value: `${megabytesIn(join(own, "dist/web/mermaid")).toFixed(1)} MB` },
+      { what: "webview-napi, for all its platforms", value: `${window.toFixed(0)} MB` },
     ];
-  } finally {
-    rmSync(folder, { recursive: true });
-  }
+  });
 }

@@ -2,59 +2,53 @@
 import { rmSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { SAMPLES } from "../src/core/samples.ts";
+import { withInstalled } from "../test/support/install.ts";
 import { PI, ROOT, Sandbox } from "../test/support/sandbox.ts";
 import { median, ms, repeat } from "./figure.ts";
 import { tools } from "./tools.ts";
 
-/** Pi with one extension and nothing else, from start to exit. Its temp folder holds Pi's compile cache. */
+const ROUNDS = 41;
+
+/** Pi with one extension and nothing else, from start to exit. Its temp folder holds the compile caches. */
 function alone(path) {
-  const box = new Sandbox({ settings: { extensions: [] }, packages: [], env: { PI_TIMING: "1" } });
-  box.pi = [
-    PI,
-    "-e",
-    path ?? box.write("empty.ts", "export default function () {}\n"),
-    "--mode",
-    "rpc",
-    "--no-session",
-  ];
+  const box = new Sandbox({ settings: { extensions: [] }, packages: [] });
+  const extension = path ?? box.write("empty.ts", "export default function () {}\n");
+  box.pi = ["--require", `${import.meta.dirname}/cpu.cjs`, PI, "-e", extension, "--mode", "rpc"];
   box.env.TMPDIR = `${box.dir}/tmp`;
-  async function run(...emptied) {
-    for (const folder of emptied) rmSync(`${box.dir}/${folder}`, { recursive: true, force: true });
+  async function cpuTime({ isCold = false } = {}) {
+    if (isCold) rmSync(box.env.TMPDIR, { recursive: true, force: true });
     box.write("tmp/keep");
-    const start = performance.now();
     const { stderr } = await box.run();
-    const lines = [...stderr.matchAll(/^ +\/.* (?:module import|factory): (\d+)ms/gm)];
-    if (lines.length === 0) throw new Error(`Pi printed no timings: ${stderr}`);
-    return { load: lines.reduce((sum, [, each]) => sum + Number(each), 0), whole: performance.now() - start };
+    const [, time] = /^cpu: ([\d.]+)\n$/.exec(stderr) ?? [];
+    if (!time) throw new Error(`Pi did not start cleanly: ${stderr}`);
+    return Number(time);
   }
-  return { box, run };
+  return { box, cpuTime };
 }
 
-async function loadFigures() {
-  const all = [{ name: "an empty extension" }, ...tools()].map((tool) => ({ ...tool, ...alone(tool.path) }));
-  const rounds = await repeat(22, () => repeat(all.length, (index) => all[index].run()));
-  const of = (list, index, key) => median(list.map((round) => round[index][key]));
-  const warm = rounds.slice(1);
-  const figures = all.map(({ name, path }, index) => {
-    const ratio = of(warm, index, "load") / of(warm, 0, "load");
-    return {
-      what: `Load time of ${name}; Pi's whole start and exit`,
-      value: `${ms(of(warm, index, "load"))} (${ratio.toFixed(2)} times); ${ms(of(warm, index, "whole"))}`,
-      ...(path === ROOT && { target: "1.25 times", met: ratio <= 1.25 }),
-    };
-  });
-  for (const [when, emptied] of [
-    ["a reboot", ["tmp"]],
-    ["an install", ["tmp", "agent/ask-anywhere"]],
-  ]) {
-    const cold = await repeat(5, () => repeat(2, (index) => all[index].run(...emptied)));
-    figures.push({
-      what: `Whole start and exit after ${when}: this package; an empty extension`,
-      value: `${ms(of(cold, 1, "whole"))}; ${ms(of(cold, 0, "whole"))}`,
+/** Each start is compared with the empty extension's in the same round, so that a change in load cancels out. */
+async function cpuFigures(installed) {
+  const all = [
+    { name: "an empty extension" },
+    { name: "pi-ask-anywhere, from its tarball", path: installed, isOurs: true },
+    { name: "pi-ask-anywhere, from a checkout", path: ROOT, isOurs: true },
+    ...tools().filter(({ path }) => path !== ROOT),
+  ].map((tool) => ({ ...tool, ...alone(tool.path) }));
+  const timeOf = (rounds, index) => ms(median(rounds.map((round) => round[index])));
+  try {
+    const cold = await repeat(5, () => repeat(all.length, (index) => all[index].cpuTime({ isCold: true })));
+    const warm = await repeat(ROUNDS, () => repeat(all.length, (index) => all[index].cpuTime()));
+    return all.map(({ name, isOurs }, index) => {
+      const ratio = median(warm.map((round) => round[index] / round[0]));
+      return {
+        what: `CPU time of Pi's start and exit with ${name}; with empty caches`,
+        value: `${timeOf(warm, index)} (${ratio.toFixed(3)} times); ${timeOf(cold, index)}`,
+        ...(isOurs && { target: "1.04 times or less", met: ratio <= 1.04 }),
+      };
     });
+  } finally {
+    for (const { box } of all) box.dispose();
   }
-  for (const { box } of all) box.dispose();
-  return figures;
 }
 
 /** The first and the second question of a Pi that started with every cache empty. */
@@ -82,7 +76,7 @@ async function twoQuestions(call) {
 }
 
 export async function startFigures() {
-  const figures = await loadFigures();
+  const figures = await withInstalled(cpuFigures);
   for (const name of ["single", "kitchen-sink"]) {
     const runs = await repeat(7, () => twoQuestions(SAMPLES[name].call));
     for (const [index, state, limit] of [

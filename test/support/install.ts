@@ -1,8 +1,9 @@
 // The package as it reaches a user: a clone, a git URL or a tarball.
 import { execFile, spawn } from "node:child_process";
 import { once } from "node:events";
-import { cpSync, existsSync } from "node:fs";
+import { cpSync, existsSync, mkdtempSync, rmSync } from "node:fs";
 import { createServer } from "node:net";
+import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { promisify } from "node:util";
 import { ROOT } from "./sandbox.ts";
@@ -41,8 +42,13 @@ export async function packTo(folder) {
   return join(folder, await run(ROOT, ["npm", "pack", "--silent", "--pack-destination", folder]));
 }
 
-/** Installs the tarball in `folder` as Pi does, and resolves to the package's folder. */
-export async function installTo(folder) {
-  await run(folder, ["npm", "install", "--prefix", folder, "--legacy-peer-deps", "--no-audit", await packTo(folder)]);
-  return join(folder, "node_modules", "pi-ask-anywhere");
+/** Installs the tarball as Pi does, in a folder that lasts while `use` has the package's path. */
+export async function withInstalled(use) {
+  const folder = mkdtempSync(join(tmpdir(), "ask-installed-"));
+  try {
+    await run(folder, ["npm", "install", "--prefix", folder, "--legacy-peer-deps", "--no-audit", await packTo(folder)]);
+    return await use(join(folder, "node_modules", "pi-ask-anywhere"));
+  } finally {
+    rmSync(folder, { recursive: true });
+  }
 }
