@@ -42,8 +42,10 @@ export const PARTS = {
     outExtension: { ".js": ".cjs" },
     external: [...LEFT_OUT, "@earendil-works/pi-coding-agent", "@earendil-works/pi-tui"],
     define: { "import.meta.dirname": "__dirname" },
-    banner: { js: '"use strict";module.exports=(require,module={})=>{' },
-    footer: { js: "return module.exports};" },
+    // V8 compiles a function in parentheses at once, so it gets into Node's compile cache. Without them, the whole
+    // bundle is parsed again at each start.
+    banner: { js: '"use strict";module.exports=(function(require,module={}){' },
+    footer: { js: "return module.exports});" },
   },
   // In chunks, so that a subcommand loads only what it uses.
   "hosts/cli": {
