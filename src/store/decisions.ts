@@ -1,9 +1,10 @@
 // What was asked on the branch and how it stands now, corrections included: one decision for each question.
 import { BLANK_ANSWER, emptyDraft } from "../core/draft.ts";
 import { entryOf } from "../core/receipt.ts";
-import { answersOf, answerText } from "../core/result.ts";
+import { answersOf, answerText, resultOf } from "../core/result.ts";
 import { oneLine } from "../core/text.ts";
-import type { Answer, AnswerDraft, Draft, Form, Origin, Question } from "../core/types.ts";
+import type { Answer, AnswerDraft, Draft, Form, Origin, Question, SentComment } from "../core/types.ts";
+import { WORDS } from "../core/words.ts";
 import type { Item } from "./requests.ts";
 
 export interface Decision {
@@ -15,6 +16,21 @@ export interface Decision {
   state: "waiting" | "answered" | "skipped" | "assumed" | "confirmed" | "unanswered";
   answer?: Answer;
   draft: AnswerDraft;
+  /** What went with the request as a whole. Its last decision carries it. */
+  remarks: string[];
+}
+
+/** As "plan.md, lines 12-14". */
+export function commentPlace({ on, lines }: SentComment): string {
+  return `${on}, ${lines.includes("-") ? "lines" : "line"} ${lines}`;
+}
+
+function remarksOf({ request, draft, outcome }: Item): string[] {
+  const { note, comments = [] } = outcome ? resultOf(request, draft, outcome) : {};
+  return [
+    ...(note ? [`${WORDS.requestNote}: ${note}`] : []),
+    ...comments.map((comment) => `On ${commentPlace(comment)}: ${comment.text}`),
+  ];
 }
 
 function decide(item: Item): Decision[] {
@@ -26,7 +42,8 @@ function decide(item: Item): Decision[] {
     let state: Decision["state"] = answer?.skipped ? "skipped" : answer ? "answered" : "unanswered";
     if (!outcome) state = "waiting";
     else if (outcome.status === "assumed") state = item.reviewed ? "confirmed" : "assumed";
-    return { item, q, question, state, answer, draft };
+    const remarks = q === request.questions.length - 1 ? remarksOf(item) : [];
+    return { item, q, question, state, answer, draft, remarks };
   });
 }
 
@@ -44,7 +61,8 @@ export function decisionsOf(items: Item[]): Decision[] {
     const key = `${origin.of} ${origin.question}`;
     const [original, [revised]] = [decisions.get(key), decide(item)];
     if (original && revised && (status === "answered" || status === "skipped")) {
-      decisions.set(key, { ...revised, item: original.item, q: original.q });
+      const remarks = [...original.remarks, ...revised.remarks];
+      decisions.set(key, { ...revised, item: original.item, q: original.q, remarks });
     }
   }
   return [...decisions.values()];
@@ -52,21 +70,22 @@ export function decisionsOf(items: Item[]): Decision[] {
 
 export function decisionText({ state, answer, item }: Decision): string {
   if (!answer)
-    return state === "waiting"
-      ? "waiting"
-      : item.outcome?.status === "handed"
-        ? "answered in a prompt"
-        : "not answered";
+    return state === "waiting" ? "waiting" : item.outcome?.status === "handed" ? "answered in chat" : "not answered";
   if (state === "assumed" || state === "confirmed")
     return `${answerText(answer)} (assumed${state === "confirmed" ? ", confirmed" : ""})`;
-  return answerText(answer) + (answer.prefilled ? " (guess)" : "");
+  return answerText(answer) + (answer.prefilled ? " (guess)" : answer.secret ? " (secret)" : "");
+}
+
+/** The lines under a decision. */
+export function decisionRemarks({ item: { request, outcome }, answer, remarks }: Decision): string[] {
+  const bySubagent = outcome?.via === "subagent" ? [`Asked by ${request.title}`] : [];
+  return [...bySubagent, ...(answer?.note ? [`Note: ${answer.note}`] : []), ...remarks];
 }
 
 export function decisionsMarkdown(decisions: Decision[]): string {
   const indented = (text: string): string => text.replaceAll("\n", "\n  ");
   const lines = decisions.map((decision) => {
-    const note = decision.answer?.note ? `\n  Note: ${indented(decision.answer.note)}` : "";
-    return `- **${oneLine(decision.question.question)}** ${indented(decisionText(decision))}${note}`;
+    return `- **${oneLine(decision.question.question)}** ${indented([decisionText(decision), ...decisionRemarks(decision)].join("\n"))}`;
   });
   return `## Decisions\n\n${lines.join("\n")}\n`;
 }

@@ -1,12 +1,14 @@
 // Wires an RPC host: its dialogs, and a status line while a request is open.
 
 import { DialogsSurface } from "../../ui/dialogs/index.ts";
+import { Queue } from "./inbox/queue.ts";
 import type { Front, Runtime } from "./runtime.ts";
 import { Attention, holdingUp } from "./status/attention.ts";
 import { dockParts } from "./status/dock.ts";
 import { herdrSignal } from "./status/signals.ts";
 
 export class RpcFront implements Front {
+  readonly queue: Queue;
   readonly #runtime: Runtime;
   readonly #dialogs: DialogsSurface;
   readonly #attention: Attention;
@@ -15,9 +17,14 @@ export class RpcFront implements Front {
   constructor(runtime: Runtime) {
     this.#runtime = runtime;
     const { store, ctx, pi } = runtime;
+    this.queue = new Queue(runtime);
     this.#attention = new Attention([herdrSignal(pi.events)]);
-    this.#dialogs = new DialogsSurface({ store, ui: ctx.ui, onLeft: (id, reason) => store.release(reason, id) });
-    store.subscribe(({ type }) => type !== "edited" && this.refresh());
+    this.#dialogs = new DialogsSurface({
+      store: this.queue,
+      ui: ctx.ui,
+      onLeft: (id, reason) => store.release(reason, id),
+    });
+    this.queue.subscribe(({ type }) => type !== "edited" && this.refresh());
   }
 
   open(id?: string): undefined {
@@ -30,14 +37,14 @@ export class RpcFront implements Front {
   }
 
   refresh(): void {
-    const { store, ctx, isRunning, isOver } = this.#runtime;
+    const { ctx, isRunning, isOver } = this.#runtime;
     if (isOver) return;
-    const open = store.open();
+    const open = this.queue.ours();
     const state = { open: open.length, next: open[0], isShown: false, isBlocking: false, assumptions: 0, shortcut: "" };
     const status = dockParts(state)?.join(" · ");
     if (status !== this.#status) ctx.ui.setStatus("ask-anywhere", status);
     this.#status = status;
-    this.#attention.update(holdingUp(open, store, isRunning));
+    this.#attention.update(holdingUp(open, this.queue, isRunning));
   }
 
   dispose(): void {

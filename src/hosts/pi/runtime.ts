@@ -4,6 +4,7 @@ import { TOOL_NAME } from "../../store/asking.ts";
 import type { Store } from "../../store/store.ts";
 import { SettingsFile } from "../shared/settings-file.ts";
 import { printLine } from "./inbox/parent.ts";
+import type { Queue } from "./inbox/queue.ts";
 
 export interface Paths {
   /** The package. */
@@ -73,6 +74,7 @@ export class Runtime {
 
 /** How requests reach a person who is there. */
 export interface Front {
+  readonly queue: Queue;
   /** Shows a request, or the next one, because the person asked. A panel gives a promise of its closing. */
   open(id?: string): Promise<void> | undefined;
   /** Whether a message from the person should end the calls that wait. */

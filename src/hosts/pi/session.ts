@@ -69,6 +69,7 @@ export class Session {
     await this.#publishing.collect();
     await this.#file.collect();
     await this.#file.refile();
+    this.#front?.queue.start(event);
     // Answers from the file resume the model only in a terminal, and only where no prompt is about to.
     if (ctx.mode !== "tui" || (event?.reason === "startup" && hasStartupPrompt())) await this.#courier.beforePrompt();
   }
@@ -157,6 +158,7 @@ export class Session {
     this.#runtime.store.close();
     this.#events.dispose();
     this.#front?.dispose();
+    this.#front?.queue.dispose();
     this.#courier.dispose();
     return Promise.all([this.#file.idle(), this.#publishing.close(event)]);
   }

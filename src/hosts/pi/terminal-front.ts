@@ -8,14 +8,16 @@ import { decisionsOf } from "../../store/decisions.ts";
 import { following } from "../../store/requests.ts";
 import { TerminalSurface } from "../../ui/terminal/index.ts";
 import { showDecisions } from "./commands/decisions.ts";
-import { borrowClipboard, isInEditor } from "./compat.ts";
+import { showInbox } from "./commands/inbox.ts";
+import { borrowClipboard, isInEditor, reportBlocked, resultIdIn } from "./compat.ts";
+import { Queue } from "./inbox/queue.ts";
 import { withRecall } from "./recall.ts";
 import type { Front, Runtime } from "./runtime.ts";
 import { Attention, holdingUp } from "./status/attention.ts";
 import { ring } from "./status/bell.ts";
 import { type DockState, dockLines, noticeLines } from "./status/dock.ts";
 import { LuneCell } from "./status/lune.ts";
-import { herdrSignal, programStatusSignal } from "./status/signals.ts";
+import { herdrSignal } from "./status/signals.ts";
 import { titleSignal } from "./status/title.ts";
 import { LazyWindow } from "./window.ts";
 
@@ -27,6 +29,7 @@ function lines(render: (width: number) => string[]): Component {
 }
 
 export class TerminalFront implements Front {
+  readonly queue: Queue;
   readonly #runtime: Runtime;
   readonly #terminal: TerminalSurface;
   readonly #window: LazyWindow;
@@ -38,6 +41,8 @@ export class TerminalFront implements Front {
   #clipboard: ReturnType<typeof borrowClipboard>;
   #dock: DockState;
   #hasNotice = false;
+  /** When the person last sent a message, which may have answered what was open then. */
+  #lastMessageAt = "";
   /** Herdr drops what it hears before its own session start, which may come after ours. */
   #maySignal = false;
 
@@ -45,12 +50,13 @@ export class TerminalFront implements Front {
     this.#runtime = runtime;
     const { pi, ctx, store, settings } = runtime;
     const { ui } = ctx;
+    this.queue = new Queue(runtime);
     this.#shortcut = settings.values.shortcut;
     this.#dock = { open: 0, isShown: false, isBlocking: false, assumptions: 0, shortcut: this.#shortcut };
     const redraw = (): void => this.#tui.requestRender();
     this.#lune = new LuneCell({
       scope: ui,
-      state: () => this.#dock,
+      state: () => this.#dockState(),
       activate: () => this.#activate(),
       onPresence: redraw,
     });
@@ -58,7 +64,7 @@ export class TerminalFront implements Front {
       DOCK,
       (tui, theme) => {
         this.#tui = tui;
-        return lines((width) => (this.#lune.isShown ? [] : dockLines(this.#dock, theme, width)));
+        return lines((width) => (this.#lune.isShown ? [] : dockLines(this.#dockState(), theme, width)));
       },
       { placement: "belowEditor" },
     );
@@ -67,9 +73,9 @@ export class TerminalFront implements Front {
       completions = inner;
       return withRecall(inner, () => store.all());
     });
-    this.#window = new LazyWindow(runtime, redraw);
+    this.#window = new LazyWindow(runtime, this.queue, redraw);
     this.#terminal = new TerminalSurface({
-      store,
+      store: this.queue,
       ui,
       tui: this.#tui,
       isInEditor: () => isInEditor(this.#tui),
@@ -87,10 +93,17 @@ export class TerminalFront implements Front {
       onState: () => this.#update(),
     });
     store.subscribe(({ type }) => type === "restored" && setTimeout(() => this.#clearResult()));
+    this.queue.onElsewhere(() => {
+      this.#lune.update();
+      redraw();
+    });
+    pi.on("input", ({ source }) => {
+      if (source !== "extension") this.#lastMessageAt = new Date().toISOString();
+    });
     const project = brief(basename(ctx.cwd), 40);
     const title = ["π", pi.getSessionName(), basename(ctx.cwd)].filter(Boolean).join(" - ");
     this.#title = titleSignal(this.#tui.terminal, title);
-    const signals = [herdrSignal(pi.events), programStatusSignal(ui, this.#tui.terminal), this.#title.signal];
+    const signals = [herdrSignal(pi.events), (label: string) => reportBlocked(ui, label), this.#title.signal];
     this.#attention = new Attention(signals, (label) => {
       if (settings.values.notify) ring((data) => this.#tui.terminal.write(data), project, label);
     });
@@ -120,26 +133,35 @@ export class TerminalFront implements Front {
   /** Going back to a late answer in /tree puts its JSON in the editor. The reopened question takes its place. */
   #clearResult(): void {
     const { ctx, store, isOver } = this.#runtime;
-    const id = isOver ? undefined : /^\{"status":"\w+","id":"(\w+)"/.exec(ctx.ui.getEditorText())?.[1];
+    const id = isOver ? undefined : resultIdIn(ctx.ui.getEditorText());
     if (id && store.getOpen(id)) ctx.ui.setEditorText("");
   }
 
   #activate(): Promise<void> {
-    return this.#dock.open === 0 ? showDecisions(this.#runtime, this) : this.open();
+    if (this.#dock.open > 0) return this.open();
+    return (this.#dock.assumptions === 0 && this.queue.elsewhere > 0 ? showInbox : showDecisions)(this.#runtime, this);
+  }
+
+  /** What waits elsewhere is counted only when it is drawn, since many changes can come between two frames. */
+  #dockState(): DockState {
+    return { ...this.#dock, elsewhere: this.queue.elsewhere };
   }
 
   #update(): void {
     const { store, ctx, isRunning, isOver } = this.#runtime;
     if (isOver) return;
     const { state } = this.#terminal;
-    const open = store.open();
+    const open = this.queue.ours();
     const current = state.at === "empty" ? undefined : state.next;
     const hasAssumed = store.all().some(({ outcome, reviewed }) => outcome?.status === "assumed" && !reviewed);
     this.#dock = {
       open: open.length,
       next: state.at === "open" ? following(open, current?.request.id) : current,
-      isShown: state.at === "open",
-      isBlocking: open.some(({ request }) => store.isAwaited(request.id)),
+      isShown: state.at === "open" && open.some(({ request }) => request.id === current?.request.id),
+      isBlocking: open.some(({ request }) => this.queue.isAwaited(request.id)),
+      mayBeAnswered: open.some(
+        ({ request, source }) => !source && request.askedAt < this.#lastMessageAt && !store.isAwaited(request.id),
+      ),
       assumptions: hasAssumed ? decisionsOf(store.all()).filter((decision) => decision.state === "assumed").length : 0,
       shortcut: this.#shortcut,
     };
@@ -151,7 +173,7 @@ export class TerminalFront implements Front {
       ui.setWidget(NOTICE, this.#hasNotice ? notice : undefined);
     }
     this.#lune.update();
-    if (this.#maySignal) this.#attention.update(holdingUp(open, store, isRunning));
+    if (this.#maySignal) this.#attention.update(holdingUp(open, this.queue, isRunning));
     this.#tui.requestRender();
   }
 }

@@ -1,6 +1,6 @@
 // The window surface, which costs nothing until someone opens it.
 import { errorText } from "../../core/text.ts";
-import type { Item } from "../../store/requests.ts";
+import type { Item, Requests } from "../../store/requests.ts";
 import { hasDisplay } from "../../ui/web/server/display.ts";
 import type { WindowStatus, WindowSurface } from "../../ui/web/server/index.ts";
 import { pageFiles } from "../shared/page-files.ts";
@@ -13,13 +13,15 @@ const RECENT = 100;
 
 export class LazyWindow {
   readonly #runtime: Runtime;
+  readonly #requests: Requests;
   readonly #onStatus: () => void;
   readonly #places: WindowPlaces;
   readonly #leave: () => void;
   #surface?: WindowSurface;
 
-  constructor(runtime: Runtime, onStatus: () => void) {
+  constructor(runtime: Runtime, requests: Requests, onStatus: () => void) {
     this.#runtime = runtime;
+    this.#requests = requests;
     this.#onStatus = onStatus;
     this.#places = new WindowPlaces(runtime.paths.data);
     this.#leave = runtime.store.subscribe(({ type }) => type === "restored" && this.#resume());
@@ -63,7 +65,7 @@ export class LazyWindow {
       const { WindowSurface } = await import("../../ui/web/server/index.ts");
       if (runtime.isOver) return;
       this.#surface ??= new WindowSurface({
-        store: runtime.store,
+        store: this.#requests,
         settings: runtime.settings,
         root: runtime.paths.root,
         files: { ...pageFiles(runtime.paths.data), keepPicture: (bytes) => savePicture(runtime, bytes) },

@@ -3,7 +3,14 @@ import { copyToClipboard } from "@earendil-works/pi-coding-agent";
 import { plainText } from "../../../core/inline.ts";
 import { brief, errorText, plural } from "../../../core/text.ts";
 import type { Draft } from "../../../core/types.ts";
-import { type Decision, decisionsMarkdown, decisionsOf, decisionText, revisionOf } from "../../../store/decisions.ts";
+import {
+  type Decision,
+  decisionRemarks,
+  decisionsMarkdown,
+  decisionsOf,
+  decisionText,
+  revisionOf,
+} from "../../../store/decisions.ts";
 import type { Front, Runtime } from "../runtime.ts";
 import { pick, type Row } from "./picker.ts";
 
@@ -20,11 +27,11 @@ const MARKS: Record<Decision["state"], string> = {
 const LONGEST = 1000;
 
 function rowOf(decision: Decision): Row {
-  const { state, question, answer } = decision;
+  const { state, question } = decision;
   return {
     label: `${MARKS[state]} ${plainText(brief(question.question, LONGEST))}`,
     description: brief(decisionText(decision), LONGEST),
-    details: answer?.note ? [`Note: ${brief(answer.note, LONGEST)}`] : [],
+    details: decisionRemarks(decision).map((remark) => brief(remark, LONGEST)),
   };
 }
 

@@ -1,31 +1,28 @@
 import type { KeyId } from "@earendil-works/pi-tui";
-import { headline } from "../../../core/background.ts";
-import { brief } from "../../../core/text.ts";
 import type { Front, Runtime } from "../runtime.ts";
 import { askLast } from "./ask.ts";
 import { registerDebug } from "./debug.ts";
 import { showDecisions } from "./decisions.ts";
+import { showInbox } from "./inbox.ts";
+import { question, questionCompletions } from "./question.ts";
 import { showSettings } from "./settings.ts";
 
 export function registerCommands(runtime: Runtime, front: Front): void {
-  const { pi, store, settings } = runtime;
-  const open = (id?: string): void => {
-    if (store.open().length === 0) runtime.tell("No question is waiting. /decisions lists the earlier ones.");
-    else if (id && !store.getOpen(id)) runtime.tell(`No open question has the id “${brief(id, 20)}”.`, "warning");
-    else void front.open(id);
-  };
+  const { pi, settings } = runtime;
+  const { queue } = front;
   pi.registerShortcut(settings.values.shortcut as KeyId, {
     description: "Open the waiting question",
-    handler: () => open(),
+    handler: () =>
+      queue.open().length === 0 && queue.elsewhere > 0 ? showInbox(runtime, front) : question(runtime, front, ""),
   });
   pi.registerCommand("question", {
-    description: "Open the waiting question",
-    getArgumentCompletions: (prefix) =>
-      store
-        .open()
-        .filter(({ request }) => request.id.startsWith(prefix))
-        .map(({ request }) => ({ value: request.id, label: request.id, description: brief(headline(request), 100) })),
-    handler: async (args) => open(args.trim() || undefined),
+    description: "Open the waiting question, or clear one that you answered in chat",
+    getArgumentCompletions: (prefix) => questionCompletions(front, prefix),
+    handler: (args) => question(runtime, front, args),
+  });
+  pi.registerCommand("inbox", {
+    description: "Answer the questions of every session and agent",
+    handler: () => showInbox(runtime, front),
   });
   pi.registerCommand("ask", {
     description: "Answer the model's last message in a form",

@@ -3,6 +3,7 @@ import type { Theme } from "@earendil-works/pi-coding-agent";
 import { truncateToWidth, visibleWidth } from "@earendil-works/pi-tui";
 import { headline } from "../../../core/background.ts";
 import { plainText } from "../../../core/inline.ts";
+import { sourceText } from "../../../core/source.ts";
 import { brief, plural } from "../../../core/text.ts";
 import type { Item } from "../../../store/requests.ts";
 
@@ -14,6 +15,10 @@ export interface DockState {
   isBlocking: boolean;
   /** Assumptions that await review. */
   assumptions: number;
+  /** Open requests of other sessions. */
+  elsewhere?: number;
+  /** The person has sent a message since a question was asked, and may have answered it there. */
+  mayBeAnswered?: boolean;
   shortcut: string;
 }
 
@@ -23,13 +28,20 @@ export function nextHeader({ next }: DockState): string {
 
 /** Plain parts of the line: what waits, and how to get to it. */
 export function dockParts(state: DockState): [what: string, how: string] | undefined {
-  const { open, assumptions, shortcut, isShown } = state;
-  const review = `${plural(assumptions, "assumption")} to review`;
-  if (open > (isShown ? 1 : 0)) {
-    const what = `${plural(open, "question")} waiting · ${open > 1 ? "next: " : ""}${nextHeader(state)}`;
-    return [assumptions > 0 ? `${what} · ${review}` : what, shortcut ? `${shortcut} or /question` : "/question"];
-  }
-  return assumptions > 0 && !isShown ? [review, "/decisions"] : undefined;
+  const { open, assumptions, elsewhere = 0, mayBeAnswered, shortcut, isShown } = state;
+  const isWaiting = open > (isShown ? 1 : 0);
+  if (isShown && !isWaiting) return undefined;
+  const opens = [shortcut, "/question"].filter(Boolean).join(" or ");
+  const parts = [
+    isWaiting && {
+      what: `${plural(open, "question")} waiting · ${open > 1 ? "next: " : ""}${nextHeader(state)}`,
+      how: mayBeAnswered ? `${opens} · /question clear` : opens,
+    },
+    assumptions > 0 && { what: `${plural(assumptions, "assumption")} to review`, how: !isWaiting && "/decisions" },
+    elsewhere > 0 && { what: `${elsewhere} waiting elsewhere`, how: "/inbox" },
+  ].filter((part) => part !== false);
+  if (parts.length === 0) return undefined;
+  return [parts.map(({ what }) => what).join(" · "), parts.flatMap(({ how }) => how || []).join(" · ")];
 }
 
 export function dockLines(state: DockState, theme: Theme, width: number): string[] {
@@ -46,10 +58,11 @@ export function noticeLines({ next, shortcut }: DockState, theme: Theme, width: 
   const more = next.request.questions.length - 1;
   const question =
     plainText(brief(headline(next.request), 300)) + (more > 0 && !next.request.title ? ` (+${more})` : "");
+  const from = next.source ? theme.fg("muted", `  from ${sourceText(next.source)}`) : "";
   const how = isTyping
     ? `Opens when you send your message, or now with ${shortcut}`
     : `Open it with enter or ${shortcut}`;
-  return [` ${theme.fg("accent", "?")} ${theme.bold(question)}`, `   ${theme.fg("dim", how)}`].map((line) =>
+  return [` ${theme.fg("accent", "?")} ${theme.bold(question)}${from}`, `   ${theme.fg("dim", how)}`].map((line) =>
     truncateToWidth(line, width, "…"),
   );
 }

@@ -75,14 +75,19 @@ export class LuneCell {
 
   #snapshot(): Snapshot {
     const state = this.#host.state();
-    const { open, assumptions, isBlocking } = state;
+    const { open, assumptions, elsewhere = 0, isBlocking } = state;
     const base = [isBlocking && "agent waiting"];
-    const detail = [...base, open > 0 && `${open} open`, assumptions > 0 && plural(assumptions, "assumption")];
+    const detail = [
+      ...base,
+      open > 0 && `${open} open`,
+      assumptions > 0 && plural(assumptions, "assumption"),
+      elsewhere > 0 && `${elsewhere} elsewhere`,
+    ];
     const cell = (parts: (string | false)[]): Component => ({
       invalidate: () => {},
       render: (width) => {
         const { theme } = this.#host.scope;
-        const name = open + assumptions > 0 ? theme.fg("warning", "● Ask") : theme.fg("dim", "○ Ask");
+        const name = open + assumptions + elsewhere > 0 ? theme.fg("warning", "● Ask") : theme.fg("dim", "○ Ask");
         return [truncateToWidth([name, ...parts].filter(Boolean).join(" · "), width, "…")];
       },
     });

@@ -1,11 +1,13 @@
 // The lines of an outcome in the transcript: a few when compact, and everything when expanded.
 import { highlightCode, type Theme, type ThemeColor } from "@earendil-works/pi-coding-agent";
-import { background } from "../../../core/background.ts";
-import { markdownBlocks, previewBlocks } from "../../../core/document/index.ts";
+import { visualWords } from "../../../core/background.ts";
+import type { Block } from "../../../core/document/blocks.ts";
+import { contextBlocks, lineBlocks, markdownBlocks, previewBlocks } from "../../../core/document/index.ts";
 import { plainText } from "../../../core/inline.ts";
 import { answersOf, answerText, unsentTexts } from "../../../core/result.ts";
 import { brief, clean, plural } from "../../../core/text.ts";
 import type { Answer, Question, Result } from "../../../core/types.ts";
+import { commentPlace } from "../../../store/decisions.ts";
 import type { Item } from "../../../store/requests.ts";
 import { cut, inline, wrap } from "../../../ui/terminal/draw/lines.ts";
 import { blockParts } from "../../../ui/terminal/markdown/document.ts";
@@ -36,7 +38,16 @@ function heading({ result, theme }: OutcomeRow): string {
 }
 
 function remark(answer: Answer): string {
-  return answer.assumed ? " (assumed)" : answer.prefilled ? " (guess)" : "";
+  return answer.assumed ? " (assumed)" : answer.prefilled ? " (guess)" : answer.secret ? " (secret)" : "";
+}
+
+function noteLabel({ status }: Result): string {
+  return status === "clarify" ? "You asked" : "Note";
+}
+
+/** Where the person was when they asked back. */
+function aboutText({ about }: Result): string {
+  return plainText([about?.question, about?.option].filter(Boolean).join(" → "));
 }
 
 /** The answers of a result, each with the shortest name that there is for its question. */
@@ -62,27 +73,26 @@ export function compactLines(row: OutcomeRow, expandHint: string): string[] {
       remark(answer) + (answer.note ? ` · ${brief(answer.note, width)}` : ""),
     );
   });
-  const hidden = answers.length - MOST_COMPACT;
+  const comments = (result.comments ?? []).map((comment) => line(`On ${commentPlace(comment)}`, comment.text));
+  const hidden = (lines: string[], noun: string): string | false =>
+    lines.length > MOST_COMPACT && plural(lines.length - MOST_COMPACT, noun);
   const hasUnsent =
     result.status !== "pending" && item?.outcome && unsentTexts(item.request, item.draft, item.outcome).length > 0;
-  const more = [hidden > 0 && plural(hidden, "more answer"), hasUnsent && "text that was not sent"]
+  const more = [hidden(answers, "more answer"), hidden(comments, "more comment"), hasUnsent && "text that was not sent"]
     .filter(Boolean)
     .join(", ");
   return [
     heading(row),
     ...answers.slice(0, MOST_COMPACT),
-    ...(result.note ? [line(result.status === "clarify" ? "You asked" : "Note", result.note)] : []),
+    ...comments.slice(0, MOST_COMPACT),
+    ...(result.note ? [line(noteLabel(result), result.note)] : []),
+    ...(result.about ? [line("About", aboutText(result))] : []),
     ...(more ? [`  ${theme.fg("dim", `${more} (${expandHint})`)}`] : []),
   ].map((text) => cut(text, width));
 }
 
-function markdown(
-  { theme, width }: OutcomeRow,
-  source: string | undefined,
-  indent = 0,
-  read = markdownBlocks,
-): string[] {
-  return blockParts({ theme, highlight: highlightCode }, read(source ?? ""), width - indent).flatMap((part) =>
+function blockLines({ theme, width }: OutcomeRow, blocks: Block[], indent = 0): string[] {
+  return blockParts({ theme, highlight: highlightCode }, blocks, width - indent).flatMap((part) =>
     part().map((line) => " ".repeat(indent) + line),
   );
 }
@@ -110,12 +120,12 @@ function questionLines(row: OutcomeRow, question: Question): string[] {
     return [
       ...indented(row, `${theme.fg("dim", "·")} ${inline(theme, label, "text")}${badge}`),
       ...(description ? indented(row, inline(theme, description, "muted"), 4) : []),
-      ...markdown(row, preview, 4, previewBlocks),
+      ...blockLines(row, previewBlocks(preview ?? ""), 4),
     ];
   });
   return [
     ...indented(row, theme.bold(inline(theme, question.question, "text")), 0),
-    ...markdown(row, question.detail),
+    ...blockLines(row, markdownBlocks(question.detail ?? "")),
     ...options,
   ];
 }
@@ -129,14 +139,20 @@ export function expandedLines(row: OutcomeRow): string[] {
   const loose = outcome ? [] : (result.answers ?? result.partial ?? []);
   const sections = [
     [heading(row)],
-    markdown(row, item && background(item.request)),
+    item ? blockLines(row, contextBlocks(item.request)) : [],
+    item ? blockLines(row, lineBlocks("prose", visualWords(item.request))) : [],
     ...(item?.request.questions.map((question, index) => [
       ...questionLines(row, question),
       ...answerLines(row, own[index]),
     ]) ?? []),
     ...loose.map((answer) => [...indented(row, theme.bold(clean(answer.question)), 0), ...answerLines(row, answer)]),
     (result.was ?? []).flatMap((answer) => labelled("Before", answerText(answer))),
-    result.note ? labelled(result.status === "clarify" ? "You asked" : "Note", result.note) : [],
+    ...(result.comments ?? []).map((comment) => [
+      ...labelled(`On ${clean(commentPlace(comment))}`, comment.text),
+      ...wrap(clean(comment.quote), width - 4).map((line) => theme.fg("dim", `  │ ${line}`)),
+    ]),
+    result.note ? labelled(noteLabel(result), result.note) : [],
+    result.about ? labelled("About", aboutText(result)) : [],
     (result.imageErrors ?? []).flatMap((error) => labelled("Picture not attached", error)),
     (item && outcome ? unsentTexts(item.request, item.draft, outcome) : []).flatMap(({ label, text }) =>
       labelled(`Not sent (${label})`, text),

@@ -40,7 +40,13 @@ function isResult(details: unknown): details is Result {
         typeof (each.note ?? "") === "string" &&
         Array.isArray(each.selected ?? []),
     );
+  const hasTexts = (value: unknown, ...keys: string[]): boolean =>
+    isObject(value) && keys.every((key) => typeof value[key] === "string");
+  const { comments = [], about } = details;
   return (
+    Array.isArray(comments) &&
+    comments.every((comment) => hasTexts(comment, "on", "lines", "quote", "text")) &&
+    (about === undefined || hasTexts(about, "question")) &&
     [details.answers, details.partial, details.was].every((list) => isAnswers(list)) &&
     typeof (details.note ?? "") === "string"
   );

@@ -1,0 +1,98 @@
+// The requests that this Pi's surfaces show: the session's own, its subagents', and one that was chosen in /inbox.
+import type { SessionStartEvent } from "@earendil-works/pi-coding-agent";
+import type { Draft, Submitted } from "../../../core/types.ts";
+import type { Change, Item, Requests, Submission } from "../../../store/requests.ts";
+import type { Runtime } from "../runtime.ts";
+import type { Viewer } from "./viewer.ts";
+
+export class Queue implements Requests {
+  readonly #runtime: Runtime;
+  readonly #listeners = new Set<(change: Change) => void>();
+  readonly #onElsewhere = new Set<() => void>();
+  #loading?: Promise<Viewer | undefined>;
+  #viewer?: Viewer;
+
+  constructor(runtime: Runtime) {
+    this.#runtime = runtime;
+    runtime.store.subscribe((change) => this.#emit(change));
+  }
+
+  /** Follows the inbox, once Pi's start is no longer waiting. */
+  start(event: SessionStartEvent | undefined): void {
+    setTimeout(async () => (await this.viewer())?.greet(event));
+  }
+
+  /** The inbox, which is first read when this is first called. Undefined once the session is over. */
+  viewer(): Promise<Viewer | undefined> {
+    this.#loading ??= import("./viewer.ts").then(({ Viewer }) => {
+      if (this.#runtime.isOver) return undefined;
+      this.#viewer = new Viewer(this.#runtime, {
+        onGuest: (change) => this.#emit(change),
+        onElsewhere: () => {
+          for (const listener of this.#onElsewhere) listener();
+        },
+      });
+      this.#viewer.start();
+      return this.#viewer;
+    });
+    return this.#loading;
+  }
+
+  /** How many requests are open in other sessions, besides those that `ours` has. */
+  get elsewhere(): number {
+    return this.#viewer?.elsewhere().length ?? 0;
+  }
+
+  onElsewhere(listener: () => void): void {
+    this.#onElsewhere.add(listener);
+  }
+
+  /** The open requests of this session and of its subagents. */
+  ours(): Item[] {
+    return this.open().filter(({ source, request }) => !source || this.#viewer?.isFromSubagent(request.id));
+  }
+
+  dispose(): void {
+    this.#viewer?.dispose();
+  }
+
+  get(id: string): Item | undefined {
+    return this.#holder(id).get(id);
+  }
+
+  getOpen(id: string): Item | undefined {
+    return this.#runtime.store.getOpen(id) ?? this.#viewer?.guests().find(({ request }) => request.id === id);
+  }
+
+  open(): Item[] {
+    const rank = ({ request }: Item): number => Number(!this.isAwaited(request.id));
+    return [...this.#runtime.store.open(), ...(this.#viewer?.guests() ?? [])].sort((a, b) => rank(a) - rank(b));
+  }
+
+  isAwaited(id: string): boolean {
+    return this.#holder(id).isAwaited(id);
+  }
+
+  edit(id: string, draft: Draft): void {
+    this.#holder(id).edit(id, draft);
+  }
+
+  submit(id: string, submission: Submission): Promise<Submitted> {
+    const { store } = this.#runtime;
+    return (store.get(id) || !this.#viewer ? store : this.#viewer).submit(id, submission);
+  }
+
+  subscribe(listener: (change: Change) => void): () => void {
+    this.#listeners.add(listener);
+    return () => this.#listeners.delete(listener);
+  }
+
+  #holder(id: string): Requests {
+    const { store } = this.#runtime;
+    return store.get(id) ? store : (this.#viewer?.inbox ?? store);
+  }
+
+  #emit(change: Change): void {
+    for (const listener of [...this.#listeners]) listener(change);
+  }
+}

@@ -1,0 +1,180 @@
+// The inbox as a Pi with an interface follows it. A guest is another session's request that this Pi's surfaces show:
+// one that a subagent waits on, or one that the person chose.
+import type { SessionStartEvent } from "@earendil-works/pi-coding-agent";
+import { unsentTexts } from "../../../core/result.ts";
+import { sourceText } from "../../../core/source.ts";
+import { plural } from "../../../core/text.ts";
+import type { Submitted } from "../../../core/types.ts";
+import { takeAssumptions } from "../../../inbox/assumptions.ts";
+import type { Assumptions } from "../../../inbox/format.ts";
+import { Inbox } from "../../../inbox/inbox.ts";
+import { thisProcess } from "../../../inbox/process.ts";
+import { endingText, headline, queuedText } from "../../../inbox/words.ts";
+import type { Change, Item, Source, Submission } from "../../../store/requests.ts";
+import type { Runtime } from "../runtime.ts";
+import { becomeParent } from "./parent.ts";
+
+/** A killed asker makes no file event, so while there is a guest its asker is looked at this often. */
+const LOOK_EVERY_MS = 1000;
+
+export interface ViewerHost {
+  onGuest(change: Change): void;
+  /** `elsewhere` may have changed. */
+  onElsewhere(): void;
+}
+
+export class Viewer {
+  readonly inbox: Inbox;
+  /** What is wrong with the folder or its files. /inbox tells it, so that it does not greet every start. */
+  readonly problems: string[] = [];
+  readonly #runtime: Runtime;
+  readonly #host: ViewerHost;
+  readonly #guests = new Set<string>();
+  readonly #chosen = new Set<string>();
+  /** Guests whose answer from here is on its way. Its sender says what came of it. */
+  readonly #sending = new Set<string>();
+  readonly #stops: (() => void)[] = [];
+  #elsewhere?: Item[];
+  #timer?: NodeJS.Timeout;
+  #afterKeys?: NodeJS.Timeout;
+
+  constructor(runtime: Runtime, host: ViewerHost) {
+    this.#runtime = runtime;
+    this.#host = host;
+    const except = runtime.ctx.sessionManager.getSessionId();
+    this.inbox = new Inbox({ data: runtime.paths.data, except, warn: (problem) => this.problems.push(problem) });
+  }
+
+  start(): void {
+    const { ctx, paths, tell } = this.#runtime;
+    this.#stops.push(
+      this.inbox.subscribe((change) => this.#onChange(change)),
+      ctx.ui.onTerminalInput(() => void this.#lookAfterKeys()),
+      becomeParent(paths.data, tell),
+      takeAssumptions(paths.data, thisProcess(), (assumptions) => this.#record(assumptions)),
+    );
+    this.inbox.watch();
+  }
+
+  dispose(): void {
+    for (const stop of this.#stops) stop();
+    clearInterval(this.#timer);
+    clearTimeout(this.#afterKeys);
+    this.inbox.close();
+  }
+
+  /** Mentions what the session that this one replaces has left open, or else what is open in this folder. */
+  greet(event: SessionStartEvent | undefined): void {
+    const { ctx, tell, isOver } = this.#runtime;
+    if (isOver || event?.reason === "reload") return;
+    const askers = this.elsewhere().map(({ request }) => this.inbox.askerOf(request.id));
+    const left = askers.filter((asker) => asker?.file && asker.file === event?.previousSessionFile).length;
+    const here = askers.filter((asker) => asker?.cwd === ctx.cwd).length;
+    if (left > 0) tell(`The session that you left has ${plural(left, "open question")}. Answer in /inbox.`);
+    else if (here > 0) tell(`This folder has ${plural(here, "open question")} from elsewhere. Answer in /inbox.`);
+  }
+
+  guests(): Item[] {
+    return [...this.#guests].flatMap((id) => this.inbox.getOpen(id) ?? []);
+  }
+
+  /** The open requests of other sessions, less those from this Pi's subagents. */
+  elsewhere(): Item[] {
+    this.#elsewhere ??= this.inbox.open().filter(({ request }) => !this.isFromSubagent(request.id));
+    return this.#elsewhere;
+  }
+
+  /** From when a subagent of this Pi begins to wait, for as long as it runs: until then an answer still reaches it. */
+  isFromSubagent(id: string): boolean {
+    const { inbox } = this;
+    if (inbox.parentOf(id) !== thisProcess()) return false;
+    return inbox.isAwaited(id) || (this.#guests.has(id) && inbox.get(id)?.source?.running === true);
+  }
+
+  /** Makes a request a guest until `show` has resolved, or else until it ends. */
+  async visit(id: string, show: () => Promise<void> | undefined): Promise<void> {
+    this.#chosen.add(id);
+    this.#review(id);
+    const closed = show();
+    if (!closed) return;
+    await closed;
+    this.#chosen.delete(id);
+    if (!this.#runtime.isOver && this.#guests.has(id) && !this.isFromSubagent(id)) this.#seeOff(id);
+  }
+
+  /** Submits, and tells the person what came of it. The surface itself shows a refusal of a request that stays open. */
+  async submit(id: string, submission: Submission): Promise<Submitted> {
+    this.#sending.add(id);
+    const submitted = await this.inbox.submit(id, submission);
+    this.#sending.delete(id);
+    const item = this.inbox.get(id);
+    if (!item) return submitted;
+    const { tell } = this.#runtime;
+    const to = sourceText(item.source as Source);
+    if (submitted.state === "sent") tell(`Sent to ${to}: ${headline(item.request)}`);
+    else if (submitted.state === "queued") tell(`Queued for ${to}. ${queuedText(submitted.resume)}`);
+    else if (item.outcome) this.#tellEnding(item);
+    return submitted;
+  }
+
+  /** A deleted session makes no file event either. An idle Pi does not look for that: only one that is being used. */
+  #lookAfterKeys(): void {
+    clearTimeout(this.#afterKeys);
+    if (this.elsewhere().length > 0) this.#afterKeys = setTimeout(() => this.inbox.refresh(), LOOK_EVERY_MS).unref();
+  }
+
+  #onChange(change: Change): void {
+    if (change.type === "edited") {
+      if (this.#guests.has(change.id)) this.#host.onGuest(change);
+      return;
+    }
+    const all = (): string[] => [...this.#guests, ...this.inbox.open().map(({ request }) => request.id)];
+    for (const id of change.type === "restored" ? all() : [change.id]) this.#review(id);
+    this.#elsewhere = undefined;
+    this.#host.onElsewhere();
+  }
+
+  /** Tells the surfaces if the request has become a guest, or has ceased to be one. */
+  #review(id: string): void {
+    const item = this.inbox.get(id);
+    const isGuest = item !== undefined && !item.outcome && (this.#chosen.has(id) || this.isFromSubagent(id));
+    if (isGuest === this.#guests.has(id)) return;
+    if (isGuest) {
+      this.#guests.add(id);
+      this.#timer ??= setInterval(() => this.inbox.refresh(), LOOK_EVERY_MS).unref();
+      // What the person chose is shown at once, and must not be announced as a question that has arrived.
+      if (!this.#chosen.has(id)) this.#host.onGuest({ type: "asked", id });
+    } else {
+      if (item && !this.#sending.has(id)) this.#tellEnding(item);
+      this.#seeOff(id);
+    }
+  }
+
+  #seeOff(id: string): void {
+    this.#guests.delete(id);
+    this.#chosen.delete(id);
+    if (this.#guests.size === 0) {
+      clearInterval(this.#timer);
+      this.#timer = undefined;
+    }
+    this.#host.onGuest({ type: "settled", id });
+  }
+
+  /** Another session's request has no row in this transcript, so what was typed for it is shown here. */
+  #tellEnding({ request, draft, outcome, source }: Item): void {
+    const how = outcome
+      ? endingText(request, outcome, outcome.replacement ?? draft)
+      : "The agent no longer waits, and /inbox keeps the question.";
+    const unsent = outcome ? unsentTexts(request, draft, outcome) : [];
+    const lines = unsent.map(({ label, text }) => `Not sent (${label}): ${text}`);
+    const text = [`${sourceText(source as Source)}: “${headline(request)}” ${how}`, ...lines].join("\n");
+    // Pi's next piece of information would replace this one, and a warning stays.
+    this.#runtime.tell(text, lines.length > 0 ? "warning" : "info");
+  }
+
+  /** A subagent's assumptions become this session's, so /decisions lists them and a correction reaches this model. */
+  #record({ request: { id: _id, askedAt: _at, origin: _origin, ...form }, source }: Assumptions): void {
+    const title = [sourceText({ ...source, running: false }), form.title].filter(Boolean).join(": ");
+    this.#runtime.store.record({ ...form, title }, { status: "assumed", via: "subagent" });
+  }
+}
