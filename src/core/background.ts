@@ -34,7 +34,7 @@ export function visualWords({ html }: Form, where = "which cannot be shown here"
 
 /** The context and the visual's words. */
 export function background(form: Form, where?: string): string {
-  return [form.contextError, form.context, visualWords(form, where)].filter(Boolean).join("\n\n");
+  return [form.reply, form.contextError, form.context, visualWords(form, where)].filter(Boolean).join("\n\n");
 }
 
 /** One line that names a request. */

@@ -62,6 +62,8 @@ export const FormSchema = v.object({
   contextFile: v.optional(CleanText),
   /** Why the file that `context` names is not shown. */
   contextError: v.optional(CleanText),
+  /** What the model said to the Ask back that came before this form. */
+  reply: v.optional(CleanText),
   html: v.optional(CleanText),
   followCursor: v.optional(v.boolean()),
 });

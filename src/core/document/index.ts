@@ -42,10 +42,16 @@ export function lineBlocks(kind: "prose" | "heading" | "caption" | "warning", te
   }));
 }
 
-/** The context, under the name of its file or the reason why that is not shown. */
-export function contextBlocks({ context = "", contextFile, contextError }: Form): Block[] {
+/** The model's reply to an Ask back, then the context, under the name of its file or the reason why that is not shown. */
+export function contextBlocks({ context = "", contextFile, contextError, reply }: Form): Block[] {
   const blocks = contextFile ? read(context, () => fileLanguage(contextFile)) : markdownBlocks(context);
-  return [...lineBlocks("warning", contextError), ...lineBlocks("caption", contextFile), ...blocks];
+  const quoted = reply && `${reply.replace(/^/gm, "> ")}${context ? "\n\n\n" : ""}`;
+  return [
+    ...outside(markdownBlocks(quoted ?? "")),
+    ...lineBlocks("warning", contextError),
+    ...lineBlocks("caption", contextFile),
+    ...blocks,
+  ];
 }
 
 /**

@@ -8,6 +8,7 @@ import { askAndWait, resultOfWait, TOOL_NAME, withdraw } from "../../store/askin
 import { withContextFile } from "../shared/context-file.ts";
 import { askHeadless, type Outlets } from "./headless.ts";
 import { withPictures } from "./pictures.ts";
+import { withReply } from "./reply.ts";
 import type { Runtime } from "./runtime.ts";
 
 /** Pi validates what `prepareArguments` returns, so the call that was read travels beside the declared fields. */
@@ -40,7 +41,13 @@ export function askTool(runtime: Runtime, outlets: Outlets): ToolDefinition {
     prepareArguments: prepare,
     async execute(callId, params, signal): Promise<AgentToolResult<Result>> {
       const { form: written, wait, withdraw: id } = (params as ReturnType<typeof prepare>).call;
-      const form = written && (await withContextFile(written, runtime.ctx.cwd, runtime.paths.data));
+      const form =
+        written &&
+        (await withContextFile(
+          withReply(written, runtime.ctx.sessionManager.getBranch()),
+          runtime.ctx.cwd,
+          runtime.paths.data,
+        ));
       const policy = runtime.settings.values.wait;
       let result = id === undefined ? undefined : withdraw(runtime.store, id, !form);
       if (form && runtime.isHeadless) result = await askHeadless(runtime, outlets, form, callId, signal);

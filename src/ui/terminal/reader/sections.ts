@@ -72,7 +72,8 @@ export function sectionsOf(form: Form, draft: Draft, windowKey: string | undefin
   if (focus) {
     const { q, question, row } = focus;
     const own = row >= 0 ? optionSection(form, { q, option: row }, true) : guessSection(q, question);
-    const hasBackground = form.context || form.html || question.detail || question.question.length > SHORT_QUESTION;
+    const hasBackground =
+      form.context || form.reply || form.html || question.detail || question.question.length > SHORT_QUESTION;
     const isOwnFirst = row >= 0 && (question.options[row]?.preview || !hasBackground);
     sections = isOwnFirst ? [...own, context] : [context, ...own];
   }
