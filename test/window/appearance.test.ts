@@ -2,7 +2,7 @@ import axe from "axe-core";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { SAMPLES } from "../../src/core/samples.ts";
 import { PALETTES } from "../../src/core/settings.ts";
-import { button, DATABASE, NAME, PNG, press, usePages } from "./rig.ts";
+import { button, DATABASE, NAME, PNG, press, reload, usePages } from "./rig.ts";
 
 const show = usePages();
 const style = (page, selector, name) =>
@@ -30,7 +30,7 @@ describe("the menu and the zoom keys", () => {
         "window.animation": "none",
         "window.zoom": 120,
       });
-    await page.reload();
+    await reload(page);
     expect(await look()).toEqual(expected);
   });
 
@@ -73,7 +73,7 @@ describe("the menu and the zoom keys", () => {
     const before = ({ page }) =>
       page.addInitScript(() => Object.defineProperty(navigator, "platform", { value: "MacIntel" }));
     const { page, sent } = await show(DATABASE, { before });
-    expect(await page.locator("footer").textContent()).toMatch(/^(?!.*(?:Ctrl|Alt)).*⌥C.*⌘Enter/);
+    expect(await page.locator("footer").textContent()).toMatch(/^(?!.*(?:Ctrl|Alt)).*⌘Enter.*⌥C/);
     await press(page, "2", "Meta+Enter");
     expect(await sent()).toEqual([{ selected: ["SQLite"] }]);
   });
@@ -108,9 +108,12 @@ describe("accessibility", () => {
   });
 
   test("axe finds nothing in notes, pictures, notices, dialogs and the end", async () => {
-    const { page, store, id } = await show({ questions: [DATABASE, NAME, { ...NAME, required: true }] }, still);
+    const { page, store, id } = await show(
+      { questions: [DATABASE, NAME, { ...NAME, required: true }, { question: "Which key?", secret: true }] },
+      still,
+    );
     await page.locator("[type=file]").first().setInputFiles({ name: "a.png", mimeType: "image/png", buffer: PNG });
-    await press(page, "1", "Alt+c", "x", "Alt+s", "Alt+b");
+    await press(page, "y", "ArrowUp", "Space", "Alt+c", "x", "Alt+s", "Alt+b");
     await button(page, "Submit").click();
     await page.waitForSelector(".notice");
     expect(await violations(page)).toEqual([]);
@@ -121,16 +124,15 @@ describe("accessibility", () => {
       await press(page, "Escape");
       await page.waitForSelector("dialog", { state: "detached" });
     }
-    store.submit(id, { intent: "cancel", via: "terminal" });
+    await store.submit(id, { intent: "cancel", via: "terminal" });
     await page.waitForSelector(".screen");
     expect(await violations(page)).toEqual([]);
   });
 
   test("every palette has enough contrast", async () => {
-    const { page, host, store, id } = await show(SAMPLES.multi.call, still);
+    const { page, host } = await show(SAMPLES.multi.call, still);
     for (const palette of PALETTES) {
-      host.settings.values["window.palette"] = palette;
-      store.edit(id, { type: "focus", q: 0 });
+      await host.settings.set("window.palette", palette);
       await page.waitForSelector(`html[data-palette=${palette}]`);
       expect(await violations(page, { runOnly: ["color-contrast"] })).toEqual([]);
     }

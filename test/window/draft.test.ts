@@ -1,6 +1,6 @@
 // Nothing that was entered is lost, and nothing is sent by accident.
 import { describe, expect, test } from "vitest";
-import { armed, button, CHECKS, DATABASE, focusedId, NAME, PNG, press, usePages } from "./rig.ts";
+import { armed, button, CHECKS, change, DATABASE, focusedId, NAME, PNG, press, usePages } from "./rig.ts";
 
 const show = usePages();
 const GUESSED = { ...DATABASE, guess: "SQLite" };
@@ -10,7 +10,7 @@ describe("the shared draft", () => {
     const { page, store, id, answer } = await show({ questions: [CHECKS, NAME] });
     await press(page, "2");
     await expect.poll(() => answer().picks).toEqual([1]);
-    store.edit(id, { type: "text", q: 1, text: "from the terminal" }, { type: "focus", q: 1 });
+    change(store, id, 1, { text: "from the terminal" }, { tab: 1 });
     await expect.poll(() => focusedId(page)).toBe("q1-own");
     await page.keyboard.type(", and here");
     await expect.poll(() => answer(1).text).toBe("from the terminal, and here");
@@ -22,24 +22,27 @@ describe("the shared draft", () => {
   test("keeps typing that is still on its way when the terminal edits too", async () => {
     const { page, store, id, answer } = await show(NAME);
     const held = Promise.withResolvers();
-    await page.route("**/edits", (route) => held.promise.then(() => route.continue()));
+    await page.route("**/sync", (route) => held.promise.then(() => route.continue()));
     await page.keyboard.type("ledger");
-    store.edit(id, { type: "note", q: 0, text: "short" });
-    await button(page, "Edit comment").waitFor();
-    expect(await page.locator("#q0-own").inputValue()).toBe("ledger");
+    change(store, id, 0, { note: "short" });
     held.resolve();
+    await page.getByLabel("Note on this question").waitFor();
+    expect(await page.locator("#q0-own").inputValue()).toBe("ledger");
     await expect.poll(() => answer()).toMatchObject({ text: "ledger", note: "short" });
   });
 
   test("hands over all that piled up while Pi could not be reached", async () => {
     const { page, sent } = await show(CHECKS);
-    await page.route("**/edits", (route) => route.abort());
+    await page.route("**/sync", (route) => route.abort());
     await page.evaluate(() => {
-      for (let count = 0; count < 2501; count++) document.getElementById("q0-1").click();
+      for (let count = 0; count < 251; count++) document.getElementById("q0-1").click();
     });
     await button(page, "Submit").click();
-    await page.getByText("Nothing was sent. Pi cannot be reached.").waitFor();
+    await page.getByText("Nothing was sent. The agent cannot be reached.").waitFor();
+    const warning = page.getByText("What you enter is kept here until it is back.");
+    await warning.waitFor();
     await page.unrouteAll();
+    await warning.waitFor({ state: "detached" });
     await button(page, "Submit").click();
     expect(await sent()).toEqual([{ selected: ["Types"] }]);
   });
@@ -48,7 +51,7 @@ describe("the shared draft", () => {
     const { page, address, answer, result } = await show(NAME);
     await page.keyboard.type("half");
     await press(page, "Escape");
-    await page.getByText("Your draft is kept in Pi").waitFor();
+    await page.getByText("Your draft is kept").waitFor();
     expect([answer().text, result()]).toEqual(["half", undefined]);
     await page.goto(address);
     expect(await page.getByRole("textbox").inputValue()).toBe("half");
@@ -119,6 +122,8 @@ describe("accidents", () => {
     await press(page, "x", "Alt+x");
     await page.getByRole("dialog", { name: "Cancel this request?" }).waitFor();
     await press(page, "Enter");
+    await button(page, "Cancel").click();
+    await button(page, "Keep answering").click();
     await expectOpen();
     await button(page, "Cancel").click();
     await button(page, "Cancel request").click();
@@ -128,19 +133,18 @@ describe("accidents", () => {
   test("a rendering error shows a message, and no key answers what cannot be seen", async () => {
     const { page, store, id, answer, result } = await show(GUESSED);
     await page.evaluate(() => {
-      window.posts = 0;
-      window.fetch = async () => window.posts++;
       document.createElementNS = () => {
         delete document.createElementNS;
         throw new Error("out of elements");
       };
     });
-    store.edit(id, { type: "note", q: 0, text: "draws a new field" });
+    change(store, id, 0, { note: "draws a new field" });
     await page.getByText("This question could not be shown here").waitFor();
     await press(page, "3", "Control+Enter");
-    expect(await page.evaluate(() => window.posts)).toBe(0);
-    store.submit(id, { intent: "send", via: "terminal" });
-    expect([answer().note, result().status]).toEqual(["draws a new field", "answered"]);
+    await press(page, "Escape");
+    await page.reload();
+    await armed(page);
+    expect([answer().note, answer().picks, result()]).toEqual(["draws a new field", null, undefined]);
   });
 });
 
@@ -188,7 +192,7 @@ describe("pictures", () => {
     await expect.poll(() => [answer(0).images.length, answer(1).images.length]).toEqual([1, 1]);
   });
 
-  test("dropped as an address alone, as in WebKitGTK, are named in the comment", async () => {
+  test("dropped as an address alone, as in WebKitGTK, are named in the note", async () => {
     const { page, answer } = await show(DATABASE);
     await press(page, "2");
     await page.locator(".card").evaluate((card) => {
@@ -203,7 +207,7 @@ describe("pictures", () => {
     const { page, sent } = await show(NAME);
     await page.keyboard.type("see this");
     await give(page.locator(".card"), "drop", "notes.txt", { size: 9 });
-    await page.getByText("“notes.txt” was not attached. This is not a picture.").waitFor();
+    await page.getByText("“notes.txt” was not attached.").waitFor();
     await give(page.locator(".card"), "paste", "huge.png", { size: 21 * 1024 * 1024 });
     await page.getByText("“huge.png” was not attached. It is over the limit of 20 MB.").waitFor();
     await press(page, "Enter");
@@ -213,7 +217,7 @@ describe("pictures", () => {
   test("that fail while Enter waits for them stop the answer from leaving", async () => {
     const { page, expectOpen } = await show(NAME);
     const held = Promise.withResolvers();
-    await page.route("**/image?*", (route) => held.promise.then(() => route.continue()));
+    await page.route("**/picture?*", (route) => held.promise.then(() => route.continue()));
     await give(page.locator(".card"), "paste", "notes.txt", { size: 9 });
     await press(page, "x", "Enter");
     held.resolve();

@@ -1,16 +1,15 @@
 // Each kind of question, by keyboard and by mouse.
 import { describe, expect, test } from "vitest";
 import { SAMPLES } from "../../src/core/samples.ts";
-import { button, CHECKS, DATABASE, files, focusedId, NAME, press, usePages } from "./rig.ts";
+import { alert, button, CHECKS, change, DATABASE, files, focusedId, NAME, own, press, sends, usePages } from "./rig.ts";
 
 const show = usePages();
 const GUESSED = { ...DATABASE, guess: "SQLite, since it is one file" };
-const alert = (page) => page.locator("footer [role=alert]").innerText();
 
 describe("one choice", () => {
   test("starts on the guess with its reason, and Enter takes it", async () => {
     const { page, sent } = await show(GUESSED);
-    expect(await page.locator(".option:focus-within").innerText()).toMatch(/^2\s+SQLite Recommended since it is one/);
+    expect(await page.locator(".option:focus-within").innerText()).toMatch(/^SQLite Recommended since it is one/);
     await press(page, "Enter");
     expect(await sent()).toEqual([{ selected: ["SQLite"] }]);
   });
@@ -23,7 +22,8 @@ describe("one choice", () => {
 
   test.each([
     [["ArrowDown", "Enter"], "MySQL"],
-    [["ArrowUp", "Control+Enter"], "PostgreSQL"],
+    [["ArrowUp", "Enter"], "PostgreSQL"],
+    [["Shift+Tab", "Tab", "Tab", "ArrowUp", "Enter"], "MySQL"],
     [["3", "Enter"], "MySQL"],
     [["ArrowUp", "Space", "ArrowDown", "Control+Enter"], "PostgreSQL"],
   ])("%j sends %s", async (keys, label) => {
@@ -48,7 +48,7 @@ describe("one choice", () => {
   test("a stray key that is deleted gives the skip back", async () => {
     const { page, result } = await show(GUESSED);
     await press(page, "Alt+s");
-    await page.getByLabel("Custom answer").focus();
+    await own(page).focus();
     await press(page, "x", "Backspace", "Control+Enter");
     await expect.poll(() => result()?.status).toBe("skipped");
   });
@@ -82,13 +82,22 @@ describe("one choice", () => {
     await page.locator(".preview .diagram svg", { hasText: "Balances" }).waitFor();
   });
 
-  test("the comment's button reads Edit comment once it has text", async () => {
-    const { page, answer } = await show(DATABASE);
-    await press(page, "Alt+c");
-    expect(await button(page, "Add comment").count()).toBe(1);
+  test("a note is on the question, whichever option has the focus", async () => {
+    const { page, sent } = await show(DATABASE);
+    await press(page, "ArrowDown", "Alt+c");
     await page.keyboard.type("2 hosts");
-    await button(page, "Edit comment").waitFor();
-    await expect.poll(() => answer()).toMatchObject({ note: "2 hosts", picks: null });
+    expect(await page.getByLabel("Note on this question").inputValue()).toBe("2 hosts");
+    expect(await page.locator(".receipt").innerText()).toBe("Sends: not answered + note");
+    await press(page, "Enter", "3", "Enter");
+    expect(await sent()).toEqual([{ selected: ["MySQL"], note: "2 hosts" }]);
+  });
+
+  test("a suggested text shows with its reason, and can be edited", async () => {
+    const { page, sent } = await show({ ...NAME, guess: "ledger, since the folder is called that" });
+    await page.getByText("since the folder is called that").waitFor();
+    await button(page, "Edit").click();
+    await press(page, "2", "Enter");
+    expect(await sent()).toEqual([{ text: "ledger2" }]);
   });
 });
 
@@ -113,13 +122,13 @@ describe("several choices", () => {
     await button(page, "Select all").click();
     await expect.poll(() => answer().picks).toEqual([0, 1, 2]);
     await button(page, "Select none").click();
-    expect(await submit.isDisabled()).toBe(true);
+    expect(await sends(page)).toBe("Sends: not answered");
     await press(page, "Control+Enter");
     await expect.poll(() => alert(page)).toContain("or skip it");
     await press(page, "Control+a", "x");
     await expect.poll(() => answer()).toMatchObject({ picks: [0, 1, 2], text: "x" });
     await button(page, "Clear").click();
-    await page.keyboard.type("fuzz");
+    await own(page).fill("fuzz");
     await submit.click();
     expect(await sent()).toEqual([{ text: "fuzz" }]);
   });
@@ -168,6 +177,7 @@ describe("a long list", () => {
     expect(await page.locator(".row.active").innerText()).toContain("file-1500.ts");
     expect(shown.y >= list.y && shown.y + shown.height <= list.y + list.height).toBe(true);
     await page.keyboard.type("1777");
+    expect(await page.getByRole("combobox").getAttribute("aria-activedescendant")).toBe("q0-1777");
     expect(await page.locator(".row.active mark").allInnerTexts()).toEqual(["1777"]);
     await press(page, "Enter");
     expect(await sent()).toEqual([{ selected: ["file-1777.ts"] }]);
@@ -182,13 +192,19 @@ describe("a long list", () => {
     expect(await sent()).toEqual([{ selected: ["file-127.ts"] }]);
   });
 
-  test.each(["Enter", "Control+Enter"])("%s offers an unmatched search as the own answer", async (key) => {
+  test.each(["Enter", "Control+Enter"])("%s sends an unmatched search as the own answer", async (key) => {
     const { page, sent } = await show(LONG);
     await page.keyboard.type("none of them");
-    await press(page, key);
-    expect(await page.getByLabel("Custom answer").inputValue()).toBe("none of them");
+    expect(await sends(page)).toBe("Sends: “none of them”");
     await press(page, key);
     expect(await sent()).toEqual([{ text: "none of them" }]);
+  });
+
+  test("Tab passes through the list without making the search an answer", async () => {
+    const { page } = await show(LONG);
+    await page.keyboard.type("1777");
+    await press(page, ...Array(8).fill("Tab"));
+    expect(await sends(page)).toBe("Sends: file-1500.ts (guess)");
   });
 
   test("ticking a match clears the search, and so does Esc", async () => {
@@ -211,15 +227,16 @@ describe("a questionnaire", () => {
     expect(last.y + last.height).toBeLessThan((await page.locator("footer").boundingBox()).y);
     expect(await page.locator(".card").last().innerText()).toMatch(/Required[\s\S]*0 characters/);
     await press(page, "2", "Enter", "1", "3", "Enter");
-    expect(await page.getByRole("progressbar").evaluate(({ value, max }) => [value, max])).toEqual([2, 3]);
+    await page.getByText("2 of 3 answered").waitFor();
+    expect([await sends(page, 1), await sends(page, 2)]).toEqual(["Sends: Lint, Tests", "Sends: needs an answer"]);
     await press(page, "x", "Enter");
     expect(await focusedId(page)).toBe("submit");
     await press(page, "Enter");
     expect(await sent()).toEqual([{ selected: ["SQLite"] }, { selected: ["Lint", "Tests"] }, { text: "x" }]);
   });
 
-  test("opens at the first unanswered question, and sending goes to the gap", async () => {
-    const before = ({ store, id }) => store.edit(id, { type: "picks", q: 0, picks: [0] });
+  test("opens where the person was, and sending goes to the gap", async () => {
+    const before = ({ store, id }) => change(store, id, 0, { picks: [0] }, { tab: 1 });
     const { page } = await show(FORM, { before });
     expect(await focusedId(page)).toBe("q1-0");
     await press(page, "Alt+s", "ArrowUp", "ArrowLeft", "Control+Enter");
@@ -227,10 +244,10 @@ describe("a questionnaire", () => {
     expect(await focusedId(page)).toBe("q2-own");
   });
 
-  test("says how many guesses it sends, and carries a comment on the whole", async () => {
+  test("says how many guesses it sends, and carries a note on the whole", async () => {
     const { page, sent, result } = await show({ questions: [GUESSED, { ...NAME, guess: "ledger" }] });
-    await page.getByText("Sends 2 recommendations").waitFor();
-    await button(page, "Comment on the whole request").click();
+    await page.getByText("+ 2 recommendations").waitFor();
+    await button(page, "Note on the whole request").click();
     await page.keyboard.type("keep it small");
     await press(page, "Control+Enter");
     expect(await sent()).toEqual([
@@ -238,5 +255,25 @@ describe("a questionnaire", () => {
       { text: "ledger", prefilled: true },
     ]);
     expect(result().note).toBe("keep it small");
+  });
+});
+
+describe("the keys setting", () => {
+  const hints = (page) => page.getByRole("list", { name: "Keys" }).textContent();
+
+  test("adds a key and moves its hint, and the page's own key goes on working", async () => {
+    const { page } = await show(DATABASE, { settings: { "keys.note": "f2", "keys.askBack": "ctrl+alt+k" } });
+    expect(await hints(page)).toMatch(/F2 Note.*Ctrl\+Alt\+K Ask back/);
+    for (const [key, id] of Object.entries({ F2: "q0-note", "Control+Alt+k": "ask-back", "Alt+c": "q0-note" })) {
+      await press(page, key);
+      expect(await focusedId(page)).toBe(id);
+    }
+  });
+
+  test("no hint names a key that the browser keeps, or that another command was given", async () => {
+    const { page } = await show(DATABASE, { settings: { "keys.note": "ctrl+t", "keys.askBack": "alt+s" } });
+    expect(await hints(page)).toMatch(/Alt\+C NoteAlt\+S Ask back/);
+    await press(page, "Alt+s");
+    expect(await focusedId(page)).toBe("ask-back");
   });
 });

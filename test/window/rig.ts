@@ -2,6 +2,7 @@
 import { once } from "node:events";
 import { createServer } from "node:http";
 import { afterAll, beforeAll, expect, onTestFinished } from "vitest";
+import { withAnswer } from "../../src/core/draft.ts";
 import { launchChromium, stage } from "../support/browser.ts";
 
 export const DATABASE = { question: "Which database?", options: ["PostgreSQL", "SQLite", "MySQL"] };
@@ -18,6 +19,23 @@ export const focusedId = (page) => page.evaluate(() => document.activeElement.id
 /** Waits until the page takes Enter, which it ignores just after it has appeared. */
 export const armed = (page) => page.waitForSelector("html[data-armed]");
 
+/** What the page says that a question would send. */
+export const sends = (page, q = 0) => page.getByRole("status", { name: `Question ${q + 1} sends` }).textContent();
+export const alert = (page) => page.locator("footer [role=alert]").innerText();
+export const own = (scope) => scope.getByRole("textbox", { name: "Type something" });
+export const attach = (scope) =>
+  scope.locator("[type=file]").first().setInputFiles({ name: "a.png", mimeType: "image/png", buffer: PNG });
+
+/** Changes the shared draft as another surface would: one answer's fields, and the draft's own. */
+export function change(store, id, q, answer, draft = {}) {
+  store.edit(id, { ...withAnswer(store.get(id).draft, q, answer), ...draft });
+}
+
+export async function reload(page) {
+  await page.reload();
+  await armed(page);
+}
+
 export async function press(page, ...keys) {
   for (const key of keys) await page.keyboard.press(key);
 }
@@ -32,11 +50,11 @@ export async function bystander() {
   return { hits, url: `http://127.0.0.1:${server.address().port}` };
 }
 
-export function useBrowser() {
+export function useBrowser(device) {
   const running = {};
   beforeAll(async () => {
     running.browser = await launchChromium();
-    running.context = await running.browser.newContext();
+    running.context = await running.browser.newContext(device);
   });
   afterAll(() => running.browser?.close());
   return running;
@@ -44,10 +62,10 @@ export function useBrowser() {
 
 /**
  * Returns `show(call, options)`, which asks and loads the page. `before` gets the page, the store and the id first.
- * An uncaught error in the page fails the test.
+ * An uncaught error in the page fails the test. `device` has the options of the browser's context.
  */
-export function usePages() {
-  const running = useBrowser();
+export function usePages(device) {
+  const running = useBrowser(device);
   const world = stage();
   const { store, host } = world;
   const defaults = { ...host.settings.values };
@@ -64,7 +82,7 @@ export function usePages() {
       await page.close();
       expect(errors).toEqual([]);
     });
-    await page.setViewportSize({ width, height: 900 });
+    if (!device) await page.setViewportSize({ width, height: 900 });
     await before?.({ page, store, id });
     await page.goto(address);
     if (arm) await armed(page);

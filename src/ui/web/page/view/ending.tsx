@@ -3,6 +3,7 @@ import { Fragment, type JSX } from "preact";
 import { plainText } from "../../../../core/inline.ts";
 import { distinctLabels, questionName } from "../../../../core/labels.ts";
 import { entryText, receiptOf } from "../../../../core/receipt.ts";
+import { unsentTexts } from "../../../../core/result.ts";
 import { plural } from "../../../../core/text.ts";
 import type { Draft, Form } from "../../../../core/types.ts";
 import { WORDS } from "../../../../core/words.ts";
@@ -10,7 +11,7 @@ import { IS_NATIVE } from "../net/api.ts";
 import type { Ending } from "../net/ending.ts";
 import type { Page } from "../state/page.ts";
 import { WHOLE } from "./receipt.tsx";
-import { Copyable, Screen, typedTexts, Unsent } from "./screens.tsx";
+import { Copyable, Screen, Unsent } from "./screens.tsx";
 
 /** What the person sent, where they sent something. */
 const SUBJECTS: Partial<Record<Ending["status"], string>> = {
@@ -73,14 +74,14 @@ function Sent({ form, draft, ending }: { form: Form; draft: Draft; ending: Endin
   );
 }
 
-function unsentTexts(form: Form, { sent, unsent }: Ending): string[] {
+function unsentEntries(form: Form, { sent, unsent, status, via = "" }: Ending): string[] {
   if (!unsent) return [];
   const picks = form.questions.map((question, q) => {
     const lost = unsent.answers[q]?.picks?.filter((pick) => !sent?.answers[q]?.picks?.includes(pick));
     return plainText(distinctLabels(question, lost ?? []).join(", "));
   });
-  const sentTexts = sent ? typedTexts(sent) : [];
-  return [...picks, ...typedTexts(unsent).filter((text) => !sentTexts.includes(text))].filter(Boolean);
+  const texts = unsentTexts(form, unsent, sent && status !== "gone" ? { status, via, replacement: sent } : undefined);
+  return [...picks, ...texts.map(({ text }) => text)].filter(Boolean);
 }
 
 export function EndScreen({ page, ending }: { page: Page; ending: Ending }): JSX.Element {
@@ -101,7 +102,7 @@ export function EndScreen({ page, ending }: { page: Page; ending: Ending }): JSX
         </section>
       )}
       {sent && <Sent form={page.form} draft={sent} ending={ending} />}
-      <Unsent texts={unsentTexts(page.form, ending)} />
+      <Unsent texts={unsentEntries(page.form, ending)} />
       {IS_NATIVE && (
         <button type="button" class="button" onClick={() => page.later()}>
           Close

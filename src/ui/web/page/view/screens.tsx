@@ -50,7 +50,7 @@ export function Copyable({ children }: { children: ComponentChildren }): JSX.Ele
   );
 }
 
-export function typedTexts({ answers, note, askBack, comments }: Draft): string[] {
+function typedTexts({ answers, note, askBack, comments }: Draft): string[] {
   const texts = answers.flatMap((answer) => [answer.text, answer.search, answer.note]);
   return [...texts, note, askBack, ...comments.map(({ text }) => text)].filter((text) => text.trim());
 }
