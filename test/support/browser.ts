@@ -11,6 +11,7 @@ import type { Result } from "../../src/core/types.ts";
 import { pageFiles } from "../../src/hosts/shared/page-files.ts";
 import { SettingsFile } from "../../src/hosts/shared/settings-file.ts";
 import { WindowPlaces } from "../../src/hosts/shared/window-places.ts";
+import { secretsIn } from "../../src/secrets/files.ts";
 import { Store } from "../../src/store/store.ts";
 import { type WindowHost, WindowSurface } from "../../src/ui/web/server/index.ts";
 
@@ -35,14 +36,21 @@ export interface Stage {
   stop(): void;
 }
 
-function unsavedStore(): Store {
-  return new Store({ append() {}, newId: randomUUID, now: () => new Date(), after: () => () => {} });
+function unsavedStore(folder: string): Store {
+  return new Store({
+    journal: { append() {}, read: () => [] },
+    secrets: secretsIn(folder),
+    warn() {},
+    newId: randomUUID,
+    now: () => new Date(),
+    after: () => () => {},
+  });
 }
 
 /** A window surface outside Pi. Unless the settings say otherwise it launches nothing. */
 export function stage(settings: Partial<Settings> = {}, changes: Partial<WindowHost> & { store?: Store } = {}): Stage {
-  const { store = unsavedStore() } = changes;
   const folder = mkdtempSync(join(tmpdir(), "ask-window-"));
+  const { store = unsavedStore(folder) } = changes;
   const file = new SettingsFile(folder);
   file.values = { ...DEFAULTS, "window.launcher": "link", ...settings };
   const host: WindowHost = {
