@@ -168,14 +168,15 @@ describe("pictures", () => {
     await give(page.locator(".card").last(), "drop", "b.png", { bytes: [...PNG, 0] });
     await page.locator("[type=file]").last().setInputFiles({ name: "c.png", mimeType: "image/png", buffer: PNG });
     await expect.poll(() => [answer(0).images.length, answer(1).images.length]).toEqual([1, 2]);
-    const [dropped, chosen] = answer(1).images;
+    const [[pasted], [dropped, chosen]] = [answer(0).images, answer(1).images];
     await page.reload();
     await armed(page);
     const widths = () => page.locator(".pictures img").evaluateAll((all) => all.map((image) => image.naturalWidth));
     await expect.poll(widths).toEqual([1, 1, 1]);
     await button(page, "Remove picture 2").click();
+    expect(dropped).not.toBe(chosen);
     await press(page, "Control+Enter");
-    expect(await sent()).toEqual([{ images: [chosen] }, { images: [dropped] }]);
+    expect(await sent()).toEqual([{ images: [pasted] }, { images: [dropped] }]);
   });
 
   test("come from the real clipboard, also when the paste event is empty, as in WebKitGTK", async () => {

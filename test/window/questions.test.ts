@@ -209,7 +209,7 @@ describe("a long list", () => {
 
   test("ticking a match clears the search, and so does Esc", async () => {
     const { page, sent } = await show({ ...LONG, guess: null, multiple: true });
-    for (const [text, key] of Object.entries({ "e-12.": "Enter", nothing: "Escape", "e-7.": "Enter" })) {
+    for (const [text, key] of Object.entries({ "e-12.": "Space", nothing: "Escape", "e-7.": "Enter" })) {
       await page.keyboard.type(text);
       await press(page, key);
     }
@@ -246,7 +246,7 @@ describe("a questionnaire", () => {
 
   test("says how many guesses it sends, and carries a note on the whole", async () => {
     const { page, sent, result } = await show({ questions: [GUESSED, { ...NAME, guess: "ledger" }] });
-    await page.getByText("+ 2 recommendations").waitFor();
+    await page.getByText("+ 2 guessed").waitFor();
     await button(page, "Note on the whole request").click();
     await page.keyboard.type("keep it small");
     await press(page, "Control+Enter");

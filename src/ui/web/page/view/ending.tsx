@@ -32,7 +32,7 @@ const PLACES: Record<string, string> = {
   file: "the pending file",
   events: "a remote card",
   decisions: "/decisions",
-  cli: "the command line",
+  command: "the command line",
   phone: "a phone",
   browser: "a paired browser",
 };

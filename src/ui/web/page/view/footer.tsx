@@ -59,7 +59,7 @@ function Summary({ page }: { page: Page }): JSX.Element {
         <p class="progress">
           <progress aria-label="Answered" value={done} max={entries.length} />
           {progressText(receipt)}
-          {guesses > 0 && <span class="aside">+ {plural(guesses, "recommendation")}</span>}
+          {guesses > 0 && <span class="aside">+ {guesses} guessed</span>}
         </p>
       )}
       {comments.length > 0 && <span class="badge">{plural(comments.length, "comment")}</span>}
@@ -72,37 +72,50 @@ function Summary({ page }: { page: Page }): JSX.Element {
   );
 }
 
+function isAskingBack({ answering, draft }: Page): boolean {
+  return answering.field === "askBack" || (draft.askBack !== "" && !draft.askBackAside);
+}
+
+/** The ways out besides Submit. In one column they end the column, which leaves the footer a single line. */
+export function OtherWays({ page }: { page: Page }): JSX.Element {
+  const { appearance } = page;
+  return (
+    <div class="other-ways">
+      {!page.back && (
+        <button type="button" class="button ghost" title="Esc" onClick={() => page.later()}>
+          {WORDS.later}
+        </button>
+      )}
+      <button
+        type="button"
+        class="button ghost"
+        title={commandLabel("cancel", appearance.look)}
+        onClick={() => page.act({ type: "cancel", isConfirmed: false })}
+      >
+        {WORDS.cancel}
+      </button>
+      <button
+        type="button"
+        class="button"
+        title={commandLabel("askBack", appearance.look)}
+        aria-expanded={isAskingBack(page)}
+        onClick={() => page.act({ type: "open", field: "askBack" })}
+      >
+        {WORDS.askBack}
+      </button>
+    </div>
+  );
+}
+
 export function Footer({ page }: { page: Page }): JSX.Element {
-  const { answering, appearance, draft } = page;
-  const isAskingBack = answering.field === "askBack" || (draft.askBack !== "" && !draft.askBackAside);
+  const { answering, appearance } = page;
   return (
     <footer>
       <Notices page={page} />
-      {isAskingBack && <AskBack page={page} />}
+      {isAskingBack(page) && <AskBack page={page} />}
       <div class="bar">
         <Summary page={page} />
-        {!page.back && (
-          <button type="button" class="button ghost" title="Esc" onClick={() => page.later()}>
-            {WORDS.later}
-          </button>
-        )}
-        <button
-          type="button"
-          class="button ghost"
-          title={commandLabel("cancel", appearance.look)}
-          onClick={() => page.act({ type: "cancel", isConfirmed: false })}
-        >
-          {WORDS.cancel}
-        </button>
-        <button
-          type="button"
-          class="button"
-          title={commandLabel("askBack", appearance.look)}
-          aria-expanded={isAskingBack}
-          onClick={() => page.act({ type: "open", field: "askBack" })}
-        >
-          {WORDS.askBack}
-        </button>
+        {!appearance.isNarrow && <OtherWays page={page} />}
         <button
           type="button"
           id="submit"

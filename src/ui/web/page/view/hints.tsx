@@ -9,6 +9,8 @@ type Hint = [keys: string | undefined, effect: string];
 /** Enter picks the focused row, which Submit does not, and the hint says so where that makes a difference. */
 function enterEffect({ answering, isQuestionnaire }: Page): string {
   const { focus } = answering;
+  if (focus?.question.multiple && focus.answer.search.trim() && focus.row >= 0 && focus.entry.picks.length > 0)
+    return "Tick";
   const picks = focus && focus.row >= 0 && !focus.entry.picks.includes(focus.row);
   const isNew = picks && (!focus.question.multiple || focus.entry.picks.length === 0);
   if (focus && isQuestionnaire) return isNew ? "Pick and go on" : "Next";

@@ -11,7 +11,7 @@ import { Card } from "./card.tsx";
 import { Context } from "./context.tsx";
 import { CancelDialog, Menu } from "./dialogs.tsx";
 import { EndScreen } from "./ending.tsx";
-import { Footer } from "./footer.tsx";
+import { Footer, OtherWays } from "./footer.tsx";
 import { Header } from "./header.tsx";
 import { RequestNote } from "./notes.tsx";
 import { Failure } from "./screens.tsx";
@@ -28,6 +28,7 @@ function Layout({ page }: { page: Page }): JSX.Element {
           <Card key={q} page={page} q={q} />
         ))}
         <RequestNote page={page} />
+        {page.appearance.isNarrow && <OtherWays page={page} />}
       </div>
     </div>
   );
