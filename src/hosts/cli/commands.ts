@@ -1,5 +1,6 @@
 // The subcommands. Each is loaded only when it runs.
 import type { Run } from "./command.ts";
+import { SETUPS } from "./setup/names.ts";
 
 export interface Command {
   /** What follows the name. */
@@ -52,5 +53,15 @@ export const COMMANDS: Record<string, Command> = {
     usage: "",
     summary: "Send a test notification through ntfy and notifyCommand",
     load: () => import("./notify.ts"),
+  },
+  setup: {
+    usage: "NAME [--yes]",
+    summary: "Let other agents ask, by changing their settings",
+    details: [
+      ...Object.entries(SETUPS).map(([name, { summary }]) => `  ${name.padEnd(10)} ${summary}`),
+      "",
+      "It shows the change and asks first, unless --yes is given. The rest of each file stays as it is.",
+    ].join("\n"),
+    load: () => import("./setup/index.ts"),
   },
 };

@@ -12,7 +12,7 @@ const MAX_TRIES = 10;
 type Change = (value: JsonObject) => JsonEdit[] | "remove";
 
 /** Blank if there is no such file. */
-function readText(path: string): string {
+export function readText(path: string): string {
   let bytes: Buffer;
   try {
     if (statSync(path).size > MAX_FILE_BYTES) throw new Error("it is over the limit of 16 MB");

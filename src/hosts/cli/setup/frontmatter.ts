@@ -1,0 +1,39 @@
+// The lists in an agent file's frontmatter. They are edited in place, so the rest of the file stays as it was written.
+
+const FRONTMATTER = /^---[ \t]*\r?\n[\s\S]*?\n---/;
+const ITEM = /[^\s,"'[\]](?:[^,\r\n"'[\]]*[^\s,"'[\]])?/g;
+
+export interface Field {
+  /** The names, whether they stand after the key, in brackets, or on lines that begin with a dash. */
+  items: string[];
+  /** The file with one more. Undefined if the field is empty, or has a form that is not known here. */
+  with(item: string): string | undefined;
+}
+
+export function fieldOf(text: string, key: string): Field | undefined {
+  // The key's line, and the lines that belong to it: indented ones, dashes and comments.
+  const pattern = new RegExp(`^(${key}[ \\t]*:)(.*(?:\\r?\\n(?:[ \\t#\\]]|- ).*)*)`, "m");
+  const match = pattern.exec(FRONTMATTER.exec(text)?.[0] ?? "");
+  if (!match) return undefined;
+  const [, label = "", written = ""] = match;
+  const blank = (part: string): string => " ".repeat(part.length);
+  const value = written.replace(/(?<=\s)#.*/g, blank);
+  const dash = /\r?\n[ \t]*- +/.exec(value)?.[0];
+  const found = [...value.replace(/(?<=\n[ \t]*)- /g, blank).matchAll(ITEM)];
+  const last = found.at(-1);
+  return {
+    items: found.map(([item]) => item),
+    with(item) {
+      if (!last || /^\s*[{&*!|>]/.test(value)) return undefined;
+      const insert = (at: number, addition: string): string => {
+        const position = match.index + label.length + at;
+        return text.slice(0, position) + addition + text.slice(position);
+      };
+      const end = last.index + last[0].length;
+      const restOfLine = /^.*/.exec(value.slice(end))?.[0] ?? "";
+      if (dash) return insert(end + restOfLine.length, dash + item);
+      // In brackets each item has its own quotes. Without them, quotes go around the whole list.
+      return insert(end + Number(value.includes("[") && /^["']/.test(restOfLine)), `, ${item}`);
+    },
+  };
+}

@@ -1,0 +1,112 @@
+import { lstatSync, symlinkSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { fieldOf } from "../../src/hosts/cli/setup/frontmatter.ts";
+import { sandbox } from "../support/pi.ts";
+import { ROOT } from "../support/sandbox.ts";
+
+const PACKAGES = join(ROOT, ".tools/packages/node_modules");
+const LAUNCHER = join(PACKAGES, "pi-subagents");
+const ENTRY = join(ROOT, "src/index.ts");
+const SETTINGS = "agent/settings.json";
+const agent = (fields) => `---\nname: scout\n${fields}\ndescription: Looks\n---\ntools: a body line\n`;
+
+test.each([
+  ["tools: read, bash", "tools: read, bash, ask_user"],
+  ["tools: read  # few, for now", "tools: read, ask_user  # few, for now"],
+  ['tools: "read, bash"', 'tools: "read, bash, ask_user"'],
+  ["tools: [read, 'bash']", "tools: [read, 'bash', ask_user]"],
+  ["tools: [\n  read,\n  bash,\n]", "tools: [\n  read,\n  bash, ask_user,\n]"],
+  ["tools:\n  - read\n  # why\n  - bash # mind", "tools:\n  - read\n  # why\n  - bash # mind\n  - ask_user"],
+  ["tools:\n- read", "tools:\n- read\n- ask_user"],
+])("%j gains the name, with either line ending", (before, after) => {
+  for (const ending of ["\n", "\r\n"]) {
+    const text = (fields) => agent(fields).replaceAll("\n", ending);
+    expect(fieldOf(text(before), "tools").with("ask_user")).toBe(text(after));
+  }
+});
+
+test("it shows the change and makes none without --yes, keeps comments, and can be run twice", async () => {
+  const box = sandbox();
+  const before = `{\n  // mine\n  "packages": ${JSON.stringify([ROOT, LAUNCHER])},\n  "subagents": {\n    "agentOverrides": { "worker": { "tools": ["read"] } } // few\n  }\n}\n`;
+  box.write(SETTINGS, before);
+  box.write("agent/agents/scout.md", agent("tools: read\nsubagentOnlyExtensions: ./mine.ts"));
+  const shown = await box.command("setup", "subagents");
+  expect(shown).toMatchObject({ code: 1, stderr: expect.stringContaining("add --yes") });
+  expect(shown.stdout).toContain("-tools: read\n");
+  expect(box.read(SETTINGS)).toBe(before);
+
+  expect((await box.command("setup", "subagents", "--yes")).code).toBe(0);
+  const after = box.read(SETTINGS);
+  expect(after).toMatch(/\/\/ mine[\s\S]*\/\/ few/);
+  const { agentOverrides, defaultSubagentOnlyExtensions } = JSON.parse(after.replace(/\/\/ .*/g, "")).subagents;
+  expect(defaultSubagentOnlyExtensions).toEqual([ENTRY]);
+  expect(agentOverrides.worker.tools).toEqual(["read", "ask_user"]);
+  expect(agentOverrides.delegate.tools.slice(-2)).toEqual(["contact_supervisor", "ask_user"]);
+  expect(Object.keys(agentOverrides)).not.toContain("scout");
+  expect(box.read("agent/agents/scout.md")).toBe(
+    agent(`tools: read, ask_user\nsubagentOnlyExtensions: ./mine.ts, ${ENTRY}`),
+  );
+
+  expect((await box.command("setup", "subagents")).stdout).toContain("Nothing needs to change.");
+  expect(box.read(SETTINGS)).toBe(after);
+});
+
+test("in a terminal it asks, and a link stays a link", async () => {
+  const box = sandbox();
+  const original = box.write("elsewhere/scout.md", agent("tools: read"));
+  box.write("agent/agents/other.md", agent("tools: none"));
+  symlinkSync(original, join(box.agentDir, "agents/scout.md"));
+  const command = [process.execPath, join(ROOT, "dist/hosts/cli/bin.js"), "setup", "subagents"];
+  for (const [keys, said, tools] of [
+    ["\r", "Nothing was changed.", "tools: read"],
+    ["y\r", "Changed", "tools: read, ask_user"],
+  ]) {
+    const terminal = await box.terminal({ command });
+    await terminal.sees("Change 1 file? [y/N]");
+    terminal.type(keys);
+    await terminal.sees(said);
+    expect(box.read("elsewhere/scout.md")).toBe(agent(tools));
+  }
+  expect(lstatSync(join(box.agentDir, "agents/scout.md")).isSymbolicLink()).toBe(true);
+});
+
+test.each([
+  ['{ "packages": [ }', "line 1"],
+  [JSON.stringify({ packages: [LAUNCHER], subagents: [] }), '"subagents" must be an object'],
+])("settings that read %s stop it before any change", async (text, cause) => {
+  const box = sandbox();
+  box.write(SETTINGS, text);
+  box.write("agent/agents/scout.md", agent("tools: read"));
+  expect(await box.command("setup", "subagents", "--yes")).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining(cause),
+  });
+  expect([box.read(SETTINGS), box.read("agent/agents/scout.md")]).toEqual([text, agent("tools: read")]);
+});
+
+test.each([
+  ["npm:pi-ask-anywhere@1.0.0", "npm/node_modules/pi-ask-anywhere"],
+  ["git:example.com/me/pi-ask-anywhere@v1", "git/example.com/me/pi-ask-anywhere"],
+  ["https://example.com/me/pi-ask-anywhere.git", "git/example.com/me/pi-ask-anywhere"],
+  ["git:git@example.com:me/pi-ask-anywhere", "git/example.com/me/pi-ask-anywhere"],
+])("it names Pi's copy from %s, in place of an earlier one", async (source, folder) => {
+  const subagents = { defaultSubagentOnlyExtensions: ["/old/pi-ask-anywhere/src/index.ts", "/mine.ts"] };
+  const box = sandbox({ packages: [{ source }, LAUNCHER], settings: { subagents } });
+  box.write(`agent/${folder}/package.json`, { name: "pi-ask-anywhere" });
+  await box.command("setup", "subagents", "--yes");
+  expect(JSON.parse(box.read(SETTINGS)).subagents.defaultSubagentOnlyExtensions).toEqual([
+    join(box.agentDir, folder, "src/index.ts"),
+    "/mine.ts",
+  ]);
+});
+
+test("with only @tintinweb/pi-subagents nothing changes, and an unknown name is wrong usage", async () => {
+  const box = sandbox({ packages: [ROOT, join(PACKAGES, "@tintinweb/pi-subagents")] });
+  box.write("agent/agents/scout.md", agent("tools: read"));
+  expect((await box.command("setup", "subagents")).stdout).toContain("Nothing needs to change.");
+  expect(await box.command("setup", "nothing")).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining("subagents"),
+  });
+});
