@@ -14,6 +14,8 @@ const PARTS = {
       { what: "Messages read exactly as labelled", value: `${MESSAGES.filter(isRight).length} of ${MESSAGES.length}` },
     ];
   },
+  fuzz: async () => (await import("./fuzz.ts")).fuzzFigures(),
+  context: async () => (await import("./context-file.ts")).contextFigures(),
   size: async () => (await import("./size.ts")).sizeFigures(),
 };
 

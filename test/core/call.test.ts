@@ -1,12 +1,9 @@
 import { readFileSync } from "node:fs";
-import * as fc from "fast-check";
-import * as v from "valibot";
 import { describe, expect, test } from "vitest";
 import { Refusal } from "../../src/core/call/fields.ts";
 import { readCall } from "../../src/core/call/read.ts";
 import { declaration } from "../../src/core/declaration.ts";
 import { DEFAULTS } from "../../src/core/settings.ts";
-import { FormSchema } from "../../src/core/types.ts";
 
 /** Calls in the shapes that models send, each with the reading that it must get. Model-labelled. */
 const CALLS = JSON.parse(readFileSync(new URL("../fixtures/calls.json", import.meta.url), "utf8"));
@@ -409,44 +406,4 @@ describe("refusals", () => {
   test("broken JSON is never completed", () => {
     expect(refusal({ questions: '[{"question":"Q?","options":["a","b"' })).toMatch(/not valid JSON/);
   });
-});
-
-test("any value is either a sound form without control characters, or a short refusal", async () => {
-  const key = fc.constantFrom(
-    ..."arguments questions question options label guess type multiple header tab title description context recommended value preview withdraw __proto__".split(
-      " ",
-    ),
-  );
-  const leaf = fc.oneof(
-    fc.string({ unit: "binary", maxLength: 12 }),
-    fc.constantFrom("a", "Q?", "\x1b]0;x\x07y", "\x9b2Jz", "[", '["a"]', "1. a\n2. b", "multi", "yesno", 3, true, null),
-  );
-  const { value } = fc.letrec((tie) => ({
-    value: fc.oneof(
-      { maxDepth: 5 },
-      leaf,
-      fc.array(tie("value"), { maxLength: 3 }),
-      fc.dictionary(key, tie("value"), { maxKeys: 5 }),
-    ),
-  }));
-  let accepted = 0;
-  await fc.assert(
-    fc.property(value, (args) => {
-      let form = null;
-      try {
-        form = readCall(args).form;
-      } catch {
-        return void refusal(args);
-      }
-      if (!form) return;
-      accepted++;
-      expect(v.is(FormSchema, form)).toBe(true);
-      JSON.stringify(form, (_key, each) => {
-        if (typeof each === "string") expect(each).not.toMatch(/[^\P{Cc}\n\t]/u);
-        return each;
-      });
-    }),
-    { seed: 1, numRuns: 4000 },
-  );
-  expect(accepted).toBeGreaterThan(500);
 });

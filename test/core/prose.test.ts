@@ -1,58 +1,50 @@
-import * as fc from "fast-check";
 import { expect, test } from "vitest";
+import { parsedForm } from "../../src/hosts/pi/prose/form.ts";
 import { parseProse } from "../../src/hosts/pi/prose/parse.ts";
 import { MESSAGES, reading } from "../support/prose.ts";
 
-/** The parser finds no question in these, so /ask offers free text. */
-const MISSED = ["request with no question mark"];
+/** The parser finds the question in these, and not its choices. */
+const FREE_TEXT = ["French either-or with a space before the mark", "the choices stand in a paragraph"];
 
 test.each(MESSAGES)("$name", (fixture) => {
-  expect(reading(fixture)).toEqual(MISSED.includes(fixture.name) ? [] : fixture.questions);
+  const options = FREE_TEXT.includes(fixture.name) ? { options: [] } : {};
+  expect(reading(fixture)).toEqual(fixture.questions.map((question) => ({ ...question, ...options })));
+  expect(parsedForm(fixture.message).form.context).toBe(fixture.message.replaceAll("\r", "").trimEnd());
 });
 
 test("descriptions and the recommendation come along", () => {
-  const [{ options }] = parseProse("Which?\n\n1. **Polling** — simple\n2. Events (recommended): one-way");
+  const [{ options }] = parseProse("Which?\n\n1. **Polling** — simple\n2. Events (recommended): one-way").questions;
   expect(options).toEqual([
     { label: "Polling", description: "simple" },
     { label: "Events", description: "one-way", recommended: true },
   ]);
 });
 
-test("the question at the end of a huge message is found", () => {
-  const filler = ["[".repeat(50_000), "> ".repeat(50_000), "*a ".repeat(50_000), "- ".repeat(50_000)].join("\n\n");
-  expect(parseProse(`${filler}\n\nShould I go on?`).at(-1).question).toBe("Should I go on?");
+test("a topic is its question's header, and stays in the text that the model gets back", () => {
+  const { form } = parsedForm("1. **Login**\n   Who may sign in?\n2. **Limits**: how many a minute?");
+  expect(form.questions.map(({ header, question }) => [header, question])).toEqual([
+    ["Login", "Login: Who may sign in?"],
+    ["Limits", "**Limits**: how many a minute?"],
+  ]);
 });
 
-test("any mix of Markdown gives at most 50 questions, each with a text", async () => {
-  const piece = fc.oneof(
-    fc.constantFrom(
-      "\n",
-      "\n\n",
-      "1. ",
-      "- ",
-      "  ",
-      "a) ",
-      "**",
-      "```",
-      "# ",
-      "> ",
-      "|",
-      "|---|\n",
-      "?",
-      "Which one?",
-      " or ",
-      "Option A:",
-      "\r",
-    ),
-    fc.string({ unit: "binary", maxLength: 5 }),
-    fc.constantFrom(...MESSAGES.map(({ message }) => message)),
-  );
-  await fc.assert(
-    fc.property(fc.array(piece, { maxLength: 60, size: "max" }), (pieces) => {
-      const found = parseProse(pieces.join(""));
-      expect(found.length).toBeLessThanOrEqual(50);
-      for (const { question } of found) expect(question.trim()).not.toBe("");
-    }),
-    { seed: 1, numRuns: Number(process.env.FUZZ_RUNS ?? 500) },
-  );
+test("a wrapped question is whole", () => {
+  expect(parseProse("Should I keep\nthe old route?").questions[0].question).toBe("Should I keep the old route?");
+});
+
+test("the questions at both ends of a long message are found", () => {
+  const filler = ["[".repeat(50_000), "> ".repeat(50_000), "*a ".repeat(50_000), "- ".repeat(50_000)].join("\n\n");
+  const { questions } = parseProse(`Is it on?\n\n${filler}\n\nShould I go on?`);
+  expect(questions.map(({ question }) => question)).toEqual(["Is it on?", "Should I go on?"]);
+});
+
+test.each([
+  ["Should I commit?", undefined],
+  ["All tests pass.", "No question was found."],
+  ["A queue would do, and so would cron. Which do you prefer?", "The form may lack some choices."],
+  ["I kept the cache (is it still needed?) for now. Commit?", /^Not in the form: “I kept the cache/],
+  [Array.from({ length: 52 }, (_, n) => `- Keep ${n}?`).join("\n"), "Not in the form: “Keep 50?” and 1 more."],
+  [`Is it on?\n${"Done.\n".repeat(2000)}Commit?`, "Not in the form: “Is it on?”."],
+])("the doubt about message %#", (message, doubt) => {
+  expect(parsedForm(message).doubt).toEqual(doubt instanceof RegExp ? expect.stringMatching(doubt) : doubt);
 });

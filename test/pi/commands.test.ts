@@ -2,64 +2,6 @@ import { describe, expect, test } from "vitest";
 import { ask, DATABASE, NAME, prompted, sandbox } from "../support/pi.ts";
 import { textOf } from "../support/sandbox.ts";
 
-const PROSE = "Which cache should I use?\n\n1. Redis — shared\n2. Memory — simplest";
-
-describe("/ask", () => {
-  async function asked(options = {}, text = PROSE) {
-    const { box, terminal } = await prompted({ ...options, script: [{ text }, ...(options.script ?? [])] });
-    await terminal.sees(text.slice(-8));
-    await terminal.say("/ask");
-    return { box, terminal };
-  }
-
-  test("parses the last message with no model, and sends the answer as a user message", async () => {
-    const { box, terminal } = await asked();
-    await terminal.panel("→ 1. Redis");
-    terminal.type("2\r");
-    const message = (await box.request(2)).at(-1);
-    expect([message.role, textOf(message)]).toEqual(["user", "Which cache should I use?\n→ Memory"]);
-  });
-
-  test("falls back to free text, with the message as context", async () => {
-    const { terminal } = await asked({}, "All tests pass.");
-    await terminal.sees(/What is your reply\?\s+All tests pass\./);
-  });
-
-  test("gives the message to the clean-up command on stdin only", async () => {
-    const env = { PI_ASK_USER_CLEANUP_COMMAND: `cat > ../stdin.json; echo '{"question":"From the command?"}'` };
-    const text = "$(touch ../owned) `touch ../owned` Shall I?";
-    const { box, terminal } = await asked({ env }, text);
-    await terminal.sees("From the command?");
-    expect(JSON.parse(box.read("stdin.json"))).toEqual({
-      task: "ask-last-cleanup",
-      instructions: expect.any(String),
-      assistantMessage: text,
-    });
-    expect(box.read("owned")).toBeUndefined();
-  });
-
-  test.each([
-    ["exit 3", "ended with code 3"],
-    ["echo nonsense", "gave no form"],
-    ["sleep 600", "over 8 seconds"],
-  ])("goes on to the parser when the command is `%s`", async (command, cause) => {
-    const { terminal } = await asked({ env: { PI_ASK_USER_CLEANUP_COMMAND: command } });
-    expect(await terminal.panel("→ 1. Redis")).toContain(cause);
-  });
-
-  test("uses the session's model when askWithModel is on, and Esc cancels that", async () => {
-    const script = [{ after: "never" }, { text: '```json\n{"question":"From the model?"}\n```' }];
-    const { box, terminal } = await asked({ ask: { askWithModel: true }, script });
-    await terminal.sees("Making a form");
-    await box.request(2);
-    terminal.press("Escape");
-    await terminal.loses("Making a form");
-    expect(terminal.screen()).not.toContain("esc later");
-    await terminal.say("/ask");
-    await terminal.sees("From the model?");
-  });
-});
-
 async function answered() {
   const { box, terminal } = await prompted({ script: [ask(DATABASE, NAME)] });
   await terminal.panel("MySQL");

@@ -1,21 +1,14 @@
 // /ask: a form for what the model asked in prose.
-import { spawn } from "node:child_process";
-import { BorderedLoader } from "@earendil-works/pi-coding-agent";
+import { isKeyRelease, matchesKey } from "@earendil-works/pi-tui";
 import { readCall } from "../../../core/call/read.ts";
-import { MAX_CALL_BYTES } from "../../../core/limits.ts";
+import { hasEntries } from "../../../core/draft.ts";
 import { brief, errorText } from "../../../core/text.ts";
 import type { Form } from "../../../core/types.ts";
-import { parseProse } from "../prose/parse.ts";
+import { byCommand, byModel, Cancelled, textOf } from "../prose/converters.ts";
+import { parsedForm, withMessage } from "../prose/form.ts";
 import type { Front, Runtime } from "../runtime.ts";
 
-const COMMAND_LIMIT_MS = 8000;
-const LONGEST_CONTEXT = 200_000;
-const INSTRUCTIONS = `Turn the questions that the assistant's message asks the user into a form. Reply with JSON only:
-{"questions":[{"question":"…","header":"one or two words","options":[{"label":"…","description":"…"}],"multiple":false,"guess":"the label that the message recommends, then why"}],"context":"Markdown, only if it is needed to answer"}
-Leave options out for a free-text question. Keep the message's wording, and invent no question or option.`;
-
-/** The person pressed Esc. */
-class Cancelled extends Error {}
+const MODEL_KEY = "alt+m";
 
 function lastMessage({ ctx }: Runtime): string | undefined {
   return ctx.sessionManager
@@ -26,100 +19,83 @@ function lastMessage({ ctx }: Runtime): string | undefined {
     .findLast((text) => text.trim());
 }
 
-function textOf(content: { type: string; text?: string }[]): string {
-  return content.flatMap((part) => (part.type === "text" ? [part.text] : [])).join("\n\n");
-}
-
-/** The message travels on stdin only, so nothing in it can become part of the command. */
-function byCommand(command: string, cwd: string, message: string): Promise<string> {
-  return new Promise((resolve, reject) => {
-    const isPosix = process.platform !== "win32";
-    const child = spawn(command, { shell: true, cwd, detached: isPosix, stdio: ["pipe", "pipe", "ignore"] });
-    const stop = (cause: string): void => {
-      reject(new Error(cause));
-      child.stdout.destroy();
-      try {
-        if (child.pid) process.kill(isPosix ? -child.pid : child.pid, "SIGKILL");
-      } catch {
-        // It has just ended by itself.
-      }
-    };
-    const timer = setTimeout(() => stop("it took over 8 seconds"), COMMAND_LIMIT_MS);
-    let output = "";
-    child.stdout.setEncoding("utf8").on("data", (chunk: string) => {
-      output += chunk;
-      if (output.length > MAX_CALL_BYTES) stop("it printed over 2 MB");
-    });
-    child.on("error", reject).on("close", (code) => {
-      clearTimeout(timer);
-      if (code === 0) resolve(output);
-      else reject(new Error(`it ended with code ${code}`));
-    });
-    // A command may end without reading its input.
-    child.stdin.on("error", () => {});
-    child.stdin.end(
-      JSON.stringify({ task: "ask-last-cleanup", instructions: INSTRUCTIONS, assistantMessage: message }),
-    );
-  });
-}
-
-async function byModel({ ctx }: Runtime, message: string): Promise<string> {
-  const { model, modelRegistry } = ctx;
-  if (!model) throw new Error("no model is selected");
-  const abort = new AbortController();
-  const request = {
-    systemPrompt: INSTRUCTIONS,
-    messages: [{ role: "user" as const, content: message, timestamp: Date.now() }],
-  };
-  const reply = modelRegistry.complete(model, request, { signal: abort.signal });
-  if (ctx.mode === "tui") {
-    const isCancelled = await ctx.ui.custom<boolean>((tui, theme, _keys, done) => {
-      const loader = new BorderedLoader(tui, theme, `Making a form with ${model.id}…`);
-      loader.onAbort = (): void => done(true);
-      void Promise.allSettled([reply]).then(() => abort.signal.aborted || done(false));
-      return loader;
-    });
-    if (isCancelled) {
-      abort.abort();
-      throw new Cancelled();
-    }
-  }
-  const { content, errorMessage } = await reply;
-  if (errorMessage) throw new Error(errorMessage);
-  return textOf(content);
-}
-
-/** The first converter that gives a valid form wins. */
-async function formFor(runtime: Runtime, message: string): Promise<Form | undefined> {
-  const command = process.env.PI_ASK_USER_CLEANUP_COMMAND;
-  const converters: ([name: string, run: () => Promise<string>] | false)[] = [
-    Boolean(command) && ["PI_ASK_USER_CLEANUP_COMMAND", () => byCommand(command ?? "", runtime.ctx.cwd, message)],
-    runtime.settings.values.askWithModel && ["The model", () => byModel(runtime, message)],
-  ];
-  for (const [name, run] of converters.filter((converter) => converter !== false)) {
-    try {
-      const output = await run();
-      const { form } = readCall(output.slice(output.indexOf("{"), output.lastIndexOf("}") + 1));
-      if (form) return form;
-    } catch (error) {
-      if (error instanceof Cancelled) return undefined;
-      runtime.tell(`${name} gave no form: ${brief(errorText(error), 200)}`, "warning");
-    }
-  }
+/** The converter's form, or undefined after telling why there is none. Rejects if the person cancelled. */
+async function converted(runtime: Runtime, name: string, run: Promise<string>): Promise<Form | undefined> {
   try {
-    return readCall({ questions: parseProse(message) }).form;
-  } catch {
-    // The parser found no question.
-    return readCall({
-      questions: [{ header: "Reply", question: "What is your reply?" }],
-      context: message.slice(-LONGEST_CONTEXT),
-    }).form;
+    const output = await run;
+    return readCall(output.slice(output.indexOf("{"), output.lastIndexOf("}") + 1)).form;
+  } catch (error) {
+    if (error instanceof Cancelled) throw error;
+    runtime.tell(`${name} gave no form: ${brief(errorText(error), 200)}`, "warning");
+    return undefined;
   }
 }
 
-export async function askLast(runtime: Runtime, front: Front): Promise<void> {
+/** The way to end a session's offer of the model. A new offer ends the one before, so the key means one thing. */
+const offers = new WeakMap<Runtime, () => void>();
+
+/** While the request is open, one key hands its message to the model. */
+function offerModel(runtime: Runtime, id: string, handOver: () => Promise<void>): void {
+  const { ctx, store } = runtime;
+  let isBusy = false;
+  const stopKeys = ctx.ui.onTerminalInput((data) => {
+    if (!matchesKey(data, MODEL_KEY)) return undefined;
+    if (!isBusy && !isKeyRelease(data)) {
+      isBusy = true;
+      void handOver().finally(() => {
+        isBusy = false;
+      });
+    }
+    return { consume: true };
+  });
+  const stopWatching = store.subscribe(() => store.getOpen(id) || stop());
+  function stop(): void {
+    stopKeys();
+    stopWatching();
+  }
+  offers.get(runtime)?.();
+  offers.set(runtime, stop);
+}
+
+/** Opens a form for the message. An earlier one for it goes, unless something was entered there. */
+function open(runtime: Runtime, front: Front, form: Form): string {
+  const { store } = runtime;
+  const { id } = store.ask(form, { origin: { kind: "prose" } });
+  void front.open(id);
+  for (const { request, draft } of store.open()) {
+    if (request.id === id || request.origin.kind !== "prose" || request.context !== form.context) continue;
+    if (hasEntries(draft)) runtime.tell("The earlier form stays open too, with what you entered in it.");
+    else store.settle(request.id, { status: "withdrawn", via: "ask" });
+  }
+  return id;
+}
+
+/** The first form wins: the command's, the model's, the parser's. With `onlyModel`, there is none but the model's. */
+async function askAbout(runtime: Runtime, front: Front, message: string, onlyModel: boolean): Promise<void> {
+  const command = onlyModel ? undefined : process.env.PI_ASK_USER_CLEANUP_COMMAND;
+  let form: Form | undefined;
+  try {
+    if (command)
+      form = await converted(runtime, "PI_ASK_USER_CLEANUP_COMMAND", byCommand(command, runtime.ctx.cwd, message));
+    if (!runtime.isOver && (onlyModel || runtime.settings.values.askWithModel))
+      form ??= await converted(runtime, "The model", byModel(runtime, message));
+  } catch {
+    // The person cancelled.
+    return;
+  }
+  if (runtime.isOver) return;
+  if (form) open(runtime, front, withMessage(form, message));
+  if (form || onlyModel) return;
+  const parsed = parsedForm(message);
+  const id = open(runtime, front, parsed.form);
+  if (!parsed.doubt) return;
+  const hasKeys = runtime.ctx.mode === "tui";
+  runtime.tell(`${parsed.doubt} ${hasKeys ? MODEL_KEY : "/ask model"} lets the model make the form.`, "warning");
+  if (hasKeys) offerModel(runtime, id, () => askAbout(runtime, front, message, true));
+}
+
+export async function askLast(runtime: Runtime, front: Front, args: string): Promise<void> {
   const message = lastMessage(runtime);
   if (message === undefined) return runtime.tell("The model has not said anything yet.");
-  const form = await formFor(runtime, message);
-  if (form && !runtime.isOver) void front.open(runtime.store.ask(form, { origin: { kind: "prose" } }).id);
+  await askAbout(runtime, front, message, args.trim() === "model");
 }

@@ -26,7 +26,7 @@ export function registerCommands(runtime: Runtime, front: Front): void {
   });
   pi.registerCommand("ask", {
     description: "Answer the model's last message in a form",
-    handler: () => askLast(runtime, front),
+    handler: (args) => askLast(runtime, front, args),
   });
   pi.registerCommand("decisions", {
     description: "Review, change or copy your answers",

@@ -1,86 +1,99 @@
-// An assistant message as a flat run of paragraphs and lists, without its code.
-import { Marked, type Tokens } from "@earendil-works/pi-tui";
+// Groups a message's lines into lists, whether they are indented, lettered, headed or in a table.
+import type { Line, Marker } from "./lines.ts";
+import { asksIn, isAdvice } from "./sentence.ts";
 
-export interface ListItem {
-  text: string;
-  /** What is nested under it. */
+export interface Item {
+  line: Line;
+  /** What stands under it. */
   inside: Node[];
 }
 
-export type Node = { kind: "text" | "heading"; text: string } | { kind: "list"; items: ListItem[] };
-
-/** Markers that Markdown does not know as a list's: "a)", "(2)", "**B.**", "Option C:". */
-const MARKER =
-  /^(\*\*)?(?:(?:option|approach|plan|choice) +(?:[a-h]|\d)\b(\*\*)? *[:.)—–-]?|\(?(?:[a-h]|q?\d\d?)[.)])(\*\*)? +/i;
-const NAMED = /^(?:\*\*)?(?:option|approach|plan|choice) /i;
-
-function withoutMarker(line: string): string {
-  return line.replace(MARKER, (_marker, open, closeEarly, close) => (open && !closeEarly && !close ? "**" : ""));
+export interface List {
+  kind: Marker["kind"];
+  items: Item[];
 }
 
-function addItem(nodes: Node[], item: ListItem): void {
-  const last = nodes.at(-1);
-  if (last?.kind === "list") last.items.push(item);
-  else nodes.push({ kind: "list", items: [item] });
+export type Node = Line | List;
+
+/** So far may the next item be from the one before. */
+const FURTHEST = 100;
+const DEEPEST = 8;
+
+export function isList(node: Node | undefined): node is List {
+  return node !== undefined && "items" in node;
 }
 
-function addParagraph(nodes: Node[], paragraph: string): void {
-  let open: { text: string } | undefined;
-  for (const line of paragraph.split("\n").map((each) => each.trim())) {
-    if (MARKER.test(line)) {
-      open = { text: withoutMarker(line), inside: [] } as ListItem;
-      // A numbered question heads its own choices; it is not one of them.
-      if (/\?(?: \(.*\))?(?:\*\*)?$/.test(line) && /^(?:\*\*)?q?\d/i.test(line))
-        nodes.push(Object.assign(open, { kind: "text" as const }));
-      else addItem(nodes, open as ListItem);
-    } else if (open && !(line.endsWith("?") && !("kind" in open))) open.text += `\n${line}`;
-    else {
-      const node: Node = { kind: "text", text: line };
-      nodes.push(node);
-      open = node;
+function asks({ text }: Line): boolean {
+  return asksIn(text).length > 0;
+}
+
+function endsSection(line: Line, item: Line): boolean {
+  return line.indent < item.indent || (line.heading !== undefined && line.heading <= (item.heading ?? 6));
+}
+
+/** Where the list goes on, or -1. Between bullets all is indented; between counted items anything may stand. */
+function nextItem(lines: Line[], at: number): number {
+  const item = lines[at] as Line;
+  const { style, place } = item.marker as Marker;
+  for (let next = at + 1; next < Math.min(lines.length, at + FURTHEST); next++) {
+    const line = lines[next] as Line;
+    if (line.indent > item.indent) continue;
+    if (line.indent === item.indent && line.marker?.style === style) {
+      if (place === undefined || line.marker.place === place + 1) return next;
+      // Markdown lets every item be "1.".
+      return line.marker.place === place && lines.slice(at + 1, next).every(({ indent }) => indent > item.indent)
+        ? next
+        : -1;
     }
+    if (place === undefined || endsSection(line, item)) return -1;
   }
+  return -1;
 }
 
-/** A comparison has a choice in each row. */
-function tableItems({ header, rows }: Tokens.Table): ListItem[] {
-  return rows.map(([name, ...cells]) => {
-    const facts = cells.map((cell, column) => `${header[column + 1]?.text}: ${cell.text}`);
-    return { text: name?.text ?? "", inside: [{ kind: "text", text: facts.join(", ") }] };
-  });
+/**
+ * Where the last item ends. It has what is indented. If the first item runs on without indentation, so does the last,
+ * up to the question or the advice that is about them all. Among questions, each has its own.
+ */
+function endOfLast(lines: Line[], at: number, first: Line[]): number {
+  const item = lines[at] as Line;
+  const runsOn = first.slice(1).some(({ indent }) => indent <= item.indent);
+  const isQuestion = item.marker?.kind === "question" || (item.marker?.kind !== "choice" && first.some(asks));
+  let end = at + 1;
+  for (let line = lines[end]; line; line = lines[++end]) {
+    if (line.indent > item.indent) continue;
+    if (!runsOn || endsSection(line, item) || line.marker?.style === item.marker?.style) break;
+    if (!isQuestion && (asks(line) || isAdvice(line.text))) break;
+  }
+  return end;
 }
 
-function outlineOf(tokens: Tokens.Generic[]): Node[] {
+export function outline(lines: Line[], depth = 0): Node[] {
   const nodes: Node[] = [];
-  /** The item that a heading such as "Option A" opened. What follows describes it, up to the next question. */
-  let section: ListItem | undefined;
-  for (const token of tokens) {
-    const text: string = token.text ?? "";
-    if (token.type === "heading" && NAMED.test(text) && MARKER.test(`${text} `)) {
-      section = { text: withoutMarker(`${text} `).trim() || text, inside: [] };
-      addItem(nodes, section);
-    } else if (token.type === "heading") {
-      section = undefined;
-      nodes.push({ kind: "heading", text: withoutMarker(text) });
-    } else if (section && (token.type === "list" || (token.type === "paragraph" && !text.includes("?")))) {
-      section.text += `\n${token.raw.trim()}`;
-    } else if (token.type === "paragraph" || token.type === "text") {
-      section = undefined;
-      addParagraph(nodes, text);
-    } else if (token.type === "table" && !section) {
-      nodes.push({ kind: "list", items: tableItems(token as Tokens.Table) });
-    } else if (token.type === "list") {
-      const items = (token as Tokens.List).items.map((item): ListItem => {
-        const [first, ...inside] = outlineOf(item.tokens);
-        if (first?.kind === "list") return { text: first.items[0]?.text ?? "", inside };
-        return { text: first?.text ?? "", inside };
-      });
-      nodes.push({ kind: "list", items });
+  for (let at = 0; at < lines.length; ) {
+    const line = lines[at] as Line;
+    const starts = [at];
+    if (line.marker && depth < DEEPEST)
+      for (let next = nextItem(lines, at); next >= 0; next = nextItem(lines, next)) starts.push(next);
+    // One item is no list, so what follows it stays beside it.
+    if (!line.marker || starts.length === 1) {
+      nodes.push(line);
+      at++;
+      continue;
     }
+    const end = endOfLast(lines, starts.at(-1) as number, lines.slice(at, starts[1]));
+    const items = starts.map((start, index) => ({
+      line: lines[start] as Line,
+      inside: outline(lines.slice(start + 1, starts[index + 1] ?? end), depth + 1),
+    }));
+    nodes.push({ kind: line.marker.kind, items });
+    at = end;
   }
   return nodes;
 }
 
-export function outline(markdown: string): Node[] {
-  return outlineOf(new Marked().lexer(markdown));
+/** The lines of these nodes, in order. */
+export function flatten(nodes: Node[]): Line[] {
+  return nodes.flatMap((node) =>
+    isList(node) ? node.items.flatMap(({ line, inside }) => [line, ...flatten(inside)]) : [node],
+  );
 }

@@ -1,140 +1,265 @@
-// Finds the questions in an assistant message, without a model. The result is a call for the call reader.
+// Finds the questions in an assistant message, without a model. In each run of lines and lists it finds what asks,
+// then gives each question its choices, and then the advice. A list of questions is read item by item, in the same way.
 import { MAX_QUESTIONS } from "../../../core/limits.ts";
-import { type ListItem, type Node, outline } from "./outline.ts";
-import {
-  inlineChoices,
-  isAboutList,
-  isQuestion,
-  isRequest,
-  pointsAtChoices,
-  sentencesOf,
-  wantsSeveral,
-} from "./sentence.ts";
+import { clean } from "../../../core/text.ts";
+import { alternativeIn, type Choice, choiceOf, choicesIn, guessFrom, placeIn } from "./choices.ts";
+import { type Line, proseLines } from "./lines.ts";
+import { flatten, type Item, isList, type List, type Node, outline } from "./outline.ts";
+import * as says from "./sentence.ts";
 
-interface Choice {
-  label: string;
-  description?: string;
-  recommended?: boolean;
-}
-
+/** A question as the call reader takes it. */
 export interface Found {
   question: string;
+  header?: string;
   description?: string;
   options: Choice[];
   multiple: boolean;
+  guess?: string;
 }
 
-/** Questions come at the end of a long message, and the lexer's time on odd text grows faster than its length. */
-const LONGEST = 12_000;
-const LONGEST_LINE = 2000;
-
-function toChoice({ text, inside }: ListItem): Choice {
-  const recommended = /\((?:my )?recommend(?:ed|ation)\)/i;
-  const bare = text
-    .replace(recommended, "")
-    .replace(/ +(\*\*)(?=\s|:|$)/, "$1")
-    .trim();
-  const [, label = bare, rest = ""] =
-    /^\*\*(.+?):?\*\*[\s:—–-]*(.*)$/s.exec(bare) ?? /^(.{1,80}?)(?: +[—–-] +|: +|\n)(.*)$/s.exec(bare) ?? [];
-  const nested = inside.flatMap((node) => (node.kind === "list" ? node.items.map((item) => item.text) : [node.text]));
-  const description = [rest, ...nested].filter(Boolean).join("\n");
-  return {
-    label: label.trim().replace(/(?<=\w)[.,;]$|,? or$/, ""),
-    ...(description && { description }),
-    ...(recommended.test(text) && { recommended: true }),
-  };
+export interface Reading {
+  questions: Found[];
+  /** What has a question mark and is not among the questions. */
+  leftOut: string[];
+  /** False if something was left out, nothing was found, or choices seem to have been missed. */
+  isSure: boolean;
 }
 
-function found(question: string, around: string, items?: ListItem[]): Found {
-  const options = items?.map(toChoice) ?? inlineChoices(question).map((label) => ({ label }));
-  return { question, options, multiple: items !== undefined && wantsSeveral(around) };
+/** A question while it is being read. `at` is the place of its line among the nodes. */
+interface Ask extends Found {
+  at: number;
+  list?: List;
 }
 
-/** A list whose items ask things is a questionnaire, not a set of choices. */
-function isQuestionnaire(items: ListItem[]): boolean {
-  const asks = ({ text, inside }: ListItem): boolean =>
-    [text, ...inside.map((node) => (node.kind === "list" ? "" : node.text))].some((each) =>
-      sentencesOf(each).some(isQuestion),
-    );
-  return items.filter(asks).length * 2 > items.length;
+/** Only so many of a message's last lines are read. */
+const MOST_LINES = 2000;
+/** So many lines may stand between a question and its choices. */
+const REACH = 3;
+const TITLE = /^\*\*([^*?]{1,60}?)[:.]?\*\*(?:$|[\s:—–-])|^([^:?*`.]{1,40}):(?: |$)/;
+
+function asksOf(nodes: Node[]): string[] {
+  return flatten(nodes).flatMap(({ text }) => says.asksIn(text).filter(says.isQuestion));
 }
 
-function choicesAt(nodes: Node[], index: number): ListItem[] | undefined {
-  const [before, node] = [nodes[index - 1], nodes[index]];
-  if (node?.kind !== "list" || node.items.length < 2) return undefined;
-  // After "Would you like me to:", each item ends the sentence, question mark and all.
-  if (before?.kind === "text" && /\b(?:me to|should I|shall I):$/i.test(before.text))
-    return node.items.map((item) => ({ ...item, text: item.text.replace(/\?$/, "") }));
-  return isQuestionnaire(node.items) ? undefined : node.items;
+function hasLetteredChoices({ inside }: Item): boolean {
+  return inside.some((node) => isList(node) && node.kind === "choice");
 }
 
-/** An item is one question, even where it takes two sentences to ask it. */
-function fromItem({ text, inside }: ListItem): Found[] {
-  const [first, ...others] = findIn([{ kind: "text", text }, ...inside]);
-  if (!first || (inside.length > 0 && others.length > 0)) return first ? [first, ...others] : [];
-  const description = text.replace(first.question, "").replace(/\*{4}/, "").trim();
-  return [{ ...first, ...(description && { description }), ...(others.length > 0 && { options: [] }) }];
+/** Whether the items are one question's alternatives, though each is worded as a question. */
+function isAlternatives({ kind, items }: List, before: Node | undefined): boolean {
+  const lead = before && !isList(before) ? says.unbold(before.text) : "";
+  if (/\b(?:me to|(?:should|shall) (?:I|we)|you (?:prefer|like|rather|want)(?: to| I)?):$/i.test(lead)) return true;
+  return says.isAlternative(items.at(-1)?.line.text ?? "") || (kind === "choice" && says.isQuestion(lead));
 }
 
-function findIn(nodes: Node[]): Found[] {
-  const questions: Found[] = [];
-  /** The last list that no question has claimed, while it is near enough to be pointed at. */
-  let unclaimed: { items: ListItem[]; at: number } | undefined;
-  let claimed = -1;
-  nodes.forEach((node, index) => {
-    if (node.kind === "list") {
-      if (index === claimed) return;
-      if (isQuestionnaire(node.items)) questions.push(...node.items.flatMap(fromItem));
-      else if (node.items.length > 1) unclaimed = { items: node.items, at: index };
+function isQuestionnaire(list: List, before: Node | undefined): boolean {
+  if (list.kind === "question") return true;
+  if (isAlternatives(list, before)) return false;
+  const asking = list.items.filter(
+    (item) => hasLetteredChoices(item) || asksOf([item.line, ...item.inside]).length > 0,
+  );
+  const lead = before && !isList(before) && (before.heading || /:\W*$/.test(before.text)) ? before.text : "";
+  const isAnnounced = list.kind !== "choice" && says.announcesQuestions(says.sentencesOf(lead).at(-1) ?? "");
+  return asking.length * 2 > list.items.length || isAnnounced;
+}
+
+function askFor(question: string, at: number): Ask {
+  // Bold that began or ended in another sentence would show as stars.
+  const text =
+    question.split("**").length % 2 === 0 || /^\*\*[^*]*\*\*$/.test(question) ? says.unbold(question) : question;
+  return { question: text, options: choicesIn(question), multiple: false, at };
+}
+
+/** Makes `sentence` part of the question before it, if it only gives that one's choices. */
+function joins(last: Ask | undefined, sentence: string): boolean {
+  if (!last || last.list) return false;
+  const own = choicesIn(sentence);
+  const isNamed = (choices: Choice[]): boolean => choices.length > 0 && choices[0]?.label !== "Yes";
+  if (says.isAlternative(sentence)) {
+    const before = isNamed(last.options)
+      ? last.options
+      : says.isOpen(last.question)
+        ? []
+        : [alternativeIn(last.question.split(/(?<=\?) /).at(-1) ?? "")];
+    last.options = before.length > 0 ? [...before, alternativeIn(sentence)] : [];
+  } else if (last.options.length === 0 && isNamed(own) && !says.startsAnew(sentence)) last.options = own;
+  else return false;
+  last.question += ` ${sentence}`;
+  return true;
+}
+
+class Reader {
+  readonly leftOut: string[] = [];
+  hasDoubt = false;
+
+  /** The questions of a run of nodes. With `isTopic`, its first line names one, whether or not anything in it asks. */
+  read(nodes: Node[], isTopic = false): Found[] {
+    const nested = new Map<number, Found[]>();
+    const asks: Ask[] = [];
+    const free = new Set<List>();
+    nodes.forEach((node, at) => {
+      if (!isList(node)) this.#readLine(nodes, at, asks);
+      else if (isQuestionnaire(node, nodes[at - 1]))
+        nested.set(
+          at,
+          node.items.flatMap((item) => this.#readTopic(item)),
+        );
+      else free.add(node);
+    });
+    const [first] = nodes;
+    const isUnasked =
+      nested.size === 0 && asks.every(({ question }) => !says.isQuestion(question) && says.isReminder(question));
+    if (isTopic && isUnasked && first && !isList(first) && asks[0]?.at !== 0) asks.unshift(askFor(first.text, 0));
+    const kept = this.#giveLists(nodes, asks, free, [...nested.keys()]);
+    nodes.forEach((node, at) => {
+      if (!isList(node) || !free.has(node)) return;
+      // No question took this list, so whatever asks in it stands for itself.
+      const asking = node.items.filter(({ line, inside }) => asksOf([line, ...inside]).length > 0);
+      nested.set(
+        at,
+        asking.flatMap((item) => this.#readTopic(item)),
+      );
+      this.hasDoubt ||= node.kind === "choice";
+    });
+    this.#giveAdvice(nodes, kept);
+    const own = Map.groupBy(kept, ({ at }) => at);
+    return nodes.flatMap((_, at) => nested.get(at) ?? (own.get(at) ?? []).map((ask) => this.#finish(ask)));
+  }
+
+  #readLine(nodes: Node[], at: number, asks: Ask[]): void {
+    const { text, heading, isQuoted, marker } = nodes[at] as Line;
+    const [before, after] = [nodes[at - 1], nodes[at + 1]];
+    const isCitation =
+      isQuoted && !isList(before) && /\b(?:ask(?:s|ed)|says?|said|wrote|reads|prints?)\W*$/i.test(before?.text ?? "");
+    const isTitle = heading !== undefined && !marker && !isList(after) && !/\b(?:you|I|we|should)\b/i.test(text);
+    const last = says.sentencesOf(text).at(-1);
+    for (const sentence of says.asksIn(text)) {
+      if (isCitation || isTitle || (sentence !== last && says.mayBeRhetorical(sentence))) this.leftOut.push(sentence);
+      else if (
+        !joins(
+          asks.findLast((ask) => ask.at === at || (ask.at === at - 1 && says.isAlternative(sentence))),
+          sentence,
+        )
+      )
+        asks.push(askFor(sentence, at));
+    }
+  }
+
+  /** An item of a questionnaire. Its title goes before each of its questions, so that an answer says what it is about. */
+  #readTopic({ line, inside }: Item): Found[] {
+    const [, bold, plain] = TITLE.exec(line.text) ?? [];
+    const isBare = says.asksIn(line.text).length === 0 && line.text.length <= 40;
+    const header = bold ?? plain ?? (isBare ? says.unbold(line.text) : undefined);
+    return this.read([line, ...inside], line.text !== "").map((found) => {
+      if (!header || found.header) return found;
+      const isTitled = says.unbold(found.question).startsWith(header);
+      return { ...found, header, question: isTitled ? found.question : `${header}: ${found.question}` };
+    });
+  }
+
+  /** Gives lists to questions, first those below one. Returns the questions, less those that only call for answers. */
+  #giveLists(nodes: Node[], asks: Ask[], free: Set<List>, questionnaires: number[]): Ask[] {
+    const near = (from: number, step: 1 | -1, bound: number): List | undefined => {
+      for (let at = from + step; at !== bound && Math.abs(at - from) <= REACH + 1; at += step) {
+        const node = nodes[at];
+        if (isList(node)) return free.has(node) ? node : undefined;
+      }
+      return undefined;
+    };
+    const kept: Ask[] = [];
+    asks.forEach((ask, index) => {
+      const next = asks[index + 1]?.at ?? nodes.length;
+      const below = next === ask.at ? undefined : near(ask.at, 1, next);
+      const between = below ? (nodes.slice(ask.at + 1, nodes.indexOf(below, ask.at)) as Line[]) : [];
+      const leadsOn = between.every(
+        ({ text }) => says.isAdvice(text) || /\b(?:options?|choices|ways|could|can)\b/i.test(text),
+      );
+      const above = near(ask.at, -1, -1);
+      const namesPlaces = ask.options.some(({ label }) => placeIn(label)?.rest === "" && !/^\d+$/.test(label));
+      const pointsUp =
+        namesPlaces || (ask.options.length === 0 && (says.pointsAtChoices(ask.question) || above?.kind === "choice"));
+      const list = below && (leadsOn || below.kind === "choice") ? below : pointsUp ? above : undefined;
+      if (list) {
+        free.delete(list);
+        this.#giveList(ask, list, nodes[ask.at] as Line, nodes[nodes.indexOf(list) - 1]);
+      }
+      const followsOthers = kept.length > 0 || questionnaires.length > 0;
+      const isIntroduction = questionnaires.includes(ask.at + 1) && says.isIntroduction(ask.question);
+      if (list || !(isIntroduction || (followsOthers && says.isReminder(ask.question)))) kept.push(ask);
+      else if (kept.at(-1)?.list && says.wantsSeveral(ask.question)) (kept.at(-1) as Ask).multiple = true;
+    });
+    return kept;
+  }
+
+  #giveList(ask: Ask, list: List, line: Line, before: Node | undefined): void {
+    const { kind, items } = list;
+    const choices = items.map(choiceOf);
+    const hasAnswers = choices.some(({ label }) => /^(?:yes|no)\b/i.test(label));
+    const isSubject = kind !== "number" || /\b(?:proceed|go ahead|these|this|the following)\b/i.test(ask.question);
+    if (
+      says.isQuestion(ask.question) &&
+      says.isYesOrNo(ask.question) &&
+      kind !== "choice" &&
+      isSubject &&
+      !hasAnswers &&
+      !says.pointsAtChoices(ask.question)
+    ) {
+      // In "Shall I delete these?" the list is what the yes or no is about.
+      ask.description = flatten([list])
+        .map(({ text }) => `- ${text}`)
+        .join("\n");
       return;
     }
-    const sentences = sentencesOf(node.text);
-    const below = choicesAt(nodes, index + 1);
-    // "Why did it fail? The cache was stale." answers itself, and so does a heading over an explanation.
-    const asked = sentences.filter(
-      (each, at) =>
-        isQuestion(each) && !(/^(?:(?:so,? )?why|so what|the \w+\?)/i.test(each) && at < sentences.length - 1),
-    );
-    if (node.kind === "heading" && !below && !/\b(?:you|I|we)\b/.test(node.text)) return;
-    const lead =
-      asked.at(-1) ??
-      sentences.findLast(
-        (each) => isRequest(each) || (each.endsWith(":") && /\b(?:would you like|do you want|should I)\b/i.test(each)),
-      );
-    for (const sentence of asked.slice(0, -1)) questions.push(found(sentence, node.text));
-    if (lead === undefined) return;
-    const isAboutClaimed =
-      claimed >= 0 &&
-      index === claimed + 1 &&
-      (!isQuestion(lead) || /^which (?:one )?(?:do|would) you prefer\?$/i.test(lead));
-    if (below) {
-      claimed = index + 1;
-      const description = below.map(({ text }) => `- ${text}`).join("\n");
-      questions.push(isAboutList(lead) ? { ...found(lead, node.text), description } : found(lead, node.text, below));
-    } else if (
-      unclaimed &&
-      index - unclaimed.at <= 3 &&
-      pointsAtChoices(lead) &&
-      !/^which (?!of|one|option|approach|would|do)\w+ (?:is|does)/i.test(lead)
-    ) {
-      questions.push(found(lead, node.text, unclaimed.items));
-      unclaimed = undefined;
-    } else if (isQuestion(lead) && !isAboutClaimed) questions.push(found(lead, node.text));
-  });
-  return questions;
+    const areQuestions = says.isAlternative(items.at(-1)?.line.text ?? "");
+    ask.options = areQuestions ? choices.map((choice) => ({ ...choice, ...alternativeIn(choice.label) })) : choices;
+    ask.multiple = says.wantsSeveral(line.text);
+    ask.list = list;
+    // A question inside a choice is shown with it, and may have wanted an answer of its own.
+    this.hasDoubt ||= !isAlternatives(list, before) && asksOf([list]).length > 0;
+  }
+
+  /** Advice is for the last question before it, or else for the next. */
+  #giveAdvice(nodes: Node[], asks: Ask[]): void {
+    nodes.forEach((node, at) => {
+      const { advice, isLabelled } = (!isList(node) && says.adviceIn(node.text)) || {};
+      if (!advice) return;
+      const [before, after] = [asks.findLast((ask) => ask.at <= at), asks.find((ask) => ask.at > at)];
+      for (const ask of [before, after]) {
+        if (!ask || ask.guess) continue;
+        const isText = isLabelled && ask === before && ask.options.length === 0;
+        ask.guess = isText
+          ? advice.replace(/\.$|^`([^`]*)`\.?$/, "$1")
+          : guessFrom(advice, ask.options, ask.list !== undefined);
+        if (ask.guess) return;
+      }
+    });
+  }
+
+  #finish({ at: _at, list: _list, ...found }: Ask): Found {
+    this.hasDoubt ||= found.options.length === 0 && / or |\b(?:which (?:one|of|option)|prefer)\b/i.test(found.question);
+    return found;
+  }
 }
 
-/** Empty when the message asks nothing that can be told. */
-export function parseProse(message: string): Found[] {
-  const cut = Math.max(0, message.length - LONGEST);
-  const isInCode = (message.slice(0, cut).match(/^ *```/gm)?.length ?? 0) % 2 === 1;
-  const tail = (isInCode ? "```\n" : "") + message.slice(cut);
-  // Deep nesting is the other thing that the lexer is slow at.
-  const lines = tail.split("\n").map((line) =>
-    line
-      .slice(-LONGEST_LINE)
-      .replace(/^(?:[ >*+-]|\d+\. ){40,}/, "")
-      .replace(/([*_[(~<\\]){8,}/g, "$1"),
-  );
-  return findIn(outline(lines.join("\n"))).slice(0, MAX_QUESTIONS);
+/** A question mark in the middle of a sentence, in brackets or in a quotation made no question. */
+function strayQuestions({ text }: Line): string[] {
+  return says.sentencesOf(text).filter((sentence) => says.hasQuestionMark(sentence) && !says.isQuestion(sentence));
+}
+
+export function parseProse(message: string): Reading {
+  const all = proseLines(clean(message));
+  const lines = all.slice(-MOST_LINES);
+  const reader = new Reader();
+  const found = reader.read(outline(lines));
+  const questions = found.slice(0, MAX_QUESTIONS);
+  const leftOut = [
+    ...all
+      .slice(0, -MOST_LINES)
+      .map(({ text }) => text)
+      .filter(says.hasQuestionMark),
+    ...reader.leftOut,
+    ...lines.flatMap(strayQuestions),
+    ...found.slice(MAX_QUESTIONS).map(({ question }) => question),
+  ];
+  return { questions, leftOut, isSure: questions.length > 0 && leftOut.length === 0 && !reader.hasDoubt };
 }

@@ -1,0 +1,77 @@
+// Fuzzes the call reader and the prose parser. Each run has a thread of its own, which a cap ends.
+import { isMainThread, parentPort, Worker, workerData } from "node:worker_threads";
+import * as fc from "fast-check";
+import { READERS } from "../test/support/fuzz.ts";
+import { ms } from "./figure.ts";
+
+const HEAP_MB = 256;
+/** Processor time for one input and its checks. */
+const CAP_MS = 2000;
+/** An input that never returns cannot report its time. */
+const HUNG_MS = 30_000;
+const RUNS = [
+  { size: 0, count: 50_000, inputs: "small inputs" },
+  { size: 1_000_000, count: 500, inputs: "inputs of 1 MB" },
+];
+
+function fuzz({ name, size, count, seed }) {
+  const { inputs, check } = READERS[name];
+  const property = fc.property(inputs(size), (input) => {
+    const start = process.threadCpuUsage();
+    check(input);
+    const { user, system } = process.threadCpuUsage(start);
+    const took = (user + system) / 1000;
+    parentPort.postMessage(took);
+    if (took > CAP_MS) throw new Error(`it took ${ms(took)}`);
+  });
+  const { failed, counterexample, errorInstance, numRuns } = fc.check(property, {
+    seed,
+    numRuns: count,
+    endOnFailure: size > 0,
+  });
+  if (!failed) return;
+  const json = JSON.stringify(counterexample[0]);
+  const shown = json.length > 600 ? `${json.slice(0, 200)} … ${json.slice(-200)}` : json;
+  throw new Error(`input ${numRuns} of seed ${seed}: ${errorInstance}: ${shown}`);
+}
+
+/** The time of the slowest input. Rejects when a check fails or a cap is passed. */
+function slowestOf(run) {
+  return new Promise((resolve, reject) => {
+    const worker = new Worker(import.meta.filename, {
+      workerData: run,
+      resourceLimits: { maxOldGenerationSizeMb: HEAP_MB },
+    });
+    const watchdog = setTimeout(() => {
+      reject(new Error("an input hung"));
+      void worker.terminate();
+    }, HUNG_MS);
+    let slowest = 0;
+    worker.on("message", (took) => {
+      slowest = Math.max(slowest, took);
+      watchdog.refresh();
+    });
+    worker.on("error", reject).on("exit", () => {
+      clearTimeout(watchdog);
+      resolve(slowest);
+    });
+  });
+}
+
+export async function fuzzFigures() {
+  const seed = Number(process.env.FUZZ_SEED ?? 2);
+  const target = `no fault, ${CAP_MS / 1000} s for an input, ${HEAP_MB} MB of heap`;
+  const figures = [];
+  for (const name of Object.keys(READERS)) {
+    for (const run of RUNS) {
+      const outcome = await slowestOf({ ...run, name, seed }).then(
+        (slowest) => ({ value: `slowest ${ms(slowest)}`, met: true }),
+        (error) => ({ value: error.message, met: false }),
+      );
+      figures.push({ what: `${name}, ${run.count.toLocaleString("en")} ${run.inputs}`, target, ...outcome });
+    }
+  }
+  return figures;
+}
+
+if (!isMainThread) fuzz(workerData);

@@ -1,0 +1,123 @@
+// Random input for the call reader and the prose parser, and what must hold for all of it. Each check throws.
+import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import * as fc from "fast-check";
+import * as v from "valibot";
+import { Refusal } from "../../src/core/call/fields.ts";
+import { readCall } from "../../src/core/call/read.ts";
+import { FormSchema } from "../../src/core/types.ts";
+import { parsedForm } from "../../src/hosts/pi/prose/form.ts";
+import { parseProse } from "../../src/hosts/pi/prose/parse.ts";
+import { MESSAGES } from "./prose.ts";
+
+const CALLS = JSON.parse(readFileSync(new URL("../fixtures/calls.json", import.meta.url), "utf8"));
+const KEYS =
+  "arguments questions question options label guess type multiple header tab title description context html recommended value choice preview secret withdraw 0 1 __proto__";
+const MARKDOWN =
+  '\n¦\n\n¦\r¦ ¦  ¦\t¦1. ¦2. ¦- ¦a) ¦(a) ¦(b) ¦**¦*¦`¦```¦# ¦> ¦|¦|---|\n¦?¦？¦(¦)¦[¦:¦, ¦. ¦ — ¦"¦a¦A¦👉';
+const CALL_WORDS =
+  'Q?¦multi¦yesno¦["a"]¦{"¦<suggest>¦</suggest>¦<code>¦\\u3069¦\\ud83d¦\\u001b¦\\¦@a.md¦\x1b]0;x\x07¦\x9b2J¦ and ¦ because ¦I would go with ¦Other¦(Recommended)';
+const PROSE_WORDS =
+  "Which one?¦Should I ¦ or ¦Or ¦Option A: ¦**Q1** ¦Questions:\n¦I recommend ¦➡️ ¦(recommended)¦Let me know ¦I can ¦any ¦what ";
+
+/** Pieces in any order. With `size`, a few of them are repeated up to that length, which is what makes a pattern slow. */
+function texts(words, extra, size) {
+  const piece = fc.oneof(
+    { weight: 8, arbitrary: fc.constantFrom(...`${MARKDOWN}¦${words}`.split("¦")) },
+    fc.string({ unit: "binary", maxLength: 5 }),
+    ...extra,
+  );
+  const joined = (maxLength) => fc.array(piece, { maxLength, size: "max" }).map((pieces) => pieces.join(""));
+  if (!size) return joined(extra.length > 0 ? 40 : 6);
+  return fc
+    .tuple(joined(3), joined(4), joined(3))
+    .map(([start, unit, end]) => start + unit.repeat(size / Math.max(1, unit.length)) + end);
+}
+
+function calls(size) {
+  const text = texts(CALL_WORDS, [], 0);
+  if (size) {
+    const long = texts(CALL_WORDS, [], size);
+    const many = fc.tuple(text, text).map(([a, b]) => Array.from({ length: 5000 }, (_, n) => `${a}${n}${b}`));
+    const plain = { question: "Q?", options: ["a", "b"], multiple: true };
+    return fc.oneof(
+      fc.tuple(fc.constantFrom(...KEYS.split(" ")), long).map(([key, value]) => ({ ...plain, [key]: value })),
+      long.map((label) => ({ ...plain, options: [label], guess: "a" })),
+      many.map((options) => ({ ...plain, options, guess: options.join(", ") })),
+    );
+  }
+  const { value } = fc.letrec((tie) => ({
+    value: fc.oneof(
+      { maxDepth: 5 },
+      fc.oneof({ weight: 4, arbitrary: text }, fc.constantFrom(3, true, false, null)),
+      fc.array(tie("value"), { maxLength: 3 }),
+      fc.dictionary(fc.constantFrom(...KEYS.split(" ")), tie("value"), { maxKeys: 5 }),
+      tie("value").map((inner) => JSON.stringify(inner)),
+    ),
+  }));
+  const question = fc.record({ question: text, options: fc.array(text), guess: text, multiple: fc.boolean() });
+  const changed = fc
+    .tuple(fc.constantFrom(...CALLS), fc.constantFrom(...KEYS.split(" ")), value)
+    .map(([{ args }, key, other]) => ({ ...args, [key]: other }));
+  return fc.oneof(value, question, changed);
+}
+
+/** A call is left as it was, and gives a sound form or a short refusal. Returns whether it gave a form. */
+function checkCall(args) {
+  const before = JSON.stringify(args);
+  let form = null;
+  try {
+    ({ form } = readCall(args));
+  } catch (error) {
+    if (!(error instanceof Refusal) || error.message.length > 400) throw error;
+  }
+  assert.ok(JSON.stringify(args) === before, "the call was changed");
+  if (!form) return false;
+  v.parse(FormSchema, form);
+  for (const { question, header, options } of form.questions)
+    assert.ok(
+      [question, header, ...options.map(({ label }) => label)].every((text) => text.trim()),
+      "a text is blank",
+    );
+  return true;
+}
+
+const PLANTED = "Is the zebra fed?";
+
+function messages(size) {
+  const text = texts(
+    PROSE_WORDS,
+    size ? [] : [fc.constantFrom(...MESSAGES.map(({ message }) => `${message}\n`))],
+    size,
+  );
+  const place = fc.constantFrom(
+    "",
+    "- ",
+    "2. ",
+    "b) ",
+    "### ",
+    "> ",
+    "Done. ",
+    "**Topic**: ",
+    "Option B: ",
+    "(a) x (b) y. ",
+  );
+  return fc
+    .tuple(text, place, size ? fc.constant("") : text)
+    .map(([a, start, b]) => `${a}\n\n${start}${PLANTED}\n${b}`);
+}
+
+/** A message gives a sound form, and a question in it is in the form or named as left out. Returns whether it was sought. */
+function checkMessage(message) {
+  v.parse(FormSchema, parsedForm(message).form);
+  // Code asks nothing, and an escape sequence can swallow text.
+  if (/```|~~~|[^\P{Cc}\n\r\t]/u.test(message.slice(0, message.indexOf(PLANTED)))) return false;
+  assert.ok(JSON.stringify(parseProse(message)).includes("zebra"), "a question was dropped");
+  return true;
+}
+
+/** `inputs(size)` are small and varied without a size, and about that long with one. */
+export const READERS = {
+  "Call reader": { inputs: calls, check: checkCall },
+  "Prose parser": { inputs: messages, check: checkMessage },
+};
