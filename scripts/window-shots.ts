@@ -1,8 +1,8 @@
-// Screenshots of the real native window, under Xvfb.
+// Screenshots of the real native window, under Xvfb, and of the page in Chromium's emulation of a phone.
 import { mkdir } from "node:fs/promises";
 import { join } from "node:path";
 import { SAMPLES } from "../src/core/samples.ts";
-import { stage } from "../test/support/browser.ts";
+import { launchChromium, stage } from "../test/support/browser.ts";
 import { startDisplay } from "../test/support/display.ts";
 
 const SHOTS = [
@@ -10,9 +10,26 @@ const SHOTS = [
   { theme: "dark", call: SAMPLES["html-decision"].call },
 ] as const;
 
-/** Writes window-light.png and window-dark.png. */
-export async function windowShots(dir: string): Promise<void> {
-  await mkdir(dir, { recursive: true });
+const PHONE = { viewport: { width: 390, height: 844 }, deviceScaleFactor: 2, isMobile: true, hasTouch: true };
+const SESSION = { sessionName: () => "ledger" };
+
+async function phoneShot(dir: string): Promise<void> {
+  const browser = await launchChromium();
+  const { ask, open, stop } = stage({ "window.palette": "blue", "window.animation": "none" }, SESSION);
+  try {
+    const page = await browser.newPage(PHONE);
+    const context = "The ledger takes about **40 writes a second** at peak, all from one service.";
+    await page.goto(await open(ask({ ...SAMPLES.single.call, context })));
+    await page.locator(".context strong").waitFor();
+    await page.getByText("PostgreSQL").tap();
+    await page.screenshot({ path: join(dir, "phone.png") });
+  } finally {
+    stop();
+    await browser.close();
+  }
+}
+
+async function nativeShots(dir: string): Promise<void> {
   const display = await startDisplay();
   const before = process.env;
   process.env = { ...before, ...display.env };
@@ -20,14 +37,12 @@ export async function windowShots(dir: string): Promise<void> {
     await display.run("xdotool", "mousemove", "0", "0");
     for (const { theme, call } of SHOTS) {
       const settings = { "window.launcher": "native", "window.theme": theme, "window.palette": "blue" } as const;
-      const { ask, open, surface, stop } = stage(settings, { sessionName: () => "ledger" });
+      const { ask, open, surface, stop } = stage(settings, SESSION);
       try {
         const id = ask(call);
-        const address = await open(id);
+        await open(id);
         const failure = surface.status(id)?.note;
         if (failure) throw new Error(failure);
-        // Bundling these takes long enough for the window to look finished without them.
-        await Promise.all(["mermaid/mermaid.js", "frame/frame.js"].map((name) => fetch(`${address}assets/${name}`)));
         await display.screenshot(await display.find("Pi · ledger"), join(dir, `window-${theme}.png`));
       } finally {
         stop();
@@ -37,4 +52,11 @@ export async function windowShots(dir: string): Promise<void> {
     process.env = before;
     await display.stop();
   }
+}
+
+/** Writes window-light.png, window-dark.png and phone.png. */
+export async function windowShots(dir: string): Promise<void> {
+  await mkdir(dir, { recursive: true });
+  await nativeShots(dir);
+  await phoneShot(dir);
 }

@@ -2,7 +2,7 @@
 import { readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { emptyDraft, withAnswer } from "../../src/core/draft.ts";
-import { alert, button, DATABASE, NAME, press, reload, sends, usePages } from "./rig.ts";
+import { alert, armed, button, DATABASE, NAME, press, reload, sends, usePages } from "./rig.ts";
 
 const show = usePages();
 const record = (page, name) => page.getByRole("region", { name, exact: true }).innerText();
@@ -47,6 +47,17 @@ describe("the end", () => {
     expect(await page.locator("main").innerText()).toMatch(/with your next message[\s\S]*What will be sent/);
     store.setHeld(id, false);
     await title(page, "Answer sent");
+  });
+
+  test("gives way to the question when that is reopened", async () => {
+    const { page, store, id, sent } = await show(DATABASE);
+    store.settle(id, { status: "withdrawn", via: "model" });
+    await title(page, "The model took this question back");
+    store.reopen(id);
+    await title(page, DATABASE.question);
+    await armed(page);
+    await press(page, "ArrowDown", "Enter");
+    expect(await sent()).toEqual([{ selected: ["SQLite"] }]);
   });
 
   test("names the source, and the command that resumes a queued answer", async () => {

@@ -205,6 +205,9 @@ describe("a long list", () => {
     await page.keyboard.type("1777");
     await press(page, ...Array(8).fill("Tab"));
     expect(await sends(page)).toBe("Sends: file-1500.ts (guess)");
+    await page.getByRole("combobox").fill("none of them");
+    await press(page, ...Array(8).fill("Tab"));
+    expect([await focusedId(page), await sends(page)]).toEqual(["submit", "Sends: “none of them”"]);
   });
 
   test("ticking a match clears the search, and so does Esc", async () => {

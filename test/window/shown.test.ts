@@ -36,6 +36,13 @@ describe("the focus is no answer", () => {
   });
 });
 
+test("Enter picks the row that has the ring, however the focus came there", async () => {
+  const { page, sent } = await show(KEEP);
+  await page.getByRole("radio", { name: "Drop it" }).focus();
+  await press(page, "Enter");
+  expect(await sent()).toEqual([{ selected: ["Drop it"] }]);
+});
+
 describe("after an Ask back", () => {
   async function askBack({ page, result }) {
     await press(page, "Alt+b", "?", "Enter");

@@ -7,7 +7,10 @@ export function isGuarded(): boolean {
   return !root.hasAttribute("data-armed");
 }
 
-export function startGuard(signal: AbortSignal): void {
+/** Returns the way to stop. */
+export function startGuard(): () => void {
+  const running = new AbortController();
+  const { signal } = running;
   let timer: ReturnType<typeof setTimeout> | undefined;
   let isAway = !document.hasFocus();
   const restart = (): void => {
@@ -27,6 +30,9 @@ export function startGuard(signal: AbortSignal): void {
   addEventListener("blur", onBlur, { signal });
   addEventListener("focus", onFocus, { signal });
   document.addEventListener("visibilitychange", restart, { signal });
-  signal.addEventListener("abort", restart);
   restart();
+  return () => {
+    running.abort();
+    restart();
+  };
 }

@@ -119,6 +119,8 @@ export function handleKey(page: Page, event: KeyboardEvent): void {
     event.preventDefault();
     return;
   }
+  // A press without a click, or a screen reader, can leave the keyboard on a row that the draft does not know of.
+  if (key === "Enter" || key === " " || key.startsWith("Arrow")) page.arriveAt(target.id);
   const meaning = meaningOf(page, event, target);
   if (typeof meaning === "function") meaning();
   else if (!meaning || page.act(meaning)) return;

@@ -106,15 +106,15 @@ export class Page extends Observable {
     const [before, acted] = [this.#drawn, this.#acted];
     if (this.view.dialog) return;
     const place = placeOf(this.answering);
-    this.#drawn = { place, tab: this.draft.tab };
+    this.#drawn = this.isShowing ? { place, tab: this.draft.tab } : undefined;
     this.#acted = undefined;
     const element = acted || place !== before?.place ? document.getElementById(place) : null;
     if (!element) return;
     this.#isMovingFocus = true;
     if (!IS_TOUCH || !element.matches(TEXT_BOXES) || (acted && STARTS_TYPING.has(acted.type))) focusOn(element);
     this.#isMovingFocus = false;
-    // One column is read from its top, so at first it scrolls only to a later question.
-    if (before || !this.appearance.isNarrow || this.draft.tab > 0) reveal(element, this.draft.tab !== before?.tab);
+    // A phone is read from its top, and has no Enter that could pick what is out of sight.
+    if (before || !IS_TOUCH || this.draft.tab > 0) reveal(element, this.draft.tab !== (before?.tab ?? 0));
   }
 
   /** Brings the keyboard back to the draft's focus. */

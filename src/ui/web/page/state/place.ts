@@ -18,7 +18,7 @@ export function placeOf({ field, focus }: Answering): string {
 }
 
 /** The action that brings the draft's focus to a control. Undefined for a control that is no place. */
-export function arrivalAt(id: string, { form }: Answering): Action | undefined {
+export function arrivalAt(id: string, { form, draft }: Answering): Action | undefined {
   const { length } = form.questions;
   if (id === "submit") return length > 1 ? { type: "goto", q: length } : undefined;
   if (id === REQUEST_FIELDS.askBack) return { type: "open", field: "askBack" };
@@ -28,7 +28,9 @@ export function arrivalAt(id: string, { form }: Answering): Action | undefined {
   const q = Number(position);
   if (part === "own") return { type: "open", q, field: "text" };
   if (part === "note" || part === "search") return { type: "open", q, field: part };
-  return { type: "focus", q, row: part === "skip" ? SKIP_ROW : Number(part) };
+  if (part !== "skip") return { type: "focus", q, row: Number(part) };
+  // Skip lies on Tab's way to Submit, and a search is the person's own words only while it keeps its row.
+  return draft.answers[q]?.search ? undefined : { type: "focus", q, row: SKIP_ROW };
 }
 
 export function focusOn(element: HTMLElement): void {

@@ -9,7 +9,7 @@ import { ContextDocument } from "./documents.tsx";
 const LONG = 0.55;
 
 export function Context({ page }: { page: Page }): JSX.Element {
-  const { context, html } = page.form;
+  const { context, reply, html } = page.form;
   const text = useRef<HTMLDivElement>(null);
   const [isLong, setLong] = useState(false);
   const [isOpen, setOpen] = useState(page.answering.field === "comment");
@@ -28,7 +28,7 @@ export function Context({ page }: { page: Page }): JSX.Element {
   return (
     // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard must reach it
     <section class="context scrolls" aria-label="Context" tabIndex={0}>
-      {context && (
+      {(context || reply) && (
         <div class={canFold && !isOpen ? "folded" : undefined} onFocusIn={() => setOpen(true)}>
           <div ref={text}>
             <ContextDocument page={page} />

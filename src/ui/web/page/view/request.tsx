@@ -18,8 +18,8 @@ import { Failure } from "./screens.tsx";
 import { Split } from "./split.tsx";
 
 function Layout({ page }: { page: Page }): JSX.Element {
-  const { questions, context, html } = page.form;
-  const hasContext = Boolean(context || html);
+  const { questions, context, reply, html } = page.form;
+  const hasContext = Boolean(context || reply || html);
   const isWide = hasContext || (!page.isQuestionnaire && questions[0]?.options.some(({ preview }) => preview));
   const answers = (
     <div class="answers scrolls">
@@ -61,7 +61,6 @@ export function RequestView({ connection, appearance, onBack }: Props): JSX.Elem
   useLayoutEffect(() => {
     const showing = new AbortController();
     const stops = [page, connection, appearance].map((each) => each.subscribe(() => redraw({})));
-    startGuard(showing.signal);
     listen(page, showing.signal);
     connection.start();
     return () => {
@@ -73,6 +72,8 @@ export function RequestView({ connection, appearance, onBack }: Props): JSX.Elem
   useLayoutEffect(() => page.followDraft());
 
   const { ending } = connection;
+  // A request that is reopened appears anew.
+  useLayoutEffect(() => startGuard(), [ending === undefined]);
   const hasNothingToTell = ending?.delivery === "sent" && !ending.unsent;
   useEffect(() => {
     // The server closes the native window. A browser may refuse, which leaves the end screen.
