@@ -6,6 +6,7 @@ const PARTS = {
   frames: async () => (await import("./frames.ts")).frameFigures(),
   start: async () => (await import("./start.ts")).startFigures(),
   journal: async () => (await import("./journal.ts")).journalFigures(),
+  inbox: async () => (await import("./inbox.ts")).inboxFigures(),
   growth: async () => (await import("./growth.ts")).growthFigures(),
   window: async () => (await import("./window.ts")).windowFigures(),
   async prose() {

@@ -1,0 +1,58 @@
+// The asking process of inbox.ts. Each message names one of ORDERS, and is answered with its result.
+import { DEFAULTS } from "../src/core/settings.ts";
+import { openFileSession } from "../src/hosts/shared/file-session.ts";
+import { Inbox } from "../src/inbox/inbox.ts";
+import { askAndWait } from "../src/store/asking.ts";
+import { formOf } from "../test/support/store.ts";
+
+const data = process.argv[2];
+const warn = console.error;
+const now = () => Number(process.hrtime.bigint()) / 1e6;
+const sessions = new Map();
+
+function session(key) {
+  const asker = { agent: "script", cwd: `/home/me/${key}` };
+  if (!sessions.has(key))
+    sessions.set(key, openFileSession({ data, key, asker, settings: { values: DEFAULTS }, warn }));
+  return sessions.get(key);
+}
+
+const form = (number) =>
+  formOf({
+    question: `Which database should service ${number} use?`,
+    options: ["PostgreSQL", "SQLite", "MySQL"].map((label) => ({ label, description: `What speaks for ${label}.` })),
+  });
+
+function heap() {
+  globalThis.gc();
+  return process.memoryUsage().heapUsed;
+}
+
+const ORDERS = {
+  async askAndWait(number) {
+    const { store } = session("shop");
+    const askedAt = now();
+    await askAndWait(store, form(number)).end;
+    return { askedAt, returnedAt: now() };
+  },
+  fill(count, sessionCount) {
+    for (let index = 0; index < sessionCount; index++) {
+      const { store } = session(`project-${index}`);
+      for (let number = 0; number < count / sessionCount; number++) store.ask(form(number));
+    }
+  },
+  watch: () => new Inbox({ data, warn }).watch(),
+  /** How many bytes the heap grows by while a new session asks and settles `count` requests. */
+  async churn(count, isPublished) {
+    const { store, publisher } = session(`churn-${sessions.size}`);
+    if (!isPublished) await publisher.close();
+    const before = heap();
+    for (let number = 0; number < count; number++) {
+      store.settle(store.ask(form(number)).id, { status: "withdrawn", via: "model" });
+      await new Promise(setImmediate);
+    }
+    return heap() - before;
+  },
+};
+
+process.on("message", async ([name, ...args]) => process.send((await ORDERS[name](...args)) ?? null));
