@@ -118,6 +118,11 @@ export class Inbox implements Requests {
       .map(({ item }) => item);
   }
 
+  /** The open and the queued. */
+  unfinished(): Item[] {
+    return this.all().filter(({ outcome, queued }) => !outcome || queued);
+  }
+
   open(): Item[] {
     return this.all().filter((item) => !item.outcome);
   }

@@ -1,5 +1,5 @@
 // How the inbox's requests are described, in Pi and by the command.
-import { answersOf, answerText } from "../core/result.ts";
+import { answersOf, answerText, unsentTexts } from "../core/result.ts";
 import { brief } from "../core/text.ts";
 import type { Draft, Form, Outcome } from "../core/types.ts";
 import type { Item } from "../store/requests.ts";
@@ -46,4 +46,9 @@ export function endingText(form: Form, outcome: Outcome, draft: Draft): string {
     case "withdrawn":
       return "The agent no longer asks this.";
   }
+}
+
+/** What was typed for a request that has ended, and did not go with it. */
+export function unsentLines({ request, draft, outcome }: Pick<Item, "request" | "draft" | "outcome">): string[] {
+  return outcome ? unsentTexts(request, draft, outcome).map(({ label, text }) => `Not sent (${label}): ${text}`) : [];
 }

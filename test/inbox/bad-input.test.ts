@@ -106,7 +106,7 @@ describe("a file that cannot be used is passed over with one message", () => {
     const inbox = look();
     inbox.refresh();
     inbox.refresh();
-    expect(inbox.all().filter(({ outcome, queued }) => !outcome || queued)).toHaveLength(1);
+    expect(inbox.unfinished()).toHaveLength(1);
     expect(box.warnings).toEqual([expect.stringMatching(cause)]);
     expect(box.files("open")).toHaveLength(2);
   });

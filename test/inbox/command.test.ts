@@ -153,11 +153,22 @@ describe("answer and cancel", () => {
     expect(box.session({ branch: asker.branch }).result(own).answers[0].selected).toEqual(["SQLite"]);
   });
 
+  test("an answer that the asker holds for the next message says so, for as long as it does", async () => {
+    const { box, asker, own, id } = asked(DATABASE);
+    const inbox = box.viewer();
+    asker.store.subscribe(({ type }) => type === "settled" && asker.store.setHeld(own, true));
+    expect((await box.run("answer", id, "1")).code).toBe(0);
+    expect((await box.run("show", id)).stdout).toMatch(/with your next message/);
+    await until(() => inbox.get(id).held);
+    asker.store.setHeld(own, false);
+    await until(() => !inbox.get(id).held);
+  });
+
   test("what was typed elsewhere is named as not sent", async () => {
     const { box, asker, own, id } = asked(DATABASE);
     asker.store.edit(own, withAnswer(asker.store.get(own).draft, 0, { text: "DuckDB" }));
     await until(() => box.files("draft").length > 0);
-    expect((await box.run("answer", id, "1")).stderr).toMatch(/not sent.*DuckDB/);
+    expect((await box.run("answer", id, "1")).stderr).toMatch(/Not sent.*DuckDB/);
   });
 
   test("a secret comes from stdin, never from an argument, and lies in its own file only", async () => {

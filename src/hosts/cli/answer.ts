@@ -1,11 +1,11 @@
 import { BLANK_ANSWER, emptyDraft } from "../../core/draft.ts";
 import { MAX_ANSWER_BYTES } from "../../core/limits.ts";
-import { unsentTexts } from "../../core/result.ts";
 import { brief, plural } from "../../core/text.ts";
 import type { AnswerDraft, Question } from "../../core/types.ts";
 import { BadAnswer, readWrittenAnswer } from "../../core/written.ts";
 import { Inbox } from "../../inbox/inbox.ts";
 import { tooLate } from "../../inbox/reply.ts";
+import { unsentLines } from "../../inbox/words.ts";
 import { discardSecret, expireSecrets, keepSecret } from "../../secrets/files.ts";
 import type { Item } from "../../store/requests.ts";
 import { type Context, UsageError, warn } from "./command.ts";
@@ -58,6 +58,6 @@ export async function run({ args, data }: Context): Promise<void> {
   if (submitted.state === "refused") await discardSecret(data, secret);
   report(submitted, inbox.get(request.id));
   if (draft.comments.length > 0) warn(`${plural(draft.comments.length, "comment")} from the draft went with it.`);
-  for (const { label, text } of unsentTexts(request, draft, { status: "answered", via: VIA, replacement }))
-    warn(`Typed elsewhere, and not sent (${label}): ${text}`);
+  const outcome = { status: "answered", via: VIA, replacement } as const;
+  for (const line of unsentLines({ request, draft, outcome })) warn(line);
 }

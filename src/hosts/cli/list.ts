@@ -34,7 +34,7 @@ function asTable(inbox: Inbox, items: Item[]): string {
 export function run({ args, data }: Context): void {
   const { values } = parse(args, { json: { type: "boolean" } });
   const inbox = new Inbox({ data, warn });
-  const items = inbox.all().filter(({ outcome, queued }) => !outcome || queued);
+  const items = inbox.unfinished();
   if (values.json) print(jsonText(items.map(asJson)));
   else print(items.length > 0 ? asTable(inbox, items) : "Nothing is waiting.");
 }

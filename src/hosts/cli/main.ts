@@ -2,7 +2,7 @@
 // The `ask-anywhere` command. Exit status: 0 done or queued, 1 refused, 2 wrong usage.
 import { errorText } from "../../core/text.ts";
 import { dataDir, findAgentDir } from "../shared/paths.ts";
-import { print, UsageError, warn } from "./command.ts";
+import { type Context, print, UsageError, warn } from "./command.ts";
 import { COMMANDS, type Command } from "./commands.ts";
 
 const HELP = ["--help", "-h"];
@@ -29,7 +29,16 @@ function usageOf(name: string, { usage }: Command): string {
   return `Usage: ask-anywhere ${name} ${usage}`.trimEnd();
 }
 
-async function main([name = "list", ...args]: string[]): Promise<void> {
+function contextOf(args: string[]): Context {
+  const agentDir = findAgentDir();
+  return { args, agentDir, data: dataDir(agentDir) };
+}
+
+async function main([name, ...args]: string[]): Promise<void> {
+  if (name === undefined) {
+    const isTerminal = process.stdin.isTTY && process.stdout.isTTY;
+    return isTerminal ? (await import("./interactive/index.ts")).run(contextOf(args)) : main(["list"]);
+  }
   if (name === "help" || HELP.includes(name)) return args[0] ? main([args[0], "--help"]) : print(overview());
   if (name === "--version" || name === "-v") return print((await import("./version.ts")).version());
   const command = Object.hasOwn(COMMANDS, name) ? COMMANDS[name] : undefined;
@@ -37,9 +46,8 @@ async function main([name = "list", ...args]: string[]): Promise<void> {
   const options = args.includes("--") ? args.slice(0, args.indexOf("--")) : args;
   if (options.some((arg) => HELP.includes(arg)))
     return print([usageOf(name, command), `${command.summary}.`, command.details].filter(Boolean).join("\n\n"));
-  const agentDir = findAgentDir();
   try {
-    await (await command.load()).run({ args, agentDir, data: dataDir(agentDir) });
+    await (await command.load()).run(contextOf(args));
   } catch (error) {
     throw error instanceof UsageError ? new UsageError(`${error.message}\n${usageOf(name, command)}`) : error;
   }

@@ -84,6 +84,7 @@ export function requestText(item: Item, isAwaited: boolean): string {
     [
       `${about.join("  ")}\nIn ${oneLine(source.cwd)}`,
       section("Title", request.title),
+      section(`Reply to your ${WORDS.askBack}`, request.reply),
       section(request.contextFile ? `Context (${oneLine(request.contextFile)})` : "Context", request.context),
       section("The context's file is not shown", request.contextError),
       section("Visual (HTML, which the window and ask-anywhere serve draw)", request.html),

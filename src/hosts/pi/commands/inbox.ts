@@ -1,32 +1,9 @@
 // /inbox
-import { plainText } from "../../../core/inline.ts";
-import { sourceText } from "../../../core/source.ts";
-import { ageText, headline, queuedText, stateText } from "../../../inbox/words.ts";
+import { inListOrder, rowOf } from "../../../inbox/rows.ts";
+import { queuedText } from "../../../inbox/words.ts";
 import type { Item } from "../../../store/requests.ts";
 import type { Front, Runtime } from "../runtime.ts";
-import { pick, type Row } from "./picker.ts";
-
-const HERE = "This session";
-
-/** Those that hold an agent up first, then the open, then the queued. Within each, an asker's requests stand together. */
-function ordered(items: Item[], isAwaited: (id: string) => boolean): string[] {
-  const rank = ({ request, queued }: Item): number => (queued ? 2 : Number(!isAwaited(request.id)));
-  const groups = Map.groupBy(
-    items.toSorted((a, b) => rank(a) - rank(b)),
-    (item) => [rank(item), item.source?.cwd, item.source?.agent, item.source?.name].join("\n"),
-  );
-  return [...groups.values()].flatMap((group) => group.map(({ request }) => request.id));
-}
-
-function rowOf(item: Item, isAwaited: boolean): Row {
-  const { request, source } = item;
-  const state = source || isAwaited ? stateText(item, isAwaited) : "open";
-  return {
-    group: source ? sourceText(source) : HERE,
-    label: plainText(headline(request)),
-    description: `${ageText(request.askedAt)} · ${state}`,
-  };
-}
+import { pick } from "./picker.ts";
 
 export async function showInbox(runtime: Runtime, front: Front): Promise<void> {
   const { ctx, store, tell } = runtime;
@@ -36,11 +13,11 @@ export async function showInbox(runtime: Runtime, front: Front): Promise<void> {
   const { inbox, problems } = viewer;
   inbox.refresh();
   for (const problem of problems.splice(0)) tell(problem, "warning");
-  const items = (): Item[] => [...store.open(), ...inbox.all().filter(({ outcome, queued }) => !outcome || queued)];
+  const items = (): Item[] => [...store.open(), ...inbox.unfinished()];
   if (items().length === 0) return tell("Nothing is waiting, here or in any other session.");
   const id = await pick<string>(ctx, {
     title: "Inbox",
-    values: () => ordered(items(), (each) => queue.isAwaited(each)),
+    values: () => inListOrder(items(), (each) => queue.isAwaited(each)),
     row(each) {
       const item = queue.get(each);
       return item ? rowOf(item, queue.isAwaited(each)) : { label: "" };

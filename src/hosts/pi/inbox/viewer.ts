@@ -1,7 +1,6 @@
 // The inbox as a Pi with an interface follows it. A guest is another session's request that this Pi's surfaces show:
 // one that a subagent waits on, or one that the person chose.
 import type { SessionStartEvent } from "@earendil-works/pi-coding-agent";
-import { unsentTexts } from "../../../core/result.ts";
 import { sourceText } from "../../../core/source.ts";
 import { plural } from "../../../core/text.ts";
 import type { Submitted } from "../../../core/types.ts";
@@ -9,7 +8,7 @@ import { takeAssumptions } from "../../../inbox/assumptions.ts";
 import type { Assumptions } from "../../../inbox/format.ts";
 import { Inbox } from "../../../inbox/inbox.ts";
 import { thisProcess } from "../../../inbox/process.ts";
-import { endingText, headline, queuedText } from "../../../inbox/words.ts";
+import { endingText, HELD, headline, queuedText, unsentLines } from "../../../inbox/words.ts";
 import type { Change, Item, Source, Submission } from "../../../store/requests.ts";
 import type { Runtime } from "../runtime.ts";
 import { becomeParent } from "./parent.ts";
@@ -111,7 +110,7 @@ export class Viewer {
     if (!item) return submitted;
     const { tell } = this.#runtime;
     const to = sourceText(item.source as Source);
-    if (submitted.state === "sent") tell(`Sent to ${to}: ${headline(item.request)}`);
+    if (submitted.state === "sent") tell(`Sent to ${to}: ${headline(item.request)}${item.held ? `\n${HELD}` : ""}`);
     else if (submitted.state === "queued") tell(`Queued for ${to}. ${queuedText(submitted.resume)}`);
     else if (item.outcome) this.#tellEnding(item);
     return submitted;
@@ -165,8 +164,7 @@ export class Viewer {
     const how = outcome
       ? endingText(request, outcome, outcome.replacement ?? draft)
       : "The agent no longer waits, and /inbox keeps the question.";
-    const unsent = outcome ? unsentTexts(request, draft, outcome) : [];
-    const lines = unsent.map(({ label, text }) => `Not sent (${label}): ${text}`);
+    const lines = unsentLines({ request, draft, outcome });
     const text = [`${sourceText(source as Source)}: “${headline(request)}” ${how}`, ...lines].join("\n");
     // Pi's next piece of information would replace this one, and a warning stays.
     this.#runtime.tell(text, lines.length > 0 ? "warning" : "info");

@@ -1,0 +1,186 @@
+// The list of requests or one request's panel, under a log of what came of each.
+import { CombinedAutocompleteProvider, type Component, Container, Text, type TUI } from "@earendil-works/pi-tui";
+import type { Settings } from "../../../core/settings.ts";
+import { type Source, sourceText } from "../../../core/source.ts";
+import { clean } from "../../../core/text.ts";
+import type { Outcome, Submitted } from "../../../core/types.ts";
+import { Inbox } from "../../../inbox/inbox.ts";
+import { inListOrder, rowOf } from "../../../inbox/rows.ts";
+import { endingText, HELD, headline, queuedText, unsentLines } from "../../../inbox/words.ts";
+import { keepSecret } from "../../../secrets/files.ts";
+import { type Change, following, type Item } from "../../../store/requests.ts";
+import type { Bindings, Color } from "../../../ui/terminal/look.ts";
+import { Panel } from "../../../ui/terminal/panel.ts";
+import { Picker } from "../../../ui/terminal/picker.ts";
+import { LOOK } from "./look.ts";
+
+export interface ScreenHost {
+  tui: TUI;
+  data: string;
+  settings: Settings;
+  bindings: Bindings;
+  quit(): void;
+}
+
+/** How often the list's ages move on, and killed askers are looked for. */
+const REFRESH_MS = 5000;
+/** After a panel was closed from elsewhere, keys are dropped until the person pauses this long. */
+const PAUSE_MS = 1000;
+
+export class InboxScreen {
+  readonly #host: ScreenHost;
+  readonly #inbox: Inbox;
+  readonly #log = new Container();
+  readonly #stage = new Container();
+  /** Panels outlive being put away, and so does a half-typed secret. */
+  readonly #panels = new Map<string, Panel>();
+  /** The request that has the panel. Without one, the list shows. */
+  #shown?: string;
+  #list?: Picker<string>;
+  #deafUntil = 0;
+
+  constructor(host: ScreenHost) {
+    this.#host = host;
+    this.#inbox = new Inbox({ data: host.data, warn: (message) => this.#say("warning", message) });
+  }
+
+  open(): void {
+    const { tui } = this.#host;
+    tui.addChild(this.#log);
+    tui.addChild(this.#stage);
+    // The rest of a sentence, or of a secret, is not meant for the list's search.
+    tui.addInputListener(() => {
+      if (Date.now() >= this.#deafUntil) return undefined;
+      this.#deafUntil = Date.now() + PAUSE_MS;
+      return { consume: true };
+    });
+    this.#inbox.subscribe((change) => this.#onChange(change));
+    this.#inbox.watch();
+    this.#showList();
+  }
+
+  /** Saves the drafts, and leaves only the log on the screen. */
+  close(): void {
+    this.#inbox.close();
+    this.#stage.clear();
+  }
+
+  #onChange(change: Change): void {
+    const { tui, settings } = this.#host;
+    if (change.type === "asked" && settings.notify) tui.terminal.write("\x07");
+    // An answer from here has been reported by then, so what is left has ended elsewhere.
+    if (change.type === "settled" || change.type === "restored") setImmediate(() => this.#closeEnded());
+    tui.requestRender();
+  }
+
+  #mount(component: Component, id?: string): void {
+    const { tui } = this.#host;
+    this.#list?.dispose?.();
+    this.#list = component instanceof Picker ? component : undefined;
+    this.#shown = id;
+    this.#stage.clear();
+    this.#stage.addChild(component);
+    tui.setFocus(component);
+    tui.requestRender();
+  }
+
+  #showList(): void {
+    const { tui, bindings, quit } = this.#host;
+    const inbox = this.#inbox;
+    inbox.refresh();
+    const list = {
+      title: "Inbox",
+      empty: "Nothing is waiting. New questions show here.",
+      values: () => inListOrder(inbox.unfinished(), (id) => inbox.isAwaited(id)),
+      row: (id: string) => rowOf(inbox.get(id) as Item, inbox.isAwaited(id)),
+      subscribe(onChange: () => void) {
+        const stop = inbox.subscribe(({ type }) => type !== "edited" && onChange());
+        const timer = setInterval(() => {
+          inbox.refresh();
+          onChange();
+        }, REFRESH_MS);
+        return () => {
+          stop();
+          clearInterval(timer);
+        };
+      },
+    };
+    this.#mount(new Picker(list, tui, LOOK.theme, bindings, (id) => (id === undefined ? quit() : this.#show(id))));
+  }
+
+  #show(id: string): void {
+    const item = this.#inbox.get(id) as Item;
+    if (item.outcome) {
+      this.#sayEnding(item);
+      return;
+    }
+    const panel = this.#panels.get(id) ?? this.#newPanel(item);
+    this.#panels.set(id, panel);
+    // Enter opens a request and Enter sends it, so a key that is held down must not run through the whole inbox.
+    panel.willShow({ isByPerson: false });
+    this.#mount(panel, id);
+  }
+
+  #newPanel(item: Item): Panel {
+    const { tui, bindings, settings, data } = this.#host;
+    const store = this.#inbox;
+    const { id } = item.request;
+    const paths = new CombinedAutocompleteProvider([], (item.source as Source).cwd);
+    return new Panel(
+      {
+        store,
+        tui,
+        bindings,
+        look: LOOK,
+        settings: () => settings,
+        completions: () => paths,
+        keepSecret: (value) => keepSecret(data, value),
+        onSubmitted: (_item, submitted) => this.#onSubmitted(id, submitted),
+        others: () => store.open().length - 1,
+        nextRequest: () => this.#show(following(store.open(), id)?.request.id ?? id),
+        putAway: () => this.#showList(),
+      },
+      item,
+    );
+  }
+
+  #onSubmitted(id: string, submitted: Submitted): void {
+    const item = this.#inbox.get(id);
+    if (!item || submitted.state === "refused") return;
+    const to = `${sourceText(item.source as Source)}: ${headline(item.request)}`;
+    if (submitted.state === "queued") this.#say("warning", `Queued for ${to}`, queuedText(submitted.resume));
+    else this.#say("success", `Sent to ${to}`, ...(item.held ? [HELD] : []));
+    this.#drop(id);
+  }
+
+  #closeEnded(): void {
+    for (const id of this.#panels.keys()) {
+      if (this.#inbox.getOpen(id)) continue;
+      const item = this.#inbox.get(id);
+      if (item) this.#sayEnding(item);
+      if (id === this.#shown) this.#deafUntil = Date.now() + PAUSE_MS;
+      this.#drop(id);
+    }
+  }
+
+  #drop(id: string): void {
+    this.#panels.delete(id);
+    if (id === this.#shown) this.#showList();
+  }
+
+  #sayEnding({ request, draft, outcome, queued, source }: Item): void {
+    this.#say(
+      "warning",
+      `${sourceText(source as Source)}: ${headline(request)}`,
+      endingText(request, outcome as Outcome, outcome?.replacement ?? draft),
+      ...(queued && !source?.running ? [`That is queued. ${queuedText(queued.resume)}`] : []),
+      ...unsentLines({ request, draft, outcome }),
+    );
+  }
+
+  #say(color: Color, heading: string, ...details: string[]): void {
+    this.#log.addChild(new Text(LOOK.theme.fg(color, clean(heading)), 1, 0));
+    for (const detail of details) this.#log.addChild(new Text(clean(detail), 3, 0));
+    this.#host.tui.requestRender();
+  }
+}

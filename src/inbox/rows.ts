@@ -1,0 +1,25 @@
+// The inbox as a list to choose from, in Pi and in the command.
+import { plainText } from "../core/inline.ts";
+import { sourceText } from "../core/source.ts";
+import type { Item } from "../store/requests.ts";
+import { ageText, headline, stateText } from "./words.ts";
+
+/** Ids: those that hold an agent up first, then the open, then the queued. Within each, an asker's stand together. */
+export function inListOrder(items: Item[], isAwaited: (id: string) => boolean): string[] {
+  const rank = ({ request, queued }: Item): number => (queued ? 2 : Number(!isAwaited(request.id)));
+  const groups = Map.groupBy(
+    items.toSorted((a, b) => rank(a) - rank(b)),
+    (item) => [rank(item), item.source?.cwd, item.source?.agent, item.source?.name].join("\n"),
+  );
+  return [...groups.values()].flatMap((group) => group.map(({ request }) => request.id));
+}
+
+export function rowOf(item: Item, isAwaited: boolean): { group: string; label: string; description: string } {
+  const { request, source } = item;
+  const state = source || isAwaited ? stateText(item, isAwaited) : "open";
+  return {
+    group: source ? sourceText(source) : "This session",
+    label: plainText(headline(request)),
+    description: `${ageText(request.askedAt)} · ${state}`,
+  };
+}
