@@ -9,6 +9,8 @@ const PARTS = {
   inbox: async () => (await import("./inbox.ts")).inboxFigures(),
   growth: async () => (await import("./growth.ts")).growthFigures(),
   window: async () => (await import("./window.ts")).windowFigures(),
+  phone: async () => (await import("./phone.ts")).phoneFigures(),
+  serve: async () => (await import("./phone.ts")).serveFigures(),
   async prose() {
     const { MESSAGES, isRight } = await import("../test/support/prose.ts");
     return [

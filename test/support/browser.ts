@@ -3,7 +3,7 @@ import { randomUUID } from "node:crypto";
 import { existsSync, mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { delimiter, join } from "node:path";
-import { type Browser, chromium } from "playwright-core";
+import { type Browser, chromium, type LaunchOptions } from "playwright-core";
 import { readCall } from "../../src/core/call/read.ts";
 import { resultOf } from "../../src/core/result.ts";
 import { DEFAULTS, type Settings } from "../../src/core/settings.ts";
@@ -15,12 +15,12 @@ import { secretsIn } from "../../src/secrets/files.ts";
 import { Store } from "../../src/store/store.ts";
 import { type WindowHost, WindowSurface } from "../../src/ui/web/server/index.ts";
 
-export function launchChromium(): Promise<Browser> {
+export function launchChromium(options: LaunchOptions = {}): Promise<Browser> {
   const executablePath = ["chromium", "chromium-browser", "google-chrome"]
     .flatMap((name) => (process.env.PATH ?? "").split(delimiter).map((folder) => join(folder, name)))
     .find(existsSync);
   if (!executablePath) throw new Error("Chromium is not on the PATH.");
-  return chromium.launch({ executablePath });
+  return chromium.launch({ executablePath, ...options });
 }
 
 export interface Stage {

@@ -141,7 +141,11 @@ export class Sandbox {
 
   /** Runs the ask-anywhere command on this sandbox's inbox. */
   command(...args) {
-    return this.#spawn([join(ROOT, "dist/hosts/cli/bin.js"), ...args]).ended;
+    return this.startCommand(...args).ended;
+  }
+
+  startCommand(...args) {
+    return this.#spawn([join(ROOT, "dist/hosts/cli/bin.js"), ...args]);
   }
 
   /** Waits until the inbox lists this many requests, and returns them. */

@@ -1,0 +1,304 @@
+// The inbox's page in Chromium, with a phone's size and touch.
+import { execFileSync, spawn } from "node:child_process";
+import { once } from "node:events";
+import { readFileSync, writeFileSync } from "node:fs";
+import { request } from "node:http";
+import { createServer } from "node:https";
+import { createServer as createPlainServer } from "node:net";
+import { join } from "node:path";
+import axe from "axe-core";
+import { describe, expect, onTestFinished, test } from "vitest";
+import { pageAddress } from "../../src/inbox/ring/address.ts";
+import { launchChromium } from "../support/browser.ts";
+import { BIN, DATABASE, machine, pick, until } from "../support/inbox.ts";
+import { button, NAME, PNG } from "../window/rig.ts";
+import { NO_NETWORK, newCode, openRequest, ownAnswer, phoneOn, row, serve, shows, usePhones } from "./rig.ts";
+
+const SECRET = { question: "Which key?", secret: true };
+const phone = usePhones();
+const heading = (page) => page.getByRole("heading", { level: 1 });
+const alert = (page) => page.getByRole("alert");
+
+async function expectAccessible(page) {
+  await page.evaluate(axe.source);
+  expect((await page.evaluate("axe.run()")).violations.map(({ id }) => id)).toEqual([]);
+}
+
+async function typing(text) {
+  const box = machine();
+  const session = box.session();
+  const id = session.ask(NAME);
+  const served = await serve(box);
+  const page = await phone(served.link);
+  await openRequest(page, NAME.question);
+  await ownAnswer(page).fill(text);
+  const sharedText = () => session.store.get(id).draft.answers[0].text;
+  await expect.poll(sharedText).toBe(text);
+  return { box, session, id, served, page, sharedText };
+}
+
+describe("the list", () => {
+  test("follows the inbox, and says of each request what became of it", async () => {
+    const box = machine();
+    const page = await phone((await serve(box)).link);
+    await shows(page.getByRole("status"), "Nothing is waiting");
+    expect(new URL(page.url()).hash).toBe("");
+
+    const session = box.session();
+    const away = box.session({ session: "two", cwd: "/home/me/blog" });
+    session.ask({ question: "Which <b>colour</b>?", options: ["Red", "Blue"] });
+    const waiting = session.ask(DATABASE, { onEnd() {} });
+    away.ask(NAME);
+    await away.publisher.close();
+    await shows(row(page, NAME.question), "Not running");
+    await shows(page.getByRole("link").first(), "shop · pi\nAgent is waiting\nWhich database?");
+    await shows(row(page, "Which <b>colour</b>?"), "Open");
+    await expect.poll(() => page.title()).toBe("(3) Inbox");
+
+    await openRequest(page, DATABASE.question);
+    await page.getByText("SQLite").tap();
+    await button(page, "Submit").tap();
+    await shows(heading(page), "Answer sent");
+    expect(session.result(waiting).answers[0].selected).toEqual(["SQLite"]);
+    expect(session.store.get(waiting).outcome.via).toBe("phone");
+    await button(page, "Back to the inbox").tap();
+    await shows(row(page, DATABASE.question), "Sent");
+
+    await openRequest(page, NAME.question);
+    await ownAnswer(page).fill("ledger");
+    await button(page, "Submit").tap();
+    await shows(page.getByRole("main"), "pi --session two");
+    await page.goBack();
+    await shows(row(page, NAME.question), "Queued");
+    await pick(session.store, session.store.open()[0], 0, "terminal");
+    await shows(row(page, "colour"), "Settled elsewhere");
+    await expectAccessible(page);
+
+    const resumed = box.session({ session: "two", branch: away.branch });
+    await shows(row(page, NAME.question), "Sent");
+    expect(resumed.store.all().map(({ request }) => resumed.result(request.id).answers[0].text)).toEqual(["ledger"]);
+  });
+
+  test("notices an asker that was killed, which no file tells", async () => {
+    const box = machine();
+    const page = await phone((await serve(box)).link);
+    const script = box.start(["ask", "Deploy now?", "--option", "Yes", "--option", "No"]);
+    await shows(row(page, "Deploy now?"), "Agent is waiting");
+    script.child.kill("SIGKILL");
+    await shows(row(page, "Deploy now?"), "Not running");
+  });
+
+  test("can go on the home screen", async () => {
+    const page = await phone((await serve(machine())).link);
+    const devtools = await page.context().newCDPSession(page);
+    const { errors, data } = await devtools.send("Page.getAppManifest");
+    const [{ src, sizes }] = JSON.parse(data).icons;
+    const measure = async (address) => {
+      const image = Object.assign(new Image(), { src: address });
+      await image.decode();
+      return `${image.naturalWidth}x${image.naturalHeight}`;
+    };
+    expect([errors, await page.evaluate(measure, src)]).toEqual([[], sizes]);
+  });
+});
+
+describe("pairing", () => {
+  test("a notification's address opens its request, after a typed code if the browser has no token", async () => {
+    const box = machine();
+    box.session().ask(DATABASE);
+    const served = await serve(box);
+    const [{ id }] = JSON.parse((await box.run("list", "--json")).stdout);
+    const page = await phone(pageAddress(box.data, id));
+    await page.getByLabel("Pairing code").fill("ABCD-ABCD-ABCD");
+    await button(page, "Pair").tap();
+    await shows(alert(page), "wrong, used or over five minutes old");
+    await expectAccessible(page);
+    await page.getByLabel("Pairing code").fill(served.code.toLowerCase());
+    await button(page, "Pair").tap();
+    await shows(heading(page), DATABASE.question);
+    await button(page, "Later").tap();
+    await shows(heading(page), "Inbox");
+
+    const later = await page.context().newPage();
+    await later.goto(pageAddress(box.data, id));
+    await shows(heading(later), DATABASE.question);
+    await later.goto(served.link);
+    await shows(heading(later), "Inbox");
+    await shows(alert(await phone(served.link)), "wrong, used or over five minutes old");
+  });
+
+  test("a browser that is revoked while it types keeps the text, and sends it once it is paired again", async () => {
+    const { box, page, sharedText, served } = await typing("led");
+    await box.run("devices", "revoke", "iphone");
+    await shows(alert(page), "not paired");
+    await ownAnswer(page).fill("ledger");
+    await page.reload();
+    await shows(heading(page), "Pair this browser");
+    expect(sharedText()).toBe("led");
+    await page.getByLabel("Pairing code").fill(`${served.local}#pair=${await newCode(box)}`);
+    await button(page, "Pair").tap();
+    await expect.poll(sharedText).toBe("ledger");
+  });
+});
+
+describe("a connection that breaks", () => {
+  test.each(["SIGINT", "SIGKILL"])("loses nothing when `serve` gets %s during typing", async (signal) => {
+    const { box, session, id, served, page, sharedText } = await typing("one");
+    const typed = ownAnswer(page).pressSequentially(" two three four", { delay: 30 });
+    await expect.poll(() => ownAnswer(page).inputValue()).toContain("two");
+    await served.stop(signal);
+    await typed;
+    await shows(alert(page), "cannot be reached");
+    await button(page, "Submit").tap();
+    await shows(alert(page), "Nothing was sent");
+    await serve(box, ["--port", served.port]);
+    await expect.poll(sharedText).toBe("one two three four");
+    expect([await ownAnswer(page).inputValue(), session.result(id)]).toEqual(["one two three four", undefined]);
+    await button(page, "Submit").tap();
+    await expect.poll(() => session.result(id)?.answers[0].text).toBe("one two three four");
+  });
+
+  test("a tab that is closed offline has its text when the page is next opened", async () => {
+    const { page, sharedText } = await typing("led");
+    const [context, address] = [page.context(), page.url()];
+    await context.setOffline(true);
+    await ownAnswer(page).fill("ledger");
+    await shows(alert(page), "cannot be reached");
+    await page.goto("about:blank");
+    await context.setOffline(false);
+    await page.goto(address);
+    await expect.poll(sharedText).toBe("ledger");
+  });
+
+  test("a page that slept through another's answer says what was sent, and keeps its own text", async () => {
+    const { session, id, page } = await typing("led");
+    await page.context().setOffline(true);
+    await ownAnswer(page).fill("led astray");
+    await session.store.submit(id, { intent: "send", via: "terminal" });
+    await page.context().setOffline(false);
+    await shows(heading(page), "Answer sent from the terminal");
+    await shows(page.getByRole("region", { name: "Not sent" }), "led astray");
+    expect(session.result(id).answers[0].text).toBe("led");
+  });
+
+  test("an answer whose reply is lost is sent once, and shows as sent", async () => {
+    const { session, page } = await typing("ledger");
+    let submissions = 0;
+    await page.route("**/submit", async (route) => {
+      submissions++;
+      await route.fetch();
+      await route.abort();
+    });
+    await button(page, "Submit").tap();
+    await expect.poll(() => heading(page).innerText()).toBe("Answer sent");
+    expect([submissions, session.branch.filter(({ data }) => data.op === "settled").length]).toEqual([1, 1]);
+  });
+});
+
+describe("ways in", () => {
+  /** Answers with a text and a picture, and then turns to a secret. */
+  async function answerOn(box, page) {
+    const session = box.session();
+    const ids = [session.ask(NAME), session.ask(SECRET)];
+    await openRequest(page, NAME.question);
+    await ownAnswer(page).fill("ledger");
+    await page.locator("input[type=file]").first().setInputFiles({ name: "a.png", mimeType: "image/png", buffer: PNG });
+    await expect.poll(() => session.store.get(ids[0]).draft.answers[0].images).toHaveLength(1);
+    await page.reload();
+    await page.waitForFunction(() => document.querySelector("html[data-armed] main img")?.naturalWidth === 1);
+    await button(page, "Submit").tap();
+    await button(page, "Back to the inbox").tap();
+    const [{ text, images }] = session.result(ids[0]).answers;
+    expect([text, readFileSync(images[0])]).toEqual(["ledger", PNG]);
+    await openRequest(page, SECRET.question);
+    return () => session.result(ids[1]);
+  }
+
+  async function expectNoSecret(page) {
+    expect(await page.evaluate(() => isSecureContext)).toBe(false);
+    await shows(page.getByRole("main"), "Enter it on the agent's machine");
+    expect(await page.getByLabel("Secret", { exact: true }).count()).toBe(0);
+  }
+
+  async function freePort() {
+    const server = createPlainServer();
+    await once(server.listen(0, "127.0.0.1"), "listening");
+    const { port } = server.address();
+    await once(server.close(), "close");
+    return String(port);
+  }
+
+  test("plain HTTP under a made-up name takes all but a secret", async () => {
+    const [box, port] = [machine(), await freePort()];
+    const served = await serve(box, ["--port", port, "--url", `http://lan.test:${port}`]);
+    const page = await phone(served.link);
+    await answerOn(box, page);
+    await expectNoSecret(page);
+    expect(served.output.stderr).toContain("not encrypted");
+  });
+
+  test("a TLS proxy takes a secret too, and its own error page counts as no connection", async () => {
+    const box = machine();
+    const [key, cert] = ["key.pem", "cert.pem"].map((name) => join(box.agentDir, name));
+    const selfSigned = "req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=box.test".split(" ");
+    execFileSync("openssl", [...selfSigned, "-keyout", key, "-out", cert], { stdio: "ignore" });
+    const proxy = createServer({ key: readFileSync(key), cert: readFileSync(cert) }, (incoming, response) => {
+      const { method, url: path, headers } = incoming;
+      const onward = request({ host: "127.0.0.1", port: served.port, method, path, headers });
+      onward.on("response", (reply) => reply.pipe(response.writeHead(reply.statusCode, reply.headers)));
+      onward.on("error", () =>
+        response.headersSent ? response.destroy() : response.writeHead(502).end("Bad Gateway"),
+      );
+      response.on("close", () => onward.destroy());
+      incoming.pipe(onward);
+    });
+    await once(proxy.listen(0, "127.0.0.1"), "listening");
+    onTestFinished(() => proxy.close().closeAllConnections());
+    const url = ["--url", `https://box.test:${proxy.address().port}`];
+    const served = await serve(box, url);
+    const page = await phone(served.link, { ignoreHTTPSErrors: true });
+    const result = await answerOn(box, page);
+    await page.getByLabel("Secret", { exact: true }).fill("hunter2!");
+
+    await served.stop("SIGKILL");
+    await shows(alert(page), "cannot be reached");
+    expect(JSON.stringify(await page.context().storageState())).not.toContain("hunter2");
+    await serve(box, [...url, "--port", served.port]);
+    await expect.poll(() => alert(page).innerText()).toBe("");
+    await button(page, "Submit").tap();
+    expect(readFileSync((await until(result)).answers[0].secret, "utf8")).toBe("hunter2!");
+  });
+
+  test.runIf(process.platform === "linux")(
+    "--lan, in a network namespace, is reached by the machine's address",
+    async () => {
+      const box = machine();
+      const holder = spawn("unshare", ["-rn", "sh", "-c", "ip link set lo up && echo ready && exec cat"]);
+      onTestFinished(() => void holder.kill());
+      const [said] = await Promise.race([once(holder.stdout, "data"), once(holder.stderr, "data")]);
+      expect(String(said)).toBe("ready\n");
+      const inside = ["nsenter", "-t", String(holder.pid), "-U", "-n", "--preserve-credentials"];
+      const options = { program: [...inside, process.execPath, BIN] };
+      await expect(serve(box, ["--lan"], options)).rejects.toThrow("this machine is on none");
+      const network = `ip link add docker0 type veth peer name wlan0 && ip addr add 10.78.0.1/24 dev docker0
+      ip addr add 10.77.0.1/24 dev wlan0 && ip link set docker0 up && ip link set wlan0 up`;
+      execFileSync(inside[0], [...inside.slice(1), "sh", "-ec", network]);
+      const executablePath = join(box.agentDir, "chromium");
+      const found = "$(command -v chromium || command -v chromium-browser || command -v google-chrome)";
+      writeFileSync(executablePath, `#!/bin/sh\nexec ${inside.join(" ")} "${found}" "$@"\n`, { mode: 0o755 });
+      const browser = await launchChromium({ executablePath, args: NO_NETWORK });
+      onTestFinished(() => browser.close());
+
+      const closed = await serve(box, [], options);
+      await expect(phoneOn(browser, `http://10.77.0.1:${closed.port}/`)).rejects.toThrow("CONNECTION_REFUSED");
+      await closed.stop("SIGTERM");
+      const served = await serve(box, ["--lan"], options);
+      expect(served.address).toBe(`http://10.77.0.1:${served.port}/`);
+      const page = await phoneOn(browser, served.link);
+      await answerOn(box, page);
+      await expectNoSecret(page);
+      expect(served.output.stderr).toContain("not encrypted");
+      await shows((await phoneOn(browser, `http://other.test:${served.port}/`)).locator("body"), "not served as");
+    },
+  );
+});
