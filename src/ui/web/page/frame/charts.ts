@@ -1,4 +1,6 @@
 // The functions on `window.pi`. They draw with the theme's variables, so a change of theme needs no redraw.
+import { amountsOf, percentages } from "./amounts.ts";
+import { leastWidth, tableCells } from "./cells.ts";
 import { element, styled } from "./element.ts";
 
 type Target = string | Element;
@@ -26,9 +28,20 @@ function draw(target: Target, { title }: Titled, content: HTMLElement): void {
   else place();
 }
 
-function amount({ value }: Datum): number {
-  const number = Number.parseFloat(String(value).replaceAll(",", ""));
-  return Number.isFinite(number) ? number : 0;
+/** A colour as it was meant: the theme's variables hold bare HSL triples. Undefined if it is none. */
+function colour(given: string | undefined): string | undefined {
+  const style = getComputedStyle(document.body ?? document.documentElement);
+  const named = String(given).replace(/^(?:--)?([a-z][\w-]*)$/i, "var(--$1)");
+  const resolved = (css: string): string =>
+    css.replace(/var\( *(--[\w-]+) *(?:,([^()]*))?\)/g, (_, name, fallback = "") => style.getPropertyValue(name) || fallback);
+  return [String(given), `hsl(${named})`].find((css) => CSS.supports("color", resolved(css)));
+}
+
+/** Stands in for a chart whose proportions would be wrong. */
+function valuesOnly(target: Target, data: Datum[], options: Titled, cause: string): void {
+  const rows = data.map(({ label, value }) => element("tr", "", element("td", "", label), element("td", "pi-number", value)));
+  const values = element("table", "pi-table pi-compact", element("tbody", "", rows));
+  draw(target, options, element("div", "", values, element("small", "pi-why", `Not drawn as a chart, because ${cause}.`)));
 }
 
 export function barChart(
@@ -37,18 +50,25 @@ export function barChart(
   options: Titled & { highlightIndex?: number; showValues?: boolean } = {},
 ): void {
   const { highlightIndex = -1, showValues = true } = options;
-  const low = Math.min(0, ...data.map(amount));
-  const span = Math.max(0, ...data.map(amount)) - low || 1;
+  const amounts = amountsOf(data.map(({ value }) => value));
+  if (typeof amounts === "string") {
+    valuesOnly(target, data, options, amounts);
+    return;
+  }
+  const low = Math.min(0, ...amounts);
+  const span = Math.max(0, ...amounts) - low || 1;
   const rows = data.flatMap((datum, index) => {
+    const amount = amounts[index] ?? 0;
     const emphasis = index === highlightIndex ? "pi-strong" : "";
     const bar = styled(element("div", highlightIndex >= 0 && !emphasis ? "pi-bar pi-dim" : "pi-bar"), {
-      marginLeft: `${((Math.min(0, amount(datum)) - low) / span) * 100}%`,
-      width: `${(Math.abs(amount(datum)) / span) * 100}%`,
-      background: datum.color ?? "",
+      marginLeft: `${((Math.min(0, amount) - low) / span) * 100}%`,
+      width: `${(Math.abs(amount) / span) * 100}%`,
+      minWidth: amount === 0 ? "" : "1px",
+      background: colour(datum.color) ?? "",
     });
     bar.title = String(datum.value);
     return [
-      element("span", emphasis, datum.label),
+      element("span", `pi-label ${emphasis}`, datum.label),
       element("div", "pi-track", bar),
       element("span", `pi-number ${emphasis}`, showValues && datum.value),
     ];
@@ -56,27 +76,43 @@ export function barChart(
   draw(target, options, element("div", "pi-bars", rows));
 }
 
+/** Each value's share of the whole in percent, or why they make no whole. */
+function sharesOf(data: Datum[]): number[] | string {
+  const amounts = amountsOf(data.map(({ value }) => value));
+  if (typeof amounts === "string") return amounts;
+  const negative = data.find((_, index) => (amounts[index] ?? 0) < 0);
+  if (negative) return `“${negative.label}” is negative`;
+  const total = amounts.reduce((sum, amount) => sum + amount, 0);
+  return total > 0 ? amounts.map((amount) => (amount / total) * 100) : "the values add up to zero";
+}
+
 export function pieChart(
   target: Target,
   data: Datum[],
   options: Titled & { donut?: boolean; showLegend?: boolean } = {},
 ): void {
-  const total = data.reduce((sum, datum) => sum + Math.max(0, amount(datum)), 0) || 1;
+  const shares = sharesOf(data);
+  if (typeof shares === "string") {
+    valuesOnly(target, data, options, shares);
+    return;
+  }
+  const percents = percentages(shares);
   let end = 0;
-  const slices = data.map((datum, index) => {
-    const share = (Math.max(0, amount(datum)) / total) * 100;
-    const colour = datum.color ?? `hsl(var(--chart-${(index % 5) + 1}) / ${0.6 ** Math.floor(index / 5)})`;
-    end += share;
-    return { label: datum.label, colour, percent: `${Math.round(share)}%`, stop: `${colour} ${end - share}% ${end}%` };
+  const slices = data.map(({ label, value, color }, index) => {
+    const fill = colour(color) ?? `hsl(var(--chart-${(index % 5) + 1}) / ${0.6 ** Math.floor(index / 5)})`;
+    const start = end;
+    end += shares[index] ?? 0;
+    return { label, value, fill, percent: percents[index], stop: `${fill} ${start}% ${end}%` };
   });
   const disc = styled(element("div", options.donut ? "pi-disc pi-donut" : "pi-disc"), {
     backgroundImage: `conic-gradient(${slices.map(({ stop }) => stop).join(", ")})`,
   });
+  disc.title = slices.map(({ label, value, percent }) => `${label} ${value} (${percent})`).join(", ");
   disc.setAttribute("role", "img");
-  disc.setAttribute("aria-label", slices.map(({ label, percent }) => `${label} ${percent}`).join(", "));
-  const legend = slices.map(({ label, colour, percent }) => {
-    const key = styled(element("span", "pi-key"), { background: colour });
-    return element("li", "", key, element("span", "", label), element("span", "pi-number", percent));
+  const legend = slices.map(({ label, value, fill, percent }) => {
+    const key = styled(element("span", "pi-key"), { background: fill });
+    const share = element("small", "pi-number", percent !== value && percent);
+    return element("li", "", key, element("span", "pi-label", label), element("span", "pi-number", value), share);
   });
   draw(target, options, element("div", "pi-pie", disc, options.showLegend !== false && element("ul", "", legend)));
 }
@@ -84,19 +120,18 @@ export function pieChart(
 export function table(
   target: Target,
   headers: string[],
-  rows: unknown[][],
+  rows: unknown[],
   options: Titled & { highlightColumn?: number; striped?: boolean; compact?: boolean } = {},
 ): void {
-  const line = (tag: string, cells: unknown[]): HTMLElement =>
-    element(
-      "tr",
-      "",
-      cells.map((cell, column) => element(tag, column === options.highlightColumn ? "pi-lit" : "", String(cell ?? ""))),
-    );
+  const cell = (tag: string, text: string, column: number): HTMLElement => {
+    const content = styled(element("div", "", text), { minWidth: leastWidth(text) });
+    return element(tag, column === options.highlightColumn ? "pi-lit" : "", content);
+  };
+  const [head, ...body] = tableCells(headers ?? [], rows).map((cells, index) =>
+    element("tr", "", cells.map((text, column) => cell(index === 0 ? "th" : "td", text, column))),
+  );
   const classes = ["pi-table", options.striped && "pi-striped", options.compact && "pi-compact"].filter(Boolean);
-  const body = rows.map((row) => line("td", row));
-  const content = [element("thead", "", line("th", headers)), element("tbody", "", body)];
-  draw(target, options, element("table", classes.join(" "), content));
+  draw(target, options, element("table", classes.join(" "), element("thead", "", head), element("tbody", "", body)));
 }
 
 export function prosCons(target: Target, pros: string[], cons: string[], options: Titled = {}): void {
@@ -128,5 +163,5 @@ export function metrics(
     const movement = (arrow !== "" || change !== undefined) && element("small", "", arrow, change);
     return element("div", "", element("small", "", label), element("span", "pi-figure", value), movement);
   });
-  draw(target, options, element("div", "pi-tiles", tiles));
+  draw(target, options, element("div", "pi-tiles pi-metrics", tiles));
 }

@@ -1,6 +1,7 @@
 // Runs inside the visual's frame, before the model's HTML.
 import * as charts from "./charts.ts";
 import { element } from "./element.ts";
+import { keepLegible } from "./legible.ts";
 import type { FrameTheme } from "./theme.ts";
 
 function applyTheme({ dark, zoom, animate, variables }: FrameTheme): void {
@@ -13,6 +14,7 @@ function applyTheme({ dark, zoom, animate, variables }: FrameTheme): void {
 }
 
 applyTheme(JSON.parse(decodeURIComponent(document.currentScript?.dataset.theme ?? "")));
+keepLegible();
 addEventListener("message", (event) => event.source === parent && applyTheme(event.data));
 addEventListener("error", ({ message }) => {
   document.body.append(element("p", "pi-error", `A script in this visual failed: ${message}`));
@@ -25,6 +27,11 @@ addEventListener("click", (event) => {
   event.preventDefault();
   const href = link.getAttribute("href") ?? "";
   if (href.startsWith("#")) document.getElementById(href.slice(1))?.scrollIntoView();
+});
+
+// A mock-up's own handler has run by now. The form itself has nowhere to go.
+addEventListener("submit", (event) => {
+  if (!(event.target instanceof HTMLFormElement && event.target.method === "dialog")) event.preventDefault();
 });
 
 // A mock-up that focuses its own field as it loads would take the keyboard from the answer.

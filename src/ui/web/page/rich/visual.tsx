@@ -1,4 +1,4 @@
-// The model's HTML, in a frame that can run scripts and nothing else.
+// The model's HTML, in a frame that can run scripts and a form's handlers, and nothing else.
 import type { JSX } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
 import { errorText } from "../../../../core/text.ts";
@@ -8,7 +8,7 @@ import type { Appearance } from "../state/appearance.ts";
 
 /** It takes both this policy and the page's `frame-src 'none'` to keep the frame off the network. */
 const POLICY =
-  "default-src 'none'; script-src 'unsafe-inline'; style-src 'unsafe-inline'; img-src data: blob:; font-src data:";
+  "default-src 'none'; script-src 'unsafe-inline'; style-src 'unsafe-inline'; img-src data: blob:; font-src data:; form-action 'none'";
 
 function themeOf({ isDark, look }: Appearance): FrameTheme {
   const style = getComputedStyle(document.documentElement);
@@ -54,7 +54,7 @@ export function Visual({ html, appearance }: { html: string; appearance: Appeara
       ref={frame}
       class="visual"
       title="Visual"
-      sandbox="allow-scripts"
+      sandbox="allow-scripts allow-forms"
       referrerpolicy="no-referrer"
       srcdoc={state.source}
       onLoad={sendTheme}
