@@ -1,5 +1,5 @@
 // One call of every kind, for /ask-debug, the demo, the screenshots and the tests.
-import { fence } from "./preview.ts";
+import { fence } from "./document/fence.ts";
 
 const LEDGER_CONTEXT = `The ledger takes about **40 writes a second** at peak, all from one service.
 

@@ -71,7 +71,7 @@ test("pi install works from the tarball on Node 22, with the command and the lic
     .filter((name) => name.endsWith("LICENSES.txt"))
     .flatMap((name) => readFileSync(join(dist, name), "utf8").split(/\n-{80}\n(?=\S+ \d+\.\d+\.\d+\S* \()/));
   const names = notices.map((notice) => notice.split(" ")[0]);
-  expect(names).toEqual(expect.arrayContaining(["marked", "mermaid", "preact", "valibot"]));
+  expect(names).toEqual(expect.arrayContaining(["dompurify", "mermaid", "preact", "valibot"]));
   expect(names.filter((_, index) => !/copyright|permission|licensed/i.test(notices[index]))).toEqual([]);
 });
 

@@ -2,7 +2,7 @@
 import { createSocket } from "node:dgram";
 import { once } from "node:events";
 import { describe, expect, onTestFinished, test } from "vitest";
-import { fence } from "../../src/core/preview.ts";
+import { fence } from "../../src/core/document/fence.ts";
 import { button, bystander, DATABASE, press, usePages } from "./rig.ts";
 
 const show = usePages();

@@ -18,7 +18,14 @@ function scale(sizes: Record<string, number>): Map<string, number> {
   return new Map(Object.entries(sizes).flatMap(([names, size]) => names.split(" ").map((name) => [name, size])));
 }
 
-const MAGNITUDES = scale({ "k K thousand": 1e3, 万: 1e4, "M m million": 1e6, "亿 億": 1e8, "B bn G billion": 1e9, "T trillion": 1e12 });
+const MAGNITUDES = scale({
+  "k K thousand": 1e3,
+  万: 1e4,
+  "M m million": 1e6,
+  "亿 億": 1e8,
+  "B bn G billion": 1e9,
+  "T trillion": 1e12,
+});
 /** Units that convert into each other. */
 const SCALES = [
   scale({
@@ -33,7 +40,17 @@ const SCALES = [
     "mo month months": 2_629_800,
     "y yr year years": 31_557_600,
   }),
-  scale({ "B byte bytes": 1, "kB KB": 1e3, MB: 1e6, GB: 1e9, TB: 1e12, KiB: 2 ** 10, MiB: 2 ** 20, GiB: 2 ** 30, TiB: 2 ** 40 }),
+  scale({
+    "B byte bytes": 1,
+    "kB KB": 1e3,
+    MB: 1e6,
+    GB: 1e9,
+    TB: 1e12,
+    KiB: 2 ** 10,
+    MiB: 2 ** 20,
+    GiB: 2 ** 30,
+    TiB: 2 ** 40,
+  }),
 ];
 
 function parse(value: unknown): Written | undefined {
@@ -63,7 +80,8 @@ function unitSizes(values: Written[]): number[] | undefined {
   if (sizes) return units.map((unit) => sizes.get(unit) ?? 1);
   const marks = units.map((unit) => MAGNITUDE.exec(unit)?.[1] ?? "");
   // "5m" may be minutes or metres, unless money or a "k" stands beside it.
-  const isUnsure = marks.includes("m") && !values.some(({ currency }, index) => currency || /k/i.test(marks[index] ?? ""));
+  const isUnsure =
+    marks.includes("m") && !values.some(({ currency }, index) => currency || /k/i.test(marks[index] ?? ""));
   const rests = units.map((unit, index) => unit.slice(marks[index]?.length).trim());
   return isSame(rests) && !isUnsure ? marks.map((mark) => MAGNITUDES.get(mark) ?? 1) : undefined;
 }
@@ -83,7 +101,8 @@ export function amountsOf(values: unknown[]): number[] | string {
   const others = written.filter((value, index): value is Written => numbers[index] !== 0 && value !== undefined);
   const sizes = unitSizes(others);
   const currencies = others.map(({ currency }) => currency).filter(Boolean);
-  if (!sizes || !isSame(currencies) || !isSame(others.map(({ rate }) => rate))) return "the values are in different units";
+  if (!sizes || !isSame(currencies) || !isSame(others.map(({ rate }) => rate)))
+    return "the values are in different units";
   return numbers.map((number) => (number === 0 ? 0 : number * (sizes.shift() ?? 1)));
 }
 

@@ -24,8 +24,13 @@ function cellText(value: unknown): string {
  * the headers that are left, in order, and then to new columns.
  */
 export function tableCells(headers: Header[], rows: unknown[]): string[][] {
-  const bare = (name: unknown): string => String(name).toLowerCase().replace(/[^\p{L}\p{N}]/gu, "");
-  const labels = headers.map((header) => cellText(isRecord(header) ? (header.label ?? header.title ?? header.key) : header));
+  const bare = (name: unknown): string =>
+    String(name)
+      .toLowerCase()
+      .replace(/[^\p{L}\p{N}]/gu, "");
+  const labels = headers.map((header) =>
+    cellText(isRecord(header) ? (header.label ?? header.title ?? header.key) : header),
+  );
   const keys = [...new Set(rows.filter(isRecord).flatMap(Object.keys))];
   const named = headers.map((header, column) => {
     const name = (isRecord(header) && header.key) || labels[column];

@@ -33,15 +33,24 @@ function colour(given: string | undefined): string | undefined {
   const style = getComputedStyle(document.body ?? document.documentElement);
   const named = String(given).replace(/^(?:--)?([a-z][\w-]*)$/i, "var(--$1)");
   const resolved = (css: string): string =>
-    css.replace(/var\( *(--[\w-]+) *(?:,([^()]*))?\)/g, (_, name, fallback = "") => style.getPropertyValue(name) || fallback);
+    css.replace(
+      /var\( *(--[\w-]+) *(?:,([^()]*))?\)/g,
+      (_, name, fallback = "") => style.getPropertyValue(name) || fallback,
+    );
   return [String(given), `hsl(${named})`].find((css) => CSS.supports("color", resolved(css)));
 }
 
 /** Stands in for a chart whose proportions would be wrong. */
 function valuesOnly(target: Target, data: Datum[], options: Titled, cause: string): void {
-  const rows = data.map(({ label, value }) => element("tr", "", element("td", "", label), element("td", "pi-number", value)));
+  const rows = data.map(({ label, value }) =>
+    element("tr", "", element("td", "", label), element("td", "pi-number", value)),
+  );
   const values = element("table", "pi-table pi-compact", element("tbody", "", rows));
-  draw(target, options, element("div", "", values, element("small", "pi-why", `Not drawn as a chart, because ${cause}.`)));
+  draw(
+    target,
+    options,
+    element("div", "", values, element("small", "pi-why", `Not drawn as a chart, because ${cause}.`)),
+  );
 }
 
 export function barChart(
@@ -128,7 +137,11 @@ export function table(
     return element(tag, column === options.highlightColumn ? "pi-lit" : "", content);
   };
   const [head, ...body] = tableCells(headers ?? [], rows).map((cells, index) =>
-    element("tr", "", cells.map((text, column) => cell(index === 0 ? "th" : "td", text, column))),
+    element(
+      "tr",
+      "",
+      cells.map((text, column) => cell(index === 0 ? "th" : "td", text, column)),
+    ),
   );
   const classes = ["pi-table", options.striped && "pi-striped", options.compact && "pi-compact"].filter(Boolean);
   draw(target, options, element("table", classes.join(" "), element("thead", "", head), element("tbody", "", body)));

@@ -54,13 +54,20 @@ export function textGrounds(svg: SVGSVGElement, ground: Colour): [SVGElement, Co
     if (element instanceof SVGGeometryElement) {
       const style = getComputedStyle(element);
       const fill = colourOf(style.fill);
-      if (fill[3] > 0) shapes.push({ shape: element, box, fill, opacity: Number(style.opacity) * Number(style.fillOpacity) });
+      if (fill[3] > 0)
+        shapes.push({ shape: element, box, fill, opacity: Number(style.opacity) * Number(style.fillOpacity) });
     } else if (hasOwnText(element)) {
       const middle = new DOMPoint(box.x + box.width / 2, box.y + box.height / 2);
       const covers = ({ shape, box: { left, right, top, bottom } }: (typeof shapes)[number]): boolean =>
-        left <= middle.x && middle.x <= right && top <= middle.y && middle.y <= bottom &&
+        left <= middle.x &&
+        middle.x <= right &&
+        top <= middle.y &&
+        middle.y <= bottom &&
         shape.isPointInFill(middle.matrixTransform(shape.getScreenCTM()?.inverse()));
-      found.push([element, shapes.filter(covers).reduce((under, { fill, opacity }) => over(fill, under, opacity), ground)]);
+      found.push([
+        element,
+        shapes.filter(covers).reduce((under, { fill, opacity }) => over(fill, under, opacity), ground),
+      ]);
     }
   }
   return found;

@@ -25,19 +25,29 @@ function repair(): void {
   if (!body) return;
   for (const element of document.querySelectorAll("[data-pi-ink]")) element.removeAttribute("data-pi-ink");
   const token = (name: string): Colour => colourOf(`hsl(${root.style.getPropertyValue(name)})`);
-  const themed = new Set(["--background", "--foreground", "--muted-foreground", "--card", "--muted", "--primary"].map((name) => token(name).join()));
+  const themed = new Set(
+    ["--background", "--foreground", "--muted-foreground", "--card", "--muted", "--primary"].map((name) =>
+      token(name).join(),
+    ),
+  );
   const grounds = new Map<Element | null, Colour | undefined>([[null, token("--background")]]);
-  const texts: [Element, Colour | undefined][] = [body, ...body.querySelectorAll("*")].flatMap((element) => {
-    if (element instanceof SVGSVGElement) return textGrounds(element, groundOf(element, grounds) ?? token("--background"));
-    const hasText = element instanceof HTMLElement && (hasOwnText(element) || element.matches("input, textarea, select"));
-    return hasText ? [[element, groundOf(element, grounds)] as [Element, Colour | undefined]] : [];
+  const texts = [body, ...body.querySelectorAll("*")].flatMap((element): [Element, Colour | undefined][] => {
+    if (element instanceof SVGSVGElement)
+      return textGrounds(element, groundOf(element, grounds) ?? token("--background"));
+    const hasText =
+      element instanceof HTMLElement && (hasOwnText(element) || element.matches("input, textarea, select"));
+    return hasText ? [[element, groundOf(element, grounds)]] : [];
   });
   // All is measured before anything changes. An element inherits a repair above it, so it then keeps its colour by name.
   const measured = texts.map(([element, ground]) => {
     const css = getComputedStyle(element)[element instanceof SVGElement ? "fill" : "color"];
     const ink = colourOf(css);
     const least = themed.has(ink.join()) || themed.has(ground?.join() ?? "") ? LEGIBLE : VISIBLE;
-    return { element, css, repaired: ground && ink[3] > 0 && contrast(ink, ground) < least ? inkFor(ground) : undefined };
+    return {
+      element,
+      css,
+      repaired: ground && ink[3] > 0 && contrast(ink, ground) < least ? inkFor(ground) : undefined,
+    };
   });
   for (const { element, css, repaired } of measured) {
     if (!repaired && !element.parentElement?.closest("[data-pi-ink]")) continue;
@@ -58,5 +68,9 @@ export function keepLegible(): void {
       isDue = false;
     });
   });
-  observer.observe(document.documentElement, { subtree: true, childList: true, attributeFilter: ["class", "style", "hidden", "open"] });
+  observer.observe(document.documentElement, {
+    subtree: true,
+    childList: true,
+    attributeFilter: ["class", "style", "hidden", "open"],
+  });
 }

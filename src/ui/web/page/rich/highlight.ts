@@ -1,5 +1,23 @@
 import hljs from "highlight.js/lib/common";
 
-export function highlight(code: HTMLElement, language: string): void {
-  if (hljs.getLanguage(language)) code.innerHTML = hljs.highlight(code.textContent ?? "", { language }).value;
+export interface Token {
+  text: string;
+  className: string;
+}
+
+/** The coloured pieces of each line. There are none for a language that is not known. */
+export function highlight(code: string, language: string): Token[][] {
+  if (!hljs.getLanguage(language)) return [];
+  const template = document.createElement("template");
+  template.innerHTML = hljs.highlight(code, { language }).value;
+  const lines: Token[][] = [[]];
+  const walker = document.createTreeWalker(template.content, NodeFilter.SHOW_TEXT);
+  for (let node = walker.nextNode(); node; node = walker.nextNode()) {
+    const className = node.parentElement?.className ?? "";
+    (node.textContent ?? "").split("\n").forEach((text, index) => {
+      if (index > 0) lines.push([]);
+      lines.at(-1)?.push({ text, className });
+    });
+  }
+  return lines;
 }

@@ -1,10 +1,59 @@
-// The entry of a bundle of its own, which is built and loaded only when there is a diagram.
+// Mermaid's drawing of a diagram, made safe and legible. It is loaded only when there is a diagram.
+import DOMPurify from "dompurify";
 import mermaid from "mermaid";
+import { colourOf, contrast, hasOwnText, inkFor, textGrounds } from "../frame/contrast.ts";
+
+/** In pixels at a zoom of 100%. A diagram scrolls rather than shrinking its text below this. */
+const SMALLEST_TEXT = 11.5;
+const LEGIBLE = 4.5;
+/** Colours that the model chose. They are nearly always meant for a light page. */
+const OWN_COLOURS = /^\s*(?:rect|box) |\bfill *:|\bthemeVariables\b/m;
 
 let count = 0;
 
-export async function diagramSvg(source: string, dark: boolean): Promise<string> {
-  const config = { securityLevel: "strict", ...(dark && { theme: "dark" as const }) } as const;
-  const { svg } = await mermaid.render(`diagram-${++count}`, source, { config });
-  return svg;
+export interface Drawing {
+  svg: SVGSVGElement;
+  /** It needs a light ground, whatever the page's theme. */
+  isLight: boolean;
+}
+
+export async function drawDiagram(source: string, dark: boolean): Promise<Drawing> {
+  const isLight = OWN_COLOURS.test(source);
+  const config = { securityLevel: "strict", ...(dark && !isLight && { theme: "dark" as const }) } as const;
+  const { svg: markup } = await mermaid.render(`diagram-${++count}`, source, { config });
+  const profiles = { svg: true, svgFilters: true };
+  const svg = DOMPurify.sanitize(markup, { USE_PROFILES: profiles, RETURN_DOM_FRAGMENT: true })?.querySelector("svg");
+  if (!svg) throw new Error("Mermaid drew nothing.");
+  if (!svg.hasAttribute("aria-labelledby")) {
+    const words = [...svg.querySelectorAll("text")].map((text) => text.textContent);
+    svg.setAttribute("aria-label", `Diagram: ${words.join(", ")}`);
+  }
+  for (const link of svg.querySelectorAll("a")) link.replaceWith(...link.childNodes);
+  return { svg, isLight };
+}
+
+/** For a drawing that is on screen, over `ground`. Sizes are in rem, so that it follows the zoom. */
+export function makeLegible(svg: SVGSVGElement, ground: string): void {
+  const { width } = svg.viewBox.baseVal;
+  const scaleOf = (element: SVGGraphicsElement): number => {
+    const { a = 1, b = 0 } = element.getScreenCTM() ?? {};
+    return Math.hypot(a, b);
+  };
+  const smallest = [...svg.querySelectorAll<SVGGraphicsElement>("text, tspan")]
+    .filter(hasOwnText)
+    .map((text) => (Number.parseFloat(getComputedStyle(text).fontSize) * scaleOf(text)) / scaleOf(svg))
+    .reduce((least, size) => (size > 0 ? Math.min(least, size) : least), 16);
+  const least = (width * SMALLEST_TEXT) / smallest / 16;
+  Object.assign(svg.style, {
+    display: "block",
+    margin: "auto",
+    width: "100%",
+    height: "auto",
+    minWidth: `${least}rem`,
+    maxWidth: `${Math.max(least, width / 16)}rem`,
+  });
+  const faint = textGrounds(svg, colourOf(ground)).filter(
+    ([text, under]) => contrast(colourOf(getComputedStyle(text).fill), under) < LEGIBLE,
+  );
+  for (const [text, under] of faint) text.style.setProperty("fill", inkFor(under), "important");
 }

@@ -95,7 +95,11 @@ export class Page extends Observable {
   /** The person brought the keyboard to a control, so the draft's focus follows it. */
   arriveAt(id: string): void {
     const action = !this.#isMovingFocus && id !== placeOf(this.answering) && arrivalAt(id, this.answering);
-    if (!action) return;
+    if (action) this.actInPlace(action);
+  }
+
+  /** Acts, and leaves the keyboard where it is. */
+  actInPlace(action: Action): void {
     this.act(action);
     this.#acted = undefined;
     this.#drawn = { place: placeOf(this.answering), tab: this.draft.tab };

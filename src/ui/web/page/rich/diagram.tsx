@@ -1,0 +1,73 @@
+import type { JSX } from "preact";
+import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
+import { errorText } from "../../../../core/text.ts";
+import { Broken } from "./broken.tsx";
+
+interface Props {
+  source: string;
+  dark: boolean;
+}
+
+function Drawing({ source, dark, onError }: Props & { onError(message: string): void }): JSX.Element {
+  const ref = useRef<HTMLDivElement>(null);
+  useEffect(() => {
+    let figure = ref.current;
+    let observer: ResizeObserver | undefined;
+    import("./mermaid.ts")
+      .then(async ({ drawDiagram, makeLegible }) => {
+        const { svg, isLight } = await drawDiagram(source, dark);
+        if (!figure) return;
+        // A diagram can bring style rules of its own, which the shadow root keeps off the page.
+        const host = document.createElement("div");
+        host.attachShadow({ mode: "open" }).append(svg);
+        figure.replaceChildren(host);
+        figure.toggleAttribute("data-light", isLight);
+        // In a folded preview nothing can be measured until it is opened.
+        observer = new ResizeObserver(() => {
+          if (!figure || host.offsetWidth === 0) return;
+          observer?.disconnect();
+          makeLegible(svg, getComputedStyle(figure).backgroundColor);
+        });
+        observer.observe(host);
+      })
+      .catch((error) => figure && onError(errorText(error)));
+    return () => {
+      figure = null;
+      observer?.disconnect();
+    };
+  }, [source, dark, onError]);
+  // biome-ignore lint/a11y/noNoninteractiveTabindex: what scrolls must be in reach of the keyboard
+  return <div ref={ref} class="diagram" tabIndex={0} />;
+}
+
+function Enlarged({ children, onClose }: { children: JSX.Element; onClose(): void }): JSX.Element {
+  const ref = useRef<HTMLDialogElement>(null);
+  useLayoutEffect(() => ref.current?.showModal(), []);
+  return (
+    <dialog ref={ref} class="enlarged" aria-label="Diagram" onClose={onClose}>
+      <button type="button" class="button" onClick={() => ref.current?.close()}>
+        Close
+      </button>
+      {children}
+    </dialog>
+  );
+}
+
+export function Diagram(props: Props): JSX.Element {
+  const [error, setError] = useState<string>();
+  const [isLarge, setLarge] = useState(false);
+  if (error) return <Broken source={props.source} message={`This diagram could not be drawn: ${error}`} />;
+  return (
+    <figure class="figure">
+      <Drawing {...props} onError={setError} />
+      <button type="button" class="tool" onClick={() => setLarge(true)}>
+        Open large
+      </button>
+      {isLarge && (
+        <Enlarged onClose={() => setLarge(false)}>
+          <Drawing {...props} onError={setError} />
+        </Enlarged>
+      )}
+    </figure>
+  );
+}

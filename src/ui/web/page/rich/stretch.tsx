@@ -1,0 +1,101 @@
+// A run of blocks. A long document draws each one when it comes near the screen, and then only when it changes.
+import type { JSX } from "preact";
+import { useEffect, useMemo, useRef, useState } from "preact/hooks";
+import type { Block } from "../../../../core/document/blocks.ts";
+import type { Numbered } from "../../../../core/document/comments.ts";
+import { BlockView } from "./blocks.tsx";
+import { type CommentActions, CommentView } from "./comment.tsx";
+
+export interface Stretch {
+  blocks: Block[];
+  /** The position of its first block in the document. */
+  start: number;
+  /** Its first source line, and that of the next stretch. */
+  line: number;
+  nextLine: number;
+  /** About how many rows it takes. */
+  rows: number;
+}
+
+const ROWS = 100;
+const COLUMNS = 80;
+
+function rowsOf(block: Block): number {
+  if ("lines" in block) return block.lines.length;
+  if ("rows" in block) return block.rows.length * 1.5;
+  return "text" in block ? 1 + Math.floor(block.text.length / COLUMNS) : 0.5;
+}
+
+export function stretchesOf(blocks: Block[]): Stretch[] {
+  const stretches: Stretch[] = [];
+  blocks.forEach((block, start) => {
+    let last = stretches.at(-1);
+    if (!last || last.rows >= ROWS) {
+      if (last) last.nextLine = block.from;
+      last = { blocks: [], start, line: block.from, nextLine: Infinity, rows: 0 };
+      stretches.push(last);
+    }
+    last.blocks.push(block);
+    last.rows += rowsOf(block);
+  });
+  return stretches;
+}
+
+interface Props {
+  stretch: Stretch;
+  /** Draw it now, wherever it is. */
+  isWanted: boolean;
+  dark: boolean;
+  comments: Numbered[];
+  /** The position of the comment that is being typed. */
+  typed: number | undefined;
+  actions: CommentActions;
+  onDrawn(): void;
+}
+
+export function StretchView({ stretch, isWanted, dark, comments, typed, actions, onDrawn }: Props): JSX.Element {
+  const ref = useRef<HTMLDivElement>(null);
+  const [wasNear, setNear] = useState(false);
+  const own = comments.filter(({ to }) => stretch.line <= to && to < stretch.nextLine);
+  const isDrawn = wasNear || isWanted || own.length > 0;
+  useEffect(() => {
+    if (isDrawn) {
+      setNear(true);
+      onDrawn();
+      return undefined;
+    }
+    const observer = new IntersectionObserver((entries) => setNear(entries.some((entry) => entry.isIntersecting)));
+    if (ref.current) observer.observe(ref.current);
+    return () => observer.disconnect();
+  }, [isDrawn, onDrawn]);
+
+  const state = JSON.stringify([own, own.some(({ index }) => index === typed) && typed]);
+  // `state` stands for the comments, which are new objects each time.
+  return useMemo(() => {
+    if (!isDrawn) return <div ref={ref} style={{ height: `${stretch.rows * 1.35}rem` }} />;
+    const under = (line: number, nextLine: number): JSX.Element[] =>
+      own
+        .filter(({ to }) => line > 0 && line <= to && to < nextLine)
+        .map((comment) => (
+          <CommentView
+            key={`${comment.from}-${comment.to}`}
+            comment={comment}
+            isTyped={comment.index === typed}
+            actions={actions}
+          />
+        ));
+    return (
+      <div>
+        {stretch.blocks.map((block, index) => (
+          <BlockView
+            key={index}
+            block={block}
+            nextLine={stretch.blocks[index + 1]?.from ?? stretch.nextLine}
+            dark={dark}
+            under={under}
+          />
+        ))}
+      </div>
+    );
+  }, [stretch, isDrawn, dark, state, actions]);
+}
