@@ -39,7 +39,7 @@ interface Cursor {
 /** So many stretches are drawn at once, so that the browser's own search finds all of an ordinary plan. */
 const EAGER = 4;
 /** A shorter text has no search box until `/` asks for one. */
-const LONG = 25;
+const LONG = 15;
 const CONTROLS = "a, button, input, .comment, dialog";
 
 function read({ kind, text, page }: DocumentProps): Block[] {
