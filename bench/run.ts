@@ -4,6 +4,7 @@ import { cpus, release, type } from "node:os";
 const PARTS = {
   peers: async () => (await import("./peers.ts")).peerFigures(),
   frames: async () => (await import("./frames.ts")).frameFigures(),
+  reader: async () => (await import("./reader.ts")).readerFigures(),
   start: async () => (await import("./start.ts")).startFigures(),
   journal: async () => (await import("./journal.ts")).journalFigures(),
   inbox: async () => (await import("./inbox.ts")).inboxFigures(),

@@ -57,8 +57,8 @@ describe("Markdown", () => {
 
 [script](javascript:window.ran=1) [local](../state) ![pixel](${url}/pixel) [docs](${url}/docs)`;
     const { page, address } = await show({ ...DATABASE, context });
-    await page.getByText("plain", { exact: true }).click();
-    const unwanted = "script, style, form, input, iframe, [onerror], [onclick], [style], [class], [id], [data-part]";
+    await page.getByText("plain</p>").click();
+    const unwanted = "script, style, form, input, iframe, img, [onerror], [onclick], .card, [id], [data-part]";
     expect(await page.locator(".context .markdown").locator(unwanted).count()).toBe(0);
     expect(await page.getByRole("link").allInnerTexts()).toEqual(["pixel", "docs"]);
     const [opened] = await Promise.all([page.context().waitForEvent("page"), page.getByText("docs").click()]);
@@ -70,7 +70,7 @@ describe("Markdown", () => {
   });
 
   test("is shown as source if its code cannot be loaded", async () => {
-    const before = ({ page }) => page.route("**/markdown.js", (route) => route.abort());
+    const before = ({ page }) => page.route("**/document-*.js", (route) => route.abort());
     const { page } = await show({ ...DATABASE, context: "**bold**" }, { before });
     expect(await page.locator(".broken pre").innerText()).toBe("**bold**");
   });
@@ -126,10 +126,10 @@ describe("the visual", () => {
       pi.timeline("#e", [{ date: "May", title: "Ship", status: "current" }]);
       pi.metrics("#f", [{ label: "Load", value: "40/s", change: "+2", trend: "up" }]);
     </script>`);
-    expect(await page.locator("iframe").getAttribute("sandbox")).toBe("allow-scripts");
+    expect(await page.locator("iframe").getAttribute("sandbox")).toBe("allow-scripts allow-forms");
     expect((await frame.locator("figure").allInnerTexts()).map((text) => text.replace(/\s+/g, " ").trim())).toEqual([
       "Bars <b>$'</b> 1 two 3",
-      "<b>$'</b> 25% two 75%",
+      "<b>$'</b> 1 25% two 3 75%",
       "k v x 0",
       "Pros fast Cons new",
       "Ship May · current",

@@ -25,6 +25,11 @@ function changeAt(lines: string[], index: number): CodeLine["change"] {
   return line.startsWith("-") ? "removed" : "kept";
 }
 
+/** A Mermaid pie shows only rounded shares unless it is told to show its values. */
+export function withPieValues(diagram: string): string {
+  return diagram.replace(/^( *pie)(?=$| +title )(?!\s*showData)/m, "$1 showData");
+}
+
 /** The blocks for lines of one language, of which the first is source line `first`. */
 export function codeBlocks(texts: string[], first: number, language: string, nesting: Nesting): Block[] {
   const isDiff = language === "diff" || language === "patch";

@@ -1,6 +1,7 @@
 import { sliceByColumn, visibleWidth } from "@earendil-works/pi-tui";
 import { type Role, render } from "lovely-mermaid";
 import { type CodeLine, codeText, linesOf } from "../../../core/document/blocks.ts";
+import { withPieValues } from "../../../core/document/code.ts";
 import { clean } from "../../../core/text.ts";
 import { wrap } from "../draw/lines.ts";
 import type { Look } from "../look.ts";
@@ -52,13 +53,20 @@ function diagramArt({ theme }: Look, source: string, width: number): { art: stri
     warning: `Diagram not drawn: ${cause}.`,
   });
   if (source.length > LARGEST_DIAGRAM) return refused("it is too large for a terminal");
-  let drawn = render(source);
+  const valued = withPieValues(source);
+  let drawn = render(valued);
   // A flowchart too wide from left to right usually fits from top to bottom.
   if (drawn && drawn.width > width) drawn = render(source.replace(/^( *(?:graph|flowchart) +)(?:LR|RL)/m, "$1TD"));
   if (!drawn) return refused("it is not a kind that a terminal can draw");
   if (drawn.warnings[0]) return refused(clean(drawn.warnings[0]));
   if (drawn.width > width) return refused(`it needs ${drawn.width} columns`);
-  const art = drawn.styled.map((row) => row.map((span) => theme.fg(ROLE_COLORS[span.role], clean(span.text))).join(""));
+  // A pie's shares are rounded, which must not turn a part into nothing or into the whole.
+  const hasSliver = /^ *pie\b/m.test(valued) && drawn.plain.some((row) => / 0% +\((?!0\))/.test(row));
+  const exact = (text: string): string =>
+    hasSliver ? text.replace(/(?<!\S)100%/, ">99%").replace(/ 0%/, "<1%") : text;
+  const art = drawn.styled.map((row) =>
+    row.map((span) => theme.fg(ROLE_COLORS[span.role], exact(clean(span.text)))).join(""),
+  );
   const isCut = art.some((row) => row.includes("…"));
   return isCut ? { art, warning: "Some labels are cut short. In full:" } : { art };
 }

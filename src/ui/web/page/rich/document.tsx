@@ -134,7 +134,7 @@ export function DocumentView(props: DocumentProps): JSX.Element {
     if (target instanceof HTMLTextAreaElement)
       return key === "Escape" || (key === "Enter" && !shiftKey && !IS_TOUCH) ? actions.save : undefined;
     if (target === input.current) return { Enter: () => step(by), Escape: leaveSearch }[key];
-    if (target !== body.current) return undefined;
+    if (!(target instanceof Element) || target.closest(CONTROLS)) return undefined;
     const index = stops.findLastIndex(({ from }) => from <= (cursor?.at.to ?? 0));
     const keys: Record<string, (() => void) | undefined> = {
       ArrowDown: () => moveTo(stops[index + 1], shiftKey),

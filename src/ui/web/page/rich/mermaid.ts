@@ -1,7 +1,8 @@
 // Mermaid's drawing of a diagram, made safe and legible. It is loaded only when there is a diagram.
 import DOMPurify from "dompurify";
 import mermaid from "mermaid";
-import { colourOf, contrast, hasOwnText, inkFor, textGrounds } from "../frame/contrast.ts";
+import { withPieValues } from "../../../../core/document/code.ts";
+import { colourOf, contrast, hasOwnText, inkFor, over, textGrounds } from "../frame/contrast.ts";
 
 /** In pixels at a zoom of 100%. A diagram scrolls rather than shrinking its text below this. */
 const SMALLEST_TEXT = 11.5;
@@ -20,10 +21,13 @@ export interface Drawing {
 export async function drawDiagram(source: string, dark: boolean): Promise<Drawing> {
   const isLight = OWN_COLOURS.test(source);
   const config = { securityLevel: "strict", ...(dark && !isLight && { theme: "dark" as const }) } as const;
-  const { svg: markup } = await mermaid.render(`diagram-${++count}`, source, { config });
+  const { svg: markup } = await mermaid.render(`diagram-${++count}`, withPieValues(source), { config });
   const profiles = { svg: true, svgFilters: true };
   const svg = DOMPurify.sanitize(markup, { USE_PROFILES: profiles, RETURN_DOM_FRAGMENT: true })?.querySelector("svg");
   if (!svg) throw new Error("Mermaid drew nothing.");
+  // Mermaid rounds a pie's shares, and leaves out those under 1%.
+  const slice = svg.querySelector("text.slice");
+  if (slice?.textContent === "100%" && svg.querySelectorAll(".legend").length > 1) slice.remove();
   if (!svg.hasAttribute("aria-labelledby")) {
     const words = [...svg.querySelectorAll("text")].map((text) => text.textContent);
     svg.setAttribute("aria-label", `Diagram: ${words.join(", ")}`);
@@ -52,6 +56,11 @@ export function makeLegible(svg: SVGSVGElement, ground: string): void {
     minWidth: `${least}rem`,
     maxWidth: `${Math.max(least, width / 16)}rem`,
   });
+  // Arrows cross a sequence diagram's `rect` and `box`, so a dark one is thinned.
+  for (const area of svg.querySelectorAll<SVGElement>("rect.rect")) {
+    const fill = colourOf(getComputedStyle(area).fill);
+    if (inkFor(over(fill, colourOf(ground))) !== inkFor(colourOf(ground))) area.style.fillOpacity = "0.25";
+  }
   const faint = textGrounds(svg, colourOf(ground)).filter(
     ([text, under]) => contrast(colourOf(getComputedStyle(text).fill), under) < LEGIBLE,
   );

@@ -1,0 +1,233 @@
+// Documents in the page: their text, search, comments and diagrams.
+import * as fc from "fast-check";
+import { describe, expect, onTestFinished, test } from "vitest";
+import { fence } from "../../src/core/document/fence.ts";
+import { AS_TYPED, documents, numberedLines, PLAN, TEN_COLUMNS } from "../support/documents.ts";
+import { armed, button, press, usePages } from "./rig.ts";
+
+const show = usePages();
+const ASK = { question: "Go ahead?", options: ["Yes", "No"] };
+const withPreviews = (previews) => ({
+  ...ASK,
+  options: previews.map((preview, index) => ({ label: `Way ${index}`, preview })),
+});
+
+async function sentComments({ page, sent, result }) {
+  await page.getByRole("radio").first().click();
+  await button(page, "Submit").click();
+  await sent();
+  return result().comments;
+}
+
+/** The drawn text of each option's preview. */
+async function previewTexts(previews) {
+  const { page } = await show(withPreviews(previews));
+  const texts = [];
+  for (const index of previews.keys()) {
+    await page.locator(".preview summary").getByText(`Way ${index}`, { exact: true }).waitFor();
+    texts.push(await page.locator(".preview .markdown").innerText());
+    await press(page, "ArrowDown");
+  }
+  return texts;
+}
+
+describe("text", () => {
+  test("shows as typed, with its line breaks", async () => {
+    const context = AS_TYPED.context.join("\n");
+    const { page } = await show({ ...ASK, context });
+    await page.locator(".markdown").waitFor();
+    expect(await page.locator(".line").allInnerTexts()).toEqual(context.split("\n"));
+    expect(await page.locator(".markdown :is(s, del, b, strong, em)").count()).toBe(0);
+    expect((await previewTexts(AS_TYPED.preview)).map((text) => text.trim().replace(/\n+/g, "\n"))).toEqual(
+      AS_TYPED.preview,
+    );
+  });
+
+  test("keeps every word and path", async () => {
+    const samples = fc.sample(documents, { seed: 14, numRuns: 60 }).filter(({ words }) => words.length > 0);
+    const lost = (texts) => samples.flatMap(({ words }, index) => words.filter((word) => !texts[index].includes(word)));
+    expect(lost(await previewTexts(samples.map(({ text }) => text)))).toEqual([]);
+    const contexts = [];
+    for (let start = 0; start < samples.length; start += 20) {
+      const group = samples.slice(start, start + 20);
+      const { page } = await show({ ...ASK, context: group.map(({ text }) => text).join("\n\n") });
+      const text = await page.locator(".markdown").innerText();
+      contexts.push(...group.map(() => text));
+    }
+    expect(lost(contexts)).toEqual([]);
+  });
+
+  test("in a question has its heading and table drawn", async () => {
+    const { page } = await show({
+      ...ASK,
+      question: "## Plans\n\n| Plan | Cost |\n|---|---|\n| Small | 5 |\n\nWhich **plan**?",
+    });
+    await page.getByRole("heading", { name: "Plans" }).waitFor();
+    expect(await page.locator("h1, td").allInnerTexts()).toEqual(["Which plan?", "Small", "5"]);
+  });
+
+  test("in a table of ten columns keeps several words on a line, and scrolls", async () => {
+    const { page } = await show({ ...ASK, context: TEN_COLUMNS }, { width: 900 });
+    expect((await page.getByText("The copy takes").boundingBox()).height).toBeLessThan(70);
+    expect(await page.locator(".context").evaluate((pane) => pane.scrollWidth - pane.clientWidth)).toBe(0);
+  });
+
+  test("under 100 quotation marks is drawn to its end", async () => {
+    const { page } = await show({ ...ASK, context: `${">".repeat(100)} ${"some prose ".repeat(330)}finis` });
+    expect((await page.getByText("finis").boundingBox()).width).toBeGreaterThan(300);
+  });
+});
+
+describe("a long document", () => {
+  test("is drawn only where it is read, and can be searched and scrolled to its end", async () => {
+    const { page } = await show({ ...ASK, context: numberedLines(10_000) });
+    await page.getByLabel("Find in the context").fill("NUMBER 777");
+    await page.getByText("1 of 11").waitFor();
+    await press(page, "Shift+Enter");
+    const inView = (text) =>
+      page
+        .getByText(text)
+        .evaluate((line) => line.getBoundingClientRect().top > 0 && line.getBoundingClientRect().bottom < innerHeight);
+    await expect.poll(() => inView("number 7779.")).toBe(true);
+    await expect.poll(() => page.evaluate(() => [...CSS.highlights.get("found")].map(String))).toContain("number 777");
+    await page.locator(".context").evaluate((pane) => pane.scrollTo(0, pane.scrollHeight));
+    await page.getByText("number 10000.").waitFor();
+    expect(await page.locator(".line").count()).toBeLessThan(1500);
+  });
+});
+
+describe("comments", () => {
+  test("go on a clicked line, on selected text and on a table's row, with their source lines", async () => {
+    const shown = await show({ ...ASK, context: PLAN });
+    const { page } = shown;
+    const write = async (lines, text) => {
+      await button(page, `Comment on ${lines}`).click();
+      await page.keyboard.type(text);
+      await press(page, "Enter");
+    };
+    const [from, to] = [
+      await page.getByText("Copy the rows").boundingBox(),
+      await page.getByText("Drop the old").boundingBox(),
+    ];
+    await page.mouse.move(from.x + 20, from.y + 8);
+    await page.mouse.down();
+    await page.mouse.move(to.x + 40, to.y + 8, { steps: 3 });
+    await page.mouse.up();
+    await write("lines 4-5", "Keep it for a week");
+    await page.getByText('+const table = "new";').click({ clickCount: 3 });
+    await write("line 9", "Why?");
+    await page.getByText("high").click();
+    await write("line 15", "Too risky");
+    expect(await sentComments(shown)).toEqual([
+      { on: "context", lines: "4-5", quote: "2. Copy the rows\n3. Drop the old table", text: "Keep it for a week" },
+      { on: "context", lines: "9", quote: '+const table = "new";', text: "Why?" },
+      { on: "context", lines: "15", quote: "| Drop | high |", text: "Too risky" },
+    ]);
+  });
+
+  test("can be made with keys alone, none of which sends", async () => {
+    const shown = await show({ ...ASK, context: PLAN });
+    const { page } = shown;
+    await page.locator(".markdown").waitFor();
+    await press(page, "Control+o", "ArrowDown", "ArrowDown", "Shift+ArrowDown", "Enter", "a", "Enter", "/");
+    await page.keyboard.type("risk");
+    await press(page, "Escape", "c", "b", "Enter", "Enter", "c", "Enter", "1", "Escape", "Escape");
+    await shown.expectOpen();
+    expect(await sentComments(shown)).toMatchObject([
+      { lines: "3-4", text: "a" },
+      { lines: "12", text: "bc" },
+    ]);
+  });
+
+  test("survive a reload while they are typed, and can be edited and removed", async () => {
+    const shown = await show({ ...ASK, context: numberedLines(2000) });
+    const { page, draft } = shown;
+    await page.getByText("number 2.").click();
+    await press(page, "c", "x", "Enter", "End", "c", "H", "a");
+    await expect.poll(() => draft().comments[1]?.text).toBe("Ha");
+    await page.reload();
+    await armed(page);
+    await page.getByLabel("Comment on line 2000").waitFor();
+    await page.keyboard.type("lf");
+    await button(page, "Edit the comment on line 2").click();
+    await button(page, "Remove").click();
+    expect(await sentComments(shown)).toMatchObject([{ lines: "2000", text: "Half" }]);
+  });
+
+  test("go on a preview by touch", async () => {
+    const shown = await show(withPreviews(["a = 1;\nb = 2;", "c = 3;"]));
+    const viewport = { width: 390, height: 844 };
+    const phone = await shown.page.context().browser().newContext({ viewport, hasTouch: true, isMobile: true });
+    onTestFinished(() => phone.close());
+    const page = await phone.newPage();
+    await page.goto(shown.address);
+    await page
+      .getByRole("button", { name: /preview/i })
+      .first()
+      .tap();
+    await page.getByText("b = 2;").tap();
+    expect((await button(page, "Comment on line 2").boundingBox()).height).toBeGreaterThanOrEqual(44);
+    await button(page, "Comment on line 2").tap();
+    await page.keyboard.type("Why\ntwo?");
+    await button(page, "Save").tap();
+    await shown.page.getByText("two?").waitFor();
+    expect(await sentComments(shown)).toEqual([{ on: "Way 0", lines: "2", quote: "b = 2;", text: "Why\ntwo?" }]);
+  });
+});
+
+describe("diagrams", () => {
+  const GANTT = "gantt\ndateFormat YYYY-MM-DD\nsection One\nDesign :a, 2026-01-01, 10d\nBuild :after a, 20d";
+  const FLOW = `flowchart LR\n${[..."ABCDEFGH"].map((id) => `${id}[Service ${id}]`).join(" --> ")}`;
+  const smallestText = (diagram) =>
+    diagram
+      .locator("text")
+      .evaluateAll((texts) =>
+        Math.min(
+          ...texts.map(
+            (text) =>
+              Number.parseFloat(getComputedStyle(text).fontSize) *
+              Math.hypot(text.getScreenCTM().a, text.getScreenCTM().b),
+          ),
+        ),
+      );
+
+  test.each([1200, 390])("have no text under 11 px at a width of %i, also when opened large", async (width) => {
+    const { page } = await show(
+      { ...ASK, context: `${fence(GANTT, "mermaid")}\n${fence(FLOW, "mermaid")}` },
+      { width },
+    );
+    await page.locator(".diagram svg").nth(1).waitFor();
+    await button(page, "Open large").first().click();
+    await page.locator("dialog svg").waitFor();
+    for (const diagram of await page.locator(".diagram").all())
+      await expect.poll(() => smallestText(diagram)).toBeGreaterThanOrEqual(11);
+    await press(page, "Escape");
+    await page.locator("dialog").waitFor({ state: "detached" });
+  });
+
+  test("are drawn without a fence, and a pie has its values", async () => {
+    const { page } = await show({ ...withPreviews(['%% shares\npie\n"ok": 99.6\n"bad": 0.4', GANTT]), context: FLOW });
+    await page.locator(".context svg", { hasText: "Service H" }).waitFor();
+    const pie = await page
+      .locator(".preview .diagram svg")
+      .evaluate((svg) => [...svg.querySelectorAll("text")].map((text) => text.textContent).join());
+    expect(pie).toMatch(/99\.6.*0\.4/);
+    expect(pie).not.toContain("100%");
+  });
+
+  test.each(["dark", "light"])("keep text legible on the model's own colours in the %s theme", async (theme) => {
+    const sequence =
+      "sequenceDiagram\nbox rgb(200,220,255) Front\nparticipant A\nend\nrect rgb(191,223,255)\nA->>B: on blue\nend";
+    const flow = "flowchart TD\nA[on navy] --> B[on pink]\nstyle A fill:#003\nstyle B fill:#fcf";
+    const context = `${fence(sequence, "mermaid")}\n${fence(flow, "mermaid")}`;
+    const { page } = await show({ ...ASK, context }, { settings: { "window.theme": theme } });
+    const isDark = (words) =>
+      page.locator("svg text", { hasText: words }).evaluate((text) => {
+        const inner = [...text.querySelectorAll("tspan")].at(-1) ?? text;
+        return Number(getComputedStyle(inner).fill.match(/\d+/g)[1]) < 100;
+      });
+    await expect
+      .poll(() => Promise.all(["Front", "on blue", /on\s*pink/, /on\s*navy/].map(isDark)))
+      .toEqual([true, true, true, false]);
+  });
+});
