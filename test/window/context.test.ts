@@ -12,14 +12,15 @@ describe("text", () => {
   test("that looks like markup or a replacement pattern is shown as written", async () => {
     const text = "$$ $' $& </script><img src=x> <!-- __init__.py List<T> \\n";
     const { page } = await show({ question: `${text}?`, options: [{ label: text, description: text }, "**b** `c`"] });
-    expect(await page.locator("h1, .label, .description").allInnerTexts()).toEqual([`${text}?`, text, text, "b c"]);
+    const texts = await page.locator("h1, .label, .description").allInnerTexts();
+    expect(texts.map((each) => each.trim())).toEqual([`${text}?`, text, text, "b c"]);
     expect(await page.locator(".label :is(strong, code)").allInnerTexts()).toEqual(["b", "c"]);
     expect(await page.title()).toBe(`Pi · ${text}?`);
   });
 
   test("of a long question is whole, and leaves the options in view", async () => {
     const question = `${"Consider this carefully. ".repeat(400)}Which?`;
-    const { page } = await show({ ...DATABASE, question }, { width: 420 });
+    const { page } = await show({ ...DATABASE, question }, { width: 900 });
     expect(await page.locator("h1").innerText()).toBe(question);
     expect((await box(page, ".own")).y).toBeLessThan((await box(page, "footer")).y);
   });

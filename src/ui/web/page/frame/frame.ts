@@ -29,10 +29,13 @@ addEventListener("click", (event) => {
   if (href.startsWith("#")) document.getElementById(href.slice(1))?.scrollIntoView();
 });
 
-// A mock-up's own handler has run by now. The form itself has nowhere to go.
-addEventListener("submit", (event) => {
-  if (!(event.target instanceof HTMLFormElement && event.target.method === "dialog")) event.preventDefault();
-});
+// A mock-up's own handlers run, but its form has nowhere to go. That refused navigation would blank the frame too.
+addEventListener(
+  "submit",
+  (event) => event.target instanceof HTMLFormElement && event.target.method !== "dialog" && event.preventDefault(),
+  true,
+);
+HTMLFormElement.prototype.submit = (): void => {};
 
 // A mock-up that focuses its own field as it loads would take the keyboard from the answer.
 for (const owner of [window, HTMLElement.prototype, SVGElement.prototype]) {
