@@ -1,7 +1,10 @@
 // The panel says what it would send, and sends that, however the person changes their mind.
+import * as fc from "fast-check";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { SAMPLES } from "../../src/core/samples.ts";
 import { KEY, openPanel, panelOn, pasted } from "../support/panel.ts";
+import { anyMove, calls, sequences } from "../support/person/moves.ts";
+import { play, playground, runs } from "../support/person/play.ts";
 
 const { up, down, enter, esc, tab, shiftTab, ctrlN, ctrlO, ctrlT, backspace } = KEY;
 const DATABASE = { question: "Which database?", options: ["PostgreSQL", "SQLite", "MySQL"] };
@@ -212,4 +215,16 @@ test("at 80x24 a context and a preview can both be read, and every way out has i
   expect(screen.match(/queue backs up/g).length).toBeGreaterThanOrEqual(2);
   expect(screen.match(/^ │/gm).length).toBeGreaterThanOrEqual(4);
   expect(screen).toMatch(/ask back[\s\S]*cancel/);
+});
+
+const planned = runs(150);
+const timeout = 120_000 + planned.numRuns * 200;
+
+test("after any keys, clicks and askings back, what is sent is what the panel showed", { timeout }, async () => {
+  const world = playground();
+  await fc.assert(
+    fc.asyncProperty(calls(), sequences(anyMove, 24), (call, moves) => play(world, call, moves)),
+    planned,
+  );
+  expect(world.sent.panel).toBeGreaterThan(planned.numRuns / 2);
 });

@@ -79,6 +79,7 @@ export function questionPriorities(wants: QuestionWants): Priorities {
       ["list", min(list.compact, list.labels + 4)],
     ],
     air: [
+      ...wants.extras,
       ["gapPreview", preview > 0 ? 1 : 0],
       ["gapHints", 1],
       reading(6),
@@ -118,6 +119,7 @@ export function reviewPriorities(wants: Wants, answers: number, height: number):
       ["question", 1],
       ["hints", wants.hints],
       ["context", answers],
+      ...wants.extras,
       ["gapHints", 1],
       ["gapBody", 1],
       ["gapTop", 1],

@@ -36,7 +36,8 @@ function partsOf(key: string): string[] {
 }
 
 function matches(key: string | undefined, event: KeyboardEvent): boolean {
-  const parts = partsOf(key ?? "");
+  if (!key) return false;
+  const parts = partsOf(key);
   const name = parts.pop() ?? "";
   // With Option, or on a layout of another script, only the key's position tells its letter.
   const isLatin = /^[ -~]+$/.test(event.key) && event.key !== "Dead";

@@ -1,0 +1,92 @@
+// Plays a person's moves on a real store, and holds each result against the screen from which it was sent.
+// SEQUENCES sets how many sequences a property tries, and SEED which.
+import { expect, onTestFinished, vi } from "vitest";
+import { memoryStore } from "../store.ts";
+import { atPanel } from "./at-panel.ts";
+import { expectAsFocused, expectAsShown } from "./compare.ts";
+
+export function runs(usual) {
+  return { seed: Number(process.env.SEED ?? 1), numRuns: Number(process.env.SEQUENCES ?? usual) };
+}
+
+/** A model that asks, on a clock that only a pause moves. */
+export function playground() {
+  vi.useFakeTimers({ toFake: ["Date"] });
+  onTestFinished(() => vi.useRealTimers());
+  const world = memoryStore();
+  const { store } = world;
+  let calls = 0;
+  const ask = (call) => world.ask(call, { callId: `call-${++calls}`, onEnd() {} });
+  return {
+    ...world,
+    ask,
+    /** How many requests each surface has sent. */
+    sent: { page: 0, panel: 0 },
+    async act(person, move) {
+      if (move.pause) vi.advanceTimersByTime(move.pause);
+      await person.do(move);
+    },
+    /** Leaves nothing that the next call could take over. */
+    clear() {
+      store.submit(ask({ question: `Done ${calls}?` }), { intent: "cancel", via: "test" });
+      for (const { request } of store.open()) store.submit(request.id, { intent: "cancel", via: "test" });
+    },
+  };
+}
+
+/** Without `openPage`, the person stays in the panel. */
+export async function play(world, call, planned, { openPage = undefined, startsOnPage = false } = {}) {
+  let [id, panel, page, isOnPage] = [undefined, undefined, undefined, startsOnPage];
+
+  async function show(asked) {
+    id = world.ask(asked);
+    panel = atPanel(world.store, id);
+    page = await openPage?.(id);
+  }
+
+  /** Resolves to whether the request has ended for good. */
+  async function step(move, next = call) {
+    const person = isOnPage ? page : panel;
+    const shown = await person.read();
+    await world.act(person, move);
+    const { status, answers } = world.result(id) ?? {};
+    if (status === "clarify") await show(next);
+    if (status !== "answered" && status !== "skipped") return status === "cancelled";
+    // In the page, a space presses the Submit button when that has the focus.
+    const maySend = move.send || move.key === "enter" || (isOnPage && /^space| /.test(move.key ?? move.type));
+    expect(maySend, "a move that may send").toBeTruthy();
+    const tookFocus = isOnPage && move.key === "enter" && answers.length === 1;
+    for (const [q, answer] of answers.entries()) (tookFocus ? expectAsFocused : expectAsShown)(answer, shown[q]);
+    world.sent[isOnPage ? "page" : "panel"]++;
+    return true;
+  }
+
+  async function askAgain(how) {
+    const reworded = call.questions.map((each) => ({ ...each, question: `Now, ${each.question}` }));
+    await step({ key: "askBack" });
+    await step({ type: "why" });
+    return step({ key: "enter" }, how === "same" ? call : { questions: reworded });
+  }
+
+  /** A refusal takes the person to what is missing, and Enter there answers it. */
+  async function finish() {
+    for (let tries = 0; tries < 10; tries++) {
+      const way = (isOnPage ? page : panel).toEnd();
+      const move = way ? (tries < 3 ? way : { key: "enter" }) : tries % 2 ? { key: "enter" } : { send: "button" };
+      if (await step(move)) return;
+    }
+  }
+
+  try {
+    await show(call);
+    for (const move of planned) {
+      if (move.switchSurface) {
+        await page?.catchUp();
+        isOnPage = page !== undefined && !isOnPage;
+      } else if (await (move.askAgain ? askAgain(move.askAgain) : step(move))) return;
+    }
+    await finish();
+  } finally {
+    world.clear();
+  }
+}
