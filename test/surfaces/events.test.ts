@@ -52,9 +52,9 @@ const CALL = {
   ],
 };
 
-async function open() {
+async function open(call = CALL) {
   const world = memoryStore();
-  const id = world.ask(CALL, { callId: "c1", onEnd() {} });
+  const id = world.ask(call, { callId: "c1", onEnd() {} });
   return { ...world, id, ...(await bridgeOn(world.store)) };
 }
 
@@ -139,6 +139,34 @@ test.each([
   const before = store.get(id);
   expect(await emit(payload)).toMatchObject({ ok: false, error, message: expect.stringContaining(cause) });
   expect(store.get(id)).toBe(before);
+});
+
+test("a card takes no secret and says where to enter it, and no event names its file", async () => {
+  const { heard, send, store, change, id, branch } = await open({ question: "API key?", secret: true });
+  expect(heard.started[0].questions[0].prompt).toContain("enter it in Pi");
+  const reply = await send({ kind: "answer", answers: { q1: { customText: "hunter2" } } });
+  expect(reply).toMatchObject({ error: "invalid_answer", message: expect.stringContaining("enter it in Pi") });
+  change(id, 0, { secret: "/secrets/file" });
+  await store.submit(id, { intent: "send", via: "terminal" });
+  expect(heard.completed[0].result.answers).toEqual({ q1: { values: [], labels: [], indices: [], secret: true } });
+  expect(JSON.stringify([reply, heard])).not.toMatch(/hunter2|\/secrets/);
+  expect(JSON.stringify(branch)).not.toContain("hunter2");
+});
+
+test("completed has the line comments that the model was sent", async () => {
+  const { heard, store, id } = await open({ question: "Go?", guess: "yes", context: "One\nTwo" });
+  store.edit(id, { ...store.get(id).draft, comments: [{ from: 2, to: 2, text: "Not this" }] });
+  await store.submit(id, { intent: "send", via: "terminal" });
+  expect(heard.completed[0].result.comments).toEqual([{ on: "context", lines: "2", quote: "Two", text: "Not this" }]);
+});
+
+test("asking back with a note on an option is about that option, for the model and in completed", async () => {
+  const { heard, send, result, id } = await open();
+  await send({ kind: "answer", mode: "elaborate", answers: { q2: { optionNotes: { o2: "How slow?" } } } });
+  expect(result(id)).toMatchObject({ status: "clarify", about: { question: "Checks?", option: "Types" } });
+  expect(heard.completed[0].result.elaboration.items).toMatchObject([
+    { target: { kind: "option", optionValue: "o2" }, question: { id: "q2" }, selected: false },
+  ]);
 });
 
 test("only one blocking flow is announced at a time, and each ends with completed", async () => {

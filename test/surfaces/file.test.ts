@@ -4,6 +4,7 @@ import { join } from "node:path";
 import * as fc from "fast-check";
 import { afterAll, describe, expect, test } from "vitest";
 import { FileSurface } from "../../src/hosts/pi/file/index.ts";
+import { updateJsonFile } from "../../src/hosts/shared/json-file.ts";
 import { conformance } from "../support/conformance.ts";
 import { memoryStore } from "../support/store.ts";
 
@@ -102,6 +103,7 @@ describe("as people save it", () => {
     [DATABASE, '""', { skipped: true }],
     [{ question: "Workers?", options: [4, 2, 1] }, "1", { selected: ["1"] }],
     [{ question: "Go on?", type: "yesno" }, "false", { selected: ["No"] }],
+    [{ question: "Go on?", options: ["Yes, deploy", "No, wait"] }, "false", { selected: ["No, wait"] }],
     [{ question: "Port?" }, "8080", { text: "8080" }],
     [CHECKS, '"lint, tests"', { selected: ["Lint", "Tests"] }],
     [CHECKS, '[3, "lint", "fuzzing"]', { selected: ["Lint", "Tests"], text: "fuzzing" }],
@@ -165,6 +167,50 @@ test.each([
     expect(store.get(id).draft.answers[0].picks).toEqual([1]);
   },
 );
+
+test("while the journal fails, the answers stay in the file, and they are taken once it works", async () => {
+  const { save, filled, read, answers, exists, disk, warnings } = await open(DATABASE);
+  const text = filled("2");
+  disk.isFull = true;
+  await save(text);
+  expect([answers(), read(), warnings]).toEqual([undefined, text, [expect.stringContaining("no space left")]]);
+  disk.isFull = false;
+  await save(text);
+  expect([answers(), exists()]).toEqual([[{ selected: ["SQLite"] }], false]);
+});
+
+test("an answer that was changed after the first was taken is named, and stays in the file", async () => {
+  const { save, filled, read, answers, exists, warnings } = await open(DATABASE);
+  const [first, second] = [filled("2"), filled("1")];
+  await save(first);
+  await save(first);
+  expect([exists(), warnings]).toEqual([false, []]);
+  await save(second);
+  expect([answers(), read()]).toEqual([[{ selected: ["SQLite"] }], second]);
+  expect(warnings).toEqual([expect.stringMatching(/already answered \(file\) with “SQLite”.*was not sent/)]);
+});
+
+test.each([
+  ["adds a request", [{ path: ["requests", -1], value: { id: "zz" } }]],
+  ["removes the file", "remove"],
+])("an editor's save survives a run that %s at that moment", async (_name, edits) => {
+  const { surface, filled, read } = await open(DATABASE);
+  const saves = [filled('"mine"')];
+  await updateJsonFile(surface.path, (file) => {
+    for (const text of saves.splice(0)) writeFileSync(surface.path, text);
+    return edits === "remove" && file.requests[0].questions[0].answer ? [] : edits;
+  });
+  expect(read()).toContain('"answer": "mine"');
+  expect(JSON.parse(read()).requests).toHaveLength(edits === "remove" ? 1 : 2);
+});
+
+test("a secret is not taken from the file, which says where to enter it", async () => {
+  const { save, filled, read, warnings, branch, answers } = await open({ question: "Key?", secret: true }, DATABASE);
+  expect(read()).toContain("enter it in Pi");
+  for (const text of [filled('"hunter2"', "1"), filled("null ", "1")]) await save(text);
+  expect([answers(), warnings[0]]).toEqual([undefined, expect.stringContaining("enter it in Pi")]);
+  expect(JSON.stringify([warnings, branch])).not.toContain("hunter2");
+});
 
 test("a note on the whole request is sent", async () => {
   const { save, filled, result, id } = await open(DATABASE);
