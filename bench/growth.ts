@@ -1,12 +1,13 @@
 // Time and allocated memory at ten times a size.
 import { Session } from "node:inspector/promises";
 import { readCall } from "../src/core/call/read.ts";
+import { readBranch } from "../src/hosts/pi/branch.ts";
 import { readResponse } from "../src/hosts/pi/events/response.ts";
 import { readAnswers } from "../src/hosts/pi/file/answers.ts";
 import { fileRequest, readFiled } from "../src/hosts/pi/file/format.ts";
 import { parseProse } from "../src/hosts/pi/prose/parse.ts";
-import { parseJsonText } from "../src/hosts/shared/json-file.ts";
-import { replay } from "../src/store/journal.ts";
+import { editJsonText, parseJsonText } from "../src/hosts/shared/json-text.ts";
+import { replay } from "../src/store/replay.ts";
 import { openPanel } from "../test/support/panel.ts";
 import { formOf } from "../test/support/store.ts";
 import { median, ms, repeat } from "./figure.ts";
@@ -36,7 +37,21 @@ const JOBS = {
     25,
     (size) => parseProse.bind(null, "Which one?\n\n1. Alpha: one\n2. Beta: two\n\n".repeat(size)),
   ],
-  "Journal replay, 10,000 entries": [10_000, (size) => replay.bind(null, longBranch(size))],
+  "Journal replay, 10,000 entries": [
+    10_000,
+    (size) => {
+      const branch = longBranch(size);
+      return () => replay(readBranch(branch));
+    },
+  ],
+  "Filing four questions of 500 options, beside four more": [
+    500,
+    (size) => {
+      const entry = fileRequest({ ...formOf({ questions: list(4, () => call(size)) }), id: "a" }, "s");
+      const text = JSON.stringify({ requests: [entry] }, null, 2);
+      return () => editJsonText(text, [{ path: ["requests", -1], value: entry }]);
+    },
+  ],
   "Pending file, 500 options ticked": [
     500,
     (size) => {

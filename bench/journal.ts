@@ -1,10 +1,17 @@
 import { execFileSync } from "node:child_process";
-import { memoryStore } from "../test/support/store.ts";
+import { mkdtempSync, readdirSync, rmSync, statSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { withAnswer } from "../src/core/draft.ts";
+import { withDraftFiles } from "../src/hosts/shared/draft-files.ts";
+import { secretsIn } from "../src/secrets/files.ts";
+import { Store } from "../src/store/store.ts";
+import { formOf, memoryStore } from "../test/support/store.ts";
 import { median, ms, repeat } from "./figure.ts";
 
-/** A branch in which every hundred entries hold one request, typed over five seconds and answered. */
+/** A branch in which every hundred entries hold one request and its answer. */
 export function longBranch(length) {
-  const { store, ask, tick, branch } = memoryStore();
+  const { store, ask, change, branch } = memoryStore();
   const message = (fields) =>
     branch.push({ type: "message", message: { content: [{ type: "text", text: "Words" }], ...fields } });
   while (branch.length < length) {
@@ -15,10 +22,7 @@ export function longBranch(length) {
       content: [{ type: "toolCall", name: "ask_user", id: callId }],
     });
     const id = ask({ question: `Question ${callId}?`, options: ["Alpha", "Beta", "Gamma"] }, { callId, onEnd() {} });
-    for (let second = 1; second <= 5; second++) {
-      store.edit(id, { type: "text", q: 0, text: "word ".repeat(second) });
-      tick();
-    }
+    change(id, 0, { text: "word ".repeat(5) });
     store.submit(id, { intent: "send", via: "terminal" });
     message({ role: "toolResult", toolName: "ask_user", toolCallId: callId, details: { status: "answered" } });
     while (branch.length % 100 > 0)
@@ -34,21 +38,22 @@ async function restoreTime(length) {
   return median(await repeat(9, once));
 }
 
-/** Bytes added by ten minutes at five keys a second, each entry with the fields that Pi wraps around it. */
+/** Bytes on disk, in the journal and the draft's file, after ten minutes at five keys a second. Less the paste itself. */
 function typingBytes(paste) {
-  const { store, ask, tick, branch } = memoryStore();
-  const id = ask({ question: "Notes?" });
+  const folder = mkdtempSync(join(tmpdir(), "ask-bench-"));
+  const entries = [];
+  const journal = withDraftFiles({ append: (entry) => entries.push(entry), read: () => entries }, folder);
+  const store = new Store({ journal, secrets: secretsIn(folder), warn: console.error });
+  const { id } = store.ask(formOf({ question: "Notes?" }));
   let text = paste;
-  store.edit(id, { type: "text", q: 0, text });
-  tick();
-  const before = branch.length;
   for (let key = 0; key < 3000; key++) {
     text += "typed words "[key % 12];
-    store.edit(id, { type: "text", q: 0, text });
-    if (key % 5 === 4) tick();
+    store.edit(id, withAnswer(store.get(id).draft, 0, { text }));
+    if (key % 5 === 4) store.save();
   }
-  const wrapper = { id: "12345678", parentId: "12345678", timestamp: new Date().toISOString() };
-  return branch.slice(before).reduce((sum, entry) => sum + JSON.stringify({ ...entry, ...wrapper }).length + 1, 0);
+  const files = readdirSync(folder).reduce((sum, name) => sum + statSync(join(folder, name)).size, 0);
+  rmSync(folder, { recursive: true });
+  return JSON.stringify(entries).length + files - paste.length;
 }
 
 export async function journalFigures() {
