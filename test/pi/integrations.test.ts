@@ -68,7 +68,9 @@ test.each([true, false])(
     await expect.poll(() => box.read("output")).toContain("waiting");
     expect(state()).toBe("blocked");
     expect(box.read("output").split("\x07\x1bPtmux;")).toHaveLength(notify ? 2 : 1);
-    terminal.press("M-a", "Enter");
+    terminal.press("M-a");
+    await terminal.panel("MySQL");
+    terminal.press("Enter");
     await expect.poll(state).toBe("done");
   },
 );

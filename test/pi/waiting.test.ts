@@ -196,15 +196,17 @@ describe("the typing guard", () => {
 
   test("opens on Alt+A, and gives the text back afterwards", async () => {
     const { box, terminal } = await interrupted();
-    // All in one read, as over a slow connection.
+    // All in one read, as over a slow connection. The text counts, but a panel that was not seen sends nothing.
     terminal.type("\x1baDuck\r");
+    await terminal.panel("Sends: “Duck”");
+    terminal.press("Enter");
     expect((await box.results(2))[0].answers[0].text).toBe("Duck");
     expect(await terminal.sees("Reply 2.")).toContain("please also");
   });
 
   test("leaves another screen its keys", async () => {
     const box = sandbox({ script: [{ after: "now", ...ask(DATABASE) }] });
-    const terminal = await box.terminal();
+    const terminal = await box.terminal({ rows: 45 });
     await terminal.say("go");
     await terminal.say("/ask-settings");
     await terminal.sees("ask_user settings");

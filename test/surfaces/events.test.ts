@@ -71,7 +71,7 @@ test("started describes the form with opaque ids and values", async () => {
       questions: [
         {
           id: "q1",
-          label: "Database",
+          label: "Database?",
           prompt: "Database?\n\nBackground.",
           type: "single",
           required: true,
@@ -82,7 +82,7 @@ test("started describes the form with opaque ids and values", async () => {
         },
         {
           id: "q2",
-          label: "Checks",
+          label: "Checks?",
           prompt: "Checks?",
           type: "multi",
           required: false,
@@ -91,7 +91,7 @@ test("started describes the form with opaque ids and values", async () => {
             { value: "o2", label: "Types" },
           ],
         },
-        { id: "q3", label: "Name", prompt: "Name?", type: "single", required: false, options: [] },
+        { id: "q3", label: "Name?", prompt: "Name?", type: "single", required: false, options: [] },
       ],
     },
   ]);

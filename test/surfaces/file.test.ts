@@ -123,7 +123,7 @@ test.each([
   [DATABASE, "“SQLite”", /straight double quotes/],
   [{ question: "Name?", options: ["Ab", "aB"] }, '"ab"', /“Name\?”: “ab” fits options 1 and 2/],
   [{ ...DATABASE, allowFreeform: false }, '"Oracle"', /takes no own answer/],
-  [{ ...DATABASE, required: true }, '""', /“Database” needs an answer/],
+  [{ ...DATABASE, required: true }, '""', /“Which database\?” needs an answer/],
 ])("bad answer %# gets one message, and the file and the request stay", async (question, written, message) => {
   const { save, filled, read, warnings, store, id } = await open(question);
   const [text, before] = [filled(written), store.get(id)];
@@ -133,19 +133,22 @@ test.each([
   expect(store.get(id)).toBe(before);
 });
 
-test("another encoding, a later version and a file past the limit are named, and never overwritten", async () => {
+test("another encoding, a later version, a file past the limit and a code fence are named, and never overwritten", async () => {
   const { save, filled, warnings, surface, store, ask } = await open(DATABASE);
   const text = filled("1");
   for (const content of [
     Buffer.from(text, "latin1"),
     text.replace('"version": 1', '"version": 2'),
     text + " ".repeat(17e6),
+    `\`\`\`json\n${text}\`\`\``,
   ]) {
     await save(content);
     await expect(surface.add(store.get(ask({ question: "More?" })).request)).rejects.toThrow();
     expect(readFileSync(surface.path).equals(Buffer.from(content))).toBe(true);
   }
-  expect(warnings).toEqual([/not UTF-8/, /"version" is not 1/, /16 MB/].map((cause) => expect.stringMatching(cause)));
+  expect(warnings).toEqual(
+    [/not UTF-8/, /"version" is not 1/, /16 MB/, /remove the ``` lines/].map((cause) => expect.stringMatching(cause)),
+  );
 });
 
 test.each([
@@ -162,7 +165,7 @@ test.each([
     await save(text.replace('"answer": 2', '"answer": 1'));
     expect(warnings).toEqual([
       expect.stringContaining(cause),
-      expect.stringContaining("“Database”, the draft here differs"),
+      expect.stringContaining("“Which database?”, the draft here differs"),
     ]);
     expect(store.get(id).draft.answers[0].picks).toEqual([1]);
   },

@@ -24,7 +24,10 @@ export async function parseJsonText(text: string): Promise<JsonObject> {
     const cause = printParseErrorCode(error.error)
       .replace(/\B[A-Z]/g, " $&")
       .toLowerCase();
-    const advice = cause === "invalid symbol" ? ' (text needs straight double quotes: "like this")' : "";
+    const mend = text.startsWith("```", error.offset)
+      ? "remove the ``` lines"
+      : 'text needs straight double quotes: "like this"';
+    const advice = cause === "invalid symbol" ? ` (${mend})` : "";
     throw new Error(`line ${text.slice(0, error.offset).split("\n").length}: ${cause}${advice}`);
   }
   if (!isObject(value)) throw new Error("it must hold one JSON object");
