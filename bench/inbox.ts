@@ -59,7 +59,8 @@ async function latencyFigures({ data, order }) {
 function listTimes(count) {
   return withAsker(async ({ agentDir, order }) => {
     await order("fill", count, 100);
-    const options = { env: { ...process.env, PI_CODING_AGENT_DIR: agentDir }, maxBuffer: 2 ** 28, encoding: "utf8" };
+    // A variable such as NODE_EXTRA_CA_CERTS would slow both starts, and flatter the ratio.
+    const options = { env: { PI_CODING_AGENT_DIR: agentDir }, maxBuffer: 2 ** 28, encoding: "utf8" };
     const list = () => spawnSync(process.execPath, [join(ROOT, "dist/hosts/cli/bin.js"), "list"], options);
     const listed = list().stdout.split("\n").length - 1;
     if (listed !== count) throw new Error(`list printed ${listed} lines for ${count} requests.`);

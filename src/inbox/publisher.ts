@@ -111,8 +111,9 @@ export class Publisher {
   #onFile(stem: string, kind: Kind): void {
     if (!stem.startsWith(this.#group)) return;
     const posting = [...this.#postings.values()].find((each) => each.stem === stem);
-    // The other process may have ended, and then this one takes over.
-    if (!posting && [...this.#foreign.values()].includes(stem)) this.#adopt(stem);
+    const foreign = [...this.#foreign.values()];
+    // The other process may have ended, and then this one takes over all that it had.
+    if (!posting && foreign.includes(stem)) for (const each of foreign) this.#adopt(each);
     else if (kind === "draft") posting?.pullDraft();
     else if (kind === "reply") posting?.takeReply();
   }

@@ -240,6 +240,25 @@ test("a process that got a dead asker's id is not taken for it", async () => {
   expect(results(resume().store)).toEqual([QUEUED]);
 });
 
+test("a session that is open in two processes has one owner, and the other takes over after a kill -9", async () => {
+  const { box, look, resume } = stored();
+  const module = join(import.meta.dirname, "../../src/inbox/process.ts");
+  const code = `console.log(require(${JSON.stringify(module)}).thisProcess()); process.stdin.resume();`;
+  const other = spawn(process.execPath, ["-e", code]);
+  onTestFinished(() => other.kill());
+  const owner = String(await once(other.stdout, "data")).trim();
+  for (const name of box.files("open")) change(join(box.folder, name), { owner });
+  const { store } = resume();
+  expect([results(store), box.files("open").length]).toEqual([[], 2]);
+  other.kill("SIGKILL");
+  await once(other, "exit");
+  const inbox = look();
+  const [{ request, draft }] = inbox.open();
+  await inbox.submit(request.id, { intent: "cancel", via: "phone", replacement: draft });
+  await until(() => store.open().length === 0);
+  expect(results(store)).toMatchObject([QUEUED, { status: "cancelled" }]);
+});
+
 test("other users can read nothing, whatever the umask and the folder's mode were", async () => {
   const box = machine();
   const umask = process.umask(0);

@@ -1,5 +1,5 @@
 // The built command, against askers in this process and in others.
-import { mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
+import { mkdirSync, readdirSync, readFileSync, statSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import manifest from "../../package.json" with { type: "json" };
@@ -288,6 +288,9 @@ describe("ask", () => {
   });
 });
 
-test("the bin runs by itself", async () => {
-  expect((await machine().start(["list"], { program: [BIN] }).ended).code).toBe(0);
+test("the bin runs through a link", async () => {
+  const box = machine();
+  const link = join(box.agentDir, "ask-anywhere");
+  symlinkSync(BIN, link);
+  expect((await box.start(["--version"], { program: [link] }).ended).stdout).toBe(`${manifest.version}\n`);
 });
