@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { expect, test } from "vitest";
-import { ask, askLater, DATABASE, NAME, sandbox } from "../support/pi.ts";
+import { ask, askLater, DATABASE, NAME, sandbox, saved } from "../support/pi.ts";
 import { textOf, until } from "../support/sandbox.ts";
 
 function hosted(script, args = [], onDialog = undefined) {
@@ -62,7 +62,7 @@ test("a message gets past a dialog that the host keeps out of sight", async () =
 test("a draft is kept across a restart", async () => {
   const { box, host, choose } = hosted([ask({ ...DATABASE, multiple: true })]);
   await choose("MySQL");
-  await until(() => box.entries().some(({ data }) => data?.op === "draft"));
+  await saved(box, '"picks":[2]');
   host.child.kill("SIGKILL");
   (await box.rpc(["-c"]).dialog()).choose("Done");
   expect((await box.results(2)).at(-1).answers[0].selected).toEqual(["MySQL"]);

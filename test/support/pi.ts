@@ -23,9 +23,8 @@ export async function prompted(options, terminalOptions = undefined) {
   return { box, terminal };
 }
 
-/** Types into the panel, and waits until a saved draft has it. */
-export async function typeSaved(box, terminal, text) {
-  terminal.type(text);
+/** Waits until a saved draft's JSON holds the text. */
+export async function saved(box, text) {
   const folder = "agent/ask-anywhere/drafts";
   const path = join(box.dir, folder);
   await until(
@@ -35,6 +34,11 @@ export async function typeSaved(box, terminal, text) {
         (name) => name.endsWith(".json") && box.read(join(folder, name))?.includes(text),
       ),
   );
+}
+
+export function typeSaved(box, terminal, text) {
+  terminal.type(text);
+  return saved(box, text);
 }
 
 /** Puts the panel away, from a text field or from the rows. */

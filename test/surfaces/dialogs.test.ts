@@ -68,9 +68,15 @@ test("going back keeps what was entered, and the review can change an answer", a
   expect(host.result().answers).toMatchObject([{ text: "ledgers" }, { selected: ["SQLite"] }]);
 });
 
-test.each([DATABASE, "Name?"])("a cancel faster than a person's has shown nothing", async (question) => {
+test.each([
+  [DATABASE, ["select"]],
+  ["Name?", ["input", "select"]],
+])("a cancel faster than a person's has shown nothing", async (question, methods) => {
   const host = open({ questions: [question] });
-  await host.reply(undefined, 5);
+  for (const method of methods) {
+    expect(host.dialog.method).toBe(method);
+    await host.reply(undefined, 5);
+  }
   expect([host.left, host.result(), host.dialog]).toEqual([["unseen"], undefined, undefined]);
 });
 

@@ -1,4 +1,4 @@
-// Wires an RPC host: its dialogs, and a status line while a request is open.
+// Wires an RPC host: its dialogs, the page for what they cannot take, and a status line while a request is open.
 
 import { DialogsSurface } from "../../ui/dialogs/index.ts";
 import { Queue } from "./inbox/queue.ts";
@@ -6,12 +6,15 @@ import type { Front, Runtime } from "./runtime.ts";
 import { Attention, holdingUp } from "./status/attention.ts";
 import { dockParts } from "./status/dock.ts";
 import { herdrSignal } from "./status/signals.ts";
+import { Stops } from "./stops.ts";
+import { LazyWindow } from "./window.ts";
 
 export class RpcFront implements Front {
   readonly queue: Queue;
   readonly #runtime: Runtime;
   readonly #dialogs: DialogsSurface;
   readonly #attention: Attention;
+  readonly #window: LazyWindow;
   #status?: string;
 
   constructor(runtime: Runtime) {
@@ -19,9 +22,13 @@ export class RpcFront implements Front {
     const { store, ctx, pi } = runtime;
     this.queue = new Queue(runtime);
     this.#attention = new Attention([herdrSignal(pi.events)]);
+    this.#window = new LazyWindow(runtime, this.queue, () => {});
+    const stops = new Stops(pi);
     this.#dialogs = new DialogsSurface({
       store: this.queue,
       ui: ctx.ui,
+      isStopping: () => stops.isStopping(),
+      pageOf: (id) => this.#window.address(id),
       onLeft: (id, reason) => store.release(reason, id),
     });
     this.queue.subscribe(({ type }) => type !== "edited" && this.refresh());
@@ -49,6 +56,7 @@ export class RpcFront implements Front {
 
   dispose(): void {
     this.#dialogs.dispose();
+    this.#window.dispose();
     this.#attention.update([]);
   }
 }

@@ -1,11 +1,13 @@
 // The dialogs surface: requests go through an RPC host's own dialogs, one at a time.
 import type { Change, Requests } from "../../store/requests.ts";
-import { Dialogs, type HostDialogs, Interruption } from "./host.ts";
+import { Dialogs, Interruption, type RpcHost } from "./host.ts";
 import { Walk } from "./walk.ts";
+import { wayElsewhere } from "./wording.ts";
 
-export interface DialogsHost {
+export interface DialogsHost extends RpcHost {
   store: Requests;
-  ui: HostDialogs;
+  /** The address of the request's page, for what the host cannot show. Undefined if it cannot be served. */
+  pageOf(id: string): Promise<string | undefined>;
   /** The request stays open with no dialog on screen, so no call may go on waiting for it. */
   onLeft(id: string, reason: "later" | "unseen"): void;
 }
@@ -50,14 +52,17 @@ export class DialogsSurface {
   }
 
   async #show(id: string): Promise<void> {
-    const { store, ui, onLeft } = this.#host;
+    const { store, pageOf, onLeft } = this.#host;
     const current = { id, abort: new AbortController() };
     this.#current = current;
+    const dialogs = new Dialogs(this.#host, current.abort.signal);
     let reason: "later" | "unseen" = "later";
+    let wasStopped = false;
     try {
-      await new Walk(store, id, new Dialogs(ui, current.abort.signal)).run();
+      await new Walk(store, id, dialogs, () => pageOf(id)).run();
     } catch (error) {
       if (!(error instanceof Interruption) || error.reason === "unseen") reason = "unseen";
+      else wasStopped = error.reason === "stopped";
     }
     if (this.#current !== current) return;
     this.#current = undefined;
@@ -66,5 +71,9 @@ export class DialogsSurface {
       onLeft(id, reason);
     }
     this.#showNext();
+    if (!wasStopped) return;
+    // Not /question: the ACP adapter waits for a run after any command, and an answer does not restart a stopped one.
+    const way = wayElsewhere(await pageOf(id));
+    if (store.getOpen(id)) dialogs.tell(`The question stays open. To answer it, ${way}`, "info");
   }
 }

@@ -1,13 +1,14 @@
 // Takes a person through one request, a dialog at a time. Each row of a dialog stands for actions of the reducer.
 import { Answering } from "../../core/answering.ts";
 import type { Focus } from "../../core/focus.ts";
+import { isDone } from "../../core/receipt.ts";
 import type { Action } from "../../core/reduce/step.ts";
 import { OWN_ROW, SKIP_ROW } from "../../core/rows.ts";
 import { brief } from "../../core/text.ts";
 import { WORDS } from "../../core/words.ts";
 import type { Item, Requests } from "../../store/requests.ts";
-import type { Dialogs } from "./host.ts";
-import { optionRows, previewsText, questionTitle, reviewTitle } from "./wording.ts";
+import { type Dialogs, NO_BOX } from "./host.ts";
+import { optionRows, paragraphs, previewsText, questionTitle, reviewTitle, wayElsewhere } from "./wording.ts";
 
 type Row = [text: string, act: () => unknown] | false;
 
@@ -20,14 +21,18 @@ export class Walk {
   readonly #isOpen: () => boolean;
   readonly #dialogs: Dialogs;
   readonly #answering: Answering;
+  readonly #page: () => Promise<string | undefined>;
   #isPutOff = false;
+  /** Where to type. Set once the host has failed to show a text box, or a secret is asked for. */
+  #elsewhere?: string;
   /** The free-text question whose box was just left, which now shows its other choices. */
   #backedOut?: number;
 
-  constructor(store: Requests, id: string, dialogs: Dialogs) {
+  constructor(store: Requests, id: string, dialogs: Dialogs, page: () => Promise<string | undefined>) {
     const item = store.get(id) as Item;
     this.#isOpen = (): boolean => store.getOpen(id) !== undefined;
     this.#dialogs = dialogs;
+    this.#page = page;
     this.#answering = new Answering({
       form: item.request,
       draft: () => (store.get(id) ?? item).draft,
@@ -42,8 +47,9 @@ export class Walk {
     while (this.#isOpen() && !this.#isPutOff) {
       const { focus } = this.#answering;
       if (focus?.q !== this.#backedOut) this.#backedOut = undefined;
+      if (focus?.question.secret && !this.#elsewhere) await this.#offerPage();
       if (!focus) await this.#review();
-      else if (focus.question.options.length > 0 || focus.question.secret || this.#backedOut !== undefined)
+      else if (focus.question.options.length > 0 || this.#elsewhere || this.#backedOut !== undefined)
         await this.#question(focus);
       else await this.#ownAnswer(focus);
     }
@@ -53,7 +59,21 @@ export class Walk {
     const answering = this.#answering;
     for (const action of actions) answering.act(action);
     await answering.pending;
-    if (answering.notice) this.#dialogs.warn(answering.notice.message);
+    if (answering.notice) this.#dialogs.tell(answering.notice.message);
+  }
+
+  async #offerPage(): Promise<void> {
+    this.#elsewhere = `To type an answer, ${wayElsewhere(await this.#page())}`;
+    // An editor makes a link of an address in a message, and perhaps not of one in a dialog's title.
+    if (this.#isOpen()) this.#dialogs.tell(this.#elsewhere, "info");
+  }
+
+  /** Undefined if the person backed out of the box, or the host has none. */
+  async #text(title: string, draft: string, placeholder?: string): Promise<string | undefined> {
+    const text = await this.#dialogs.text(title, draft, placeholder);
+    if (text !== NO_BOX) return text;
+    await this.#offerPage();
+    return undefined;
   }
 
   #enterOn(q: number, row: number): Promise<void> {
@@ -66,20 +86,20 @@ export class Walk {
     return () =>
       JSON.stringify(this.#answering.receipt) === shown
         ? this.#act(action)
-        : this.#dialogs.warn("The answers were changed elsewhere. Check them, and choose again.");
+        : this.#dialogs.tell("The answers were changed elsewhere. Check them, and choose again.");
   }
 
   async #menu(title: string, offered: Row[]): Promise<void> {
     const rows = offered.filter((row) => row !== false);
     const value = await this.#dialogs.select(
-      title,
+      paragraphs(title, this.#elsewhere),
       rows.map(([text]) => text),
     );
     if (value === undefined) return this.#act({ type: "cancel", isConfirmed: true });
     const row = rows.find(([text]) => text === value);
     if (row) return void (await row[1]());
     // Showing the same rows again to a host that ignores them would never end.
-    this.#dialogs.warn(
+    this.#dialogs.tell(
       `“${brief(value, 60)}” is not one of the choices. The question stays open: /question shows it again.`,
     );
     this.#isPutOff = true;
@@ -88,7 +108,7 @@ export class Walk {
   async #ownAnswer(focus: Focus): Promise<void> {
     const { q, question, answer } = focus;
     const title = questionTitle(this.#answering.form, focus);
-    const text = await this.#dialogs.text(title, answer.text, question.placeholder ?? question.guess?.text);
+    const text = await this.#text(title, answer.text, question.placeholder ?? question.guess?.text);
     this.#backedOut = q;
     if (text === undefined) return;
     const goesOn = !question.multiple && (question.options.length === 0 || text.trim() !== "");
@@ -97,7 +117,7 @@ export class Walk {
 
   async #askBack(): Promise<void> {
     const { askBack } = this.#answering.draft;
-    const text = await this.#dialogs.text(WORDS.askBackPrompt, askBack);
+    const text = await this.#text(WORDS.askBackPrompt, askBack);
     const typed: Action = { type: "input", field: "askBack", text: text ?? askBack };
     await this.#act(typed, { type: text?.trim() ? "clarify" : "escape" });
   }
@@ -106,7 +126,7 @@ export class Walk {
     const { draft } = this.#answering;
     const note = focus ? focus.answer.note : draft.note;
     const editNote = async (): Promise<void> => {
-      const text = await this.#dialogs.text(focus ? WORDS.questionNote : WORDS.requestNote, note);
+      const text = await this.#text(focus ? WORDS.questionNote : WORDS.requestNote, note);
       if (text === undefined) return;
       await this.#act({ type: "input", q: focus?.q, field: focus ? "note" : "requestNote", text }, { type: "enter" });
     };
@@ -116,7 +136,10 @@ export class Walk {
     return [
       [textRow(WORDS.note, note), editNote],
       [textRow(WORDS.askBack, draft.askBack, true), () => this.#askBack()],
+      this.#elsewhere !== undefined && ["Show what was typed there", () => {}],
       [WORDS.later, putOff],
+      // In an ACP editor, a dialog cannot be dismissed without stopping the run.
+      [WORDS.cancel, () => this.#act({ type: "cancel", isConfirmed: true })],
     ];
   }
 
@@ -125,15 +148,21 @@ export class Walk {
     const { multiple, guess } = question;
     const previews = previewsText(question);
     const choose = (row: number): unknown => (multiple ? this.#act({ type: "choose", q, row }) : this.#enterOn(q, row));
+    const isTypedElsewhere = this.#elsewhere !== undefined && question.options.length === 0;
     return this.#menu(questionTitle(this.#answering.form, focus), [
       ...optionRows(focus).map((text, row): Row => [text, () => choose(row)]),
       guess?.text !== undefined &&
         !answer.text && [`Use “${brief(guess.text, 200)}” (${WORDS.recommended})`, () => this.#enterOn(q, OWN_ROW)],
       question.freeform &&
         !question.secret && [textRow(WORDS.own, answer.text, entry.unsent !== ""), () => this.#ownAnswer(focus)],
-      (multiple || entry.secret !== "") && ["Done", this.#unlessChanged({ type: "confirm", q })],
+      (multiple || (this.#elsewhere !== undefined && isDone(entry))) && [
+        "Done",
+        this.#unlessChanged({ type: "confirm", q }),
+      ],
       !question.required && [WORDS.skip, () => this.#enterOn(q, SKIP_ROW)],
       previews !== "" && ["Show the previews…", () => this.#dialogs.select(previews, ["Back"])],
+      isTypedElsewhere &&
+        q + 1 < this.#answering.form.questions.length && ["Next", () => this.#act({ type: "goto", q: q + 1 })],
       q > 0 && ["Back", () => this.#act({ type: "goto", q: q - 1 })],
       ...this.#commonRows(focus),
     ]);

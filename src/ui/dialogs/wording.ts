@@ -7,7 +7,12 @@ import type { Form, Question } from "../../core/types.ts";
 import { WORDS } from "../../core/words.ts";
 import { SECRET_ELSEWHERE } from "../../core/written.ts";
 
-function paragraphs(...texts: (string | undefined | false)[]): string {
+/** The way to a request without the host's dialogs. An address ends the sentence, so that no full stop joins the link. */
+export function wayElsewhere(address: string | undefined): string {
+  return address ? `open ${address}` : "run ask-anywhere in a terminal.";
+}
+
+export function paragraphs(...texts: (string | undefined | false)[]): string {
   return texts.filter(Boolean).join("\n\n");
 }
 
