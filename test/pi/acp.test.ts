@@ -45,13 +45,20 @@ test.each([
   expect(results).toMatchObject([{ status: "pending" }, { answers: [{ selected: ["MySQL"] }] }]);
 });
 
-test("Later ends the turn, /question shows the request again, and the Cancel row dismisses it", async () => {
+test("Later ends the turn, and /question shows the request again", async () => {
   const { box, editor, turn } = await asked(DATABASE);
   await editor.choose("Later");
   await turn;
-  void editor.prompt("/question");
+  const next = editor.prompt("/question");
+  await editor.choose("SQLite");
+  expect(await next).toMatchObject({ stopReason: "end_turn" });
+  expect((await box.results(3)).map(({ status }) => status)).toEqual(["pending", "answered"]);
+});
+
+test("the Cancel row dismisses a request", async () => {
+  const { box, editor } = await asked(DATABASE);
   await editor.choose("Cancel");
-  expect((await box.results(3)).map(({ status }) => status)).toEqual(["pending", "cancelled"]);
+  expect(await box.results(2)).toMatchObject([{ status: "cancelled" }]);
 });
 
 test("a form that starts with free text shows its lists, and the page takes the text", async () => {
