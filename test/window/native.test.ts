@@ -1,10 +1,11 @@
 // The real WebKit window, on a desktop of its own.
 import { execFileSync, spawn } from "node:child_process";
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { afterAll, beforeAll, beforeEach, describe, expect, onTestFinished, test } from "vitest";
 import { startDisplay } from "../support/display.ts";
 import { fakeBrowser, launch, scratch, setEnv } from "./desktop.ts";
-import { bystander, DATABASE, NAME } from "./rig.ts";
+import { bystander, DATABASE, NAME, PNG } from "./rig.ts";
 
 const SCREEN = { width: 1800, height: 1300 };
 /** More than openbox's title bar and borders take. */
@@ -123,14 +124,68 @@ describe.runIf(process.platform === "linux")("the native window, on Linux", () =
     await expect.poll(() => small.geometry(window)).toMatchObject({ width: 1008, height: 652 });
   });
 
+  test.each([
+    [
+      { width: 2048, height: 1400 },
+      { width: 2016, height: 1304 },
+    ],
+    [
+      { width: 2880, height: 2000 },
+      { width: 2400, height: 1800 },
+    ],
+  ])("at scale 2 on a screen of %j, it has its size and is wholly in view", async (screen, size) => {
+    const dense = await startDisplay(screen);
+    onTestFinished(() => dense.stop());
+    setEnv({ ...dense.env, GDK_SCALE: "2" });
+    await launch("native", NAME);
+    const window = await dense.find("What name?");
+    await expect.poll(() => dense.geometry(window)).toMatchObject(size);
+    const { x, y } = await dense.geometry(window);
+    expect([x + size.width <= screen.width, y + size.height <= screen.height]).toEqual([true, true]);
+  });
+
+  /** xclip serves the clipboard for as long as it runs. */
+  async function copy(content, type = "UTF8_STRING") {
+    const options = { env: { ...process.env, ...display.env }, stdio: ["pipe", "ignore", "ignore"] };
+    const xclip = spawn("xclip", ["-quiet", "-selection", "clipboard", "-target", type], options);
+    onTestFinished(() => xclip.kill());
+    xclip.stdin.end(content);
+    await expect.poll(() => clipboard(type)).toBe(String(content));
+  }
+  const clipboard = (type = "UTF8_STRING") => display.run("xclip", "-out", "-selection", "clipboard", "-target", type);
+
+  test("pastes text from the clipboard as it is, on a row too, and cuts to it", async () => {
+    const text = "all:\n\tcc -o café 'main.c' 日本語";
+    const { answer } = await launch("native", DATABASE);
+    await display.find("Which database?");
+    await copy(text);
+    await display.key("ctrl+v");
+    await expect.poll(() => answer().text).toBe(text);
+    await display.key("ctrl+v");
+    await expect.poll(() => answer().text).toBe(text + text);
+    await display.key("ctrl+a", "ctrl+x");
+    await expect.poll(clipboard).toBe(text + text);
+    await expect.poll(() => answer().text).toBe("");
+  });
+
+  test("pastes a picture from the clipboard, beside the text", async () => {
+    const { answer } = await launch("native", NAME);
+    await display.find("What name?");
+    await display.type("see");
+    await copy(PNG, "image/png");
+    await display.key("ctrl+v");
+    await expect.poll(answer).toMatchObject({ text: "see", images: [expect.stringMatching(/\.png$/)] });
+    expect(readFileSync(answer().images[0]).subarray(1, 4).toString()).toBe("PNG");
+  });
+
   test("nothing outlives a kill -9 of its parent", async () => {
     const env = { ...process.env, TMPDIR: scratch() };
     const parent = spawn(process.execPath, [join(import.meta.dirname, "parent.ts")], { env, stdio: "ignore" });
     onTestFinished(() => parent.kill("SIGKILL"));
     await display.find("Orphan?");
     const started = descendants(parent.pid);
-    // The bundler, the window, and WebKit's own.
-    expect(started.length).toBeGreaterThanOrEqual(3);
+    // The window, and WebKit's own.
+    expect(started.length).toBeGreaterThanOrEqual(2);
     parent.kill("SIGKILL");
     await expect.poll(() => processes().filter(([pid]) => started.includes(pid))).toEqual([]);
     await closed();

@@ -25,7 +25,8 @@ function paste(page: Page, event: ClipboardEvent): void {
   // Spreadsheets and word processors offer a picture of the copied text as well.
   const isDocument = text !== "" && data?.types.includes("text/html");
   if (q !== undefined && data?.files.length && !isDocument) page.pictures.attach(q, data.files);
-  else if (q !== undefined && data?.types.length === 0) void page.pictures.attachClipboard(q);
+  // WebKitGTK names no types for what another program copied, whether that is a picture or text.
+  else if (q !== undefined && !text && data?.types.length === 0) void page.pictures.attachClipboard(q);
   else if (!text || isIn(target, `${TEXT_BOXES}, ${DOCUMENTS}, dialog`) || isIn(event.target, TEXT_BOXES)) return;
   else if (page.act({ type: "paste", text: text.replaceAll("\r\n", "\n") })) {
     const { focus, field } = page.answering;
