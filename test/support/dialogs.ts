@@ -20,7 +20,13 @@ export function hostOn(store) {
     editor: show("editor"),
     notify: (text) => host.warnings.push(text),
   };
-  host.surface = new DialogsSurface({ store, ui, onLeft: (_id, reason) => host.left.push(reason) });
+  host.surface = new DialogsSurface({
+    store,
+    ui,
+    isStopping: async () => false,
+    pageOf: async () => undefined,
+    onLeft: (_id, reason) => host.left.push(reason),
+  });
   host.reply = async (value, ms = 1000) => {
     const { resolve } = host.dialog;
     host.dialog = undefined;
