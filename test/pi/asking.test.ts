@@ -65,7 +65,7 @@ test("two calls in one message are asked in order", async () => {
   const { box, terminal } = await prompted({
     script: [{ ask: [DATABASE, { question: "What name?", choices: '["ledger"]' }] }],
   });
-  expect(await terminal.panel("→ 1. PostgreSQL")).toContain("2 questions waiting · next: Name");
+  expect(await terminal.panel("→ 1. PostgreSQL")).toContain("2 questions waiting · next: What name?");
   terminal.press("Enter");
   await terminal.panel("→ 1. ledger");
   terminal.press("Enter");

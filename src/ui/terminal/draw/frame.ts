@@ -28,8 +28,8 @@ import { questionTabs } from "./tabs.ts";
 
 /** From this width on, a preview stands beside the options. */
 const WIDE = 96;
-/** The height at which a context, the options and a preview can all be read, one above the other. */
-const STACKED_HEIGHT = 21;
+/** The height that a context needs when a preview, or the reply to an Ask back, must be read in the same column. */
+const CROWDED_HEIGHT = 21;
 
 export interface Room {
   /** The terminal's width, margins included. */
@@ -96,8 +96,8 @@ function drawQuestion(scene: Scene, focus: Focus, common: Wants, { usual, most }
   const context = contextPane(scene, focus, pinned);
   const preview = previewPane(scene, focus, previewWidth);
   const previewLines = hasPreviews ? previewWant(scene, focus, previewWidth) : 0;
-  const isStacked = hasPreviews && !isBeside && context.want(1) > 0;
-  const height = isStacked ? Math.min(most, Math.max(usual, STACKED_HEIGHT)) : usual;
+  const isCrowded = scene.form.reply !== undefined || (hasPreviews && !isBeside && context.want(1) > 0);
+  const height = isCrowded ? Math.min(most, Math.max(usual, CROWDED_HEIGHT)) : usual;
   const wants: QuestionWants = {
     ...common,
     focused: focusedPart(focus),
