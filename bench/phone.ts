@@ -99,7 +99,9 @@ async function visitFigures({ address, pairing, ask }) {
     return { first, later };
   }).finally(() => browser.close());
   const [first, later] = ["first", "later"].map((kind) => median(visits.map((each) => each[kind].time)));
-  const kilobytes = Math.max(...visits.map((each) => each.first.bytes)) / 1000;
+  const [kilobytes, laterKilobytes] = ["first", "later"].map(
+    (kind) => Math.max(...visits.map((each) => each[kind].bytes)) / 1000,
+  );
   return [
     {
       what: `Phone: first visit, from the pairing link through the list to usable options (median of ${VISITS})`,
@@ -115,7 +117,7 @@ async function visitFigures({ address, pairing, ask }) {
     },
     {
       what: "Phone: transferred before the first question",
-      value: `${kilobytes.toFixed(1)} KB`,
+      value: `${kilobytes.toFixed(1)} KB (${laterKilobytes.toFixed(1)} KB on a later visit)`,
       target: "60 KB or less",
       met: kilobytes <= 60,
     },

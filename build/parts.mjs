@@ -1,4 +1,6 @@
 // What the build makes. Each part is a folder of dist/, and is rebuilt only when one of its files has changed.
+import { join } from "node:path";
+
 /** @import { BuildOptions, Plugin } from "esbuild" */
 /** @import { Part } from "../src/hosts/shared/built.mjs" */
 
@@ -26,6 +28,19 @@ const FOR_BROWSERS = { target: ["es2022", "safari16"], minify: true, jsx: "autom
 const MERMAID_APART = {
   name: "mermaid-apart",
   setup: (build) => build.onResolve({ filter: /^mermaid$/ }, () => ({ path: "../mermaid/mermaid.js", external: true })),
+};
+
+/**
+ * The page uses none of the schemas, but making them counts as an effect, which would keep them and their library in.
+ * @type {Plugin}
+ */
+const NO_UNUSED_SCHEMAS = {
+  name: "no-unused-schemas",
+  setup: (build) =>
+    build.onResolve({ filter: /^\..*\/types\.ts$/ }, ({ resolveDir, path }) => ({
+      path: join(resolveDir, path),
+      sideEffects: false,
+    })),
 };
 
 /**
@@ -69,7 +84,7 @@ export const PARTS = {
     entryPoints: ["src/ui/web/page/main.tsx"],
     format: "esm",
     splitting: true,
-    plugins: [MERMAID_APART],
+    plugins: [MERMAID_APART, NO_UNUSED_SCHEMAS],
   },
   "web/frame": {
     ...FOR_BROWSERS,

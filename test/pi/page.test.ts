@@ -1,9 +1,11 @@
 // An open page through what befalls real Pi: a reload, a crash, an Esc. And real Pi behind `serve`.
+import { spawnSync } from "node:child_process";
 import { chmodSync } from "node:fs";
 import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
 import { openRequest, ownAnswer, phoneOn, row, serve, shows } from "../serve/rig.ts";
 import { launchChromium } from "../support/browser.ts";
 import { ask, askLater, NAME, prompted, putAway, sandbox } from "../support/pi.ts";
+import { PI, until } from "../support/sandbox.ts";
 import { armed, button } from "../window/rig.ts";
 
 let browser = null;
@@ -124,4 +126,31 @@ test("a phone answers a call that waits, one that is held, and one whose Pi was 
   await box.run("-c", "-p", "go on");
   expect(await answered(box, 4)).toBe("three");
   await shows(row(page, questions[2]), "Sent");
+});
+
+test("a subagent is answered in its parent's page across a /reload, and then from a phone", async () => {
+  const child = `"${process.execPath}" "${PI}" --model scripted/seeing --no-session -p '[as child]'`;
+  const { box, terminal } = await prompted({
+    script: [{ tool: "bash", args: { command: `${child} </dev/null >/dev/null 2>&1 & echo $! >../child/pid` } }],
+    others: { child: [ask(NAME), ask({ question: "Which colour?" })] },
+  });
+  const pid = Number(await until(() => box.read("child/pid")));
+  box.stops.push(() => spawnSync("kill", ["-9", String(pid)]));
+  await terminal.panel(NAME.question);
+  terminal.press("C-r");
+  const page = await pageOf(terminal);
+  await putAway(terminal);
+  await terminal.say("/reload");
+  await terminal.sees(/Reloaded/i);
+  await ownAnswer(page).fill("ledger");
+  await expect.poll(() => page.getByRole("alert").innerText()).toBe("");
+  await button(page, "Submit").click();
+  expect((await box.results(2, "child"))[0].answers[0].text).toBe("ledger");
+
+  const phone = await phoneOn(browser, (await serve({ start: (args) => box.startCommand(...args) })).link);
+  await shows(row(phone, "Which colour?"), "project · subagent");
+  await openRequest(phone, "Which colour?");
+  await ownAnswer(phone).fill("blue");
+  await button(phone, "Submit").tap();
+  expect((await box.results(3, "child"))[1].answers[0].text).toBe("blue");
 });

@@ -70,9 +70,9 @@ test("the settings can open every question in the browser, and the page's menu s
   const terminal = await box.terminal();
   await terminal.say("go");
   const address = await addressOn(terminal);
-  await expect.poll(() => box.read("opened")).toBe(`${address}\n`);
   const page = await browser.newPage();
-  await page.goto(address);
+  await page.goto(await until(() => box.read("opened")));
+  expect(page.url()).toBe(address);
   await page.getByRole("radio").first().press("Control+=");
   await expect.poll(() => JSON.parse(box.read("agent/ask.json")).window).toEqual({ launcher: "browser", zoom: 110 });
 });

@@ -99,7 +99,7 @@ describe("pairing", () => {
     expect(replies.map(({ status }) => status).sort()).toEqual([200, 403]);
     const { token } = replies.find(({ json }) => json).json;
     expect(stored() + served.output.stdout).not.toContain(token);
-    expect(filesIn(box.data).map((path) => statSync(path).mode & 0o077)).not.toContain(0o044);
+    expect(filesIn(box.data).filter((path) => statSync(path).mode & 0o077)).toEqual([]);
   });
 
   test("a code lasts five minutes", () => {
@@ -209,7 +209,7 @@ describe("every route", () => {
     ];
     for (const headers of strangers) {
       expect(await statuses(headers)).toEqual(all(403));
-      for (const path of ["", "manifest.json", "assets/page/main.js"])
+      for (const path of ["", "manifest.json", "assets/any/page/main.js"])
         expect((await paired.get(path, headers)).status).toBe(403);
       expect((await paired.post("pair", { code }, { ...headers, authorization: null })).status).toBe(403);
     }
@@ -225,7 +225,7 @@ describe("every route", () => {
     expect(shell.text).not.toMatch(/database|shop/i);
     for (const path of links) expect([path, (await get(path)).status]).toEqual([path, 200]);
     expect(JSON.parse((await get("manifest.json")).text)).toMatchObject({ display: "standalone", start_url: "/" });
-    for (const path of ["assets/../../package.json", "assets/page/built.json", "list", "address.json"])
+    for (const path of ["assets/../../package.json", "assets/any/page/LICENSES.txt", "list", "address.json"])
       expect((await get(path)).status).toBeGreaterThan(400);
     for (const path of ["link", "close"]) expect((await paired.post(path, { url: "x" })).status).toBe(404);
   });

@@ -3,6 +3,7 @@ import { execFileSync, spawn } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { afterAll, beforeAll, beforeEach, describe, expect, onTestFinished, test } from "vitest";
+import { withAnswer } from "../../src/core/draft.ts";
 import { startDisplay } from "../support/display.ts";
 import { fakeBrowser, launch, scratch, setEnv } from "./desktop.ts";
 import { bystander, DATABASE, NAME, PNG } from "./rig.ts";
@@ -52,6 +53,19 @@ describe.runIf(process.platform === "linux")("the native window, on Linux", () =
     await expect.poll(async () => result() ?? (await display.key("Return"))).toBeDefined();
     expect(result().answers).toEqual([{ question: "Which database?", text: "2 replicas, <b>$'" }]);
     await closed();
+  });
+
+  test("stays open when another answer wins over what was typed in it", async () => {
+    const { store, id, answer } = await launch("native", NAME);
+    const window = await display.find("What name?");
+    await display.type("led");
+    await expect.poll(() => answer().text).toBe("led");
+    const { draft } = store.get(id);
+    await store.submit(id, { intent: "send", via: "file", replacement: withAnswer(draft, 0, { text: "other" }) });
+    // Another window's start takes far longer than this one's end would.
+    await launch("native", DATABASE);
+    await display.find("Which database?");
+    expect(await display.windows()).toContainEqual(window);
   });
 
   test("closing it or Esc keeps the request and its draft; settling elsewhere closes it", async () => {

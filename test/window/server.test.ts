@@ -47,7 +47,7 @@ describe("who may ask", () => {
   test("nothing is served without the token", async () => {
     const { get, post, token } = await serve();
     const near = `${token.slice(0, -1)}${token.endsWith("0") ? "1" : "0"}`;
-    const paths = ["/", "//", `/${near}/`, `/${token.slice(1)}/`, `/${near}/assets/page/main.js`, `/open/${token}`];
+    const paths = ["/", "//", `/${near}/`, `/${token.slice(1)}/`, `/${near}/assets/any/page/main.js`, `/open/${token}`];
     for (const path of [...paths, "assets/../../../package.json", "assets/page/../../index.ts", "assets/constructor/x"])
       expect([path, (await get(path)).status]).toEqual([path, 404]);
     for (const route of ["sync", "submit", "picture", "secret", "setting", "link", "close"])
@@ -151,7 +151,7 @@ describe("the shared draft", () => {
   });
 
   test("long replies and the page's files are compressed, and a build's files are kept for good", async () => {
-    const { get, post, page } = await serve({ question: "Long? ".repeat(500) });
+    const { get, post } = await serve({ question: "Long? ".repeat(500) });
     const zipped = { "accept-encoding": "gzip" };
     expect(JSON.parse(gunzipSync((await post("sync", { client: "c" }, zipped)).bytes).toString()).intro).toBeDefined();
     const script = /src="([^"]+)"/.exec((await get("")).text)[1];
@@ -160,7 +160,7 @@ describe("the shared draft", () => {
       expect.stringContaining("immutable"),
       (await get(script)).bytes,
     ]);
-    expect((await get(script.replace(page.build, "older"))).headers["cache-control"]).toBe("no-store");
+    expect((await get(script.replace(headers["x-ask-anywhere"], "older"))).headers["cache-control"]).toBe("no-store");
   });
 });
 

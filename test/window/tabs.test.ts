@@ -26,7 +26,8 @@ test("twenty tabs share the draft, and the last one submits", async () => {
 
 test("a page warns while its saves are refused, and saves once they are taken", async () => {
   const { page, answer } = await show(NAME);
-  const refusal = { status: 503, headers: { "x-ask-anywhere": "1" }, body: "Too much is being sent at once." };
+  const build = await page.locator("html").getAttribute("data-build");
+  const refusal = { status: 503, headers: { "x-ask-anywhere": build }, body: "Too much is being sent at once." };
   await page.route("**/sync", (route) =>
     route.request().postDataJSON().save ? route.fulfill(refusal) : route.fallback(),
   );
@@ -35,4 +36,14 @@ test("a page warns while its saves are refused, and saves once they are taken", 
   await page.unroute("**/sync");
   await expect.poll(() => answer().text).toBe("ledger");
   await expect.poll(() => page.getByRole("alert").innerText()).toBe("");
+});
+
+test("a page reloads for a server of another build, whatever that replies, and keeps what it has not saved", async () => {
+  const { page, answer } = await show(NAME);
+  let loads = 0;
+  page.on("load", () => loads++);
+  const refusal = { status: 400, headers: { "x-ask-anywhere": "newer" }, body: "The message is not understood." };
+  await page.route("**/sync", (route) => (loads === 0 ? route.fulfill(refusal) : route.fallback()));
+  await field(page).fill("ledger");
+  await expect.poll(() => [loads > 0, answer().text]).toEqual([true, "ledger"]);
 });

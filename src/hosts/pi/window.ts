@@ -24,7 +24,11 @@ export class LazyWindow {
     this.#requests = requests;
     this.#onStatus = onStatus;
     this.#places = new WindowPlaces(runtime.paths.data);
-    this.#leave = runtime.store.subscribe(({ type }) => type === "restored" && this.#resume());
+    this.#leave = requests.subscribe((change) => {
+      if (change.type === "asked") this.#resume(change.id);
+      if (change.type !== "restored") return;
+      for (const { request } of [...runtime.store.all().slice(-RECENT), ...requests.open()]) this.#resume(request.id);
+    });
   }
 
   /** Opens the window if the `surface` setting wants one for this request. */
@@ -53,10 +57,8 @@ export class LazyWindow {
     this.#surface?.dispose();
   }
 
-  #resume(): void {
-    for (const { request } of this.#runtime.store.all().slice(-RECENT)) {
-      if (this.#places.get(request.id)) void this.#use((window) => window.resume(request.id));
-    }
+  #resume(id: string): void {
+    if (this.#places.get(id)) void this.#use((window) => window.resume(id));
   }
 
   async #use(task: (window: WindowSurface) => Promise<void>): Promise<void> {

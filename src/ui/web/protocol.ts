@@ -2,6 +2,9 @@
 //
 // The page asks and the server replies; no stream stays open. To hear of changes, a page sends the `tag` of the last
 // reply as `seen`, and the server holds the next reply until it would differ.
+//
+// Every reply names the page's build in its `x-ask-anywhere` header. A page of another build reloads, so neither side
+// needs to understand an older one.
 import * as v from "valibot";
 import { SETTINGS, type Settings } from "../../core/settings.ts";
 import { DraftSchema, FormSchema, Index, IntentSchema, OutcomeSchema } from "../../core/types.ts";
@@ -55,8 +58,6 @@ export type Kept = v.InferOutput<typeof KeptSchema>;
 const WatchedSchema = v.object({
   tag: v.string(),
   look: LookSchema,
-  /** Names the page's code. A page with other code reloads. */
-  build: v.string(),
   /** The reply was not held, since this browser has too many that are. The page rests before it asks again. */
   crowded: v.boolean(),
 });

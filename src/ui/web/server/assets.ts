@@ -12,7 +12,7 @@ const TYPES = new Map([
 ]);
 /** With the names of the other files, which end in a hash of their content, these tell one build from another. */
 const ENTRIES = ["page/main.js", "page/main.css", "frame/frame.js", "frame/frame.css", "mermaid/mermaid.js"];
-const ADDRESS = /^assets\/(?:(\w+)\/)?(\w+\/[^/]+)$/;
+const ADDRESS = /^assets\/(\w+)\/(\w+\/[^/]+)$/;
 
 export class Assets {
   /** Names this code. It is a part of the files' addresses, so a browser may keep them for good. */

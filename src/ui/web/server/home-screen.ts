@@ -3,6 +3,8 @@ import { crc32, deflateSync } from "node:zlib";
 
 const NAME = "Ask anywhere";
 const ICON_SIZE = 512;
+const TAB_ICON =
+  '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 16 16"><path fill="#888" d="M4 2h8q3 0 3 3v4q0 3-3 3H7l-3 3v-3q-3 0-3-3V5q0-3 3-3"/></svg>';
 
 /** How far a point of the unit square lies outside the icon's shape: a speech bubble with three dots cut out. */
 function distanceToShape(x: number, y: number): number {
@@ -47,7 +49,7 @@ const MANIFEST = {
 export const HOME_SCREEN_HEAD = `<title>${NAME}</title>
 <meta name="apple-mobile-web-app-title" content="Ask">
 <link rel="manifest" href="/manifest.json">
-<link rel="icon" href="/icon.png">
+<link rel="icon" href="data:image/svg+xml,${encodeURIComponent(TAB_ICON)}">
 <link rel="apple-touch-icon" href="/icon.png">`;
 
 export const HOME_SCREEN_FILES = new Map([

@@ -47,6 +47,10 @@ class InboxSite {
     this.#pages = new Pages(host);
   }
 
+  get build(): string {
+    return this.#pages.assets.build;
+  }
+
   async handle(exchange: Exchange): Promise<void> {
     const { path, request, response } = exchange;
     const route = `${request.method} ${path}`;
@@ -136,7 +140,7 @@ class InboxSite {
 
 export async function serveInbox(host: InboxHost, port: number, reach: Reach): Promise<PageServer> {
   const site = new InboxSite(host);
-  const server = await listen(port, (exchange) => site.handle(exchange), reach);
+  const server = await listen(port, site.build, (exchange) => site.handle(exchange), reach);
   return {
     port: server.port,
     close() {

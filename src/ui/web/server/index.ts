@@ -27,7 +27,7 @@ interface View extends Door {
 }
 
 /** A page that has lost its server tries again every second. */
-const RETURN_MS = 1500;
+const RETURN_MS = 2500;
 
 /** Nothing in it rejects. */
 export class WindowSurface {
@@ -127,7 +127,7 @@ export class WindowSurface {
   async #listen(view: View, port = 0): Promise<number> {
     const pages = this.#pages();
     const start = (on: number): Promise<PageServer> =>
-      listen(on, (exchange) => routeWindow(pages, [...this.#views.values()], exchange));
+      listen(on, pages.assets.build, (exchange) => routeWindow(pages, [...this.#views.values()], exchange));
     this.#server ??= start(port).catch(() => start(0));
     const server = await this.#server.catch((error) => {
       this.#server = undefined;

@@ -122,7 +122,7 @@ export class Pages {
 
   /** What every reply to a watching page has. */
   watched(state: unknown, crowded: boolean): Watched {
-    return { tag: this.#tagOf(state), look: this.#look(), build: this.assets.build, crowded };
+    return { tag: this.#tagOf(state), look: this.#look(), crowded };
   }
 
   close(): void {

@@ -35,8 +35,6 @@ const HEADERS = new Map([
   ["cache-control", "no-store"],
   ["cross-origin-resource-policy", "same-origin"],
   ["referrer-policy", "strict-origin"],
-  // By this the page tells our replies from a proxy's.
-  ["x-ask-anywhere", "1"],
   ["x-content-type-options", "nosniff"],
   ["x-dns-prefetch-control", "off"],
 ]);
@@ -44,6 +42,7 @@ const HEADERS = new Map([
 /** Port 0 is any free one. The server keeps no process alive. */
 export async function listen(
   port: number,
+  build: string,
   handle: (exchange: Exchange) => Promise<void>,
   reach: Reach = {},
 ): Promise<PageServer> {
@@ -51,7 +50,7 @@ export async function listen(
 
   async function serve(request: IncomingMessage, response: ServerResponse): Promise<void> {
     const exchange = new Exchange(request, response, buffered);
-    response.setHeaders(HEADERS);
+    response.setHeaders(HEADERS).setHeader("x-ask-anywhere", build);
     try {
       checkSender(request, reach);
       await handle(exchange);

@@ -7,7 +7,7 @@ export const IS_INBOX = location.pathname === "/";
 export const SERVER = IS_INBOX ? "ask-anywhere serve" : "The agent";
 
 /** Names the code that this page runs. */
-export const BUILD = document.documentElement.dataset.build;
+const BUILD = document.documentElement.dataset.build;
 
 export const deviceToken = stored<string>("token");
 
@@ -27,6 +27,11 @@ export class Unreachable extends Error {
 
 /** The server does not know this page's token. */
 export class Unpaired extends Error {}
+
+/** `name` is a part of the build and a file in it, such as `frame/frame.js`. */
+export function assetAddress(name: string): string {
+  return `${location.pathname}assets/${BUILD}/${name}`;
+}
 
 interface Call {
   body?: string | ArrayBuffer;
@@ -50,8 +55,10 @@ export async function call(path: string, { body, stop = new AbortController(), h
       signal: stop.signal,
       keepalive: holdMs === 0 && length < KEEPALIVE_LENGTH,
     }).catch(unreachable);
-    // A proxy answers in the place of a server that is down.
-    if (!response.headers.has("x-ask-anywhere")) unreachable();
+    const build = response.headers.get("x-ask-anywhere");
+    if (build !== null && build !== BUILD) location.reload();
+    // Without the header, a proxy has answered in the place of a server that is down.
+    if (build !== BUILD) unreachable();
     if (body === undefined) clearTimeout(timer);
     const reply = await response.blob().catch(unreachable);
     if (!response.ok) throw new (response.status === 401 ? Unpaired : Error)(await reply.text());

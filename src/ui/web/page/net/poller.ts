@@ -1,6 +1,6 @@
 // Keeps a page in step with the server, one message at a time, so that none crosses another.
 import type { Watch, Watched } from "../../protocol.ts";
-import { BUILD, post } from "./api.ts";
+import { post } from "./api.ts";
 import type { SharedLook } from "./look.ts";
 
 /** The server holds a reply for less than this. */
@@ -94,7 +94,6 @@ export class Poller<Reply extends Watched> {
     try {
       const message = { ...this.#subject.message(), ...watch };
       const reply = await post<Reply>(this.#path, message, { stop, holdMs: watch.seen ? HOLD_MS : 0 });
-      if (reply.build !== BUILD) location.reload();
       this.#tag = reply.tag;
       this.#look.receive(reply.look);
       this.#subject.receive(reply);

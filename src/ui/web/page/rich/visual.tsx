@@ -4,6 +4,7 @@ import { useEffect, useRef, useState } from "preact/hooks";
 import { errorText } from "../../../../core/text.ts";
 import { type FrameTheme, TOKENS } from "../frame/theme.ts";
 
+import { assetAddress } from "../net/api.ts";
 import type { Appearance } from "../state/appearance.ts";
 
 /** It takes both this policy and the page's `frame-src 'none'` to keep the frame off the network. */
@@ -21,7 +22,7 @@ function themeOf({ isDark, look }: Appearance): FrameTheme {
 }
 
 async function frameFile(name: string): Promise<string> {
-  const response = await fetch(`${location.pathname}assets/frame/${name}`);
+  const response = await fetch(assetAddress(`frame/${name}`));
   if (!response.ok) throw new Error(await response.text());
   return response.text();
 }
