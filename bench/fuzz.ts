@@ -16,23 +16,22 @@ const RUNS = [
 
 function fuzz({ name, size, count, seed }) {
   const { inputs, check } = READERS[name];
-  const property = fc.property(inputs(size), (input) => {
-    const start = process.threadCpuUsage();
-    check(input);
-    const { user, system } = process.threadCpuUsage(start);
-    const took = (user + system) / 1000;
-    parentPort.postMessage(took);
-    if (took > CAP_MS) throw new Error(`it took ${ms(took)}`);
-  });
-  const { failed, counterexample, errorInstance, numRuns } = fc.check(property, {
-    seed,
-    numRuns: count,
-    endOnFailure: size > 0,
-  });
-  if (!failed) return;
-  const json = JSON.stringify(counterexample[0]);
-  const shown = json.length > 600 ? `${json.slice(0, 200)} … ${json.slice(-200)}` : json;
-  throw new Error(`input ${numRuns} of seed ${seed}: ${errorInstance}: ${shown}`);
+  const arbitrary = inputs(size);
+  for (let run = 0; run < count; run++) {
+    const [input] = fc.sample(arbitrary, { seed: seed * count + run, numRuns: 1, unbiased: true });
+    try {
+      const start = process.threadCpuUsage();
+      check(input);
+      const { user, system } = process.threadCpuUsage(start);
+      const took = (user + system) / 1000;
+      if (took > CAP_MS) throw new Error(`it took ${ms(took)}`);
+      parentPort.postMessage(took);
+    } catch (error) {
+      const json = JSON.stringify(input);
+      const shown = json.length > 900 ? `${json.slice(0, 200)} … ${json.slice(-200)}` : json;
+      throw new Error(`input ${run}: ${String(error).slice(0, 200)}: ${shown}`);
+    }
+  }
 }
 
 /** The time of the slowest input. Rejects when a check fails or a cap is passed. */

@@ -28,6 +28,14 @@ test("a topic is its question's header, and stays in the text that the model get
   ]);
 });
 
+test.each([
+  ["I changed:\n- the parser\n- the tests\n\nWhich port should I use?", []],
+  ["These ports are free:\n- 8080\n- 9090\n\nWhich port should I use?", ["8080", "9090"]],
+  ["Should users be able to edit or delete their comments?", ["Yes", "No"]],
+])("the choices of %j", (message, labels) => {
+  expect(parseProse(message).questions[0].options.map(({ label }) => label)).toEqual(labels);
+});
+
 test("a wrapped question is whole", () => {
   expect(parseProse("Should I keep\nthe old route?").questions[0].question).toBe("Should I keep the old route?");
 });

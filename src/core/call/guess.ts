@@ -9,7 +9,7 @@ const MOST_PICKS = 100;
 const DECORATION = /[`*"“”]/g;
 
 const LEAD_IN =
-  /^(?:(?:i|we)(?:['’](?:d|ll|m)| would| will| am)? (?:probably |strongly )?(?:go(?:ing)? (?:with|for)|pick|choose|use|say|recommend|suggest|prefer|lean(?:ing)?(?: towards?| to)?|vote for|start with|stick with|think|guess|assume|call it|name it)|my (?:pick|guess|choice|recommendation|vote)(?: is| would be|:)|(?:recommend(?:ed|ation)?|guess|suggestion):|let['’]s (?:go with|use)|go(?:ing)? with|probably|most likely) +/i;
+  /^(?:(?:i|we)(?:['’](?:d|ll|m)| would| will| am)? (?:probably |strongly )?(?:go(?:ing)? (?:with|for)|pick|choose|use|say|recommend|suggest|prefer|lean(?:ing)?(?: towards?| to)?|vote for|start with|stick with|think|guess|assume|call it|name it)|(?:my|the (?:best|safest|simplest)) (?:pick|guess|choice|option|fit|recommendation|vote)(?: is| would be|:)|(?:recommend(?:ed|ation)?|guess|suggestion):|let['’]s (?:go with|use)|go(?:ing)? with|probably|most likely) +/i;
 /** Before a name these add nothing. Before a text they may be part of it. */
 const BEFORE_NAME = /^(?:use|using|pick|choose|prefer|recommend|stick with|start with|likely|maybe|just|the|both) +/i;
 const JOINER = /^\s*(?:[,;+&/、]\s*)?(?:(?:and|plus)\s+)?/i;
@@ -19,6 +19,8 @@ const END_OF_LISTED_NAME = new RegExp(` (?:and|plus|[+&]) |${END_OF_NAME.source}
 /** After a name, these take it back: "Postgres is overkill", "No idea", "Redis or Memcached". */
 const RETRACTION =
   /^ (?:or|vs|idea|preference|opinion|(?:is|are|would be|seems) (?:not|too|overkill|wrong)|(?:is|wo|would|does)n['’]t)\b/i;
+/** "Since we run it, Redis" */
+const REASON_FIRST = /^((?:since|because|given) [^,]{1,200}), ([^,]{1,200}?)\.?$/i;
 const BEFORE_REASON = /^[\s,;:.，、。：–—-]+/;
 
 /** What surely starts a reason. */
@@ -93,6 +95,7 @@ export function readGuess(written: string, options: Option[], multiple: boolean)
   return (
     namedOptions(text, labels, multiple) ??
     namedOptions(plain(text), labels.map(plain), multiple) ??
+    (REASON_FIRST.test(text) ? namedOptions(text.replace(REASON_FIRST, "$2, $1"), labels, multiple) : undefined) ??
     suggestedText(written)
   );
 }

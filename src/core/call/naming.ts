@@ -6,6 +6,7 @@ const WORDS = /[\p{L}\p{N}_]+(?:[.'’/-][\p{L}\p{N}_]+)*(?:\+\+|#)?/gu;
 const LONGEST_LABEL = 200;
 const ORDINALS = ["first", "second", "third", "fourth", "fifth"];
 const FILLERS = new Set("a an the it them one option approach to of in on at with and".split(" "));
+const OPENING = /^(?:use|using|go|add|adopt|keep|stay|stick|switch|move|migrate|start|[b-h1-9])$/;
 const NEGATION = /^(?:no|not|never|none|neither|without|avoid|skip|except|non-.*|.*n['’]t)$/;
 
 /** Whether a label that ends at `end` ends with a word: "Go" does not in "Google", nor "v1" in "v1.2" or "C" in "C++". */
@@ -42,16 +43,15 @@ function isShortFor(word: string, full: string): boolean {
   return word.length >= 5 ? word.length * 3 >= full.length * 2 : /^(?:s|\.js)$/.test(full.slice(word.length));
 }
 
-/** Whether the label has these words in this order, and does not deny them: "delete" is not "Do not delete". */
+/**
+ * Whether the label starts with these words, or has others between them that deny nothing. What stands before them may
+ * turn the meaning round: "Redis" names "Use Redis", and not "Replace Redis".
+ */
 function isCalled(words: string[], label: string[]): boolean {
-  // One word from the middle of a long label may be there by chance, and so may a bare number.
-  const isStart = isShortFor(words[0] as string, label[0] ?? "");
-  const telling = label.filter((word) => !FILLERS.has(word)).length;
-  if (!isStart && (words.length * 3 < telling || words.every((word) => /^\d/.test(word)))) return false;
   let found = 0;
   for (const each of label) {
     if (isShortFor(words[found] as string, each)) found++;
-    else if (NEGATION.test(each)) return false;
+    else if (found === 0 ? !FILLERS.has(each) && !OPENING.test(each) : NEGATION.test(each)) return false;
     if (found === words.length) return true;
   }
   return false;

@@ -1,7 +1,7 @@
 // The choices of a question: from a list or from its own words, and the one that the message recommends.
 import { readGuess } from "../../../core/call/guess.ts";
 import { flatten, type Item } from "./outline.ts";
-import { core, isYesOrNo, unbold } from "./sentence.ts";
+import { core, hasAlternatives, isYesOrNo, unbold } from "./sentence.ts";
 
 export interface Choice {
   label: string;
@@ -55,7 +55,11 @@ function alternativesIn(question: string): string[] {
   const [, body = "", brackets = ""] = /^(.*?)[?？]?(?: ?\(([^()]*)\))?[?？.]?$/.exec(question) ?? [];
   const bracketed = EXAMPLES.test(brackets) ? [] : series(brackets);
   if (bracketed.length > 1 && bracketed.every(isShort)) return bracketed;
-  if (EXAMPLES.test(body) || /\bany(?:thing)? [^,]*$/i.test(body.split(" or ")[0] ?? "") || /or not$/.test(body))
+  if (
+    EXAMPLES.test(body) ||
+    /\bany(?:thing)? [^,]*$/i.test(body.split(" or ")[0] ?? "") ||
+    (body.includes(" or ") && !hasAlternatives(body))
+  )
     return [];
   const [, listed] = /(?:: | [—–] |—)(.* or .*)$/.exec(body) ?? [];
   if (listed) return series(listed);

@@ -176,8 +176,12 @@ class Reader {
       );
       const above = near(ask.at, -1, -1);
       const namesPlaces = ask.options.some(({ label }) => placeIn(label)?.rest === "" && !/^\d+$/.test(label));
-      const pointsUp =
-        namesPlaces || (ask.options.length === 0 && (says.pointsAtChoices(ask.question) || above?.kind === "choice"));
+      const lead = above && nodes[nodes.indexOf(above) - 1];
+      const isMeant =
+        above?.kind === "choice" ||
+        (says.pointsAtChoices(ask.question) &&
+          (above?.kind === "row" || says.mayOffer(isList(lead) ? "" : (lead?.text ?? ""), ask.question)));
+      const pointsUp = namesPlaces || (ask.options.length === 0 && isMeant);
       const list = below && (leadsOn || below.kind === "choice") ? below : pointsUp ? above : undefined;
       if (list) {
         free.delete(list);

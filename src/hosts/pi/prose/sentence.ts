@@ -21,6 +21,8 @@ const MULTIPLE =
   /all that apply|(?:pick|choose|select) (?:several|multiple|any\b|more than one)|multi-?select|one or more|as many|any (?:of|combination)|which ones|\bwhich (?:of (?:these|those|the following) (?:\w+ )?\w+s|(?!is|was|does|has)\w+[^s\W]s) (?:should|do|would|are|shall)\b/i;
 const POINTER =
   /\b(?:which|prefer(?:ence|red)?|pick|choose|select|how (?:would|do|should|shall) (?:you|we|I)|what (?:would you like|do you want|should (?:I|we) do)|any of (?:these|those|them)|your call|cuál|qual|(?:le|la)?quel(?:le)?|welche[nrs]?)\b|哪|どれ|どちら|어느|како[йе]/i;
+const ANY_CHOICE =
+  /^(?:of|one|option|approach|way|direction|path|route|number|fix|plan|would|do|doe|should|shall|you|to|i|sound|work|fit)$/i;
 const ADVICE =
   /^(?:➡\ufe0f?|👉|(?:\p{Extended_Pictographic}\ufe0f? )?(?:my )?(?:recommend(?:ed|ation)|suggest(?:ed|ion)|default|pick|vote)(?: answer| option)?(?::| is| would be))|\bI(?:['’]d| would|['’]m)? (?:strongly |personally |probably )?(?:recommend|suggest|lean(?:ing)?(?: towards?)?|go (?:with|for)|pick|choose|start with|default to)\b/iu;
 
@@ -82,11 +84,16 @@ export function mayBeRhetorical(sentence: string): boolean {
   );
 }
 
+/** Whether an "or" in it asks for a choice. In "able to edit or delete" it does not. */
+export function hasAlternatives(sentence: string): boolean {
+  return / or (?!not\b)/.test(sentence) && !/\b(?:able|allowed) to [^,]* or /.test(sentence);
+}
+
 export function isYesOrNo(sentence: string): boolean {
   const text = core(sentence);
   if (/\(y(?:es)?\/no?\)/i.test(text) || OFFER.test(unbold(sentence))) return true;
   if (/\b(?:ok|okay|right|correct)\?$/i.test(text) && !OPEN.test(text) && !text.includes(" or ")) return true;
-  return YES_OR_NO.test(text) && !ASKS_FOR_TEXT.test(text) && !/ or (?!not\?)/.test(text);
+  return YES_OR_NO.test(text) && !ASKS_FOR_TEXT.test(text) && !hasAlternatives(text);
 }
 
 /** Whether it begins with what, which, how or the like. */
@@ -103,9 +110,19 @@ export function isAlternative(sentence: string): boolean {
   return /^(?:or|alternatively|otherwise)\b/i.test(unbold(sentence));
 }
 
-/** Whether it points at choices that stand elsewhere. "Which port is free?" does not. */
+/** Whether it points at choices that stand elsewhere. */
 export function pointsAtChoices(sentence: string): boolean {
-  return POINTER.test(sentence) && !/^which (?!of|one|option|approach|would|do)\w+ (?:is|does)/i.test(core(sentence));
+  return POINTER.test(sentence);
+}
+
+/** Whether the list after `lead` may hold what the question is about. For "Which port?", the lead must offer ports or choices. */
+export function mayOffer(lead: string, question: string): boolean {
+  const [, subject] = /\bwhich (\w+?)s?\b/i.exec(question) ?? [];
+  if (!subject || ANY_CHOICE.test(subject)) return true;
+  return (
+    lead.toLowerCase().includes(subject.toLowerCase()) ||
+    /\b(?:options|choices|ways|candidates|alternatives|could|can)\b/i.test(lead)
+  );
 }
 
 /** Whether it only asks for the answers to what was asked before: "Which do you prefer?", "Let me know." */
