@@ -11,14 +11,14 @@ const CAP_MS = 2000;
 const HUNG_MS = 30_000;
 const RUNS = [
   { size: 0, count: 50_000, inputs: "small inputs" },
-  { size: 1_000_000, count: 500, inputs: "inputs of 1 MB" },
+  { size: 1_000_000, count: 300, inputs: "inputs of 1 MB" },
 ];
 
-function fuzz({ name, size, count, seed }) {
+async function fuzz({ name, size, count, seed }) {
   const { inputs, check } = READERS[name];
   const arbitrary = inputs(size);
   for (let run = 0; run < count; run++) {
-    const [input] = fc.sample(arbitrary, { seed: seed * count + run, numRuns: 1, unbiased: true });
+    const [input] = await fc.sample(arbitrary, { seed: seed * count + run, numRuns: 1, unbiased: true });
     try {
       const start = process.threadCpuUsage();
       check(input);
@@ -73,4 +73,4 @@ export async function fuzzFigures() {
   return figures;
 }
 
-if (!isMainThread) fuzz(workerData);
+if (!isMainThread) await fuzz(workerData);

@@ -105,6 +105,7 @@ describe("other shapes", () => {
 
   test.each([
     ["Which database?", "Which database?"],
+    ["` `", "` `"],
     ["What should happen when Redis is down?", "What should happen when…"],
     ["Is there anything else I should know?", "Is there anything else…"],
     ["Remove `__init__.py`?", "Remove __init__.py?"],

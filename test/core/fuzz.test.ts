@@ -3,9 +3,9 @@ import { expect, test } from "vitest";
 import { READERS } from "../support/fuzz.ts";
 
 // The benchmark's `fuzz` part runs many more, and large ones, under caps on time and memory.
-test.each(Object.entries(READERS))("%s: seeded random input", (_name, { inputs, check }) => {
+test.each(Object.entries(READERS))("%s: seeded random input", async (_name, { inputs, check }) => {
   let read = 0;
-  fc.assert(
+  await fc.assert(
     fc.property(inputs(0), (input) => {
       if (check(input)) read++;
     }),

@@ -40,10 +40,10 @@ test("a wrapped question is whole", () => {
   expect(parseProse("Should I keep\nthe old route?").questions[0].question).toBe("Should I keep the old route?");
 });
 
-test("the questions at both ends of a long message are found", () => {
+test("of a huge message the end is read, and a question before that is named", () => {
   const filler = ["[".repeat(50_000), "> ".repeat(50_000), "*a ".repeat(50_000), "- ".repeat(50_000)].join("\n\n");
-  const { questions } = parseProse(`Is it on?\n\n${filler}\n\nShould I go on?`);
-  expect(questions.map(({ question }) => question)).toEqual(["Is it on?", "Should I go on?"]);
+  const { questions, leftOut } = parseProse(`Is it on?\n\n${filler}\n\nShould I go on?`);
+  expect([leftOut, questions.map(({ question }) => question)]).toEqual([["Is it on?"], ["Should I go on?"]]);
 });
 
 test.each([

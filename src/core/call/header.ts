@@ -8,7 +8,8 @@ const LENGTH = 24;
 const OMITTED = "…";
 
 function opening(question: string): string {
-  return oneLine(plainText(question.slice(0, 400)));
+  const start = question.slice(0, 400);
+  return oneLine(plainText(start)) || oneLine(start);
 }
 
 /** Cuts between words, unless that would lose half of the room. */

@@ -31,8 +31,9 @@ interface Ask extends Found {
   list?: List;
 }
 
-/** Only so many of a message's last lines are read. */
+/** Only so much of a message's end is read: lines of prose, and their characters. */
 const MOST_LINES = 2000;
+const LONGEST = 50_000;
 /** So many lines may stand between a question and its choices. */
 const REACH = 3;
 const TITLE = /^\*\*([^*?]{1,60}?)[:.]?\*\*(?:$|[\s:—–-])|^([^:?*`.]{1,40}):(?: |$)/;
@@ -71,8 +72,7 @@ function askFor(question: string, at: number): Ask {
 }
 
 /** Makes `sentence` part of the question before it, if it only gives that one's choices. */
-function joins(last: Ask | undefined, sentence: string): boolean {
-  if (!last || last.list) return false;
+function joins(last: Ask, sentence: string): boolean {
   const own = choicesIn(sentence);
   const isNamed = (choices: Choice[]): boolean => choices.length > 0 && choices[0]?.label !== "Yes";
   if (says.isAlternative(sentence)) {
@@ -134,14 +134,10 @@ class Reader {
     const isTitle = heading !== undefined && !marker && !isList(after) && !/\b(?:you|I|we|should)\b/i.test(text);
     const last = says.sentencesOf(text).at(-1);
     for (const sentence of says.asksIn(text)) {
+      const previous = asks.at(-1);
+      const isNear = previous?.at === at || (previous?.at === at - 1 && says.isAlternative(sentence));
       if (isCitation || isTitle || (sentence !== last && says.mayBeRhetorical(sentence))) this.leftOut.push(sentence);
-      else if (
-        !joins(
-          asks.findLast((ask) => ask.at === at || (ask.at === at - 1 && says.isAlternative(sentence))),
-          sentence,
-        )
-      )
-        asks.push(askFor(sentence, at));
+      else if (!(isNear && joins(previous, sentence))) asks.push(askFor(sentence, at));
     }
   }
 
@@ -252,13 +248,19 @@ function strayQuestions({ text }: Line): string[] {
 
 export function parseProse(message: string): Reading {
   const all = proseLines(clean(message));
-  const lines = all.slice(-MOST_LINES);
+  let length = 0;
+  const unread =
+    all.findLastIndex(({ text }, at) => {
+      length += text.length;
+      return length > LONGEST || at < all.length - MOST_LINES;
+    }) + 1;
+  const lines = all.slice(unread);
   const reader = new Reader();
   const found = reader.read(outline(lines));
   const questions = found.slice(0, MAX_QUESTIONS);
   const leftOut = [
     ...all
-      .slice(0, -MOST_LINES)
+      .slice(0, unread)
       .map(({ text }) => text)
       .filter(says.hasQuestionMark),
     ...reader.leftOut,
