@@ -1,4 +1,4 @@
-import { existsSync, readFileSync, utimesSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, utimesSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { keepSecret } from "../../src/secrets/files.ts";
@@ -62,4 +62,20 @@ test("a guess for a secret is never assumed", async () => {
   const box = sandbox({ script: [{ ask: { questions: [{ question: "Key?", secret: true, guess: "sk-made-up" }] } }] });
   await box.run("--no-session", "-p", "go");
   expect((await box.results(2))[0].answers).toEqual([{ question: "Key?", unanswered: true }]);
+});
+
+test("a secret typed in the panel is in its file and nowhere else, also after the model prints it", async () => {
+  const print = bash('cat "$PI_CODING_AGENT_DIR"/ask-anywhere/secrets/*');
+  const box = sandbox({ script: [{ ask: { questions: [{ question: "Key?", secret: true }] } }, print] });
+  const terminal = await box.terminal();
+  await terminal.say("go");
+  await terminal.panel("Key?");
+  terminal.type(`${VALUE}\r`);
+  const [{ answers }] = await box.results(2);
+  expect(textOf((await box.request(3)).at(-1))).toBe(MASK);
+  const holding = readdirSync(box.dir, { recursive: true, withFileTypes: true })
+    .filter((entry) => entry.isFile())
+    .map(({ parentPath, name }) => join(parentPath, name))
+    .filter((path) => readFileSync(path, "utf8").includes(VALUE));
+  expect(holding).toEqual([answers[0].secret]);
 });
