@@ -9,6 +9,7 @@ const PARTS = {
   journal: async () => (await import("./journal.ts")).journalFigures(),
   inbox: async () => (await import("./inbox.ts")).inboxFigures(),
   growth: async () => (await import("./growth.ts")).growthFigures(),
+  "pi-inbox": async () => (await import("./pi-inbox.ts")).piInboxFigures(),
   window: async () => (await import("./window.ts")).windowFigures(),
   phone: async () => (await import("./phone.ts")).phoneFigures(),
   serve: async () => (await import("./phone.ts")).serveFigures(),

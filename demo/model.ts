@@ -7,14 +7,22 @@ import {
   fauxToolCall,
   type Message,
 } from "@earendil-works/pi-ai";
-import type { ExtensionAPI } from "@earendil-works/pi-coding-agent";
+import type { ExtensionAPI, ToolDefinition } from "@earendil-works/pi-coding-agent";
 import { SAMPLES } from "../src/core/samples.ts";
 
 type Call = Parameters<typeof fauxToolCall>[1];
 
 const LATER = { wait: false, question: "What should I call the branch?", guess: "ledger-storage" };
 
-const TOUR: [says: string, call: Call][] = [
+const SUBAGENT_TASK = "Tidy the database.";
+const FROM_SUBAGENT = {
+  header: "Old table",
+  question: "Drop the table customers_old? I found no backup of it.",
+  options: ["Keep it", "Drop it"],
+  guess: "Keep it",
+};
+
+const TOUR: [says: string, call: Call, tool?: string][] = [
   ["One choice. **Enter** takes my guess; or just type your own answer.", SAMPLES.single.call],
   ["Several choices. **Space** or a digit ticks, and **Ctrl+N** adds a note.", SAMPLES.multi.call],
   ["Free text, in Pi's own editor. **Esc** puts it away, and **Alt+A** brings it back.", SAMPLES.text.call],
@@ -22,6 +30,9 @@ const TOUR: [says: string, call: Call][] = [
   ["Previews. **Shift+Down** scrolls, and **Ctrl+O** expands.", SAMPLES.preview.call],
   ["Context, with a table and a diagram. **Ctrl+T** asks me something back.", SAMPLES["readable-context"].call],
   ["A questionnaire. **Tab** switches, and **Shift+Tab** goes straight to Submit.", SAMPLES["kitchen-sink"].call],
+  ["A plan to review. **Ctrl+O** opens the reader, where **Ctrl+N** comments on a line.", SAMPLES.plan.call],
+  ["A secret. Type anything: I get only the path of a file.", SAMPLES.secret.call],
+  ["Now a subagent, in a process of its own. Its question comes to this panel.", {}, "subagent"],
   [
     "A visual. It opens in a window if there is a display; **Ctrl+R** opens any question there.",
     SAMPLES["html-decision"].call,
@@ -29,7 +40,7 @@ const TOUR: [says: string, call: Call][] = [
   ["This one does not block me.", LATER],
 ];
 
-const ENDING = `That was every kind. Try \`/decisions\`, \`#\`, \`/ask-settings\` or \`/ask-debug\`; Ctrl+D leaves. And \`/ask\` turns prose like this into a form:
+const ENDING = `That was every kind. Try \`/decisions\`, \`/inbox\`, \`#\`, \`/ask-settings\` or \`/ask-debug\`; Ctrl+D leaves. And \`/ask\` turns prose like this into a form:
 
 Which surface did you like best?
 
@@ -42,9 +53,17 @@ function textOf({ content }: Message): string {
     : content.map((part) => (part.type === "text" ? part.text : "")).join("");
 }
 
+/** The subagent asks its one question, and reports the result. */
+function replyAsSubagent(last: string): AssistantMessage {
+  if (last !== SUBAGENT_TASK && !last.startsWith('{"status":"clarify"'))
+    return fauxAssistantMessage(`I was told: ${last}`);
+  return fauxAssistantMessage(fauxToolCall("ask_user", FROM_SUBAGENT), { stopReason: "toolUse" });
+}
+
 /** The place in the tour is read from the transcript, so it follows /reload and /tree. */
 function reply(messages: Message[]): AssistantMessage {
   const last = textOf(messages.at(-1) as Message);
+  if (messages.some((message) => textOf(message) === SUBAGENT_TASK)) return replyAsSubagent(last);
   const said = messages.filter(({ role }) => role === "assistant").map(textOf);
   const next = TOUR.findLastIndex(([says]) => said.some((text) => text.endsWith(says))) + 1;
   const status = /^\{"status":"(\w+)"/.exec(last)?.[1];
@@ -53,7 +72,9 @@ function reply(messages: Message[]): AssistantMessage {
   if (!step) return fauxAssistantMessage(ENDING);
   const lead =
     status === "clarify" ? "A real model would answer that. Here is the question again, with your picks.\n\n" : "";
-  return fauxAssistantMessage([fauxText(lead + step[0]), fauxToolCall("ask_user", step[1])], { stopReason: "toolUse" });
+  return fauxAssistantMessage([fauxText(lead + step[0]), fauxToolCall(step[2] ?? "ask_user", step[1])], {
+    stopReason: "toolUse",
+  });
 }
 
 export default function demoModel(pi: ExtensionAPI): void {
@@ -64,4 +85,15 @@ export default function demoModel(pi: ExtensionAPI): void {
   };
   faux.setResponses([respond]);
   pi.registerProvider(faux.provider);
+  pi.registerTool({
+    name: "subagent",
+    label: "Subagent",
+    description: "Runs a second Pi, without an interface",
+    parameters: { type: "object", properties: {} } as ToolDefinition["parameters"],
+    async execute(_id, _args, signal) {
+      const options = ["--model", "scripted/demo", "--no-session", "--name", "cleaner", "-p", SUBAGENT_TASK];
+      const { stdout, stderr } = await pi.exec(process.execPath, [process.argv[1] as string, ...options], { signal });
+      return { content: [{ type: "text", text: stdout || stderr }], details: undefined };
+    },
+  });
 }

@@ -114,6 +114,18 @@ pi.barChart("#latency", [
 pi.prosCons("#tradeoffs", ["Nothing to operate", "Backups are one file"], ["One writing host"], { title: "SQLite" });
 </script>`;
 
+const PLAN = `# Move the ledger to SQLite
+
+1. Create \`ledger.db\` beside the service, in WAL mode.
+2. Import \`entries.json\` in one transaction.
+3. Recompute every balance, and compare it with the old one.
+4. Switch \`Store\` over, behind the \`LEDGER_SQLITE\` flag.
+5. Delete \`entries.json\` and its backups.
+
+## If it goes wrong
+
+Turn the flag off. Entries written since the switch are exported again by \`scripts/export.ts\`.`;
+
 const PLAIN_STORE = { ...STORE, options: STORE.options.map(({ label, description }) => ({ label, description })) };
 
 export const SAMPLES = {
@@ -132,6 +144,17 @@ export const SAMPLES = {
   "kitchen-sink": {
     about: "A four-question design decision",
     call: { title: "Ledger storage", context: LEDGER_CONTEXT, questions: [STORE, CHECKS, ROLLOUT, NAME] },
+  },
+  plan: {
+    about: "A plan to comment on",
+    call: {
+      context: PLAN,
+      questions: [{ header: "Plan", question: "May I do this?", options: ["Go ahead", "Revise it first"] }],
+    },
+  },
+  secret: {
+    about: "A value that the model never sees",
+    call: { questions: [{ header: "API key", question: "What is the payment service's API key?", secret: true }] },
   },
   "html-decision": { about: "Charts in the window", call: { html: CHARTS, questions: [PLAIN_STORE] } },
 } satisfies Record<string, { about: string; call: object }>;

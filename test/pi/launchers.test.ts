@@ -65,8 +65,7 @@ describe.each(Object.entries(LAUNCHERS))("%s", (_, { delegate, install, packages
     ["a subagent's subagent", () => delegate("boss", "boss")],
   ])("%s is answered in the parent's panel", { timeout: 120_000 }, async (_, first) => {
     const { box, terminal } = await launched(first());
-    const screen = await terminal.panel("From project · subagent");
-    if (process.env.SHOW) console.log(screen);
+    await terminal.panel(/From project · subagent( helper\S*| delegate)?\n/);
     terminal.type("3\r");
     expect(await box.results(2, "child")).toMatchObject([{ status: "answered", answers: [{ selected: ["MySQL"] }] }]);
     await box.listed(0);
@@ -78,6 +77,5 @@ describe.each(Object.entries(LAUNCHERS))("%s", (_, { delegate, install, packages
     expect((await box.results(2, "child"))[0].status).toBe("assumed");
     await terminal.sees("1 assumption to review");
     await terminal.sees("Reply 2.");
-    if (process.env.SHOW) console.log(terminal.screen());
   });
 });

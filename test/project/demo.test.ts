@@ -7,18 +7,22 @@ test("the demo walks through every kind of question", async () => {
   const steps = [
     ["One choice", "\r"],
     ["[✓] Unit tests", "\r"],
-    ["── Release notes", "Speed\r"],
+    ["release notes lead with", "Speed\r"],
     ["or search", "routes\r"],
     ["│ --- a/src", "\r"],
     [/Ctrl\+T asks[\s\S]*40 writes/, "\x14Why?\r"],
     [/question again[\s\S]*40 writes/, "\r"],
     ["Submit ─", "\r\r\r\r\r"],
+    ["May I do this?", "\r"],
+    ["will not go to the model", "made-up\r"],
+    ["From ledger · subagent cleaner", "2\r"],
     ["has a visual", "\r"],
     ["resumes me", "\r"],
   ];
   for (const [shown, keys] of steps) {
     await terminal.panel(shown);
     terminal.type(keys);
+    if (keys === "2\r") await terminal.sees(/I was told: .*"Drop it"/s);
   }
   await terminal.sees("room for pictures");
   await terminal.say("/ask");

@@ -10,6 +10,11 @@ function shellWord(text: string): string {
   return /^[\w./:@%+=-]+$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`;
 }
 
+/** pi-subagents names a session "subagent-AGENT-" and the id of its run. */
+function shortName(name: string | undefined): string | undefined {
+  return name?.replace(/^subagent-(.+?)-[0-9a-f]{8}-[0-9a-f]{4}-.*/, "$1");
+}
+
 export function askerOf({ pi, ctx, paths, isHeadless }: Runtime): Asker {
   const { cwd, sessionManager } = ctx;
   const [session, file] = [sessionManager.getSessionId(), sessionManager.getSessionFile()];
@@ -17,7 +22,15 @@ export function askerOf({ pi, ctx, paths, isHeadless }: Runtime): Asker {
   // Pi finds a session by its id only in the usual place.
   const name = file && (dirname(dirname(file)) === join(paths.agentDir, "sessions") ? session : file);
   const resume = name && `cd ${shellWord(cwd)} && pi --session ${shellWord(name)}`;
-  return { session, agent: parent ? "subagent" : "pi", cwd, name: pi.getSessionName(), file, resume, parent };
+  return {
+    session,
+    agent: parent ? "subagent" : "pi",
+    cwd,
+    name: shortName(pi.getSessionName()),
+    file,
+    resume,
+    parent,
+  };
 }
 
 export class Publishing {
@@ -28,7 +41,7 @@ export class Publishing {
     this.#runtime = runtime;
     const { pi, store, isHeadless } = runtime;
     store.subscribe(({ type }) => type === "asked" && void this.publisher());
-    pi.on("session_info_changed", async ({ name }) => (await this.#publisher)?.rename(name));
+    pi.on("session_info_changed", async ({ name }) => (await this.#publisher)?.rename(shortName(name)));
     // No model hears an answer between headless runs, and a subagent's session may be dropped without a shutdown.
     if (isHeadless) pi.on("agent_settled", () => this.close());
   }
