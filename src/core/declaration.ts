@@ -2,6 +2,8 @@
 import type { JsonObject } from "./json.ts";
 import type { Settings } from "./settings.ts";
 
+export const TOOL_NAME = "ask_user";
+
 const LEAN = "Ask the user to decide or clarify, instead of asking in prose. Look up facts yourself.";
 
 const FULL = `${LEAN}

@@ -21,6 +21,8 @@ const PENDING = {
   interrupted: "The wait was interrupted and the user has not answered yet; the answer will arrive as a message",
   crashed: "This call was cut off before it returned, but the question was kept and its answer comes as a message",
   overtaken: "The user sent a message instead of answering, so attend to that; the question stays open",
+  unfetched:
+    "The user has not answered yet, and no message will bring the answer: call ask_user with {} to wait for it",
   unseen: "The host showed no dialog, so the user has not seen this: put it in your reply",
   filed:
     "No user is present, so this was saved to .pi/pending-questions.json: do what does not depend on it, and name what is open and what you assumed in your reply",

@@ -23,7 +23,7 @@ function startByPs(pid: number): string {
 }
 
 /** Undefined if no such process runs. Windows gives no start time cheaply, so there the id is all. */
-function nameOf(pid: number): string | undefined {
+export function processName(pid: number): string | undefined {
   try {
     process.kill(pid, 0);
     if (process.platform === "win32") return `${pid}_`;
@@ -35,14 +35,14 @@ function nameOf(pid: number): string | undefined {
 }
 
 export function thisProcess(): string {
-  own ??= nameOf(process.pid) ?? `${process.pid}_`;
+  own ??= processName(process.pid) ?? `${process.pid}_`;
   return own;
 }
 
 export function isRunning(name: string | undefined): boolean {
   if (name === undefined) return false;
   const pid = Number.parseInt(name, 10);
-  return name === thisProcess() || (pid > 0 && nameOf(pid) === name);
+  return name === thisProcess() || (pid > 0 && processName(pid) === name);
 }
 
 /** No event tells of another process's end, so this checks twice a second. Returns the way to stop. */

@@ -1,15 +1,19 @@
 // What a call of the tool does to a store, in any host.
 import { pendingResult, resultOf } from "../core/result.ts";
+import type { Settings } from "../core/settings.ts";
 import { brief } from "../core/text.ts";
 import type { Form, Outcome, Result } from "../core/types.ts";
 import type { Store } from "./store.ts";
 import type { WaitEnd } from "./waiters.ts";
 
-export const TOOL_NAME = "ask_user";
-
 export interface Wait {
   id: string;
   end: Promise<WaitEnd>;
+}
+
+/** Whether a call waits, given the `wait` setting and what the model wants. */
+export function waitsForAnswer(policy: Settings["wait"], wanted: boolean): boolean {
+  return policy === "model" ? wanted : policy === "always";
 }
 
 /** Asks, or joins the same request, and waits. An abort ends this wait as "interrupted", and never the request. */

@@ -54,6 +54,12 @@ export const COMMANDS: Record<string, Command> = {
     summary: "Send a test notification through ntfy and notifyCommand",
     load: () => import("./notify.ts"),
   },
+  mcp: {
+    usage: "[--wait SECONDS]",
+    summary: "Serve ask_user to another agent, as an MCP server on stdio",
+    details: "A call returns pending after --wait seconds (50), and the model calls again. setup registers the server.",
+    load: () => import("./mcp.ts"),
+  },
   setup: {
     usage: "NAME [--yes]",
     summary: "Let other agents ask, by changing their settings",

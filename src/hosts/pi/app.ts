@@ -8,8 +8,8 @@ import type {
   SessionStartEvent,
   ToolRenderers,
 } from "@earendil-works/pi-coding-agent";
+import { TOOL_NAME } from "../../core/declaration.ts";
 import { secretsIn } from "../../secrets/files.ts";
-import { TOOL_NAME } from "../../store/asking.ts";
 import type { Journal } from "../../store/journal.ts";
 import { Store } from "../../store/store.ts";
 import { type Paths, Runtime } from "./runtime.ts";

@@ -1,7 +1,7 @@
 // Reads a branch of a Pi session as journal entries.
 import type { SessionEntry } from "@earendil-works/pi-coding-agent";
+import { TOOL_NAME } from "../../core/declaration.ts";
 import { isObject, type JsonObject } from "../../core/json.ts";
-import { TOOL_NAME } from "../../store/asking.ts";
 import { FORMAT } from "../../store/journal.ts";
 
 export const JOURNAL_TYPE = "ask-anywhere";

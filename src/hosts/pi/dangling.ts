@@ -1,10 +1,10 @@
 // Calls that have no result, or none that still holds, because Pi was killed or the person went back in the tree.
 import type { ContextEvent, SessionEntry } from "@earendil-works/pi-coding-agent";
 import { readCall } from "../../core/call/read.ts";
+import { TOOL_NAME } from "../../core/declaration.ts";
 import { isObject } from "../../core/json.ts";
 import { pendingResult, resultOf } from "../../core/result.ts";
 import type { Form } from "../../core/types.ts";
-import { TOOL_NAME } from "../../store/asking.ts";
 import { isForModel } from "../../store/audience.ts";
 import type { Store } from "../../store/store.ts";
 import { withContextFile } from "../shared/context-file.ts";

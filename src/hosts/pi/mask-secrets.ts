@@ -1,8 +1,8 @@
 // Keeps the values of secrets out of tool results, and so out of the session and the model's requests.
 import type { ExtensionAPI } from "@earendil-works/pi-coding-agent";
+import { TOOL_NAME } from "../../core/declaration.ts";
 import { expireSecrets, keptValues } from "../../secrets/files.ts";
 import { masker } from "../../secrets/mask.ts";
-import { TOOL_NAME } from "../../store/asking.ts";
 
 /** A masked copy of JSON data, or undefined if it holds no secret. */
 function maskedCopy<Data>(data: Data, mask: (text: string) => string): Data | undefined {

@@ -1,6 +1,6 @@
 import type { ExtensionAPI, ExtensionContext, SessionShutdownEvent } from "@earendil-works/pi-coding-agent";
+import { TOOL_NAME } from "../../core/declaration.ts";
 import { clean } from "../../core/text.ts";
-import { TOOL_NAME } from "../../store/asking.ts";
 import type { Store } from "../../store/store.ts";
 import { SettingsFile } from "../shared/settings-file.ts";
 import { printLine } from "./inbox/parent.ts";

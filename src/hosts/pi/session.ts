@@ -6,8 +6,8 @@ import type {
   SessionShutdownEvent,
   SessionStartEvent,
 } from "@earendil-works/pi-coding-agent";
+import { TOOL_NAME } from "../../core/declaration.ts";
 import { plural } from "../../core/text.ts";
-import { TOOL_NAME } from "../../store/asking.ts";
 import { offerToAnswerAgain } from "./answer-again.ts";
 import { registerCommands } from "./commands/index.ts";
 import { hasStartupPrompt } from "./compat.ts";

@@ -1,10 +1,10 @@
 // The ask_user tool.
 import type { AgentToolResult, ToolDefinition } from "@earendil-works/pi-coding-agent";
 import { type Call, readCall } from "../../core/call/read.ts";
-import { declaration } from "../../core/declaration.ts";
+import { declaration, TOOL_NAME } from "../../core/declaration.ts";
 import { pendingResult } from "../../core/result.ts";
 import type { Form, Result } from "../../core/types.ts";
-import { askAndWait, resultOfWait, TOOL_NAME, withdraw } from "../../store/asking.ts";
+import { askAndWait, resultOfWait, waitsForAnswer, withdraw } from "../../store/asking.ts";
 import { withContextFile } from "../shared/context-file.ts";
 import { askHeadless, type Outlets } from "./headless.ts";
 import { withPictures } from "./pictures.ts";
@@ -48,10 +48,10 @@ export function askTool(runtime: Runtime, outlets: Outlets): ToolDefinition {
           runtime.ctx.cwd,
           runtime.paths.data,
         ));
-      const policy = runtime.settings.values.wait;
+      const waits = waitsForAnswer(runtime.settings.values.wait, wait);
       let result = id === undefined ? undefined : withdraw(runtime.store, id, !form);
       if (form && runtime.isHeadless) result = await askHeadless(runtime, outlets, form, callId, signal);
-      else if (form) result = await ask(runtime, form, callId, policy === "model" ? wait : policy === "always", signal);
+      else if (form) result = await ask(runtime, form, callId, waits, signal);
       // A result that is still pending names it too, so that the model can mend the path at once.
       const { contextError } = form ?? {};
       return withPictures(runtime, { ...(result as Result), ...(contextError && { contextError }) });

@@ -9,12 +9,16 @@ import { tryLock } from "../../inbox/lock.ts";
 import { type Asker, Publisher, type PublisherOptions } from "../../inbox/publisher.ts";
 import { secretsIn } from "../../secrets/files.ts";
 import { isForModel } from "../../store/audience.ts";
+import { replay } from "../../store/replay.ts";
+import type { Item } from "../../store/requests.ts";
 import { Store } from "../../store/store.ts";
 import { withDraftFiles } from "./draft-files.ts";
 
 export interface FileSessionOptions extends Omit<PublisherOptions, "store" | "asker"> {
   /** A process that starts with the same key rejoins what an ended one left. Running ones never share a session. */
   key: string;
+  /** Narrows that to processes with the same owner. Those with another rejoin only through `rejoinFileSession`. */
+  owner?: string;
   asker: Omit<Asker, "session" | "file">;
 }
 
@@ -27,23 +31,53 @@ export interface FileSession {
 
 const JOURNAL = ".jsonl";
 
-/** Locks a journal that an ended process left under this key, or else the first name that nobody uses. */
-function claim(folder: string, key: string): { name: string; release(): void } {
-  const group = groupOf(key);
-  const left = readdirSync(folder).filter((name) => name.startsWith(group) && name.endsWith(JOURNAL));
+function journalsIn(data: string, group: string): { folder: string; names: string[] } {
+  const folder = join(data, "journals");
+  mkdirSync(folder, { recursive: true, mode: PRIVATE_FOLDER });
+  const files = readdirSync(folder).filter((name) => name.startsWith(group) && name.endsWith(JOURNAL));
+  return { folder, names: files.map((name) => name.slice(0, -JOURNAL.length)) };
+}
+
+/**
+ * Opens a journal that an ended process left, or else the first name that nobody uses. It has taken the queued replies
+ * when it returns. Throws if our folder cannot be written.
+ */
+export function openFileSession(options: FileSessionOptions): FileSession {
+  const group = groupOf(options.key) + (options.owner ? groupOf(options.owner) : "");
+  const { folder, names } = journalsIn(options.data, group);
   for (let next = 0; ; ) {
-    const name = left.shift()?.slice(0, -JOURNAL.length) ?? `${group}${next++}`;
-    const release = tryLock(join(folder, `${name}.lock`));
-    if (release) return { name, release };
+    const session = tryOpen(options, folder, names.shift() ?? `${group}${next++}`);
+    if (session) return session;
   }
 }
 
-/** Has taken the queued replies when it returns. Throws if our folder cannot be written. */
-export function openFileSession({ key, asker, ...options }: FileSessionOptions): FileSession {
+/** Opens a journal that an ended process of any owner left, if its unfinished requests are the wanted ones. */
+export function rejoinFileSession(
+  options: FileSessionOptions,
+  isWanted: (items: Item[]) => boolean,
+): FileSession | undefined {
+  const { folder, names } = journalsIn(options.data, groupOf(options.key));
+  for (const name of names) {
+    const { items } = replay(fileJournal(join(folder, name + JOURNAL)).read());
+    const session = isWanted([...items.values()].filter(isUnfinished)) && tryOpen(options, folder, name);
+    if (session) return session;
+  }
+  return undefined;
+}
+
+function isUnfinished(item: Item): boolean {
+  return !item.outcome || (!item.delivered && isForModel(item));
+}
+
+/** Undefined if a running process has the journal. */
+function tryOpen(
+  { key, owner, asker, ...options }: FileSessionOptions,
+  folder: string,
+  name: string,
+): FileSession | undefined {
+  const release = tryLock(join(folder, `${name}.lock`));
+  if (!release) return undefined;
   const { data, warn } = options;
-  const folder = join(data, "journals");
-  mkdirSync(folder, { recursive: true, mode: PRIVATE_FOLDER });
-  const { name, release } = claim(folder, key);
   const file = join(folder, name + JOURNAL);
   const drafts = join(folder, `${name}.drafts`);
   const store = new Store({ journal: withDraftFiles(fileJournal(file), drafts), secrets: secretsIn(data), warn });
@@ -58,7 +92,7 @@ export function openFileSession({ key, asker, ...options }: FileSessionOptions):
     async close() {
       store.close();
       const ringing = publisher.close();
-      const isDone = store.all().every((item) => item.outcome && (item.delivered || !isForModel(item)));
+      const isDone = !store.all().some(isUnfinished);
       if (isDone && newer === 0) for (const path of [drafts, file]) rmSync(path, { recursive: true, force: true });
       release();
       await ringing;

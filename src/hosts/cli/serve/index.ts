@@ -1,6 +1,5 @@
 // `serve`: the inbox as a page. It holds nothing of its own, so stopping it loses nothing.
-import { findPackageJSON } from "node:module";
-import { dirname } from "node:path";
+
 import { errorText } from "../../../core/text.ts";
 import { hasCode } from "../../../inbox/files.ts";
 import { Inbox } from "../../../inbox/inbox.ts";
@@ -10,6 +9,7 @@ import { type InboxHost, serveInbox } from "../../../ui/web/server/inbox-site.ts
 import type { Reach } from "../../../ui/web/server/senders.ts";
 import { pageFiles } from "../../shared/page-files.ts";
 import { type Context, print, warn } from "../command.ts";
+import { packageRoot } from "../package.ts";
 import { loadSettings } from "../settings.ts";
 import { printPairingLink } from "./link.ts";
 import { lockServing } from "./lock.ts";
@@ -20,7 +20,7 @@ async function hostFor(inbox: Inbox, pairing: Pairing, { agentDir, data }: Conte
   return {
     store: inbox,
     settings: await loadSettings(agentDir),
-    root: dirname(findPackageJSON(import.meta.url) as string),
+    root: packageRoot(),
     files: pageFiles(data),
     all: () => inbox.all(),
     refresh: () => inbox.refresh(),

@@ -1,12 +1,12 @@
 // setup subagents: puts ask_user on the allow-lists of Pi's subagents, and has pi-subagents load this package in its
 // foreground children. docs/headless.md says what changes.
 import { existsSync, readdirSync, readFileSync } from "node:fs";
-import { findPackageJSON } from "node:module";
-import { basename, dirname, join } from "node:path";
+import { basename, join } from "node:path";
+import { TOOL_NAME } from "../../../core/declaration.ts";
 import { isObject, type JsonObject } from "../../../core/json.ts";
-import { TOOL_NAME } from "../../../store/asking.ts";
 import { editJsonText, type JsonEdit, parseJsonText } from "../../shared/json-text.ts";
 import type { Context } from "../command.ts";
+import { packageRoot } from "../package.ts";
 import { fieldOf } from "./frontmatter.ts";
 import { installedPackages } from "./pi-packages.ts";
 import { type Plan, planChange, withFile } from "./plan.ts";
@@ -100,7 +100,7 @@ export async function plan({ agentDir }: Context): Promise<Plan> {
   if (packages.has("@tintinweb/pi-subagents") && !launcher && !hasExample)
     return { changes: [], notes: ["@tintinweb/pi-subagents gives its agents ask_user without any setting."] };
   // Pi's copy of this package, so that a background child does not load two.
-  const root = packages.get(OURS) ?? dirname(findPackageJSON(import.meta.url) as string);
+  const root = packages.get(OURS) ?? packageRoot();
   const entry = join(root, "src", "index.ts");
   const result: Plan = { changes: [], notes: [] };
   const own = new Set<string>();

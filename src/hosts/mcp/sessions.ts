@@ -1,0 +1,66 @@
+// Which journal a call belongs to. No client is handed an answer to a question that it did not ask.
+import type { Form } from "../../core/types.ts";
+import { processName } from "../../inbox/process.ts";
+import { findSame } from "../../store/earlier.ts";
+import type { Item } from "../../store/requests.ts";
+import {
+  type FileSession,
+  type FileSessionOptions,
+  openFileSession,
+  rejoinFileSession,
+} from "../shared/file-session.ts";
+import type { Client, McpHost } from "./host.ts";
+import { showRequests } from "./surfaces.ts";
+
+export interface Session extends FileSession {
+  /** Whether this client asked the request. In a journal that an ended client left, it asked only what it asked again. */
+  isOurs(item: Item): boolean;
+  adopt(id: string): void;
+}
+
+/** The sessions of one conversation. */
+export class Sessions {
+  /** The conversation's own comes first. */
+  readonly all: [Session, ...Session[]];
+  readonly #host: McpHost;
+  readonly #client: Client;
+  readonly #options: FileSessionOptions;
+
+  /** A client that names no `conversation` is known by its process, which outlasts a restart of this server. */
+  constructor(host: McpHost, client: Client, conversation: string | undefined) {
+    const { data, cwd, settings, warn } = host;
+    [this.#host, this.#client] = [host, client];
+    this.#options = {
+      data,
+      settings,
+      warn,
+      key: JSON.stringify(["mcp", client.name, cwd, conversation]),
+      owner: conversation ?? processName(process.ppid),
+      asker: { agent: client.name, cwd },
+    };
+    this.all = [this.#attach(openFileSession(this.#options), true)];
+  }
+
+  /** The session that has asked the same, which an earlier run of the client may have left; or else the own one. */
+  for(form: Form): Session {
+    const hasAsked = (items: Item[]): boolean => findSame(items, form, { kind: "tool" }) !== undefined;
+    const known = this.all.find(({ store }) => hasAsked([...store.open(), ...store.outbox()]));
+    const left = known ? undefined : rejoinFileSession(this.#options, hasAsked);
+    if (left) this.all.push(this.#attach(left, false));
+    return known ?? (left ? (this.all.at(-1) as Session) : this.all[0]);
+  }
+
+  #attach(session: FileSession, isOwn: boolean): Session {
+    const adopted = new Set<string>();
+    const stopShowing = showRequests(this.#host, this.#client, session.store);
+    return {
+      ...session,
+      isOurs: ({ request }) => isOwn || adopted.has(request.id),
+      adopt: (id) => void (isOwn || adopted.add(id)),
+      close() {
+        stopShowing();
+        return session.close();
+      },
+    };
+  }
+}

@@ -1,0 +1,247 @@
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { describe, expect, test } from "vitest";
+import { readCall } from "../../src/core/call/read.ts";
+import { BIN, DATABASE, machine, until } from "../support/inbox.ts";
+import { connect, listed } from "../support/mcp.ts";
+import { PNG } from "../window/rig.ts";
+
+const CALL = { questions: [DATABASE] };
+const OTHER = { questions: [{ question: "What name?" }] };
+const answered = (label) => ({ status: "answered", answers: [{ question: DATABASE.question, selected: [label] }] });
+
+/** Answers the only request, and resolves to what the command said. */
+async function answer(box, written) {
+  const [{ id }] = await listed(box, 1);
+  return (await box.run("answer", id, written)).stdout;
+}
+
+/** A program between the client and the server, as another client's process would be. */
+const THROUGH_ANOTHER_PROCESS = ["sh", "-c", '"$0" "$@"; :', process.execPath, BIN];
+
+test("a call waits, with progress, until it is answered from the inbox", async () => {
+  const box = machine();
+  const agent = await connect(box);
+  expect((await agent.client.listTools()).tools.map(({ name }) => name)).toEqual(["ask_user"]);
+  const beats = [];
+  const results = agent.call(CALL, { onprogress: (beat) => beats.push(beat) });
+  expect((await listed(box, 1))[0].source).toMatchObject({ agent: "agent", running: true });
+  expect(await answer(box, "2")).toContain("Sent");
+  expect(await results).toEqual([answered("SQLite")]);
+  expect([beats.length > 0, agent.errors]).toEqual([true, []]);
+});
+
+test.each([{ questions: [] }, {}, { questions: "[{" }])(
+  "%j gets the reader's refusal as a tool error",
+  async (args) => {
+    const { content, isError } = await (await connect(machine())).raw(args);
+    expect(isError).toBe(true);
+    expect(() => readCall(args)).toThrow(new RegExp(`^${content[0].text.replace(/\W/g, "\\$&")}$`));
+  },
+);
+
+test("a picture goes as image content, and a file as the context", async () => {
+  const box = machine();
+  writeFileSync(join(box.agentDir, "shot.png"), PNG);
+  writeFileSync(join(box.agentDir, "plan.md"), "# Move the table");
+  const result = (await connect(box)).raw({ ...OTHER, context: "@plan.md" });
+  expect((await box.run("show", (await listed(box, 1))[0].id)).stdout).toContain("Move the table");
+  await answer(box, "like ./shot.png");
+  expect((await result).content[1]).toEqual({ type: "image", mimeType: "image/png", data: PNG.toString("base64") });
+});
+
+test("only protocol goes to stdout, whatever comes in and whatever is wrong with the settings", async () => {
+  const box = machine();
+  writeFileSync(join(box.agentDir, "ask.json"), '{"surface": "moon"}');
+  const messages = [{ id: 1, method: "server/discover" }, { id: 2, method: "tools/call", params: { name: "rm" } }, 7];
+  const input = [
+    "{broken",
+    "",
+    ...messages.map((each) => JSON.stringify(each.id ? { jsonrpc: "2.0", ...each } : each)),
+  ];
+  const { child, output, ended } = box.start(["mcp"], { input: null });
+  child.stdin.write(`${input.join("\r\n")}\n`);
+  await until(() => output.stdout.split("\n").length > 3);
+  child.stdin.end();
+  const { stdout, stderr, code } = await ended;
+  const codes = stdout
+    .trim()
+    .split("\n")
+    .map((line) => JSON.parse(line).error.code);
+  expect([codes.sort(), code]).toEqual([[-32601, -32602, -32700], 0]);
+  expect(stderr).toContain("surface");
+});
+
+describe("when no call waits", () => {
+  test("the same call rejoins, and its answer comes once", async () => {
+    const box = machine();
+    const agent = await connect(box, { wait: 0 });
+    const [pending] = await agent.call(CALL);
+    expect(pending).toMatchObject({ status: "pending", next: expect.stringContaining("call ask_user with {}") });
+    expect((await agent.call(CALL))[0].id).toBe(pending.id);
+    await answer(box, "1");
+    expect(await agent.call(CALL)).toEqual([answered("PostgreSQL")]);
+    expect((await agent.call(CALL))[0]).toMatchObject({ status: "pending", id: expect.not.stringMatching(pending.id) });
+  });
+
+  test("the answer comes with the next result", async () => {
+    const box = machine();
+    const agent = await connect(box);
+    const [{ id }] = await agent.call({ ...CALL, wait: false });
+    await answer(box, "2");
+    expect(await agent.call({ ...OTHER, wait: false })).toMatchObject([
+      { status: "pending" },
+      { ...answered("SQLite"), id },
+    ]);
+  });
+
+  test("an empty call waits for it", async () => {
+    const box = machine();
+    const agent = await connect(box);
+    const [{ id }] = await agent.call({ ...CALL, wait: false });
+    const results = agent.call({});
+    await answer(box, "2");
+    expect(await results).toEqual([{ ...answered("SQLite"), id }]);
+    expect((await agent.raw({})).isError).toBe(true);
+  });
+
+  test("a withdrawal ends the request, or brings the answer that it crossed", async () => {
+    const box = machine();
+    const agent = await connect(box, { wait: 0 });
+    const [first] = await agent.call(OTHER);
+    expect(await agent.call({ withdraw: first.id })).toEqual([{ status: "withdrawn", id: first.id }]);
+    const [{ id }] = await agent.call(CALL);
+    await answer(box, "2");
+    expect(await agent.call({ withdraw: id })).toEqual([{ ...answered("SQLite"), id }]);
+  });
+});
+
+describe("no answer is lost", () => {
+  test.each([
+    ["cancels", () => ({ signal: AbortSignal.timeout(1500) })],
+    ["times out", () => ({ timeout: 1500 })],
+  ])("when the client %s", async (_how, options) => {
+    const box = machine();
+    const agent = await connect(box);
+    await expect(agent.call(CALL, options())).rejects.toThrow();
+    await answer(box, "2");
+    expect(await agent.call(CALL)).toEqual([answered("SQLite")]);
+  });
+
+  test.each([
+    ["the server", undefined],
+    ["the client too", THROUGH_ANOTHER_PROCESS],
+  ])("when %s is killed, and starts again", async (_who, command) => {
+    const box = machine();
+    const first = await connect(box);
+    const lost = expect(first.call(CALL)).rejects.toThrow();
+    await listed(box, 1);
+    await first.kill();
+    await lost;
+    expect(await answer(box, "2")).toContain("Queued");
+    expect(await (await connect(box, { command })).call(CALL)).toEqual([answered("SQLite")]);
+    await listed(box, 0);
+  });
+
+  test.each([
+    ["a cancellation crosses the result", (id) => ({ method: "notifications/cancelled", params: { requestId: id } })],
+    ["the client ends before it has read the result", undefined],
+  ])("when %s", async (_what, crossing) => {
+    const box = machine();
+    const { child, output, ended } = box.start(["mcp"], { input: null });
+    const send = (message) => child.stdin.write(`${JSON.stringify({ jsonrpc: "2.0", ...message })}\n`);
+    send({ id: "a", method: "initialize", params: { clientInfo: { name: "agent" } } });
+    send({ id: "b", method: "tools/call", params: { name: "ask_user", arguments: CALL } });
+    await answer(box, "2");
+    await until(() => output.stdout.includes('"ping"'));
+    if (crossing) for (const message of [crossing("b"), { id: 1, result: {} }]) send(message);
+    child.stdin.end();
+    await ended;
+    expect(await (await connect(box)).call(CALL)).toEqual([answered("SQLite")]);
+  });
+});
+
+describe("two clients in one folder", () => {
+  test("each get their own answer to the same question", async () => {
+    const box = machine();
+    const first = (await connect(box)).call(CALL);
+    const [{ id }] = await listed(box, 1);
+    const second = (await connect(box)).call(CALL);
+    await box.run("answer", (await listed(box, 2)).find((each) => each.id !== id).id, "2");
+    await box.run("answer", id, "1");
+    expect([await first, await second]).toEqual([[answered("PostgreSQL")], [answered("SQLite")]]);
+  });
+
+  test.each([
+    ["another program", { name: "other" }, CALL],
+    ["another conversation", { env: { CLAUDE_CODE_SESSION_ID: "second" } }, CALL],
+    ["another process that asks something else", { command: THROUGH_ANOTHER_PROCESS }, OTHER],
+  ])("an ended one's answer does not go to %s", async (_who, options, call) => {
+    const box = machine();
+    const first = await connect(box, { wait: 0 });
+    await first.call(CALL);
+    await answer(box, "2");
+    await first.kill();
+    expect(await (await connect(box, { wait: 0, ...options })).call(call)).toMatchObject([{ status: "pending" }]);
+  });
+
+  test("nor does one thread's go to another of the same client", async () => {
+    const box = machine();
+    const agent = await connect(box, { wait: 0 });
+    await agent.call(CALL, {}, { threadId: "one" });
+    await answer(box, "2");
+    expect(await agent.call(CALL, {}, { threadId: "two" })).toMatchObject([{ status: "pending" }]);
+    expect(await agent.call({}, {}, { threadId: "one" })).toMatchObject([answered("SQLite")]);
+  });
+});
+
+describe("the client's forms", () => {
+  const choosing =
+    (...wanted) =>
+    ({ requestedSchema }) => {
+      const text = wanted.shift();
+      const row = requestedSchema.properties.answer.enum?.find((each) => each.includes(text));
+      return { action: "accept", content: { answer: row ?? text } };
+    };
+
+  test("take picks and text", async () => {
+    const agent = await connect(machine(), { elicit: choosing("SQLite", "ledger", "Submit") });
+    const [{ answers }] = await agent.call({ questions: [DATABASE, ...OTHER.questions] });
+    expect(answers).toMatchObject([{ selected: ["SQLite"] }, { text: "ledger" }]);
+  });
+
+  test.each(["decline", "cancel"])(
+    "leave the request open on %s, as a client with nobody at it answers",
+    async (action) => {
+      const box = machine();
+      const forms = [];
+      const results = (await connect(box, { elicit: (form) => forms.push(form) && { action } })).call(CALL);
+      await until(() => forms.length > 0);
+      await answer(box, "2");
+      expect([await results, forms.length]).toEqual([[answered("SQLite")], 1]);
+    },
+  );
+
+  test("are taken back when the answer comes from elsewhere", async () => {
+    const box = machine();
+    const signals = [];
+    const elicit = (_form, given) => {
+      signals.push(given);
+      return new Promise(() => {});
+    };
+    const results = (await connect(box, { elicit })).call(CALL);
+    await until(() => signals[0]);
+    await answer(box, "2");
+    await results;
+    await until(() => signals[0].aborted);
+  });
+
+  test("never ask for a secret, and say where to enter it", async () => {
+    const forms = [];
+    const elicit = (form) => forms.push(form) && { action: "decline" };
+    await (await connect(machine(), { elicit, wait: 0 })).call({ question: "API key?", secret: true });
+    await until(() => forms.length > 0);
+    expect(forms[0].message).toContain("ask-anywhere");
+    expect(forms[0].requestedSchema.properties.answer.enum).toContain("Later");
+  });
+});
