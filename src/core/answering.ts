@@ -103,7 +103,8 @@ export class Answering {
 
   #reduce(action: Action, draft: Draft): Step {
     const { form, isCommand } = this.#host;
-    const isUndisturbed = this.#left !== undefined && Object.keys(diffDrafts(this.#left, this.draft)).length === 0;
+    const [left, now] = [this.#left, this.draft];
+    const isUndisturbed = left === now || (left !== undefined && Object.keys(diffDrafts(left, now)).length === 0);
     return reduce({ form, draft, recent: isUndisturbed ? this.#recent : {}, now: Date.now(), isCommand }, action);
   }
 

@@ -57,6 +57,7 @@ export function readKey(data: string, { bindings, keys, field, isTyping, hasTabs
   // A letter that someone bound to a list key is still a letter inside text.
   if (text !== undefined && isTyping) return { type: "char", text };
   if (key(CANCEL_KEY)) return { type: "cancel" };
+  if (is("tui.editor.deleteCharBackward")) return { type: "backspace" };
   if (field?.isShowingAutocomplete() && LIST_KEYS.some(is)) return toField;
   if (field && (is("tui.input.newLine") || (is("tui.input.submit") && field.isAfterBackslash))) return toField;
   if (is(isTyping ? "tui.input.submit" : "tui.select.confirm")) return { type: "enter" };
@@ -72,6 +73,5 @@ export function readKey(data: string, { bindings, keys, field, isTyping, hasTabs
   for (const type of ["next", "reader", "note", "askBack", "window", "reveal"] as const)
     if (key(keys[type])) return { type };
   if (key(keys.tickAll) && !isTyping) return { type: "tickAll" };
-  if (is("tui.editor.deleteCharBackward")) return { type: "backspace" };
   return text === undefined ? { type: "editorKey", isLineEnd: is("tui.editor.cursorLineEnd") } : { type: "char", text };
 }

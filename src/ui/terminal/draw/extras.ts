@@ -36,10 +36,10 @@ function sideRow(scene: Scene, { field, labels, text, placeholder = "", isAlways
 
 export function extrasOf(scene: Scene): [Extra, Stretch][] {
   const { theme, width, focus, draft, field, keys, window, message } = scene;
-  const said = (color: "muted" | "warning", ...lines: (string | undefined)[]): Stretch =>
-    fixed(plainLines(lines.flatMap((line) => (line ? wrap(theme.fg(color, clean(line)), width) : []))));
+  const said = (color: "muted" | "warning", text: string | undefined): Stretch =>
+    text ? fixed(plainLines(wrap(theme.fg(color, clean(text)), width))) : NOTHING;
   const pictures = focus?.entry.images.map((path) => basename(path)).join(", ");
-  return Object.entries({
+  const extras = Object.entries({
     note: sideRow(scene, {
       field: "note",
       labels: [WORDS.questionNote, WORDS.note],
@@ -56,7 +56,8 @@ export function extrasOf(scene: Scene): [Extra, Stretch][] {
       isUnsent: field !== "askBack",
     }),
     pictures: said("muted", pictures && `Pictures: ${pictures}`),
-    window: said("muted", window?.address && `Window: ${window.address}`, window?.note),
+    window: said("muted", [window?.address && `Window: ${window.address}`, window?.note].filter(Boolean).join("\n")),
     message: said("warning", message),
   }) as [Extra, Stretch][];
+  return extras.filter(([, { want }]) => want > 0);
 }

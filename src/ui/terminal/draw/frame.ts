@@ -1,5 +1,4 @@
 // Lays the panel out.
-import { visibleWidth } from "@earendil-works/pi-tui";
 import type { Focus } from "../../../core/focus.ts";
 import { OWN_ROW, SKIP_ROW } from "../../../core/rows.ts";
 import { sourceText } from "../../../core/source.ts";
@@ -144,11 +143,12 @@ function drawReview(scene: Scene, wants: Wants, { usual }: Room): Body {
 }
 
 export function drawPanel(scene: Scene, room: Room): Frame {
-  const { theme, focus, field, source } = scene;
+  const { theme, focus, field, source, memory } = scene;
   const extras = extrasOf(scene);
+  const allHints = hintLines(scene, true);
   const wants: Wants = {
     source: source ? 1 : 0,
-    hints: hintLines(scene, true).length,
+    hints: allHints.length,
     extras: extras.map(([part, { want }]) => [part, want]),
     typing: field === "text" ? "own" : field === "rows" || field === "comment" ? undefined : field,
   };
@@ -160,12 +160,13 @@ export function drawPanel(scene: Scene, room: Room): Frame {
     ...body.lines,
     ...extras.flatMap(([part, stretch]) => stretch.draw(budget.of(part))),
     ...gap(budget, "gapHints"),
-    ...plainLines(hintLines(scene, body.overflows).slice(0, budget.of("hints"))),
+    ...plainLines((body.overflows ? allHints : hintLines(scene, false)).slice(0, budget.of("hints"))),
   ];
   const lines = [
     ...(budget.of("tabs") > 0 ? [questionTabs(scene, room.outer)] : []),
-    ...inside.map((line) => shifted(line, margin, visibleWidth(margin))),
+    ...inside.map((line) => shifted(line, margin, margin.length)),
     ...(budget.of("border") > 0 ? [sendsBorder(scene, room.outer)] : []),
   ];
-  return { lines: lines.map(({ text, zones }) => ({ text: cut(text, room.outer), zones })), panes: body.panes };
+  const fitted = (text: string): string => memory.recent(text, () => cut(text, room.outer));
+  return { lines: lines.map(({ text, zones }) => ({ text: fitted(text), zones })), panes: body.panes };
 }

@@ -30,13 +30,18 @@ function sent({ theme, focus, field, sends }: Scene): string {
     .join(theme.fg("muted", " + "));
 }
 
-export function sendsBorder(scene: Scene, width: number): Line {
-  const { theme, form, focus, receipt } = scene;
-  const progress = form.questions.length > 1 && width >= 50 ? ` ${theme.fg("muted", progressText(receipt))} ` : "";
+function drawBorder(scene: Scene, label: string, said: string, count: string, width: number): Line {
+  const { theme } = scene;
+  const progress = count && width >= 50 ? ` ${theme.fg("muted", count)} ` : "";
   const room = width - visibleWidth(progress) - 7;
-  const said = sent(scene);
-  const label = theme.fg("muted", focus || scene.field === "askBack" ? `${WORDS.sends}: ` : "Also sends: ");
-  const left = said && ` ${cut(room > 20 ? label + said : said, room)} `;
+  const left = said && ` ${cut(room > 20 ? theme.fg("muted", label) + said : said, room)} `;
   const between = width - 4 - visibleWidth(left) - visibleWidth(progress);
   return { text: rule(scene, 2) + left + rule(scene, between) + progress + rule(scene, 2) };
+}
+
+export function sendsBorder(scene: Scene, width: number): Line {
+  const { form, focus, field, receipt, memory } = scene;
+  const label = focus || field === "askBack" ? `${WORDS.sends}: ` : "Also sends: ";
+  const [said, count] = [sent(scene), form.questions.length > 1 ? progressText(receipt) : ""];
+  return memory.recent(`\0border ${label}${said}${count}`, () => drawBorder(scene, label, said, count, width));
 }

@@ -58,7 +58,7 @@ const MARKS: Record<Entry["kind"], [Color, string]> = {
   gap: ["dim", "○"],
 };
 
-export function questionTabs(scene: Scene, width: number): Line {
+function drawTabs(scene: Scene, width: number): Line {
   const { theme, form, draft, receipt, focus } = scene;
   const header = (q: number): string => plainText(form.questions[q]?.header ?? "");
   const aside = [focus?.question.required && "required", form.title].filter(Boolean).join(" · ");
@@ -72,4 +72,9 @@ export function questionTabs(scene: Scene, width: number): Line {
   );
   tabs.push({ label: WORDS.submit, click: { type: "goto", q: tabs.length } });
   return tabStrip(scene, tabs, draft.tab, width, aside);
+}
+
+export function questionTabs(scene: Scene, width: number): Line {
+  const state = `\0tabs ${scene.draft.tab} ${scene.receipt.entries.map(({ kind }) => kind)}`;
+  return scene.memory.recent(state, () => drawTabs(scene, width));
 }

@@ -30,15 +30,15 @@ interface TextRow {
   isUnsent?: boolean;
 }
 
-export function textRow({ theme, field, editor }: Scene, row: TextRow): Stretch {
+export function textRow({ theme, field, editor, memory }: Scene, row: TextRow): Stretch {
   const prefix = row.prefix + (row.isUnsent ? theme.fg("warning", `(${WORDS.notSent}) `) : "");
   const from = Math.min(visibleWidth(prefix), row.width - 3);
   const width = row.width - from;
   const prefixed = (lines: string[]): string[] =>
     lines.map((line, index) => (index === 0 ? prefix : " ".repeat(from)) + line);
   if (field !== row.field || !editor) {
-    const text = theme.fg(row.isUnsent ? "dim" : "text", clean(clip(row.text, 1000)));
-    const lines = wrap(row.text ? text : row.placeholder, width);
+    const shown = row.text ? theme.fg(row.isUnsent ? "dim" : "text", clean(clip(row.text, 1000))) : row.placeholder;
+    const lines = memory.recent(`\0row ${width} ${shown}`, () => wrap(shown, width));
     const zone = { from: 0, to: row.width, click: row.click };
     return {
       want: Math.min(lines.length, 3),
