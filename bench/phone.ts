@@ -1,7 +1,7 @@
 // `ask-anywhere serve`: how soon its page is usable on a slow phone, and whether the process stays level.
-import { spawn } from "node:child_process";
+import { fork } from "node:child_process";
 import { once } from "node:events";
-import { mkdtempSync, readdirSync, readFileSync, rmSync } from "node:fs";
+import { mkdtempSync, readdirSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { setTimeout as pause } from "node:timers/promises";
@@ -25,6 +25,10 @@ const NETWORK = { offline: false, latency: 150, downloadThroughput: 1_600_000 / 
 /** Chromium is busy for a while after it has opened a window, which is no part of a page's cost. */
 const SETTLE_MS = 1000;
 
+/** Loaded into `serve`, to report its memory when asked. */
+const MEMORY_PROBE = `data:text/javascript,
+  process.on("message", () => { gc(); gc(); process.send(process.memoryUsage()); }).channel.unref();`;
+
 /** Runs `measure` with the built command serving one session's requests. */
 async function withServe(measure) {
   const agentDir = mkdtempSync(join(tmpdir(), "ask-bench-"));
@@ -35,7 +39,11 @@ async function withServe(measure) {
   const publisher = new Publisher({ data, store: session.store, asker, settings, warn: console.warn });
   publisher.start();
   const bin = join(import.meta.dirname, "../dist/hosts/cli/bin.js");
-  const child = spawn(process.execPath, [bin, "serve", "--port", "0"], { env: { PI_CODING_AGENT_DIR: agentDir } });
+  const child = fork(bin, ["serve", "--port", "0"], {
+    env: { PI_CODING_AGENT_DIR: agentDir },
+    execArgv: ["--expose-gc", "--import", MEMORY_PROBE],
+    silent: true,
+  });
   try {
     const [address] = /http:\S+/.exec(String((await once(child.stdout, "data"))[0]));
     const pairing = new Pairing(data);
@@ -46,7 +54,7 @@ async function withServe(measure) {
       const openEntry = async () => (await client.post("list")).json.entries.find(({ end }) => !end);
       return (await until(openEntry)).id;
     }
-    return await measure({ address, pairing, client, ask, pid: child.pid });
+    return await measure({ address, pairing, client, ask, child });
   } finally {
     child.kill();
     await Promise.all([once(child, "close"), publisher.close()]);
@@ -124,37 +132,37 @@ async function visitFigures({ address, pairing, ask }) {
   ];
 }
 
-/** The first thousand requests fill the inbox's memory of ended ones, and let the heap reach its working size. */
-async function levelFigures({ client, ask, pid }) {
-  const sample = () => ({
-    megabytes: Number(/VmRSS:\s+(\d+)/.exec(readFileSync(`/proc/${pid}/status`, "utf8"))[1]) / 1024,
-    descriptors: readdirSync(`/proc/${pid}/fd`).length,
-  });
+/** The first thousand requests fill the inbox's memory of ended ones. */
+async function levelFigures({ client, ask, child }) {
   async function round(number) {
-    const samples = await repeat(REQUESTS, async (count) => {
+    await repeat(REQUESTS, async (count) => {
       const context = "A line of the plan.\n".repeat(200);
       const page = await client.load(await ask({ question: `Name ${number}.${count}?`, context }));
       const draft = withAnswer(page.draft, 0, { text: "ledger" });
       await Promise.all([page.watch(), page.save(draft)]);
       const { state } = (await page.submit(draft)).json;
       if (state !== "sent") throw new Error(`An answer was ${state}.`);
-      return sample();
     });
-    return ["megabytes", "descriptors"].map((key) => median(samples.slice(-200).map((each) => each[key])));
+    child.send("measure");
+    const [{ heapUsed, external, rss }] = await once(child, "message");
+    const descriptors = readdirSync(`/proc/${child.pid}/fd`).length;
+    return { kept: (heapUsed + external) / 1e6, resident: rss / 1e6, descriptors };
   }
-  const [[memory, descriptors], [laterMemory, laterDescriptors]] = await repeat(2, round);
+  const rounds = await repeat(3, round);
+  const [first, last] = [rounds[0], rounds.at(-1)];
+  const series = (key, digits) => rounds.map((each) => each[key].toFixed(digits)).join(", ");
   return [
     {
-      what: "serve: resident memory after 1,000 answered requests, and after 1,000 more",
-      value: `${memory.toFixed(0)} MB, ${laterMemory.toFixed(0)} MB`,
-      target: "within 10%",
-      met: laterMemory <= memory * 1.1,
+      what: "serve: memory in use after 1,000, 2,000 and 3,000 answered requests, each after a collection",
+      value: `${series("kept", 1)} MB (resident: ${series("resident", 0)} MB)`,
+      target: "within 1 MB",
+      met: last.kept <= first.kept + 1,
     },
     {
       what: "serve: open descriptors at the same points",
-      value: `${descriptors}, ${laterDescriptors}`,
+      value: series("descriptors", 0),
       target: "within 2",
-      met: laterDescriptors <= descriptors + 2,
+      met: last.descriptors <= first.descriptors + 2,
     },
   ];
 }
