@@ -5,8 +5,10 @@ import { SAMPLES } from "../src/core/samples.ts";
 import { launchChromium, stage } from "../test/support/browser.ts";
 import { startDisplay } from "../test/support/display.ts";
 
+const FORM = SAMPLES["kitchen-sink"].call;
 const SHOTS = [
-  { theme: "light", call: SAMPLES["kitchen-sink"].call },
+  // Drawn downwards, the diagram fits its pane.
+  { theme: "light", call: { ...FORM, context: FORM.context.replace("flowchart LR", "flowchart TD") } },
   { theme: "dark", call: SAMPLES["html-decision"].call },
 ] as const;
 

@@ -59,6 +59,17 @@ describe("on a phone", () => {
     expect(await page.locator("kbd:visible, .key:visible").count()).toBe(0);
   });
 
+  test("a diagram opens over the whole screen, and closes", async () => {
+    const { page } = await showOnPhone({ ...DATABASE, context: "```mermaid\nflowchart LR\n  API --> Ledger\n```" });
+    await button(page, "Open large").tap();
+    const dialog = page.getByRole("dialog", { name: "Diagram" });
+    await dialog.locator("svg").waitFor();
+    const { width, height } = await dialog.boundingBox();
+    expect(Math.min(width / PHONE.viewport.width, height / PHONE.viewport.height)).toBeGreaterThan(0.9);
+    await button(dialog, "Close").tap();
+    await dialog.waitFor({ state: "detached" });
+  });
+
   test("a preview can be seen without picking", async () => {
     const { page } = await showOnPhone(SAMPLES.preview.call);
     await button(page, "Preview PostgreSQL").tap();
