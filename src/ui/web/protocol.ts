@@ -48,11 +48,11 @@ export const PairSchema = v.object({ code: Name });
 
 // From the server.
 
-export const PairedSchema = v.object({ token: v.string() });
+const PairedSchema = v.object({ token: v.string() });
 export type Paired = v.InferOutput<typeof PairedSchema>;
 
 /** The reply to a picture or a secret. */
-export const KeptSchema = v.object({ path: v.string() });
+const KeptSchema = v.object({ path: v.string() });
 export type Kept = v.InferOutput<typeof KeptSchema>;
 
 const WatchedSchema = v.object({
