@@ -5,19 +5,19 @@ import { ROOT } from "../support/sandbox.ts";
 test("the demo walks through every kind of question", async () => {
   const terminal = await sandbox().terminal({ command: [process.execPath, `${ROOT}/demo/run.ts`], rows: 40 });
   const steps = [
-    ["One choice", "\r"],
+    ["1. SQLite", "\r"],
     ["[✓] Unit tests", "\r"],
-    ["release notes lead with", "Speed\r"],
-    ["or search", "routes\r"],
+    ["── What should the release", "Speed\r"],
+    ["type to narrow", "routes\r"],
     ["│ --- a/src", "\r"],
     [/Ctrl\+T asks[\s\S]*40 writes/, "\x14Why?\r"],
     [/question again[\s\S]*40 writes/, "\r"],
     ["Submit ─", "\r\r\r\r\r"],
-    ["May I do this?", "\r"],
+    ["1. Go ahead", "\r"],
     ["will not go to the model", "made-up\r"],
     ["From ledger · subagent cleaner", "2\r"],
     ["has a visual", "\r"],
-    ["resumes me", "\r"],
+    [/resumes me[\s\S]*ledger-storage +Recommended/, "\r"],
   ];
   for (const [shown, keys] of steps) {
     await terminal.panel(shown);
