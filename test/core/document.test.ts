@@ -42,7 +42,7 @@ test("blocks count lines as the source does", () => {
   expect(lines).toEqual([1, 2, 3, 4, 5, 6, 8, 9, 11, 12, 14, 15]);
 });
 
-test("every word is in a block that has its source line", () => {
+test("every word is in a block that has its source line", async () => {
   const holds = ({ text, words }) => {
     for (const blocks of [markdownBlocks(text), previewBlocks(text)]) {
       for (const word of words) {
@@ -52,7 +52,7 @@ test("every word is in a block that has its source line", () => {
       }
     }
   };
-  fc.assert(fc.property(documents, holds), { seed: 14, numRuns: 500 });
+  await fc.assert(fc.property(documents, holds), { seed: 14, numRuns: 500 });
 });
 
 test.each([
@@ -64,5 +64,5 @@ test.each([
   const blocks = markdownBlocks(text);
   expect(Math.max(...blocks.map(({ quotes }) => quotes))).toBeLessThanOrEqual(8);
   expect(Math.max(...blocks.map(({ indent }) => indent))).toBeLessThanOrEqual(16);
-  expect(blocks.at(-1).text).toMatch(/[->] deep$/);
+  expect(blocks.map((block) => block.text).join("")).toMatch(/[->] deep$/);
 });

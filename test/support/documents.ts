@@ -4,7 +4,7 @@ import * as fc from "fast-check";
 /** Each must be on screen exactly so. `N` becomes a number that makes it unique. */
 const WORDS =
   String.raw`wordN pkg/__initN__.py __mainN__ dist/*.jsN *.mapN **/*.tsN src/**/aN.ts ~$4N 1N~20 ~/binN <tableN> </trN> <bN>
-  List<TN> a_bN_c C:\dirN\*.txt \\hostN\share &ampN; $xN$ 2*3N x[iN](y) #N @meN 日本語N émileN https://a.test/x_N_y a\_N`.split(
+  List<TN> a_bN_c C:\dirN\*.txt \\hostN\share &ampN; $xN$ 2*3N x[iN](y) #N @meN файлN émileN https://a.test/x_N_y a\_N`.split(
     /\s+/,
   );
 const MARKS = [

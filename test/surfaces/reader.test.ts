@@ -34,7 +34,7 @@ describe("text", () => {
     },
   );
 
-  test("keeps every word and path, at any width", () => {
+  test("keeps every word and path, at any width", async () => {
     const holds = ({ text, words }, where, columns) => {
       const panel = read(where, text, { columns, rows: 400 });
       // Code goes on after a mark where it is too long for its row.
@@ -46,7 +46,10 @@ describe("text", () => {
       expect(Math.max(...panel.render().map(visibleWidth))).toBeLessThanOrEqual(columns);
     };
     const places = fc.constantFrom("context", "preview");
-    fc.assert(fc.property(documents, places, fc.integer({ min: 56, max: 140 }), holds), { seed: 14, numRuns: 200 });
+    await fc.assert(fc.property(documents, places, fc.integer({ min: 56, max: 140 }), holds), {
+      seed: 14,
+      numRuns: 200,
+    });
   });
 
   test("that is a sentence wraps between words in a preview", () => {
@@ -156,7 +159,7 @@ describe("the reader", () => {
     expect(cursor(panel)).toMatch(/^›31 /);
   });
 
-  test("never sends or answers, and fits, whatever is pressed at whatever size", () => {
+  test("never sends or answers, and fits, whatever is pressed at whatever size", async () => {
     const keys = [
       KEY.enter,
       KEY.enter,
@@ -183,7 +186,7 @@ describe("the reader", () => {
       }
       expect([panel.result(), panel.world.store.get(panel.id).draft.answers]).toEqual([undefined, answers]);
     };
-    fc.assert(fc.property(pressed, fc.integer({ min: 8, max: 100 }), fc.integer({ min: 4, max: 30 }), holds), {
+    await fc.assert(fc.property(pressed, fc.integer({ min: 8, max: 100 }), fc.integer({ min: 4, max: 30 }), holds), {
       seed: 14,
       numRuns: 80,
     });

@@ -36,7 +36,7 @@ describe("text", () => {
     const context = AS_TYPED.context.join("\n");
     const { page } = await show({ ...ASK, context });
     await page.locator(".markdown").waitFor();
-    expect(await page.locator(".line").allInnerTexts()).toEqual(context.split("\n"));
+    expect(await page.locator(".source-line").allInnerTexts()).toEqual(context.split("\n"));
     expect(await page.locator(".markdown :is(s, del, b, strong, em)").count()).toBe(0);
     expect((await previewTexts(AS_TYPED.preview)).map((text) => text.trim().replace(/\n+/g, "\n"))).toEqual(
       AS_TYPED.preview,
@@ -44,7 +44,7 @@ describe("text", () => {
   });
 
   test("keeps every word and path", async () => {
-    const samples = fc.sample(documents, { seed: 14, numRuns: 60 }).filter(({ words }) => words.length > 0);
+    const samples = (await fc.sample(documents, { seed: 14, numRuns: 60 })).filter(({ words }) => words.length > 0);
     const lost = (texts) => samples.flatMap(({ words }, index) => words.filter((word) => !texts[index].includes(word)));
     expect(lost(await previewTexts(samples.map(({ text }) => text)))).toEqual([]);
     const contexts = [];
@@ -92,7 +92,7 @@ describe("a long document", () => {
     await expect.poll(() => page.evaluate(() => [...CSS.highlights.get("found")].map(String))).toContain("number 777");
     await page.locator(".context").evaluate((pane) => pane.scrollTo(0, pane.scrollHeight));
     await page.getByText("number 10000.").waitFor();
-    expect(await page.locator(".line").count()).toBeLessThan(1500);
+    expect(await page.locator(".source-line").count()).toBeLessThan(1500);
   });
 });
 

@@ -51,6 +51,8 @@ export type Block = Lines & Nesting & Content;
 
 export const UNNESTED: Nesting = { quotes: 0, indent: 0 };
 export const OUTSIDE: Lines = { from: 0, to: 0 };
+/** A blank line between texts. */
+export const GAP: Block = { kind: "gap", ...OUTSIDE, ...UNNESTED };
 
 /** The most characters in one piece of a line. A block of code or of a table ends once it has twice as many. */
 export const LONGEST_PIECE = 2000;

@@ -1,6 +1,6 @@
 // The ways in: each kind of text that a request holds, as blocks.
 import type { Form } from "../types.ts";
-import { type Block, OUTSIDE, pieces, UNNESTED } from "./blocks.ts";
+import { type Block, GAP, OUTSIDE, pieces, UNNESTED } from "./blocks.ts";
 import { contextLanguage, fileLanguage, MARKDOWN, previewLanguage } from "./classify.ts";
 import { codeBlocks } from "./code.ts";
 import { readMarkdown } from "./markdown.ts";
@@ -45,9 +45,9 @@ export function lineBlocks(kind: "prose" | "heading" | "caption" | "warning", te
 /** The model's reply to an Ask back, then the context, under the name of its file or the reason why that is not shown. */
 export function contextBlocks({ context = "", contextFile, contextError, reply }: Form): Block[] {
   const blocks = contextFile ? read(context, () => fileLanguage(contextFile)) : markdownBlocks(context);
-  const quoted = reply && `${reply.replace(/^/gm, "> ")}${context ? "\n\n\n" : ""}`;
   return [
-    ...outside(markdownBlocks(quoted ?? "")),
+    ...outside(markdownBlocks(reply ? reply.replace(/^/gm, "> ") : "")),
+    ...(reply && context ? [GAP] : []),
     ...lineBlocks("warning", contextError),
     ...lineBlocks("caption", contextFile),
     ...blocks,

@@ -1,6 +1,6 @@
 // The texts that the reader can show for the focused question.
 import { visualWords } from "../../../core/background.ts";
-import { type Block, OUTSIDE, UNNESTED } from "../../../core/document/blocks.ts";
+import { type Block, GAP, UNNESTED } from "../../../core/document/blocks.ts";
 import { codeBlocks } from "../../../core/document/code.ts";
 import type { Source } from "../../../core/document/comments.ts";
 import { contextBlocks, lineBlocks, markdownBlocks, outside, previewBlocks } from "../../../core/document/index.ts";
@@ -18,7 +18,6 @@ export interface Section {
   blocks(): Block[];
 }
 
-const GAP: Block = { kind: "gap", ...OUTSIDE, ...UNNESTED };
 /** The panel may have cut a longer question. */
 const SHORT_QUESTION = 80;
 

@@ -36,7 +36,7 @@ function CodeView({ block, nextLine, under }: Props<Code>): JSX.Element {
     <pre class={`code ${isArt ? "art" : ""} ${block.continues ? "continues" : ""}`}>
       {lines.map(({ line, text, change }, index) => (
         <Fragment key={index}>
-          <span class={`line ${change ?? ""}`} {...placed({ from: line, to: line })}>
+          <span class={`source-line ${change ?? ""}`} {...placed({ from: line, to: line })}>
             {tokens[index]?.map(({ text: piece, className }, at) => (
               <span key={at} class={className}>
                 {piece}
@@ -131,7 +131,7 @@ export function BlockView(props: Props): JSX.Element {
         <TableView {...props} block={block} />
       ) : (
         <>
-          <div class={`line is-${block.kind}`} {...placed(block)}>
+          <div class={`source-line is-${block.kind}`} {...placed(block)}>
             {content(block, dark)}
           </div>
           {under(block.from, nextLine)}
