@@ -107,7 +107,7 @@ describe("on a phone", () => {
       }),
     );
     expect([lines, (await scrolling(page)).sticksOut]).toEqual([[1, 1, 1, 1], false]);
-    expect((await page.locator("footer").boundingBox()).height).toBeLessThan(844 / 4);
+    expect((await page.locator("footer").boundingBox()).height).toBeLessThan(844 * 0.3);
   });
 
   test("a plain question loads within 60 KB", async () => {

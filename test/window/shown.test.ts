@@ -256,6 +256,13 @@ test("a long multiple choice lists all its ticks", async () => {
   expect(await sends(page)).toBe(`Sends: ${SERVICES.options.join(", ")}`);
 });
 
+test("a context file that could not be read is shown with the reason", async () => {
+  const before = async ({ store, id }) =>
+    Object.assign(store.get(id).request, { contextError: "plan.md does not exist." });
+  const { page } = await show({ ...KEEP, context: "@plan.md" }, { before });
+  await page.getByText("plan.md does not exist.").waitFor();
+});
+
 test("comments are counted beside the options", async () => {
   const call = { ...KEEP, context: "A plan", options: [{ label: "Keep it", preview: "a\nb" }, "Drop it"] };
   const comments = [
