@@ -212,7 +212,7 @@ describe("a long list", () => {
 
   test("ticking a match clears the search, and so does Esc", async () => {
     const { page, sent } = await show({ ...LONG, guess: null, multiple: true });
-    for (const [text, key] of Object.entries({ "e-12.": "Space", nothing: "Escape", "e-7.": "Enter" })) {
+    for (const [text, key] of Object.entries({ "e-12.": "Space", "e-7.": "Enter", nothing: "Escape" })) {
       await page.keyboard.type(text);
       await press(page, key);
     }
