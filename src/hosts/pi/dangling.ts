@@ -1,8 +1,9 @@
 // Calls that have no result, or none that still holds, because Pi was killed or the person went back in the tree.
+import type { AssistantMessage, ToolCall } from "@earendil-works/pi-ai";
 import type { ContextEvent, SessionEntry } from "@earendil-works/pi-coding-agent";
 import { readCall } from "../../core/call/read.ts";
 import { TOOL_NAME } from "../../core/declaration.ts";
-import { isObject } from "../../core/json.ts";
+import { isObject, type JsonObject } from "../../core/json.ts";
 import { pendingResult, resultOf } from "../../core/result.ts";
 import type { Form } from "../../core/types.ts";
 import { isForModel } from "../../store/audience.ts";
@@ -24,10 +25,14 @@ export interface DanglingCall {
   isLast: boolean;
 }
 
+function isOurCall(part: AssistantMessage["content"][number]): part is ToolCall {
+  return part.type === "toolCall" && part.name === TOOL_NAME;
+}
+
 /** Pi runs a message's calls however it stopped, unless it failed or was cut short. */
-function callsOf(message: Message): { id: string; arguments: unknown }[] {
+function callsOf(message: Message): ToolCall[] {
   if (message.role !== "assistant" || (message.stopReason !== "toolUse" && message.stopReason !== "stop")) return [];
-  return message.content.flatMap((part) => (part.type === "toolCall" && part.name === TOOL_NAME ? [part] : []));
+  return message.content.filter(isOurCall);
 }
 
 function formOf(args: unknown): Form | undefined {
@@ -41,19 +46,17 @@ function formOf(args: unknown): Form | undefined {
 
 export function danglingCalls(branch: readonly SessionEntry[]): DanglingCall[] {
   const calls = new Set<DanglingCall>();
+  const answered = new Set<DanglingCall>();
   /** The calls of the latest message of the model or the person. A result or an entry can only be about these. */
   let latest: DanglingCall[] = [];
-  const answered = new WeakSet<DanglingCall>();
-  branch.forEach((entry) => {
-    if (entry.type === "custom" && entry.customType === JOURNAL_TYPE && isObject(entry.data)) {
-      for (const call of latest) {
-        if (call.id === entry.data.callId) call.requestId = requestIdOf(entry.data);
-        // The person took back the answer that the call had returned.
-        if (entry.data.op === "reopened" && entry.data.id === call.requestId && answered.has(call)) calls.add(call);
-      }
+  const takeOurs = ({ op, id, callId }: JsonObject, requestId: unknown): void => {
+    for (const call of latest) {
+      if (call.id === callId) call.requestId = requestId;
+      // The person took back the answer that the call had returned.
+      if (op === "reopened" && id === call.requestId && answered.has(call)) calls.add(call);
     }
-    if (entry.type !== "message") return;
-    const { message } = entry;
+  };
+  const takeMessage = (message: Message): void => {
     if (message.role === "toolResult") {
       for (const call of latest.filter(({ id }) => id === message.toolCallId)) {
         calls.delete(call);
@@ -63,6 +66,14 @@ export function danglingCalls(branch: readonly SessionEntry[]): DanglingCall[] {
       latest = callsOf(message).map((call) => ({ ...call, timestamp: message.timestamp, isLast: false }));
       for (const call of latest) calls.add(call);
     }
+  };
+  // This runs once, before the JIT has seen it, so the many messages that are far from a call are passed over early.
+  branch.forEach((entry) => {
+    if (entry.type === "message") {
+      const { message } = entry;
+      if (latest.length > 0 || (message.role === "assistant" && message.content.some(isOurCall))) takeMessage(message);
+    } else if (entry.type === "custom" && entry.customType === JOURNAL_TYPE && isObject(entry.data))
+      takeOurs(entry.data, requestIdOf(entry.data));
   });
   for (const call of latest) call.isLast = true;
   return [...calls];
