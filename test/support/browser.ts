@@ -1,4 +1,4 @@
-// Real Chromium, and a window surface for it to look at.
+// Real browsers, and a window surface for them to look at.
 import { randomUUID } from "node:crypto";
 import { existsSync, mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
@@ -15,12 +15,23 @@ import { secretsIn } from "../../src/secrets/files.ts";
 import { Store } from "../../src/store/store.ts";
 import { type WindowHost, WindowSurface } from "../../src/ui/web/server/index.ts";
 
+function onPath(...names: string[]): string {
+  const folders = (process.env.PATH ?? "").split(delimiter);
+  const path = names.flatMap((name) => folders.map((folder) => join(folder, name))).find(existsSync);
+  if (!path) throw new Error(`${names[0]} is not on the PATH.`);
+  return path;
+}
+
 export function launchChromium(options: LaunchOptions = {}): Promise<Browser> {
-  const executablePath = ["chromium", "chromium-browser", "google-chrome"]
-    .flatMap((name) => (process.env.PATH ?? "").split(delimiter).map((folder) => join(folder, name)))
-    .find(existsSync);
-  if (!executablePath) throw new Error("Chromium is not on the PATH.");
-  return chromium.launch({ executablePath, ...options });
+  return chromium.launch({ executablePath: onPath("chromium", "chromium-browser", "google-chrome"), ...options });
+}
+
+/** Stock Firefox, which this channel drives over WebDriver BiDi. Without DNS, its own services reach nobody. */
+export async function launchFirefox() {
+  // An older Playwright: the current one begins with `emulation.setMediaFeaturesOverride`, which Firefox ESR lacks.
+  const { firefox } = await import("playwright-firefox-bidi");
+  const executablePath = onPath("firefox-esr", "firefox");
+  return firefox.launch({ channel: "moz-firefox", executablePath, firefoxUserPrefs: { "network.dns.disabled": true } });
 }
 
 export interface Stage {

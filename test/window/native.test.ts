@@ -178,7 +178,7 @@ describe.runIf(process.platform === "linux")("the native window, on Linux", () =
     await display.key("ctrl+v");
     await expect.poll(() => answer().text).toBe(text + text);
     await display.key("ctrl+a", "ctrl+x");
-    await expect.poll(clipboard).toBe(text + text);
+    await expect.poll(() => clipboard()).toBe(text + text);
     await expect.poll(() => answer().text).toBe("");
   });
 

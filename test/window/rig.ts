@@ -50,10 +50,13 @@ export async function bystander() {
   return { hits, url: `http://127.0.0.1:${server.address().port}` };
 }
 
+/** firefox.test.ts changes this, and then runs the same tests. */
+export const engine = { launch: launchChromium };
+
 export function useBrowser(device) {
   const running = {};
   beforeAll(async () => {
-    running.browser = await launchChromium();
+    running.browser = await engine.launch();
     running.context = await running.browser.newContext(device);
   });
   afterAll(() => running.browser?.close());
