@@ -19,8 +19,8 @@ function alone(path) {
     if (isCold) rmSync(box.env.TMPDIR, { recursive: true, force: true });
     box.write("tmp/keep");
     const { stderr } = await box.run();
-    const [, time] = /^cpu: ([\d.]+)\n$/.exec(stderr) ?? [];
-    if (!time) throw new Error(`Pi did not start cleanly: ${stderr}`);
+    const [, time] = /^cpu: ([\d.]+)$/m.exec(stderr) ?? [];
+    if (!time || /error|is off/i.test(stderr)) throw new Error(`Pi did not start cleanly: ${stderr}`);
     return Number(time);
   }
   return { box, cpuTime };

@@ -24,6 +24,12 @@ function probes(): void {
     performance.mark("options");
   });
   observer.observe(document, { childList: true, subtree: true });
+  // A diagram is drawn in a shadow root, which the observer cannot see into.
+  const awaitDiagram = (): void => {
+    if (document.querySelector(".diagram")?.shadowRoot?.querySelector("svg")) performance.mark("diagram");
+    else requestAnimationFrame(awaitDiagram);
+  };
+  awaitDiagram();
   // A message posted from an animation frame arrives once that frame has been painted.
   const time = ({ timeStamp }: Event): void => {
     const { port1, port2 } = new MessageChannel();
@@ -61,6 +67,13 @@ async function loadCost(page: Page): Promise<{ ms: number; bytes: number }> {
   });
 }
 
+/** `loadCost`, and how long after that paint the first diagram showed. */
+async function loadCostWithDiagram(page: Page): Promise<{ ms: number; bytes: number; diagram: number }> {
+  const mark = await page.waitForFunction(() => performance.getEntriesByName("diagram")[0]?.startTime);
+  const cost = await loadCost(page);
+  return { ...cost, diagram: Number(await mark.jsonValue()) - cost.ms };
+}
+
 /** Searches, deletes the search, and walks down the list past its first batch of rows. */
 async function keyTimes(page: Page): Promise<number[]> {
   const search = [..."file-1777", ...Array(9).fill("Backspace")];
@@ -84,13 +97,17 @@ export async function windowFigures(): Promise<Figure[]> {
     const theirs = [];
     for (let count = 0; count < LOADS; count++) {
       theirs.push(await visit(browser, baseline, loadCost));
-      ours.push(await visit(browser, address, loadCost));
+      ours.push(await visit(browser, address, loadCostWithDiagram));
     }
     const [usable = 0, floor = 0] = [ours, theirs].map((loads) =>
       percentile(
         loads.map(({ ms }) => ms),
         0.5,
       ),
+    );
+    const diagram = percentile(
+      ours.map((load) => load.diagram),
+      0.5,
     );
     const kilobytes = Math.max(...ours.map(({ bytes }) => bytes)) / 1000;
 
@@ -101,8 +118,14 @@ export async function windowFigures(): Promise<Figure[]> {
       {
         what: `Window: navigation to usable options, against a one-control page (medians of ${LOADS})`,
         value: `${(usable / floor).toFixed(1)} times (${usable.toFixed(0)} ms against ${floor.toFixed(0)} ms)`,
-        target: "3 times or less",
-        met: usable / floor <= 3,
+        target: "2.5 times or less",
+        met: usable / floor <= 2.5,
+      },
+      {
+        what: `Window: usable options to the first diagram (median of ${LOADS})`,
+        value: `${diagram.toFixed(0)} ms`,
+        target: "400 ms or less",
+        met: diagram <= 400,
       },
       {
         what: "Window: bytes before first paint",

@@ -1,12 +1,12 @@
 // Whether a part of dist/ is there, and was made from today's source. This is JavaScript because the build uses it,
 // and npm may run the build on a Node that cannot run TypeScript.
 import { createHash } from "node:crypto";
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 
 /** @typedef {"hosts/pi" | "hosts/cli" | "window" | "web/page" | "web/frame" | "web/mermaid"} Part A folder of dist/. */
 
-/** In each part's folder: `{ files, digest }`, for the files that it was made from and those that it holds. */
+/** In each part's folder: `{ files, stamp, digest }`, for the files that it was made from and those that it holds. */
 export const RECORD = "built.json";
 
 /**
@@ -18,6 +18,17 @@ export function digestOf(root, files) {
   const hash = createHash("sha256");
   for (const file of files) hash.update(readFileSync(join(root, file))).update("\0");
   return hash.digest("hex");
+}
+
+/**
+ * Quicker than the digest, which matters at each of Pi's starts. It also changes when a file is only copied.
+ * @param {string} root
+ * @param {string[]} files
+ * @returns {string}
+ */
+export function stampOf(root, files) {
+  const stats = files.map((file) => statSync(`${root}/${file}`));
+  return stats.map(({ size, mtimeMs }) => `${size}@${mtimeMs}`).join();
 }
 
 /**
@@ -38,8 +49,8 @@ export function isBuilt(root, part) {
   const record = join(root, "dist", part, RECORD);
   if (!isCheckout(root)) return existsSync(record);
   try {
-    const { files, digest } = JSON.parse(readFileSync(record, "utf8"));
-    return digestOf(root, files) === digest;
+    const { files, stamp, digest } = JSON.parse(readFileSync(record, "utf8"));
+    return stampOf(root, files) === stamp || digestOf(root, files) === digest;
   } catch {
     return false;
   }
