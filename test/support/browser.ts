@@ -31,7 +31,15 @@ export async function launchFirefox() {
   // An older Playwright: the current one begins with `emulation.setMediaFeaturesOverride`, which Firefox ESR lacks.
   const { firefox } = await import("playwright-firefox-bidi");
   const executablePath = onPath("firefox-esr", "firefox");
-  return firefox.launch({ channel: "moz-firefox", executablePath, firefoxUserPrefs: { "network.dns.disabled": true } });
+  return firefox.launch({
+    channel: "moz-firefox",
+    executablePath,
+    firefoxUserPrefs: {
+      "network.dns.disabled": true,
+      // Playwright turns this on, and the page would then close its tab before the end screen is read.
+      "dom.allow_scripts_to_close_windows": false,
+    },
+  });
 }
 
 export interface Stage {

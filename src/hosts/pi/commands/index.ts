@@ -1,11 +1,9 @@
 import type { KeyId } from "@earendil-works/pi-tui";
 import type { Front, Runtime } from "../runtime.ts";
-import { askLast } from "./ask.ts";
 import { registerDebug } from "./debug.ts";
 import { showDecisions } from "./decisions.ts";
 import { showInbox } from "./inbox.ts";
 import { question, questionCompletions } from "./question.ts";
-import { showSettings } from "./settings.ts";
 
 export function registerCommands(runtime: Runtime, front: Front): void {
   const { pi, settings } = runtime;
@@ -26,12 +24,15 @@ export function registerCommands(runtime: Runtime, front: Front): void {
   });
   pi.registerCommand("ask", {
     description: "Answer the model's last message in a form",
-    handler: (args) => askLast(runtime, front, args),
+    handler: async (args) => (await import("./ask.ts")).askLast(runtime, front, args),
   });
   pi.registerCommand("decisions", {
     description: "Review, change or copy your answers",
     handler: () => showDecisions(runtime, front),
   });
-  pi.registerCommand("ask-settings", { description: "Settings for ask_user", handler: () => showSettings(runtime) });
+  pi.registerCommand("ask-settings", {
+    description: "Settings for ask_user",
+    handler: async () => (await import("./settings.ts")).showSettings(runtime),
+  });
   if (process.env.PI_ASK_USER_DEBUG === "1") registerDebug(runtime, front);
 }
