@@ -155,8 +155,10 @@ describe("pictures", () => {
       (element, file) => {
         const data = new DataTransfer();
         data.items.add(new File([new Uint8Array(file.size || file.bytes)], file.name));
-        const init = { bubbles: true, cancelable: true, clipboardData: data, dataTransfer: data };
-        element.dispatchEvent(file.how === "paste" ? new ClipboardEvent("paste", init) : new DragEvent("drop", init));
+        const init = { bubbles: true, cancelable: true, dataTransfer: data };
+        // Firefox's ClipboardEvent takes no data from a script.
+        const paste = Object.assign(new Event("paste", init), { clipboardData: data });
+        element.dispatchEvent(file.how === "paste" ? paste : new DragEvent("drop", init));
       },
       { how, name, bytes: [...bytes], size },
     );

@@ -84,7 +84,7 @@ describe("a secret", () => {
       const clipboardData = new DataTransfer();
       clipboardData.setData("text/plain", value);
       document.activeElement.dispatchEvent(
-        new ClipboardEvent("paste", { clipboardData, bubbles: true, cancelable: true }),
+        Object.assign(new Event("paste", { bubbles: true, cancelable: true }), { clipboardData }),
       );
     }, text);
   }
