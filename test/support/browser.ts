@@ -34,11 +34,7 @@ export async function launchFirefox() {
   return firefox.launch({
     channel: "moz-firefox",
     executablePath,
-    firefoxUserPrefs: {
-      "network.dns.disabled": true,
-      // Playwright turns this on, and the page would then close its tab before the end screen is read.
-      "dom.allow_scripts_to_close_windows": false,
-    },
+    firefoxUserPrefs: { "network.dns.disabled": true },
   });
 }
 

@@ -4,6 +4,8 @@ import { launchFirefox } from "../support/browser.ts";
 import { engine } from "./rig.ts";
 
 engine.launch = launchFirefox;
+// A page may close its tab only if that has no history. The tests read the end screen, as Chromium's blank page lets them.
+engine.initScript = "window.close = () => {}";
 
 /** Parts of the names of tests that need what only Chromium's protocol can do. */
 const CHROMIUM_ONLY = {

@@ -51,13 +51,14 @@ export async function bystander() {
 }
 
 /** firefox.test.ts changes this, and then runs the same tests. */
-export const engine = { launch: launchChromium };
+export const engine = { launch: launchChromium, initScript: "" };
 
 export function useBrowser(device) {
   const running = {};
   beforeAll(async () => {
     running.browser = await engine.launch();
     running.context = await running.browser.newContext(device);
+    if (engine.initScript) await running.context.addInitScript(engine.initScript);
   });
   afterAll(() => running.browser?.close());
   return running;
