@@ -98,6 +98,27 @@ test("when the panel answers first, the page says what was sent and from where",
   await shows(page.getByRole("region", { name: "What was sent" }), "ledger");
 });
 
+test("the page of another session's question goes on when its panel is put away", async () => {
+  const box = sandbox({});
+  const script = box.startCommand("ask", NAME.question);
+  const terminal = await box.terminal();
+  await terminal.sees("1 waiting elsewhere");
+  await terminal.say("/inbox");
+  await terminal.sees(NAME.question);
+  terminal.press("Enter");
+  await terminal.panel("From project");
+  terminal.press("C-r");
+  const page = await pageOf(terminal);
+  await putAway(terminal);
+  await terminal.loses("From project");
+  const [{ id }] = await box.listed(1);
+  await ownAnswer(page).fill("ledger");
+  await until(async () => (await box.command("show", id)).stdout.includes("ledger"));
+  await button(page, "Submit").click();
+  expect(JSON.parse((await script.ended).stdout).answers[0].text).toBe("ledger");
+  await shows(heading(page), "Answer sent");
+});
+
 test("a phone answers a call that waits, one that is held, and one whose Pi was killed", async () => {
   const questions = ["First name?", "Second name?", "Third name?"];
   const { box, terminal } = await prompted({ script: questions.map((question) => ask({ question })) });

@@ -5,6 +5,7 @@ import { hasDisplay } from "../../ui/web/server/display.ts";
 import type { WindowStatus, WindowSurface } from "../../ui/web/server/index.ts";
 import { pageFiles } from "../shared/page-files.ts";
 import { WindowPlaces } from "../shared/window-places.ts";
+import type { Queue } from "./inbox/queue.ts";
 import { savePicture } from "./pictures.ts";
 import type { Runtime } from "./runtime.ts";
 
@@ -19,15 +20,15 @@ export class LazyWindow {
   readonly #leave: () => void;
   #surface?: WindowSurface;
 
-  constructor(runtime: Runtime, requests: Requests, onStatus: () => void) {
+  constructor(runtime: Runtime, queue: Queue, onStatus: () => void) {
     this.#runtime = runtime;
-    this.#requests = requests;
+    this.#requests = queue.withInbox;
     this.#onStatus = onStatus;
     this.#places = new WindowPlaces(runtime.paths.data);
-    this.#leave = requests.subscribe((change) => {
+    this.#leave = queue.subscribe((change) => {
       if (change.type === "asked") this.#resume(change.id);
       if (change.type !== "restored") return;
-      for (const { request } of [...runtime.store.all().slice(-RECENT), ...requests.open()]) this.#resume(request.id);
+      for (const { request } of [...runtime.store.all().slice(-RECENT), ...queue.open()]) this.#resume(request.id);
     });
   }
 

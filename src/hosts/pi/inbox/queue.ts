@@ -5,16 +5,41 @@ import type { Change, Item, Requests, Submission } from "../../../store/requests
 import type { Runtime } from "../runtime.ts";
 import type { Viewer } from "./viewer.ts";
 
+type Listener = (change: Change) => void;
+
+function listen(listeners: Set<Listener>, listener: Listener): () => void {
+  listeners.add(listener);
+  return () => listeners.delete(listener);
+}
+
+function emit(listeners: Set<Listener>, change: Change): void {
+  for (const listener of [...listeners]) listener(change);
+}
+
 export class Queue implements Requests {
+  /** For windows, which go on with their request when it has left the queue but is still open in the inbox. */
+  readonly withInbox: Requests = {
+    get: (id) => this.get(id),
+    getOpen: (id) => this.#holder(id).getOpen(id),
+    open: () => [...this.#runtime.store.open(), ...(this.#viewer?.inbox.open() ?? [])],
+    isAwaited: (id) => this.isAwaited(id),
+    edit: (id, draft) => this.edit(id, draft),
+    submit: (id, submission) => this.submit(id, submission),
+    subscribe: (listener) => listen(this.#windowListeners, listener),
+  };
   readonly #runtime: Runtime;
-  readonly #listeners = new Set<(change: Change) => void>();
+  readonly #listeners = new Set<Listener>();
+  readonly #windowListeners = new Set<Listener>();
   readonly #onElsewhere = new Set<() => void>();
   #loading?: Promise<Viewer | undefined>;
   #viewer?: Viewer;
 
   constructor(runtime: Runtime) {
     this.#runtime = runtime;
-    runtime.store.subscribe((change) => this.#emit(change));
+    runtime.store.subscribe((change) => {
+      emit(this.#listeners, change);
+      emit(this.#windowListeners, change);
+    });
   }
 
   /** Follows the inbox, once Pi's start is no longer waiting. */
@@ -27,11 +52,12 @@ export class Queue implements Requests {
     this.#loading ??= import("./viewer.ts").then(({ Viewer }) => {
       if (this.#runtime.isOver) return undefined;
       this.#viewer = new Viewer(this.#runtime, {
-        onGuest: (change) => this.#emit(change),
+        onGuest: (change) => emit(this.#listeners, change),
         onElsewhere: () => {
           for (const listener of this.#onElsewhere) listener();
         },
       });
+      this.#viewer.inbox.subscribe((change) => emit(this.#windowListeners, change));
       this.#viewer.start();
       return this.#viewer;
     });
@@ -82,17 +108,12 @@ export class Queue implements Requests {
     return (store.get(id) || !this.#viewer ? store : this.#viewer).submit(id, submission);
   }
 
-  subscribe(listener: (change: Change) => void): () => void {
-    this.#listeners.add(listener);
-    return () => this.#listeners.delete(listener);
+  subscribe(listener: Listener): () => void {
+    return listen(this.#listeners, listener);
   }
 
   #holder(id: string): Requests {
     const { store } = this.#runtime;
     return store.get(id) ? store : (this.#viewer?.inbox ?? store);
-  }
-
-  #emit(change: Change): void {
-    for (const listener of [...this.#listeners]) listener(change);
   }
 }
