@@ -275,3 +275,12 @@ test("comments are counted beside the options", async () => {
   expect(await page.locator(".option").first().innerText()).toContain("1 comment");
   expect(await page.locator("footer").innerText()).toContain("2 comments");
 });
+
+test("an arrow that goes from a search to Skip shows there, before Enter skips", async () => {
+  const { page, sent } = await show({ ...SERVICES, allowFreeform: false });
+  await page.keyboard.type("nothing");
+  await press(page, "ArrowDown");
+  await expect.poll(() => button(page, "Skip").evaluate((skip) => getComputedStyle(skip).outlineStyle)).toBe("solid");
+  await press(page, "Enter");
+  expect(await sent()).toEqual([{ skipped: true }]);
+});

@@ -58,7 +58,7 @@ function Tools({ page, at, hasNote }: QuestionProps & { hasNote: boolean }): JSX
         <button
           type="button"
           id={partId(q, SKIP_ROW)}
-          class={classes("tool end", isSkipped && "on")}
+          class={classes("tool end", isSkipped && "on", at.row === SKIP_ROW && "active")}
           aria-pressed={isSkipped}
           onClick={() => page.act({ type: "choose", q, row: SKIP_ROW })}
         >

@@ -1,5 +1,6 @@
 // The tools above a list: the search of a long one, and the ticking of many at once.
 import type { JSX } from "preact";
+import { SKIP_ROW } from "../../../../core/rows.ts";
 import { WORDS } from "../../../../core/words.ts";
 import { partId } from "../state/place.ts";
 import type { QuestionProps } from "./card.tsx";
@@ -26,7 +27,7 @@ export function Search({ page, at: { q, question, answer, row }, listed }: Props
         aria-label={WORDS.search}
         aria-expanded="true"
         aria-controls={partId(q, "list")}
-        aria-activedescendant={listed.includes(row) ? partId(q, row) : undefined}
+        aria-activedescendant={listed.includes(row) || row === SKIP_ROW ? partId(q, row) : undefined}
         autocomplete="off"
         autocapitalize="off"
         spellcheck={false}
