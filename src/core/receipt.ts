@@ -107,7 +107,7 @@ export function markedOptions(question: Question, entry: Entry): number[] {
 /** An entry as one line of plain text, without its note. Labels and the own answer each take up to `length`. */
 export function entryText(question: Question, entry: Entry, length = 300): string {
   const { kind, picks, text, images, secret, prefilled } = entry;
-  if (kind === "gap") return question.required ? "needs an answer" : "not answered";
+  if (kind === "gap") return question.required ? "nothing yet (required)" : "nothing yet";
   const guess = prefilled ? " (guess)" : "";
   const all = distinctLabels(question, picks.slice(0, length)).map(plainText).join(", ");
   const labels = brief(all, length);

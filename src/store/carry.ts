@@ -2,7 +2,8 @@
 import { givenHeader } from "../core/call/header.ts";
 import { BLANK_ANSWER, emptyDraft } from "../core/draft.ts";
 import { distinctLabels } from "../core/labels.ts";
-import { isOwnWords, withSearch } from "../core/receipt.ts";
+import { entryOf, isDone, isOwnWords, withSearch } from "../core/receipt.ts";
+import { isSearchable, searchOptions } from "../core/search.ts";
 import type { AnswerDraft, Draft, Form, Passage, Question } from "../core/types.ts";
 import type { Item } from "./requests.ts";
 
@@ -48,6 +49,15 @@ function counterpart(question: Question, earlier: Form): number {
   return byText >= 0 ? byText : earlier.questions.findIndex((each) => each.header === givenHeader(question));
 }
 
+/** The option that the person was on, and the search that led there. Without it, Enter would pick another. */
+function placeIn(question: Question, old: Question, answer: AnswerDraft): Partial<AnswerDraft> {
+  if (answer.row === null || answer.row < 0) return {};
+  const row = distinctLabels(question).indexOf(distinctLabels(old, [answer.row])[0] as string);
+  if (row < 0) return {};
+  const isListed = isSearchable(question) && searchOptions(question, answer.search).options.includes(row);
+  return { row, search: isListed ? answer.search : "", unticked: answer.unticked === answer.row ? row : null };
+}
+
 /** `isSame`: the words may have changed, but they surely ask the same. */
 function carried(old: Question, answer: AnswerDraft, question: Question, isSame: boolean): AnswerDraft {
   const labels = new Set(distinctLabels(old, answer.picks ?? []));
@@ -62,6 +72,7 @@ function carried(old: Question, answer: AnswerDraft, question: Question, isSame:
   const staysEmpty = answer.picks !== null && (question.multiple || labels.size === 0);
   return {
     ...written,
+    ...(!isDone(entryOf(old, answer)) && placeIn(question, old, answer)),
     aside: answer.aside && text === answer.text,
     picks: picks.length > 0 || staysEmpty ? picks : null,
     secret: question.secret ? answer.secret : "",

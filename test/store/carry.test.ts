@@ -15,7 +15,7 @@ function askedAgain(first, answer, next, rest = {}) {
   const { request, draft } = store.get(ask(next));
   expect(request.id).not.toBe(id);
   const receipt = receiptOf(request, draft);
-  return { ...receipt, entry: receipt.entries[0], row: draft.answers[0].row };
+  return { ...receipt, entry: receipt.entries[0], row: draft.answers[0].row, answer: draft.answers[0] };
 }
 
 describe("after an Ask back", () => {
@@ -48,6 +48,21 @@ describe("after an Ask back", () => {
       { questions: [reworded, CHECKS] },
     );
     expect([entry.kind, row]).toEqual(["gap", 1]);
+  });
+
+  test("the focus stays on the option that was asked about, unless there is an answer to keep", () => {
+    const reordered = { ...TABLE, options: ["Archive it", "Keep it", "Drop it"], guess: "Keep it" };
+    expect(askedAgain(TABLE, { row: 1 }, reordered).row).toBe(2);
+    expect(askedAgain(TABLE, { row: 1, picks: [0] }, reordered).row).toBe(null);
+  });
+
+  test("a search stays, and so does the memory of the tick just removed", () => {
+    const long = { question: "Which file?", options: Array.from({ length: 20 }, (_, index) => `file-${index}`) };
+    expect(askedAgain(long, { search: "17", row: 17 }, long).answer).toMatchObject({ search: "17", row: 17 });
+    expect(askedAgain(CHECKS, { picks: [], row: 1, unticked: 1 }, CHECKS).answer).toMatchObject({
+      row: 1,
+      unticked: 1,
+    });
   });
 
   test("comments, which the model has had, do not come again", () => {

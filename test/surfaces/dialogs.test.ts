@@ -94,3 +94,18 @@ test("a reply that is none of the rows answers nothing", async () => {
   await host.reply("Oracle");
   expect([host.result(), host.warnings]).toEqual([undefined, [expect.stringContaining("not one of the choices")]]);
 });
+
+test("the review marks a text that a later pick displaced", async () => {
+  const host = open({ questions: [DATABASE, DATABASE] });
+  await host.choose("Type something");
+  await host.reply("DuckDB");
+  for (const row of ["Back", "PostgreSQL", "SQLite"]) await host.choose(row);
+  expect(host.dialog.title).toContain("Database?: PostgreSQL (not sent: DuckDB)\n");
+});
+
+test("a text box says that leaving it empty takes the suggestion", async () => {
+  const host = open({ question: "Name?", guess: "ledger" });
+  expect(host.dialog.title).toContain("An empty box takes the suggestion.");
+  await host.reply("");
+  expect(host.result().answers).toEqual([{ question: "Name?", text: "ledger" }]);
+});

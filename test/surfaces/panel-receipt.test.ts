@@ -47,6 +47,39 @@ describe("focus", () => {
   });
 });
 
+describe("a dropped picture", () => {
+  const paths = ["/tmp/a\\ \\(1\\).png", "'/tmp/my shot.JPG'", "file:///tmp/x%23y.webp", "C:\\pics\\a.gif"];
+
+  test.each(paths)("%s goes to the note, and displaces no pick or guess", (path) => {
+    const drop = (panel) => panel.press(pasted(`${path} `), enter).answers();
+    expect(drop(openPanel(DATABASE).type("2"))).toEqual([{ selected: ["SQLite"], note: path }]);
+    expect(drop(openPanel({ ...DATABASE, guess: "MySQL" }))).toEqual([{ selected: ["MySQL"], note: path }]);
+    expect(drop(openPanel(SERVICES).type("437"))).toEqual([{ selected: ["auth-service-437"], note: path }]);
+  });
+
+  test("is the answer where there is none to displace, or on the row for an own one", () => {
+    const drop = (panel) => panel.press(pasted("/tmp/a.png"), enter).answers();
+    expect(drop(openPanel(DATABASE))).toEqual([{ text: "/tmp/a.png" }]);
+    expect(drop(openPanel({ ...DATABASE, guess: "MySQL" }).press(down))).toEqual([{ text: "/tmp/a.png" }]);
+  });
+});
+
+describe("after a search has found its option", () => {
+  test("the next word starts afresh", () => {
+    const panel = openPanel(SERVICES).type("437");
+    panel.mouse("auth-service-437");
+    expect(panel.type("none of these").press(enter).answers()).toEqual([{ text: "none of these" }]);
+  });
+
+  test("a tick on the only match stands after a pause, and turns back into words without one", () => {
+    const wait = clock();
+    const panel = openPanel(LANGUAGES).type("pyth kotl ");
+    wait(1500);
+    expect(panel.type("Haskell").press(enter).answers()).toEqual([{ selected: ["Python", "Kotlin"], text: "Haskell" }]);
+    expect(openPanel(LANGUAGES).type("per team").press(enter).answers()).toEqual([{ text: "per team" }]);
+  });
+});
+
 describe("digits", () => {
   test("pick at full width too", () => {
     expect(openPanel(DATABASE).type("２").press(enter).answers()).toEqual([{ selected: ["SQLite"] }]);

@@ -193,7 +193,7 @@ describe("nothing by accident", () => {
         .type("paym")
         .press(shiftTab)
         .screen(),
-    ).toMatch(/Tables\? +not answered/);
+    ).toMatch(/Tables\? +nothing yet/);
   });
 
   test("guessed ticks beside an own answer stay marked as a guess", () => {

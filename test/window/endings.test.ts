@@ -115,7 +115,7 @@ describe("a secret", () => {
     const held = await page.evaluate(() => [{ ...localStorage }, { ...sessionStorage }, document.body.outerHTML]);
     expect(JSON.stringify([held, posted, draft()])).not.toContain("hunter");
     await reload(page);
-    expect([await field(page).inputValue(), await sends(page)]).toEqual(["", "Sends: not answered"]);
+    expect([await field(page).inputValue(), await sends(page)]).toEqual(["", "Sends: nothing yet"]);
   });
 
   test("that cannot be saved stops the sending, says why, and stays in its field", async () => {
@@ -133,6 +133,6 @@ describe("a secret", () => {
     await page.getByText("Enter it in Pi.").waitFor();
     await page.keyboard.type("hunter2");
     await paste(page, "hunter2");
-    expect([await field(page).count(), await sends(page), answer().text]).toEqual([0, "Sends: not answered", ""]);
+    expect([await field(page).count(), await sends(page), answer().text]).toEqual([0, "Sends: nothing yet", ""]);
   });
 });

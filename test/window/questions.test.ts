@@ -87,7 +87,7 @@ describe("one choice", () => {
     await press(page, "ArrowDown", "Alt+c");
     await page.keyboard.type("2 hosts");
     expect(await page.getByLabel("Note on this question").inputValue()).toBe("2 hosts");
-    expect(await page.locator(".receipt").innerText()).toBe("Sends: not answered + note");
+    expect(await page.locator(".receipt").innerText()).toBe("Sends: nothing yet + note");
     await press(page, "Enter", "3", "Enter");
     expect(await sent()).toEqual([{ selected: ["MySQL"], note: "2 hosts" }]);
   });
@@ -122,7 +122,7 @@ describe("several choices", () => {
     await button(page, "Select all").click();
     await expect.poll(() => answer().picks).toEqual([0, 1, 2]);
     await button(page, "Select none").click();
-    expect(await sends(page)).toBe("Sends: not answered");
+    expect(await sends(page)).toBe("Sends: nothing yet");
     await press(page, "Control+Enter");
     await expect.poll(() => alert(page)).toContain("or skip it");
     await press(page, "Control+a", "x");
@@ -231,7 +231,10 @@ describe("a questionnaire", () => {
     expect(await page.locator(".card").last().innerText()).toMatch(/Required[\s\S]*0 characters/);
     await press(page, "2", "Enter", "1", "3", "Enter");
     await page.getByText("2 of 3 answered").waitFor();
-    expect([await sends(page, 1), await sends(page, 2)]).toEqual(["Sends: Lint, Tests", "Sends: needs an answer"]);
+    expect([await sends(page, 1), await sends(page, 2)]).toEqual([
+      "Sends: Lint, Tests",
+      "Sends: nothing yet (required)",
+    ]);
     await press(page, "x", "Enter");
     expect(await focusedId(page)).toBe("submit");
     await press(page, "Enter");

@@ -246,7 +246,7 @@ describe("own text that is set aside", () => {
     await own(page).fill("fuzzing");
     await button(page, "Clear").click();
     await page.getByText("not sent", { exact: true }).waitFor();
-    expect([await own(page).inputValue(), await sends(page)]).toEqual(["fuzzing", "Sends: not answered"]);
+    expect([await own(page).inputValue(), await sends(page)]).toEqual(["fuzzing", "Sends: nothing yet"]);
   });
 });
 

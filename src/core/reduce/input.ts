@@ -6,7 +6,7 @@ import { OWN_ROW } from "../rows.ts";
 import { isSearchable, LONGEST_QUERY, searchOptions } from "../search.ts";
 import type { AnswerDraft, Draft, Question } from "../types.ts";
 import { withOption } from "./choose.ts";
-import type { Run, State, Step, TextField } from "./step.ts";
+import { PAUSE_MS, type Recent, type Run, type State, type Step, type TextField } from "./step.ts";
 import { leaveField, searchAsText } from "./travel.ts";
 
 function searching(question: Question, answer: AnswerDraft, search: string): AnswerDraft {
@@ -17,7 +17,8 @@ function searching(question: Question, answer: AnswerDraft, search: string): Ans
  * In a multiple choice, a space after a search ticks its match. Later keys can show that to have been wrong: they narrow
  * the same search, as in "auth 437", or match nothing, as in "all of them". So all the words are read again each time.
  */
-function readWords(question: Question, { q, keys, before }: Run): { answer: AnswerDraft; words?: Run } {
+function readWords(question: Question, run: Run, now: number): { answer: AnswerDraft; words?: Recent["words"] } {
+  const { q, keys, before } = run;
   const match = (text: string): number | undefined => searchOptions(question, text).best;
   let answer = before;
   let [read, search] = ["", ""];
@@ -37,12 +38,13 @@ function readWords(question: Question, { q, keys, before }: Run): { answer: Answ
   if (!search.endsWith(" ")) return { answer: searching(question, answer, search), words: { q, keys: read, before } };
   const { isSole } = searchOptions(question, search);
   tick();
-  return { answer, words: isCertain && isSole ? undefined : { q, keys: read, before } };
+  return { answer, words: isCertain && isSole ? undefined : { q, keys: read, before, at: isSole ? now : undefined } };
 }
 
-function typedSearch({ draft, recent }: State, { q, question, answer, row }: Focus, text: string): Step {
+function typedSearch({ draft, recent, now }: State, { q, question, answer, row }: Focus, text: string): Step {
   const hasChosenOwnRow = row === OWN_ROW && searchOptions(question, answer.search).best !== undefined;
-  const { words = { q, keys: "", before: { ...answer, search: "" } } } = recent.words?.q === q ? recent : {};
+  const last = recent.words?.q === q ? recent.words : undefined;
+  const words = last && now - (last.at ?? now) < PAUSE_MS ? last : { q, keys: "", before: { ...answer, search: "" } };
   if (question.freeform && (hasChosenOwnRow || text.length > LONGEST_QUERY || text.includes("\n"))) {
     return {
       draft: { ...withAnswer(draft, q, searchAsText({ ...words.before, search: words.keys + text })), field: "text" },
@@ -52,7 +54,7 @@ function typedSearch({ draft, recent }: State, { q, question, answer, row }: Foc
   const wasUnmatched = row === OWN_ROW && answer.search.trim() !== "";
   if (!question.multiple || !goesOn || wasUnmatched)
     return { draft: withAnswer(draft, q, searching(question, answer, text)) };
-  const read = readWords(question, { ...words, keys: words.keys + text });
+  const read = readWords(question, { ...words, keys: words.keys + text }, now);
   const field = read.answer.search || !text.trim() || read.words ? "search" : "rows";
   return { draft: { ...withAnswer(draft, q, read.answer), field }, recent: { words: read.words } };
 }
@@ -61,6 +63,13 @@ function typedAnswer(draft: Draft, { q, question, answer }: Focus, text: string)
   if (!question.freeform || question.secret) return draft;
   const state = answer.state === "skipped" ? "skipped" : "open";
   return withAnswer(draft, q, { text, aside: false, search: "", row: OWN_ROW, state });
+}
+
+/** Once a match is chosen the search has served, so a word typed next starts afresh. A space goes on with it. */
+function afresh({ field }: Draft, { answer, entry, row }: Focus, text: string): string {
+  const hasServed = field !== "search" && entry.kind === "given" && entry.picks.includes(row);
+  const added = text.slice(answer.search.length);
+  return hasServed && text.startsWith(answer.search) && /^\S/.test(added) ? added : text;
 }
 
 export function input(state: State, field: TextField, text: string): Step {
@@ -77,5 +86,6 @@ export function input(state: State, field: TextField, text: string): Step {
   if (!focus) return { draft: state.draft };
   if (field === "note") return { draft: withAnswer(draft, focus.q, { note: text }) };
   if (field === "text") return { draft: typedAnswer(draft, focus, text) };
-  return isSearchable(focus.question) ? typedSearch({ ...state, draft }, focus, text) : { draft: state.draft };
+  if (!isSearchable(focus.question)) return { draft: state.draft };
+  return typedSearch({ ...state, draft }, focus, afresh(state.draft, focus, text));
 }

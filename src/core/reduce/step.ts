@@ -54,12 +54,15 @@ export interface Run {
   before: AnswerDraft;
 }
 
+/** After this pause the person has seen what a run picked or ticked, and the next key no longer continues it. */
+export const PAUSE_MS = 1000;
+
 /** What one action leaves for the next, and for no later one. It is not worth keeping over a reload. */
 export interface Recent {
   /** Digits, spaces and Shift+S on the rows. `at` is the time of the last. */
   shortcut?: Run & { at: number };
-  /** Words of a search that each ticked a match. */
-  words?: Run;
+  /** Words of a search that each ticked a match. `at` is the time of the last, if it ticked its only match. */
+  words?: Run & { at?: number };
   /** What the person was asked to do once more. */
   asked?: "cancel" | "command";
 }

@@ -7,13 +7,10 @@ import { isSearchable, searchOptions } from "../search.ts";
 import type { Draft, Question } from "../types.ts";
 import { choose, withOption } from "./choose.ts";
 import { input } from "./input.ts";
-import type { Recent, State, Step } from "./step.ts";
+import { PAUSE_MS, type Recent, type State, type Step } from "./step.ts";
 import { focusRow } from "./travel.ts";
 
 type Shortcut = Recent["shortcut"];
-
-/** After this pause, a key no longer continues the digits before it. */
-const PAUSE_MS = 1000;
 
 function canType(question: Question): boolean {
   return question.freeform || isSearchable(question);
@@ -75,6 +72,16 @@ function spaceInSearch(draft: Draft, { q, question, answer, row }: Focus): Draft
   return { ...withAnswer(draft, q, { ...withOption(question, answer, row), search: "" }), field: "rows" };
 }
 
+/** A picture's path or address alone, as a terminal pastes a dropped file and Pi a copied picture. */
+const DROPPED_PICTURE = /^["']?(?:[/~]|file:|[a-z]:[/\\]).*\.(?:png|jpe?g|gif|webp)["']?\s*$/i;
+
+/** Whether a paste goes to the note: a picture adds to an answer, and as an own text it would take the answer's place. */
+function isForNote({ question, answer, entry, row }: Focus, text: string): boolean {
+  const hasChosenOwnRow = row === OWN_ROW && (answer.row !== null || answer.text !== "");
+  const isInTheWay = entry.kind !== "gap" || answer.search !== "" || !question.freeform;
+  return isInTheWay && !hasChosenOwnRow && DROPPED_PICTURE.test(text);
+}
+
 export function typeKey(state: State, key: { type: "char" | "paste"; text: string } | { type: "backspace" }): Step {
   const { form, draft, recent } = state;
   const field = activeField(form, draft);
@@ -82,6 +89,10 @@ export function typeKey(state: State, key: { type: "char" | "paste"; text: strin
   const isSpace = key.type === "char" && key.text === " ";
   const chosen = focus && field === "search" && isSpace ? spaceInSearch(draft, focus) : undefined;
   if (chosen) return { draft: chosen };
+  if (key.type === "paste" && focus && (field === "rows" || field === "search") && isForNote(focus, key.text)) {
+    const note = [focus.answer.note, key.text.trim()].filter(Boolean).join("\n");
+    return { draft: withAnswer(draft, focus.q, { note }) };
+  }
   if (field !== "rows") return { draft, recent: { words: recent.words }, effect: { type: "passOn" } };
   // Words typed on the review have no question to go to, so they start the note rather than vanish.
   if (!focus)

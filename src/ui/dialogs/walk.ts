@@ -107,7 +107,11 @@ export class Walk {
 
   async #ownAnswer(focus: Focus): Promise<void> {
     const { q, question, answer } = focus;
-    const title = questionTitle(this.#answering.form, focus);
+    const hasSuggestion = question.options.length === 0 && question.guess?.text !== undefined;
+    const title = paragraphs(
+      questionTitle(this.#answering.form, focus),
+      hasSuggestion && "An empty box takes the suggestion.",
+    );
     const text = await this.#text(title, answer.text, question.placeholder ?? question.guess?.text);
     this.#backedOut = q;
     if (text === undefined) return;

@@ -52,7 +52,8 @@ export function reviewTitle(form: Form, receipt: Receipt): string {
   const lines = entries.map((entry, q) => {
     const question = form.questions[q] as Question;
     const noted = entry.note && ` (${WORDS.note}: ${brief(entry.note, 300)})`;
-    return `${question.header}: ${entryText(question, entry)}${noted}`;
+    const unsent = entry.unsent && ` (${WORDS.notSent}: ${brief(entry.unsent, 80)})`;
+    return `${question.header}: ${entryText(question, entry)}${noted}${unsent}`;
   });
   return paragraphs(
     `${WORDS.review} (${progressText(receipt)})`,

@@ -29,7 +29,7 @@ export function expectAsShown(answer, { sends, marks = [], own, note }) {
 /** In the page, Enter on a lone question's row first takes that row, and a guess that it takes becomes a choice. */
 export function expectAsFocused(answer, shown) {
   const { focus, marks, own, sends = "" } = shown;
-  const hasTicks = /^\w/.test(sends) && !/^(skipped|not answered|needs an answer)/.test(sends);
+  const hasTicks = /^\w/.test(sends) && !/^(skipped|nothing yet)/.test(sends);
   if (focus.isSkip) expect(answer.skipped).toBe(true);
   else if (focus.option && !focus.isBox) expect(inWords(answer)).toBe(focus.option);
   else if (focus.option && !hasTicks && answer.selected) expect(answer.selected).toEqual([focus.option]);
