@@ -12,10 +12,10 @@ import { TOOL_NAME } from "../../core/declaration.ts";
 import { secretsIn } from "../../secrets/files.ts";
 import type { Journal } from "../../store/journal.ts";
 import { Store } from "../../store/store.ts";
+import { transcriptRows } from "./on-demand.ts";
 import { type Paths, Runtime } from "./runtime.ts";
 import { frontFor, Session } from "./session.ts";
 import { sessionJournal } from "./session-journal.ts";
-import { messageRenderer, toolRenderers } from "./transcript/rows.ts";
 
 export type { Paths };
 
@@ -30,11 +30,11 @@ async function loadSettings({ pi, settings, tell }: Runtime): Promise<void> {
 }
 
 export class App {
-  readonly toolRenderers: ToolRenderers;
-  readonly renderMessage: MessageRenderer;
+  readonly renderMessage: MessageRenderer = (...args) => transcriptRows().messageRenderer(this.#store)(...args);
   readonly #pi: ExtensionAPI;
   readonly #paths: Paths;
   readonly #store: Store;
+  #toolRenderers?: ToolRenderers;
   #runtime?: Runtime;
   #journal?: Journal;
   #session?: Promise<Session | undefined>;
@@ -48,8 +48,11 @@ export class App {
       secrets: secretsIn(paths.data),
       warn: (message) => this.#runtime?.tell(message, "warning"),
     });
-    this.toolRenderers = toolRenderers(this.#store);
-    this.renderMessage = messageRenderer(this.#store);
+  }
+
+  get toolRenderers(): ToolRenderers {
+    this.#toolRenderers ??= transcriptRows().toolRenderers(this.#store);
+    return this.#toolRenderers;
   }
 
   async start(ctx: ExtensionContext, event?: SessionStartEvent): Promise<void> {
