@@ -21,6 +21,8 @@ import { type Content, INBOX_FORMAT, type Kind, SCHEMAS } from "./format.ts";
 const MAX_FILE_BYTES = 32 * 1024 * 1024;
 const NAME = /^([0-9a-z]+-[0-9a-z]+)\.([a-z]+)$/;
 const REWATCH_MS = 250;
+/** How soon a folder that could not be used is tried again. */
+export const RECOVERY_MS = 2000;
 
 /** What keeps a file from being read. */
 class Unreadable extends Error {}
@@ -48,13 +50,15 @@ function parse<Of extends Kind>(path: string, kind: Of): Content<Of> | undefined
 export class Folder {
   readonly path: string;
   readonly #warn: (message: string) => void;
+  readonly #onFailure?: () => void;
   /** Files that were passed over, and whether a later version wrote them. */
   readonly #passedOver = new Map<string, boolean>();
   #hasFailed = false;
 
-  constructor(data: string, warn: (message: string) => void) {
+  constructor(data: string, warn: (message: string) => void, onFailure?: () => void) {
     this.path = join(data, "inbox");
     this.#warn = warn;
+    this.#onFailure = onFailure;
   }
 
   pathOf(stem: string, kind: Kind | "lock"): string {
@@ -141,7 +145,7 @@ export class Folder {
 
   /**
    * Tells of each file that changes, without keeping the process alive. `onReset` means that any may have, since the
-   * folder itself was removed. Returns the way to stop.
+   * folder itself was removed or could not be watched. Returns the way to stop.
    */
   watch(onChange: (stem: string, kind: Kind) => void, onReset: () => void): () => void {
     let watcher: FSWatcher | undefined;
@@ -150,12 +154,12 @@ export class Folder {
       clearTimeout(timer);
       watcher?.close();
     };
-    const restart = (): void => {
+    const restart = (delay = REWATCH_MS): void => {
       stop();
       timer = setTimeout(() => {
         if (existsSync(join(this.path, "..", ".."))) start();
         onReset();
-      }, REWATCH_MS).unref();
+      }, delay).unref();
     };
     const onEvent = (_event: string, name: string | null): void => {
       const file = splitName(name ?? "");
@@ -163,10 +167,10 @@ export class Folder {
       else if (name === null || name === basename(this.path)) restart();
     };
     const start = (): void => {
-      if (!this.ensure()) return;
-      this.attempt(() => {
-        watcher = watch(this.path, { persistent: false }, onEvent).on("error", restart);
-      });
+      const begin = (): void => {
+        watcher = watch(this.path, { persistent: false }, onEvent).on("error", () => restart());
+      };
+      if (!this.ensure() || !this.attempt(begin)) restart(RECOVERY_MS);
     };
     start();
     return stop;
@@ -179,6 +183,7 @@ export class Folder {
   }
 
   #fail(error: unknown): void {
+    this.#onFailure?.();
     if (this.#hasFailed) return;
     this.#hasFailed = true;
     this.#warn(`The inbox cannot be used, so questions show only where they are asked: ${errorText(error)}.`);

@@ -47,6 +47,7 @@ export class Posting {
       get: () => this.#current().draft,
       set: (draft) => store.edit(request.id, draft),
     });
+    this.#armRing();
   }
 
   get isWritten(): boolean {
@@ -57,7 +58,6 @@ export class Posting {
   publish(): void {
     this.#draft.push();
     this.#write({});
-    this.#armRing();
   }
 
   onEdited(): void {

@@ -5,7 +5,7 @@ import type { Settings } from "../core/settings.ts";
 import { clean } from "../core/text.ts";
 import type { Change, Item } from "../store/requests.ts";
 import type { Store } from "../store/store.ts";
-import { Folder } from "./folder.ts";
+import { Folder, RECOVERY_MS } from "./folder.ts";
 import { type Asker, type Entry, type Kind, newToken } from "./format.ts";
 import { groupOf } from "./group.ts";
 import { tryLock } from "./lock.ts";
@@ -39,11 +39,13 @@ export class Publisher {
   #unsubscribe?: () => void;
   #unwatch?: () => void;
   #sweep?: NodeJS.Timeout;
+  #recovery?: NodeJS.Timeout;
   #hasEndedSince = false;
 
   constructor({ data, store, asker, settings, warn }: PublisherOptions) {
     const ringer = new Ringer(data, settings, warn);
-    this.#owner = { folder: new Folder(data, warn), store, asker: cleaned(asker), ringer, warn };
+    const folder = new Folder(data, warn, () => this.#recoverLater());
+    this.#owner = { folder, store, asker: cleaned(asker), ringer, warn };
     this.#group = groupOf(asker.session);
   }
 
@@ -89,6 +91,14 @@ export class Publisher {
     this.#watchWhileNeeded();
     if (this.#sweep) this.#sweepNow();
     await this.#owner.ringer.idle();
+  }
+
+  /** What could not be written is missing from the folder, and what could not be removed would go on taking answers. */
+  #recoverLater(): void {
+    this.#recovery ??= setTimeout(() => {
+      this.#recovery = undefined;
+      if (this.#unsubscribe) this.start();
+    }, RECOVERY_MS).unref();
   }
 
   #onChange(change: Change): void {

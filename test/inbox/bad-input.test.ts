@@ -14,13 +14,14 @@ import {
 } from "node:fs";
 import { dirname, join, relative } from "node:path";
 import * as fc from "fast-check";
-import { describe, expect, onTestFinished, test } from "vitest";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { withAnswer } from "../../src/core/draft.ts";
 import { resultOf } from "../../src/core/result.ts";
 import { DEFAULTS } from "../../src/core/settings.ts";
 import { requestText } from "../../src/hosts/cli/show.ts";
 import { openFileSession } from "../../src/hosts/shared/file-session.ts";
 import { takeAssumptions } from "../../src/inbox/assumptions.ts";
+import { Folder } from "../../src/inbox/folder.ts";
 import { Inbox } from "../../src/inbox/inbox.ts";
 import { thisProcess } from "../../src/inbox/process.ts";
 import { pageAddress } from "../../src/inbox/ring/address.ts";
@@ -215,6 +216,35 @@ describe("an inbox that cannot be written", () => {
       stderr: expect.stringMatching(/^.*cannot be used.*EACCES.*\n.*Nobody.*\n$/),
     });
     expect(asker.result(id)).toBeUndefined();
+  });
+
+  test("gets the open requests, and takes answers, once it can be made", async () => {
+    const box = machine();
+    mkdirSync(box.data);
+    writeFileSync(box.folder, "");
+    const [asker, inbox] = [box.session(), box.viewer()];
+    const id = asker.ask(DATABASE);
+    rmSync(box.folder);
+    expect(await pick(inbox, await until(() => inbox.open()[0]), 1)).toEqual({ state: "sent" });
+    expect(asker.result(id).answers[0].selected).toEqual(["SQLite"]);
+  });
+
+  test("catches up with what was asked and answered meanwhile", async () => {
+    const box = machine();
+    const [asker, inbox] = [box.session(), box.viewer()];
+    const id = asker.ask(DATABASE);
+    await until(() => inbox.open()[0]);
+    const broken = vi.spyOn(Folder.prototype, "pathOf").mockReturnValue(join(box.folder, "missing", "file"));
+    await pick(asker.store, asker.store.get(id), 1, "terminal");
+    asker.ask({ question: "Which name?" });
+    broken.mockRestore();
+    await expect
+      .poll(() => inbox.all().map(({ request, outcome }) => [request.questions[0].question, outcome?.status]))
+      .toEqual([
+        [DATABASE.question, "answered"],
+        ["Which name?", undefined],
+      ]);
+    expect(box.warnings).toEqual([expect.stringMatching(/inbox cannot be used/)]);
   });
 
   test("a folder that is deleted comes back with the open requests", async () => {
