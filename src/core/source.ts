@@ -1,4 +1,4 @@
-// Who asked, where that is another session.
+// Who asked, where that is another session, and where the answer came from.
 import { brief } from "./text.ts";
 
 export interface Source {
@@ -17,4 +17,21 @@ export function projectOf({ cwd }: Pick<Source, "cwd">): string {
 /** As "shop · subagent reviewer". */
 export function sourceText(source: Source): string {
   return `${projectOf(source)} · ${brief([source.agent, source.name].filter(Boolean).join(" "), 60)}`;
+}
+
+const PLACES = new Map([
+  ["terminal", "the terminal"],
+  ["window", "the window"],
+  ["dialogs", "the editor's dialogs"],
+  ["file", "the pending file"],
+  ["events", "a remote card"],
+  ["decisions", "/decisions"],
+  ["command", "the command line"],
+  ["phone", "a phone"],
+  ["browser", "a paired browser"],
+]);
+
+/** Where the person answered, to follow the word "from". `via` is an outcome's. */
+export function placeText(via: string): string {
+  return PLACES.get(via) ?? brief(via, 60);
 }

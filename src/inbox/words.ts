@@ -1,5 +1,6 @@
 // How the inbox's requests are described, in Pi and by the command.
 import { answersOf, answerText, unsentTexts } from "../core/result.ts";
+import { placeText } from "../core/source.ts";
 import { brief } from "../core/text.ts";
 import type { Draft, Form, Outcome } from "../core/types.ts";
 import type { Item } from "../store/requests.ts";
@@ -28,17 +29,17 @@ export function queuedText(resume: string | undefined): string {
 
 /** What was sent and from where, for whoever comes second. */
 export function endingText(form: Form, outcome: Outcome, draft: Draft): string {
-  const { status, via } = outcome;
+  const place = placeText(outcome.via);
   const answers = answersOf(form, draft, outcome).flatMap((answer) => (answer ? answerText(answer) : []));
   const said = brief(answers.join("; "), 400);
-  switch (status) {
+  switch (outcome.status) {
     case "answered":
     case "skipped":
-      return `Answered from the ${via}: ${said}`;
+      return `Answered from ${place}: ${said}`;
     case "clarify":
-      return `Asked back from the ${via}: ${brief(draft.askBack, 400)}`;
+      return `Asked back from ${place}: ${brief(draft.askBack, 400)}`;
     case "cancelled":
-      return `Dismissed from the ${via}.`;
+      return `Dismissed from ${place}.`;
     case "assumed":
       return `The agent went on without an answer: ${said}`;
     case "handed":

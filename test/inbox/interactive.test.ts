@@ -87,7 +87,7 @@ test("when another place answers first, it says what was sent, and keeps what wa
   await terminal.sees("because");
   const phone = box.viewer();
   await pick(phone, phone.open()[0], 1);
-  expect(await terminal.sees(EMPTY)).toMatch(/Answered from the phone: SQLite\s+Not sent .*DuckDB, because/);
+  expect(await terminal.sees(EMPTY)).toMatch(/Answered from a phone: SQLite\s+Not sent .*DuckDB, because/);
 });
 
 test("an Enter that is held down sends nothing", async () => {

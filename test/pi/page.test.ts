@@ -133,6 +133,7 @@ test("a phone answers a call that waits, one that is held, and one whose Pi was 
 
   await answer(questions[0], "one", "Answer sent");
   expect(await answered(box, 2)).toBe("one");
+  await terminal.sees("Questions answered from a phone");
 
   await terminal.panel(questions[1]);
   await interrupt(terminal);

@@ -190,7 +190,9 @@ test("an answer that was changed after the first was taken is named, and stays i
   expect([exists(), warnings]).toEqual([false, []]);
   await save(second);
   expect([answers(), read()]).toEqual([[{ selected: ["SQLite"] }], second]);
-  expect(warnings).toEqual([expect.stringMatching(/already answered \(file\) with “SQLite”.*was not sent/)]);
+  expect(warnings).toEqual([
+    expect.stringMatching(/already answered from the pending file with “SQLite”.*was not sent/),
+  ]);
 });
 
 test.each([

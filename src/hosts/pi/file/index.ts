@@ -2,6 +2,7 @@
 import { join } from "node:path";
 import { emptyDraft, isTouched, withAnswer } from "../../../core/draft.ts";
 import { answersOf, answerText } from "../../../core/result.ts";
+import { placeText } from "../../../core/source.ts";
 import { brief, errorText } from "../../../core/text.ts";
 import type { AnswerDraft, Request } from "../../../core/types.ts";
 import { BadAnswer, SECRET_ELSEWHERE } from "../../../core/written.ts";
@@ -157,7 +158,7 @@ export class FileSurface {
     const hasNewNote = filed.note.trim() !== "" && filed.note !== (outcome.replacement ?? draft).note;
     if (q < 0 && !hasNewNote) return undefined;
     const [question, answer] = [request.questions[Math.max(q, 0)], sent[Math.max(q, 0)]];
-    const fate = answer ? `answered (${outcome.via}) with “${brief(answerText(answer), 80)}”` : "closed";
+    const fate = answer ? `answered from ${placeText(outcome.via)} with “${brief(answerText(answer), 80)}”` : "closed";
     return `${PENDING_FILE}: “${brief(question?.question ?? "", 80)}” was already ${fate}, so what the file says now was not sent. Change it with /decisions in Pi, or say so in a prompt, and delete the request from the file.`;
   }
 

@@ -5,6 +5,7 @@ import type { Block } from "../../../core/document/blocks.ts";
 import { contextBlocks, lineBlocks, markdownBlocks, previewBlocks } from "../../../core/document/index.ts";
 import { plainText } from "../../../core/inline.ts";
 import { answersOf, answerText, unsentTexts } from "../../../core/result.ts";
+import { placeText } from "../../../core/source.ts";
 import { brief, clean, plural } from "../../../core/text.ts";
 import type { Answer, Question, Result } from "../../../core/types.ts";
 import { commentPlace } from "../../../store/decisions.ts";
@@ -22,6 +23,8 @@ export const HEADINGS: Record<Result["status"], [mark: string, color: ThemeColor
   withdrawn: ["–", "muted", "withdrawn"],
 };
 const MOST_COMPACT = 8;
+/** Places that can close this Pi's panel from afar, and so are named. */
+const ELSEWHERE = ["command", "phone", "browser"];
 
 export interface OutcomeRow {
   result: Result;
@@ -31,10 +34,12 @@ export interface OutcomeRow {
   width: number;
 }
 
-function heading({ result, theme }: OutcomeRow): string {
+function heading({ result, item, theme }: OutcomeRow): string {
   const [mark, color, text] = HEADINGS[result.status];
   const named = result.was ? "Answer changed" : result.status === "assumed" ? "Answers assumed" : `Questions ${text}`;
-  return theme.fg(color, `${mark} ${named}`);
+  const via = result.status === "pending" ? "" : (item?.outcome?.via ?? "");
+  const place = ELSEWHERE.includes(via) ? theme.fg("dim", ` from ${placeText(via)}`) : "";
+  return theme.fg(color, `${mark} ${named}`) + place;
 }
 
 function remark(answer: Answer): string {

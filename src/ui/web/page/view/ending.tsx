@@ -4,6 +4,7 @@ import { plainText } from "../../../../core/inline.ts";
 import { distinctLabels, questionName } from "../../../../core/labels.ts";
 import { entryText, receiptOf } from "../../../../core/receipt.ts";
 import { unsentTexts } from "../../../../core/result.ts";
+import { placeText } from "../../../../core/source.ts";
 import { plural } from "../../../../core/text.ts";
 import type { Draft, Form } from "../../../../core/types.ts";
 import { WORDS } from "../../../../core/words.ts";
@@ -25,23 +26,12 @@ const OTHER_ENDS: Partial<Record<Ending["status"], string>> = {
   withdrawn: "The model took this question back",
   handed: "This was answered in a message",
 };
-const PLACES: Record<string, string> = {
-  terminal: "the terminal",
-  window: "another window",
-  dialogs: "the editor's dialogs",
-  file: "the pending file",
-  events: "a remote card",
-  decisions: "/decisions",
-  command: "the command line",
-  phone: "a phone",
-  browser: "a paired browser",
-};
 
 function titleOf({ status, delivery, here, via }: Ending): string {
   const subject = SUBJECTS[status];
   if (!subject) return OTHER_ENDS[status] ?? "This question is no longer open";
   const done = status === "cancelled" && delivery === "sent" ? "Cancelled" : `${subject} ${delivery}`;
-  return here || !via ? done : `${done} from ${PLACES[via] ?? via}`;
+  return here || !via ? done : `${done} from ${via === "window" ? "another window" : placeText(via)}`;
 }
 
 function Sent({ form, draft, ending }: { form: Form; draft: Draft; ending: Ending }): JSX.Element {
