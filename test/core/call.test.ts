@@ -136,6 +136,11 @@ describe("packed options", () => {
     ["objects' JSON as the only item", [JSON.stringify(AB.map((label) => ({ label })))]],
     ["quoted labels as the only item", [`"${a}", "${b}"`]],
     ["numbered lines as the only item", [`1. ${a}\n2. ${b}`]],
+    ["plain lines as the only item", [`${a}\n${b}`]],
+    ["pairs of a label and a description", AB.map((label) => [label, "Why"])],
+    ["answer tags in suggest tags", AB.map((label) => `<suggest><answer>${label}</answer><mode>code</mode></suggest>`)],
+    ["descriptions under another key", AB.map((desc, at) => ({ key: "AB"[at], desc }))],
+    ["ids alone", AB.map((id) => ({ id }))],
     ["a list in a list", [AB]],
     ["each item as JSON", AB.map((label) => JSON.stringify({ label }))],
     ["suggest tags", `<suggest>${a}</suggest>\n<suggest mode="code">${b}</suggest>`],
@@ -157,8 +162,18 @@ describe("packed options", () => {
     (options) => expect(labels(first({ question: "Q?", options }))).toEqual(options),
   );
 
-  test("broken JSON as the only item is refused", () => {
-    expect(refusal({ question: "Q?", options: ['["a", "b"'] })).toMatch(/^options is a string that is not valid JSON/);
+  test.each(["desc", "details", "hint", "explanation"])("%s is a description", (key) => {
+    const options = [{ label: "a", [key]: "Why" }];
+    expect(first({ question: "Q?", options }).options).toEqual([{ label: "a", description: "Why" }]);
+  });
+
+  test.each(["(Recommended) b", "b ⭐ Recommended"])("%j is the guess", (label) => {
+    const question = first({ question: "Q?", options: ["a", label] });
+    expect([labels(question), question.guess.picks]).toEqual([["a", "b"], [1]]);
+  });
+
+  test.each(['["a", "b"', "['a', 'b']"])("broken JSON as the only item is refused: %s", (item) => {
+    expect(refusal({ question: "Q?", options: [item] })).toMatch(/^options is a string that is not valid JSON/);
   });
 
   test("questions may be keyed too", () => {
@@ -174,6 +189,10 @@ describe("packed options", () => {
     ["None of the above (please specify)", true],
     ["Custom: tell me what you want", true],
     ["Let me type my own", true],
+    ["Something else entirely", true],
+    ["Other / custom", true],
+    ["Different approach (describe)", true],
+    ["A different approach to caching", false],
     ["その他（自由入力）", true],
     ["None of the above", false],
     ["Other (MIT)", false],

@@ -14,6 +14,7 @@ const NAMES = {
   header: ["header", "tab", "label"],
   options: ["options", "choices", "follow_up"],
   label: ["label", "title", "text", "name", "option", "value"],
+  description: ["description", "desc", "detail", "details", "hint", "explanation"],
   multiple: ["multiple", "multiSelect", "allowMultiple"],
   guess: ["guess", "recommended"],
   secret: ["secret", "isSecret", "sensitive"],

@@ -7,6 +7,8 @@ import { Fields, isBlank, parseJson, Refusal } from "./fields.ts";
 export interface ItemKind {
   /** Tells a lone item from an object that holds the list. */
   isItem(fields: Fields): boolean;
+  /** An item has no line breaks, so the lines of a list's only item are the list. */
+  isOneLine?: boolean;
   /** The item that `{key: text}` stands for, where the key is more than a position. */
   named(key: string, text: string): JsonObject;
 }
@@ -41,7 +43,9 @@ function taggedItems(text: string): string[] | undefined {
   const tag = text.startsWith("<") ? ITEM_TAG.exec(text)?.[1] : undefined;
   if (!tag) return undefined;
   const [, ...items] = text.split(new RegExp(`<${tag}(?:\\s[^<>]{0,200})?>`, "i"));
-  return items.map((item) => item.split(new RegExp(`</${tag}>`, "i"))[0] ?? "");
+  return items
+    .map((item) => item.split(new RegExp(`</${tag}>`, "i"))[0] ?? "")
+    .map((item) => /^\s*<answer>(.*?)<\/answer>/is.exec(item)?.[1] ?? item);
 }
 
 function textItems(text: string, path: string): unknown {
@@ -52,12 +56,12 @@ function textItems(text: string, path: string): unknown {
 }
 
 /** Whether the only item of a list is in truth the whole list. */
-function isGlued(item: unknown): item is string {
+function isGlued(item: unknown, kind: ItemKind): item is string {
   if (typeof item !== "string") return false;
   const text = item.trim();
   return (
-    /^\[\s*["{]|^"[^"\n]*",\s*".*"$/s.test(text) ||
-    (LIST_MARKER.test(text) && listedLines(text).length > 1) ||
+    /^\[\s*["'{]|^"[^"\n]*",\s*".*"$/s.test(text) ||
+    (listedLines(text).length > 1 && (LIST_MARKER.test(text) || kind.isOneLine)) ||
     (taggedItems(text)?.length ?? 0) > 1
   );
 }
@@ -83,7 +87,7 @@ export function asList(value: unknown, path: string, kind: ItemKind, depth = 0):
   if (typeof value === "string") return unpack(textItems(value.trim(), path));
   if (Array.isArray(value)) {
     const [only] = value;
-    if (value.length === 1 && (Array.isArray(only) || isGlued(only))) return unpack(only);
+    if (value.length === 1 && (Array.isArray(only) || isGlued(only, kind))) return unpack(only);
     return value.map((item) => unpackItem(item, path));
   }
   if (!isObject(value) || kind.isItem(new Fields(value, path))) return [value];

@@ -1,4 +1,4 @@
-import { isObject } from "../json.ts";
+import { isObject, type JsonObject } from "../json.ts";
 import { MAX_OPTIONS } from "../limits.ts";
 import { oneLine } from "../text.ts";
 import type { Option } from "../types.ts";
@@ -12,16 +12,18 @@ export interface ReadOption {
   value?: string;
 }
 
-const RECOMMENDED = /(?:[([]recommended[)\]]|(?:←|<-+| [—–-]) ?recommended)$/i;
+const RECOMMENDED = /^[([]recommended[)\]]|(?:[([]recommended[)\]]|(?:←|<-+|⭐| [—–-]) ?recommended)$/i;
 const ANYTHING_ELSE =
-  /^(?:other|something (?:else|different)|type something|(?:let me |I['’]ll )?(?:type|write|enter) (?:my|your) own|custom answer|let me (?:explain|specify|describe it))(?: answer| option)?[.…:_ ]*$|^(?:その他|其他|其它|기타)$/i;
-const VAGUE_START = /^(?:others?|something (?:else|different)|custom|none of (?:these|the above)|neither|その他|其他)/i;
+  /^(?:other(?: ?\/ ?custom)?|something (?:else|different)(?: entirely)?|type something|(?:let me |I['’]ll )?(?:type|write|enter) (?:my|your) own|custom answer|let me (?:explain|specify|describe it))(?: answer| option)?[.…:_ ]*$|^(?:その他|其他|其它|기타)$/i;
+const VAGUE_START =
+  /^(?:others?|(?:a )?different (?:approach|option)|something (?:else|different)|custom|none of (?:these|the above)|neither|その他|其他)/i;
 /** After a vague start: "(I'll describe it)", "— please specify". "Other (MIT)" and "Other editors" name something. */
 const ASKS_TO_TYPE =
   /^[ ,:(（–—-]+(?:please |let me |I['’]ll |I will |you )?(?:specify|describe|explain|type|tell|write|say|enter|provide|free[ -]?(?:text|form)|custom(?=\)|$)|自由|请)(?:[ -](?:it|in|me|you|us|my|your|own|an?|the|answer|what|I|want|need|prefer|below|here|more|details|something))*[\P{ASCII})….: ]*$/iu;
 
 const OPTION: ItemKind = {
   isItem: (fields) => (fields.text("label") ?? fields.own("description")) !== undefined,
+  isOneLine: true,
   named: (label, description) => ({ label, description }),
 };
 
@@ -30,16 +32,23 @@ function isCatchAll(label: string): boolean {
   return label.length < 100 && (ANYTHING_ELSE.test(label) || (rest !== label && ASKS_TO_TYPE.test(rest)));
 }
 
+/** An item may also be a bare label, or a pair of a label and a description. */
+function asObject(item: unknown): JsonObject {
+  if (isObject(item)) return item;
+  if (Array.isArray(item) && item.length === 2) return { label: item[0], description: item[1] };
+  return { label: typeof item === "boolean" ? String(item) : item };
+}
+
 function readOption(item: unknown): ReadOption | undefined {
-  const fields = new Fields(isObject(item) ? item : { label: typeof item === "boolean" ? String(item) : item }, "");
+  const fields = new Fields(asObject(item), "");
   const value = ["value", "id", "choice", "key"].map((key) => fields.own(key)).find(Boolean);
-  const about = fields.own("description")?.trim();
+  const about = fields.text("description");
   // Without a label, a name under another key serves, unless it is only a position and there is a description.
   const other = fields.own("choice") ?? fields.own("answer") ?? fields.own("content");
-  const name = fields.text("label") ?? (other === undefined || isPosition(other) ? (about ?? other) : other);
+  const name = fields.text("label") ?? (other === undefined || isPosition(other) ? (about ?? other ?? value) : other);
   const written = oneLine(name ?? "");
   if (written === "") return undefined;
-  const label = written.replace(RECOMMENDED, "").trimEnd() || written;
+  const label = written.replace(RECOMMENDED, "").trim() || written;
   const description = fields.text("label") === undefined && name === about ? undefined : about;
   const preview = fields.own("preview");
   return {
