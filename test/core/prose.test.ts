@@ -32,8 +32,31 @@ test.each([
   ["I changed:\n- the parser\n- the tests\n\nWhich port should I use?", []],
   ["These ports are free:\n- 8080\n- 9090\n\nWhich port should I use?", ["8080", "9090"]],
   ["Should users be able to edit or delete their comments?", ["Yes", "No"]],
+  ["Which database?\nOptions: Postgres / SQLite", ["Postgres", "SQLite"]],
+  ["Which level?\n**Options:** low (fast, rough), medium, or high.", ["low (fast, rough)", "medium", "high"]],
+  [
+    "| # | Question | Options |\n|---|---|---|\n| 1 | Which DB? | Postgres / SQLite |\n| 2 | CI? | on / off |",
+    ["Postgres", "SQLite"],
+  ],
+  ["Next steps, pick any:\n\n- [ ] Add tests\n- [ ] Update docs", ["Add tests", "Update docs"]],
 ])("the choices of %j", (message, labels) => {
   expect(parseProse(message).questions[0].options.map(({ label }) => label)).toEqual(labels);
+});
+
+test.each([
+  [
+    "Please confirm that I can force-push. What is the tag?",
+    ["Please confirm that I can force-push.", "What is the tag?"],
+  ],
+  [
+    "What is the tag?\n\nPlease confirm that I can force-push.",
+    ["What is the tag?", "Please confirm that I can force-push."],
+  ],
+  ["What is the tag? Also, tell me the staging URL.", ["What is the tag?", "Also, tell me the staging URL."]],
+  ["What is the tag? Let me know.", ["What is the tag?"]],
+  ["Before I go on I need:\n\n1. The staging URL\n2. A test account", ["The staging URL", "A test account"]],
+])("what is asked without a question mark in %j", (message, questions) => {
+  expect(parseProse(message).questions.map(({ question }) => question)).toEqual(questions);
 });
 
 test("a wrapped question is whole", () => {

@@ -33,6 +33,7 @@ const MARKERS: [Marker["kind"], RegExp][] = (
   ] as const
 ).map(([kind, source]) => [kind, new RegExp(String.raw`^${PICTOGRAM}(?<bold>\*\*)?${source}`, "iu")]);
 const LETTER_IN_LINE = /(?<=^|[\s:])(?:\*\*)?(?:\(([a-h1-8])\)|([a-h])\))(?:\*\*)? /gi;
+const OPTIONS_LINE = /^(?:\*\*)?(?:options|choices)(?::\*\*|\*\*:|:) (.{1,500}?)\.?$/i;
 /** The head of a table that has an option in each column. */
 const COMPARES_COLUMNS = /^(?:|aspect|criteri(?:a|on)|factor|dimension)$/i;
 
@@ -86,6 +87,18 @@ function withChoicesApart(line: Line): Line[] {
   return [...(lead ? [own] : []), ...choices, ...(after.length > 0 ? [{ text: after.join(" "), indent }] : [])];
 }
 
+/** "Options: Postgres / SQLite" as a line for each choice, unless these are lettered. */
+function withOptionsApart(line: Line): Line[] {
+  const listed = line.text.search(LETTER_IN_LINE) < 0 ? (OPTIONS_LINE.exec(line.text)?.[1] ?? "") : "";
+  const labels = listed.split(/ [/|] /.test(listed) ? / [/|] / : /(?:,? or |, )(?![^()]*\))/);
+  if (labels.length < 2) return [line];
+  return labels.map((text, at) => ({
+    text,
+    indent: line.indent,
+    marker: { kind: "choice", place: at + 1, style: "inline" },
+  }));
+}
+
 function tableLines({ rows, indent }: Table & Block): Line[] {
   let cells = rows.map((row) => row.cells);
   const [top = []] = cells;
@@ -135,5 +148,7 @@ function unwrapped(blocks: Block[]): Block[] {
 }
 
 export function proseLines(message: string): Line[] {
-  return unwrapped(readMarkdown(message.split("\n"))).flatMap(linesOf);
+  return unwrapped(readMarkdown(message.split("\n")))
+    .flatMap(linesOf)
+    .flatMap(withOptionsApart);
 }

@@ -10,7 +10,7 @@ const OFFER =
 const COURTESY =
   /\b(?:any (?:other |more |further )?(?:questions|issues|problems|changes)|anything else|if you (?:have|need|run|see|hit))\b/i;
 const INTRODUCES =
-  /\b(?:would you (?:like|rather|prefer)|do you (?:want|prefer)|want me to|(?:should|shall) (?:I|we))\b.*:$/i;
+  /\b(?:would you (?:like|rather|prefer)|do you (?:want|prefer)|want me to|(?:should|shall) (?:I|we)|(?:pick|choose) (?:one|any))\b.*:$/i;
 const CONNECTIVE = /^(?:also|and|so|finally|lastly|separately|then|if so|if not|one more thing)[,:]? /i;
 const YES_OR_NO =
   /^(?:should|shall|do|does|did|is|are|was|were|will|would|can|could|may|have|has|want|ok|okay|ready|sounds?|looks? (?:good|right|ok)|makes? sense|proceed|continue|go ahead|let me know if)\b/i;
@@ -59,15 +59,16 @@ export function core(sentence: string): string {
     );
 }
 
-/** The sentences of a text that want an answer: questions, and without one a request such as "Tell me which." */
+function isRequest(sentence: string): boolean {
+  const text = unbold(sentence);
+  return (REQUEST.test(core(sentence)) && !COURTESY.test(sentence)) || OFFER.test(text) || INTRODUCES.test(text);
+}
+
+/** The sentences of a text that want an answer. Beside a question, a request counts only if it asks for something more. */
 export function asksIn(text: string): string[] {
   const sentences = sentencesOf(text);
-  const questions = sentences.filter(isQuestion);
-  if (questions.length > 0) return questions;
-  return sentences.filter(
-    (each) =>
-      (REQUEST.test(core(each)) && !COURTESY.test(each)) || OFFER.test(unbold(each)) || INTRODUCES.test(unbold(each)),
-  );
+  const hasQuestion = sentences.some(isQuestion);
+  return sentences.filter((each) => isQuestion(each) || (isRequest(each) && !(hasQuestion && isReminder(each))));
 }
 
 /** Whether it has a question mark outside code and addresses. */
@@ -132,7 +133,7 @@ export function isReminder(sentence: string): boolean {
     return (
       !OFFER.test(unbold(sentence)) &&
       !text.endsWith(":") &&
-      !/\b(?:paste|share|provide|send|whether|whe(?:re|n)|what the|who|if you(?:['’]d| would)? (?:like|want) me)\b/i.test(
+      !/\b(?:paste|share|provide|send|confirm (?:that|I|we|it)|(?:tell me|know) (?:the|how (?:many|much|long))|whether|whe(?:re|n)|what the|who|if you(?:['’]d| would)? (?:like|want) me)\b/i.test(
         text,
       )
     );
@@ -149,7 +150,7 @@ export function isIntroduction(sentence: string): boolean {
 /** Whether it says that questions follow. */
 export function announcesQuestions(text: string): boolean {
   return (
-    /\b(?:questions?|clarif(?:y|ying|ications?)|need (?:to know|your|the following|.{0,30}from you)|your input|decisions? (?:needed|for you)|please (?:confirm|provide|tell me))\b/i.test(
+    /\b(?:questions?|clarif(?:y|ying|ications?)|need (?:to know|your|the following|.{0,30}from you)|I(?:['’]ll)? need(?=:$)|your input|decisions? (?:needed|for you)|please (?:confirm|provide|tell me))\b/i.test(
       text,
     ) && !/\b(?:answers?|answered|your questions?)\b/i.test(text)
   );
