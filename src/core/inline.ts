@@ -12,11 +12,13 @@ const OPENS = String.raw`(?<![^\s(["'\P{ASCII}])`;
 const CLOSES = String.raw`(?=$|[\s)\]"',:;!?\P{ASCII}]|\.(?!\w))`;
 /** Stars around a path or a file's name are a glob's. */
 const NO_PATH = String.raw`(?![^*\n]{0,500}?(?:[/\\_]|\w\.\w))`;
+/** Bold may hold a star only in code. */
+const IN_BOLD = "(?:`[^`\\n]{1,200}`|[^*`\\n])";
 const MARKS = new RegExp(
   [
     "(?<!`)(?<ticks>``?)(?!`)(?<code>[^\\n]{1,500}?)(?<!`)\\k<ticks>(?!`)",
-    String.raw`${OPENS}(?<stars>\*{2,3})(?<bold>[^\s*/](?:[^*\n]{0,500}[^\s*/\\])?)\k<stars>(?![\w*/]|\.\w)`,
-    String.raw`${OPENS}\*${NO_PATH}(?<italic>[\p{L}\p{N}](?:[^*\n]{0,500}[^\s*])?)(?<![-(=])\*${CLOSES}`,
+    String.raw`${OPENS}(?<stars>\*{2,3})(?![\s/])(?<bold>${IN_BOLD}{1,500})(?<![\s/\\])\k<stars>(?![\w*/]|\.\w)`,
+    String.raw`${OPENS}(?<!\w[([])\*${NO_PATH}(?<italic>[\p{L}\p{N}](?:[^*\n]{0,500}[^\s*])?)(?<![-(=])\*${CLOSES}`,
     String.raw`${OPENS}~~(?<strike>[^\s~](?:[^~\n]{0,500}[^\s~])?)~~`,
     String.raw`${OPENS}!?\[(?<link>[^[\]\n]{1,200})\]\((?<href>(?:https?://|mailto:)[^\s()]{1,500})\)`,
   ].join("|"),

@@ -2,6 +2,7 @@
 import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { contextBlocks, markdownBlocks, previewBlocks } from "../../src/core/document/index.ts";
+import { plainText } from "../../src/core/inline.ts";
 import { documents, PLAN } from "../support/documents.ts";
 
 const kinds = (blocks) =>
@@ -66,3 +67,10 @@ test.each([
   expect(Math.max(...blocks.map(({ indent }) => indent))).toBeLessThanOrEqual(16);
   expect(blocks.map((block) => block.text).join("")).toMatch(/[->] deep$/);
 });
+
+test.each([
+  ["**`src/**/*.ts`** only", "src/**/*.ts only"],
+  ["**Drop `*.map` too**", "Drop *.map too"],
+  ["f(*a) + g(b*)", "f(*a) + g(b*)"],
+  ["(*really*)", "(really)"],
+])("the stars of %j", (text, drawn) => expect(plainText(text)).toBe(drawn));
