@@ -192,3 +192,9 @@ describe("the reader", () => {
     });
   });
 });
+
+test("the window opens from the reader, also in the middle of a comment", () => {
+  const panel = read("context", "Drop the table").press(KEY.ctrlN).type("Keep").press("\x12").type(" it");
+  expect(panel.effects).toEqual(["window"]);
+  expect(panel.screen()).toContain("Keep it");
+});

@@ -93,7 +93,7 @@ export class Panel implements Component {
       dispatch: (action) => this.#answering.act(action),
       newField,
       editExternally: (text) => editExternally(tui, host.externalEditor?.(), text),
-      hasWindow: () => host.window?.status(id) !== undefined,
+      window: host.window && { isOpen: () => host.window?.status(id) !== undefined, open: () => host.window?.open(id) },
       close: () => {
         this.#isReading = false;
       },

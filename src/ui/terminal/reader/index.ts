@@ -40,8 +40,8 @@ export interface ReaderHost {
   newField(): Field;
   /** Resolves to the edited text. */
   editExternally(text: string): Promise<string>;
-  /** Whether the request is open in a window already. */
-  hasWindow(): boolean;
+  /** Absent where there can be no window. */
+  window?: { isOpen(): boolean; open(): void };
   close(): void;
   requestRender(): void;
 }
@@ -105,7 +105,10 @@ export class Reader {
     const { typed } = this.#now();
     const removing = this.#removing;
     [this.#message, this.#removing] = [undefined, undefined];
-    if (typed) this.#onCommentKey(data, typed.field);
+    if (this.#host.window && matchesKey(data, this.#host.keys().window as KeyId)) {
+      this.#host.window.open();
+      this.#message = "Opening the window. Its address is under the options.";
+    } else if (typed) this.#onCommentKey(data, typed.field);
     else if (this.#search?.isTyping) this.#onSearchKey(data, this.#search);
     else if (this.#is(data, "tui.editor.deleteCharForward")) this.#remove(removing);
     else this.#onKey(data);
@@ -144,7 +147,8 @@ export class Reader {
     typed?: { index: number; field: Field };
   } {
     const { form, draft } = this.#host.state();
-    const sections = sectionsOf(form, draft, this.#host.hasWindow() ? undefined : this.#host.keys().window);
+    const canOpenWindow = this.#host.window?.isOpen() === false;
+    const sections = sectionsOf(form, draft, canOpenWindow ? this.#host.keys().window : undefined);
     const comment = typedComment(draft);
     const commented = comment && sections.find(({ source }) => isSameSource(source, comment.preview));
     const section = commented ?? sections.find(({ key }) => key === this.#sectionKey) ?? (sections[0] as Section);
