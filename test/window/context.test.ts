@@ -18,9 +18,9 @@ describe("text", () => {
     expect(await page.title()).toBe(`Pi · ${text}?`);
   });
 
-  test("of a long question is whole, and leaves the options in view", async () => {
+  test.each([420, 900])("of a long question is whole, and leaves the options in view at %i px", async (width) => {
     const question = `${"Consider this carefully. ".repeat(400)}Which?`;
-    const { page } = await show({ ...DATABASE, question }, { width: 900 });
+    const { page } = await show({ ...DATABASE, question }, { width });
     expect(await page.locator("h1").innerText()).toBe(question);
     expect((await box(page, ".own")).y).toBeLessThan((await box(page, "footer")).y);
   });

@@ -154,6 +154,20 @@ describe("comments", () => {
     expect(await sentComments(shown)).toMatchObject([{ lines: "2000", text: "Half" }]);
   });
 
+  test("are saved by a click on another line, which can then have its own", async () => {
+    const shown = await show({ ...ASK, context: "First line\nSecond line" });
+    const { page } = shown;
+    for (const [index, text] of ["First line", "Second line"].entries()) {
+      await page.getByText(text).click();
+      await button(page, `Comment on line ${index + 1}`).click();
+      await page.keyboard.type(`No ${index + 1}`);
+    }
+    expect((await sentComments(shown)).map(({ lines, text }) => [lines, text])).toEqual([
+      ["1", "No 1"],
+      ["2", "No 2"],
+    ]);
+  });
+
   test("go on a preview by touch", async () => {
     const shown = await show(withPreviews(["a = 1;\nb = 2;", "c = 3;"]));
     const viewport = { width: 390, height: 844 };
@@ -173,6 +187,20 @@ describe("comments", () => {
     await shown.page.getByText("two?").waitFor();
     expect(await sentComments(shown)).toEqual([{ on: "Way 0", lines: "2", quote: "b = 2;", text: "Why\ntwo?" }]);
   });
+});
+
+test("a table of two columns and a row of three nodes fit a phone", async () => {
+  const table =
+    "| For | Also accepted |\n|---|---|\n| the text that stands under a question | any of several names that other tools use |";
+  const context = `${table}\n\n${fence("flowchart LR\nAPI --> Queue --> DB", "mermaid")}`;
+  const { page } = await show({ ...ASK, context }, { width: 390 });
+  await page.locator(".diagram svg", { hasText: "Queue" }).waitFor();
+  const fits = (selector) =>
+    page
+      .locator(selector)
+      .first()
+      .evaluate((part) => part.getBoundingClientRect().right <= innerWidth - 15);
+  await expect.poll(async () => [await fits(".markdown table"), await fits(".diagram svg")]).toEqual([true, true]);
 });
 
 describe("diagrams", () => {

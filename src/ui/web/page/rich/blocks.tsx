@@ -18,6 +18,8 @@ interface Props<Kind = Block> {
 
 /** Code with a drawing in it scrolls, where other code wraps. */
 const ART = /[\u2500-\u257f]|\+[-=]{3,}/;
+/** So many columns share even a phone's width, rather than scroll. */
+const FEW_COLUMNS = 3;
 
 function placed({ from, to }: Lines): Record<string, number> {
   return from > 0 ? { "data-from": from, "data-to": to } : {};
@@ -52,6 +54,9 @@ function CodeView({ block, nextLine, under }: Props<Code>): JSX.Element {
 }
 
 function TableView({ block: { rows, alignments }, nextLine, under }: Props<Table>): JSX.Element {
+  const share = `(100cqw - var(--numbers)) / ${alignments.length} - 1.25rem`;
+  const least = (text: string): string =>
+    alignments.length > FEW_COLUMNS ? leastWidth(text) : `min(${leastWidth(text)}, ${share})`;
   const drawn = rows.map(({ line, cells }, index) => {
     const Cell = index === 0 ? "th" : "td";
     const below = under(line, rows[index + 1]?.line ?? nextLine);
@@ -60,7 +65,7 @@ function TableView({ block: { rows, alignments }, nextLine, under }: Props<Table
         <tr {...placed({ from: line, to: line })}>
           {alignments.map((alignment, column) => (
             <Cell key={column} class={alignment} data-number={column === 0 && line > 0 ? line : undefined}>
-              <div style={{ minWidth: leastWidth(cells[column] ?? "") }}>
+              <div style={{ minWidth: least(cells[column] ?? "") }}>
                 <Inline text={cells[column] ?? ""} />
               </div>
             </Cell>

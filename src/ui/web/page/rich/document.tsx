@@ -162,7 +162,8 @@ export function DocumentView(props: DocumentProps): JSX.Element {
     if (!(target instanceof Element) || target.closest(CONTROLS) || (!shiftKey && !getSelection()?.isCollapsed)) return;
     const line = target.closest<HTMLElement>("[data-from]");
     const at = line && !line.matches(".is-gap") ? linesOfElement(line) : undefined;
-    const isAgain = !shiftKey && at && selection?.from === at.from && selection.to === at.to;
+    if (at) actions.save();
+    const isAgain = !typed && !shiftKey && at && selection?.from === at.from && selection.to === at.to;
     if (at && !isAgain) moveTo(at, shiftKey, false);
     else setCursor(undefined);
   }

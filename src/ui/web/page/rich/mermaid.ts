@@ -9,6 +9,8 @@ const SMALLEST_TEXT = 11.5;
 const LEGIBLE = 4.5;
 /** Colours that the model chose. They are nearly always meant for a light page. */
 const OWN_COLOURS = /^\s*(?:rect|box) |\bfill *:|\bthemeVariables\b/m;
+/** By default each node is as wide as a long label, so that a row of a few short ones has to scroll. */
+const SNUG_NODES = { flowchart: { minNodeWidth: 0 }, state: { minNodeWidth: 0 } };
 
 let count = 0;
 
@@ -20,7 +22,11 @@ export interface Drawing {
 
 export async function drawDiagram(source: string, dark: boolean): Promise<Drawing> {
   const isLight = OWN_COLOURS.test(source);
-  const config = { securityLevel: "strict", ...(dark && !isLight && { theme: "dark" as const }) } as const;
+  const config = {
+    securityLevel: "strict",
+    ...SNUG_NODES,
+    ...(dark && !isLight && { theme: "dark" as const }),
+  } as const;
   const { svg: markup } = await mermaid.render(`diagram-${++count}`, withPieValues(source), { config });
   const profiles = { svg: true, svgFilters: true };
   const svg = DOMPurify.sanitize(markup, { USE_PROFILES: profiles, RETURN_DOM_FRAGMENT: true })?.querySelector("svg");

@@ -19,7 +19,7 @@ const SUBJECTS: Partial<Record<Ending["status"], string>> = {
   answered: "Answer",
   skipped: "Skip",
   cancelled: "Cancellation",
-  clarify: "Your question",
+  clarify: "Question",
 };
 const OTHER_ENDS: Partial<Record<Ending["status"], string>> = {
   assumed: "The model went on with its guess",

@@ -26,7 +26,9 @@ function RowBody({ page, at, peeked, peek, position, isMarked, isStop }: Props):
   const reason = guess?.picks[0] === position ? guess.reason : undefined;
   const isGuessed = entry.prefilled && entry.picks.includes(position);
   const digit = String(position + 1);
-  const comments = page.draft.comments.filter((each) => each.preview?.q === q && each.preview.option === position);
+  const comments = page.answering.receipt.comments.filter(
+    ({ preview }) => preview?.q === q && preview.option === position,
+  );
   const { isNarrow } = page.appearance;
 
   function showPreview(): void {
