@@ -1,5 +1,6 @@
 import { existsSync, readdirSync, readFileSync, utimesSync } from "node:fs";
 import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { expect, test } from "vitest";
 import { keepSecret } from "../../src/secrets/files.ts";
 import { sandbox } from "../support/pi.ts";
@@ -78,4 +79,23 @@ test("a secret typed in the panel is in its file and nowhere else, also after th
     .map(({ parentPath, name }) => join(parentPath, name))
     .filter((path) => readFileSync(path, "utf8").includes(VALUE));
   expect(holding).toEqual([answers[0].secret]);
+});
+
+test("the rest of a secret is dropped when its request ends while it is typed", async () => {
+  const box = sandbox({ script: [{ ask: { questions: [{ question: "Which token?", secret: true }] } }] });
+  const terminal = await box.terminal();
+  await terminal.say("go");
+  await terminal.panel("Which token?");
+  const [{ id }] = await box.listed(1);
+  const cancelling = box.command("cancel", id);
+  await until(() => {
+    terminal.type("zq");
+    return terminal.screen().includes("Reply 2.");
+  });
+  terminal.type("zq\r");
+  await cancelling;
+  // Only a pause ends the dropping.
+  await sleep(1500);
+  await terminal.say("go on");
+  expect(textOf((await box.request(3)).at(-1))).toBe("go on");
 });

@@ -18,6 +18,7 @@ export class TypingGuard {
   readonly #host: GuardHost;
   readonly #stopListening: () => void;
   #lastKeyAt = 0;
+  #dropsUntil = 0;
   /** `quiet` waits for a pause; `held` waits for the person, because they have begun a message. */
   #state: "idle" | "quiet" | "held" = "idle";
   #timer?: NodeJS.Timeout;
@@ -39,6 +40,11 @@ export class TypingGuard {
     if (fromNow) this.#lastKeyAt = Date.now();
     if (this.#state === "idle") this.#state = "quiet";
     this.#check();
+  }
+
+  /** Drops keys until the person pauses. */
+  dropKeys(): void {
+    this.#dropsUntil = Date.now() + QUIET_MS;
   }
 
   reset(): void {
@@ -73,6 +79,10 @@ export class TypingGuard {
     // Mouse and focus reports, and a terminal's replies to queries, are not typing.
     if (isKeyRelease(data) || (data.startsWith("\x1b") && /^.(?:\[[<?IO]|[\]P_].)/.test(data))) return undefined;
     this.#lastKeyAt = Date.now();
+    if (this.#lastKeyAt < this.#dropsUntil) {
+      this.dropKeys();
+      return { consume: true };
+    }
     if (this.#state === "idle" || !this.#host.isInEditor()) return undefined;
     const text = this.#host.ui.getEditorText();
     if (text !== "") this.#state = "held";

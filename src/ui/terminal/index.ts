@@ -28,7 +28,7 @@ export class TerminalSurface {
   readonly #panels = new Map<string, Panel>();
   /** Requests that were put away, the latest last. */
   #away: string[] = [];
-  #shown?: { id: string; close(): void };
+  #shown?: { id: string; hasSecret: boolean; close(): void };
   /** Pi mounts a panel a moment after it is made. Keys that came in the same read would go to the editor, and be lost. */
   #unmounted?: Panel;
 
@@ -93,10 +93,12 @@ export class TerminalSurface {
     // A call that now waits for a request brings it back, as a new one would come.
     const arrives = change.type === "asked" || (change.type === "waiting" && store.isAwaited(change.id));
     this.#away = this.#away.filter((id) => isOpen(id) && change.type !== "restored" && !(arrives && id === change.id));
-    const ended = this.#shown && !isOpen(this.#shown.id) ? this.#shown.id : undefined;
+    const ended = this.#shown && !isOpen(this.#shown.id) ? this.#shown : undefined;
     if (ended) this.#close();
     // Where it ended some other way, the person may be in mid-sentence, and the rest is no answer to the next one.
-    if (ended && change.type === "settled" && store.get(ended)?.outcome?.via === "terminal") this.#showNext(false);
+    // The rest of a secret must not reach Pi's editor either, where Enter would send it to the model.
+    if (ended && change.type === "settled" && store.get(ended.id)?.outcome?.via === "terminal") this.#showNext(false);
+    else if (ended?.hasSecret) this.#guard.dropKeys();
     if (store.open().length === 0) this.#guard.reset();
     else if (!this.#shown && (ended || arrives || change.type === "restored"))
       this.#guard.wait({ fromNow: change.type === "restored" });
@@ -135,7 +137,8 @@ export class TerminalSurface {
     this.#guard.reset();
     this.#away = this.#away.filter((other) => other !== id);
     let finish: (() => void) | undefined;
-    this.#shown = { id, close: () => finish?.() };
+    const hasSecret = item.request.questions.some(({ secret }) => secret);
+    this.#shown = { id, hasSecret, close: () => finish?.() };
     const closed = host.ui.custom<void>((tui, theme, bindings, done): Component => {
       const queue: Pick<PanelHost, "others" | "nextRequest" | "putAway"> = {
         others: () => host.store.open().length - 1,
