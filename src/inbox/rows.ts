@@ -1,8 +1,7 @@
 // The inbox as a list to choose from, in Pi and in the command.
-import { plainText } from "../core/inline.ts";
 import { sourceText } from "../core/source.ts";
 import type { Item } from "../store/requests.ts";
-import { ageText, headline, stateText } from "./words.ts";
+import { ageText, stateText, summaryOf } from "./words.ts";
 
 /** Ids: those that hold an agent up first, then the open, then the queued. Within each, an asker's stand together. */
 export function inListOrder(items: Item[], isAwaited: (id: string) => boolean): string[] {
@@ -19,7 +18,7 @@ export function rowOf(item: Item, isAwaited: boolean): { group: string; label: s
   const state = source || isAwaited ? stateText(item, isAwaited) : "open";
   return {
     group: source ? sourceText(source) : "This session",
-    label: plainText(headline(request)),
+    label: summaryOf(request),
     description: `${ageText(request.askedAt)} · ${state}`,
   };
 }

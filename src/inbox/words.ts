@@ -1,4 +1,6 @@
 // How the inbox's requests are described, in Pi and by the command.
+import { headline } from "../core/background.ts";
+import { plainText } from "../core/inline.ts";
 import { answersOf, answerText, unsentTexts } from "../core/result.ts";
 import { placeText } from "../core/source.ts";
 import { brief } from "../core/text.ts";
@@ -8,10 +10,10 @@ import type { Item } from "../store/requests.ts";
 export { ageText } from "../core/age.ts";
 export { projectOf, sourceText } from "../core/source.ts";
 
-/** A request in one line: its title or first question, and how many more questions it has. */
-export function headline({ title, questions }: Form): string {
-  const more = questions.length > 1 ? ` (+${questions.length - 1})` : "";
-  return brief(title ?? questions[0]?.question ?? "", 100) + more;
+/** A request in one line of plain text: its title or first question, and how many more questions it has. */
+export function summaryOf(form: Form): string {
+  const more = form.questions.length - 1;
+  return plainText(brief(headline(form), 100)) + (more > 0 ? ` (+${more})` : "");
 }
 
 /** `waiting`: an agent stands still. `open`: it works on. */

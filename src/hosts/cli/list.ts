@@ -1,6 +1,6 @@
 import { distinctLabels } from "../../core/labels.ts";
 import { Inbox } from "../../inbox/inbox.ts";
-import { ageText, headline, sourceText, stateText } from "../../inbox/words.ts";
+import { ageText, sourceText, stateText, summaryOf } from "../../inbox/words.ts";
 import type { Item, Source } from "../../store/requests.ts";
 import { type Context, jsonText, parse, print, warn } from "./command.ts";
 
@@ -25,7 +25,7 @@ function asTable(inbox: Inbox, items: Item[]): string {
     ageText(item.request.askedAt),
     stateText(item, inbox.isAwaited(item.request.id)),
     sourceText(item.source as Source),
-    headline(item.request),
+    summaryOf(item.request),
   ]);
   const widths = [0, 1, 2, 3].map((column) => rows.reduce((most, row) => Math.max(most, row[column]?.length ?? 0), 0));
   return rows.map((row) => row.map((cell, column) => cell.padEnd(widths[column] ?? 0)).join("  ")).join("\n");

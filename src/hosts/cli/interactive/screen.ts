@@ -6,7 +6,7 @@ import { clean } from "../../../core/text.ts";
 import type { Outcome, Submitted } from "../../../core/types.ts";
 import { Inbox } from "../../../inbox/inbox.ts";
 import { inListOrder, rowOf } from "../../../inbox/rows.ts";
-import { endingText, HELD, headline, queuedText, unsentLines } from "../../../inbox/words.ts";
+import { endingText, HELD, queuedText, summaryOf, unsentLines } from "../../../inbox/words.ts";
 import { keepSecret } from "../../../secrets/files.ts";
 import { type Change, following, type Item } from "../../../store/requests.ts";
 import type { Bindings, Color } from "../../../ui/terminal/look.ts";
@@ -147,7 +147,7 @@ export class InboxScreen {
   #onSubmitted(id: string, submitted: Submitted): void {
     const item = this.#inbox.get(id);
     if (!item || submitted.state === "refused") return;
-    const to = `${sourceText(item.source as Source)}: ${headline(item.request)}`;
+    const to = `${sourceText(item.source as Source)}: ${summaryOf(item.request)}`;
     if (submitted.state === "queued") this.#say("warning", `Queued for ${to}`, queuedText(submitted.resume));
     else this.#say("success", `Sent to ${to}`, ...(item.held ? [HELD] : []));
     this.#drop(id);
@@ -171,7 +171,7 @@ export class InboxScreen {
   #sayEnding({ request, draft, outcome, queued, source }: Item): void {
     this.#say(
       "warning",
-      `${sourceText(source as Source)}: ${headline(request)}`,
+      `${sourceText(source as Source)}: ${summaryOf(request)}`,
       endingText(request, outcome as Outcome, outcome?.replacement ?? draft),
       ...(queued && !source?.running ? [`That is queued. ${queuedText(queued.resume)}`] : []),
       ...unsentLines({ request, draft, outcome }),

@@ -8,7 +8,7 @@ import { takeAssumptions } from "../../../inbox/assumptions.ts";
 import type { Assumptions } from "../../../inbox/format.ts";
 import { Inbox } from "../../../inbox/inbox.ts";
 import { thisProcess } from "../../../inbox/process.ts";
-import { endingText, HELD, headline, queuedText, unsentLines } from "../../../inbox/words.ts";
+import { endingText, HELD, queuedText, summaryOf, unsentLines } from "../../../inbox/words.ts";
 import type { Change, Item, Source, Submission } from "../../../store/requests.ts";
 import type { Runtime } from "../runtime.ts";
 import { becomeParent } from "./parent.ts";
@@ -110,7 +110,7 @@ export class Viewer {
     if (!item) return submitted;
     const { tell } = this.#runtime;
     const to = sourceText(item.source as Source);
-    if (submitted.state === "sent") tell(`Sent to ${to}: ${headline(item.request)}${item.held ? `\n${HELD}` : ""}`);
+    if (submitted.state === "sent") tell(`Sent to ${to}: ${summaryOf(item.request)}${item.held ? `\n${HELD}` : ""}`);
     else if (submitted.state === "queued") tell(`Queued for ${to}. ${queuedText(submitted.resume)}`);
     else if (item.outcome) this.#tellEnding(item);
     return submitted;
@@ -165,7 +165,7 @@ export class Viewer {
       ? endingText(request, outcome, outcome.replacement ?? draft)
       : "The agent no longer waits, and /inbox keeps the question.";
     const lines = unsentLines({ request, draft, outcome });
-    const text = [`${sourceText(source as Source)}: “${headline(request)}” ${how}`, ...lines].join("\n");
+    const text = [`${sourceText(source as Source)}: “${summaryOf(request)}” ${how}`, ...lines].join("\n");
     // Pi's next piece of information would replace this one, and a warning stays.
     this.#runtime.tell(text, lines.length > 0 ? "warning" : "info");
   }
