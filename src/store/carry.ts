@@ -30,7 +30,7 @@ export function repeats(form: Form, earlier: Form): boolean {
     form.questions.every((question, q) => {
       const old = earlier.questions[q];
       return (
-        same<Partial<Question>>({ ...question, header: givenHeader(question) }, old, "header", "detail") &&
+        same<Partial<Question>>({ ...question, header: givenHeader(question) }, old, "header", "detail", "secret") &&
         question.options.every((option, index) => same(option, old?.options[index], "description", "preview"))
       );
     })

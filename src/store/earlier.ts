@@ -1,5 +1,6 @@
-// Which earlier request a new call joins, or takes the place of.
-import type { Form, Origin } from "../core/types.ts";
+// Which earlier request a call joins, takes the place of, or returned.
+import { resultOf } from "../core/result.ts";
+import type { Form, Origin, Result } from "../core/types.ts";
 import { hasSameQuestions, includes, repeats } from "./carry.ts";
 import type { Item } from "./requests.ts";
 
@@ -10,7 +11,18 @@ export function findSame(candidates: Item[], form: Form, origin: Origin): Item |
   );
 }
 
-export interface CallState {
+/** Whether `result` says what the request's outcome does. Pictures are left out, since a host adds to them. */
+export function endedWith({ request, draft, outcome }: Item, result: Result): boolean {
+  const said = ({ status, answers, partial, note }: Result): string =>
+    JSON.stringify([
+      status,
+      note,
+      (answers ?? partial)?.map(({ question, selected, text }) => [question, selected, text]),
+    ]);
+  return outcome !== undefined && said(resultOf(request, draft, outcome)) === said(result);
+}
+
+interface CallState {
   /** Whether the new call waits. */
   waits: boolean;
   isAwaited(id: string): boolean;

@@ -3,11 +3,11 @@ import { judge } from "../core/answers.ts";
 import { fitsForm, withAnswer } from "../core/draft.ts";
 import type { PendingReason } from "../core/result.ts";
 import { errorText } from "../core/text.ts";
-import type { Draft, Form, Origin, Outcome, Request, Submitted } from "../core/types.ts";
+import type { Draft, Form, Origin, Outcome, Request, Result, Submitted } from "../core/types.ts";
 import { isForModel } from "./audience.ts";
 import { entriesAfterMove, keptDraft, wasAskedBy } from "./branches.ts";
 import { carryOver } from "./carry.ts";
-import { findPredecessor, findSame } from "./earlier.ts";
+import { endedWith, findPredecessor, findSame } from "./earlier.ts";
 import { type Entry, idOf } from "./journal.ts";
 import { Recorder, type RecorderHost } from "./recorder.ts";
 import { applyEntry, type Replay, replay } from "./replay.ts";
@@ -68,9 +68,10 @@ export class Store implements Requests {
     return item?.outcome ? undefined : item;
   }
 
-  /** The request that a tool call asked or joined. */
-  ofCall(callId: string): Item | undefined {
-    return this.all().findLast((item) => item.callIds.includes(callId));
+  /** The request that a tool call asked or joined. Where calls share an id, the call's `result` tells them apart. */
+  ofCall(callId: string, result?: Result): Item | undefined {
+    const items = this.all().filter((item) => item.callIds.includes(callId));
+    return items.findLast((item) => items.length === 1 || !result || endedWith(item, result));
   }
 
   /** Every request on the branch, oldest first. */

@@ -2,6 +2,7 @@ import { pathToFileURL } from "node:url";
 import { crc32, deflateSync } from "node:zlib";
 import { expect, test } from "vitest";
 import { ask, askLater, DATABASE, NAME, prompted, sandbox } from "../support/pi.ts";
+import { textOf, until } from "../support/sandbox.ts";
 
 function blackPng(width, height) {
   const number = (value) => Buffer.from(value.toString(16).padStart(8, "0"), "hex");
@@ -86,4 +87,19 @@ test("a picture that is too large or unreadable is named, and the rest of the an
   expect([result.answers[0].text, images.length]).toEqual([text, 1]);
   expect(result.imageErrors).toEqual([/20 MB/, /not a PNG/, /damaged/].map((cause) => expect.stringMatching(cause)));
   await terminal.sees("sent without this picture");
+});
+
+test("a late answer arrives once, though another request ends while its picture is read", async () => {
+  const script = [{ ask: [askLater(NAME).ask, askLater(DATABASE).ask] }];
+  const { box, terminal } = await prompted({ script });
+  box.write("project/large.png", blackPng(4000, 4000));
+  await terminal.panel("Reply 2.");
+  terminal.type("./large.png\r");
+  await terminal.panel("MySQL");
+  terminal.press("C-c");
+  await terminal.sees("Reply 3.");
+  await terminal.say("more");
+  await until(() => box.requests().at(-1).messages.map(textOf).includes("more"));
+  const statuses = (await box.results(box.requests().length)).map(({ status }) => status);
+  expect(statuses.sort()).toEqual(["answered", "cancelled", "pending", "pending"]);
 });

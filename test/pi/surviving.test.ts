@@ -170,6 +170,26 @@ test.each([
   expect(JSON.parse(textOf(messages.at(-1))).answers[0].selected).toEqual(["MySQL"]);
 });
 
+test("calls that share an id are answered once each, and keep their own rows on resume", async () => {
+  const sized = { question: "Which size?", header: "Size", options: ["Small", "Large"] };
+  const script = [{ ask: [ask(NAME).ask, ask(DATABASE).ask] }, ask(sized)].map((step) => ({
+    ...step,
+    callId: "call_0",
+  }));
+  const { box, terminal } = await prompted({ script });
+  await terminal.panel("Type something").then(() => terminal.type("ledger\r"));
+  await terminal.panel("MySQL").then(() => terminal.type("2\r"));
+  await terminal.panel("Large").then(() => terminal.type("2\r"));
+  await terminal.sees("Reply 3.");
+  await terminal.kill("SIGHUP");
+  const again = await box.terminal({ args: ["-c"], rows: 50 });
+  await again.sees(/Name: ledger.*Size: Large/s);
+  await again.say("more");
+  expect((await box.results(4)).map(({ answers }) => answers[0].question)).toEqual(
+    [NAME, DATABASE, sized].map(({ question }) => question),
+  );
+});
+
 test("a draft typed in a second Pi does not hide the first one's answer", async () => {
   const { box, terminal } = await prompted({ script: [askLater(NAME)] });
   await terminal.panel("Reply 2.");

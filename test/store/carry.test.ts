@@ -80,3 +80,9 @@ test("a request that replaces an open one takes over its Ask back, and the comme
   ask({ questions: [TABLE], context: "one\ntwo", title: "Cleanup" });
   expect(store.open().map(({ request, draft }) => [request.title, draft])).toMatchObject([["Cleanup", entered]]);
 });
+
+test("a secret question does not join an open one whose field is not masked", () => {
+  const { store, ask } = memoryStore();
+  ask({ question: "Which token?" });
+  expect(store.get(ask({ question: "Which token?", secret: true })).request.questions[0].secret).toBe(true);
+});

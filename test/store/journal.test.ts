@@ -62,3 +62,19 @@ test("whatever value is damaged, what loads can be drawn, listed and sent", asyn
     { seed: 1, numRuns: Number(process.env.FUZZ_RUNS ?? 1000) },
   );
 });
+
+test.each([
+  ["first", [0, 1]],
+  ["last", [1, 0]],
+])("of two calls with one id, the one that was left pending stays open, though its result comes %s", (_name, order) => {
+  const { store, ask, branch } = memoryStore();
+  const [later, waited] = ["A?", "B?"].map((question) => ask({ questions: [{ question }] }, { callId: "call_0" }));
+  store.submit(waited, { intent: "cancel", via: "test" });
+  const results = [{ status: "pending", id: later }, { status: "cancelled" }];
+  for (const at of order) {
+    const message = { role: "toolResult", toolName: "ask_user", toolCallId: "call_0", details: results[at] };
+    branch.push({ type: "message", message });
+  }
+  store.restore();
+  expect([store.open().map(({ request }) => request.id), store.outbox()]).toEqual([[later], []]);
+});

@@ -18,25 +18,49 @@ export function hasOutcome(details: unknown): boolean {
   return isObject(details) && details.status !== undefined && details.status !== "pending";
 }
 
+/** The calls of one message that have one id. Most providers give each its own. */
+interface Call {
+  requests: unknown[];
+  /** The requests that a result names as pending. A result with an outcome names none, so it stands for the others. */
+  pending: unknown[];
+  /** An outcome came before any request's entry, as it can after a failed write. */
+  isAhead: boolean;
+}
+
 /** Our entries on the branch, with a `delivered` entry wherever one of Pi's messages carries an outcome. */
 export function readBranch(branch: readonly SessionEntry[]): unknown[] {
   const stored: unknown[] = [];
-  /** By call id, which some providers reuse: so a call is forgotten when its id is used again. */
-  const calls = new Map<unknown, { request?: unknown; hasOutcome?: boolean }>();
+  /** By call id, which some providers reuse: so a call is forgotten when a later message uses its id. */
+  const calls = new Map<unknown, Call>();
+  /** The `delivered` entries that rest on a call's result. */
+  const proofs = new Map<unknown, { id: unknown; call: Call }>();
   /** Requests from /ask. Their outcome is the person's next message. */
   const fromProse = new Set<unknown>();
   const awaitingMessage = new Set<unknown>();
   const deliver = (id: unknown): void => void stored.push({ v: FORMAT, op: "delivered", id });
-  // After a failed write, a call's entry can follow its result.
-  const learn = (callId: unknown, fact: { request: unknown } | { hasOutcome: boolean }): void => {
-    const call = { ...calls.get(callId), ...fact };
+  const callOf = (callId: unknown): Call => {
+    const call = calls.get(callId) ?? { requests: [], pending: [], isAhead: false };
     calls.set(callId, call);
-    if (call.hasOutcome && typeof call.request === "string") deliver(call.request);
+    return call;
+  };
+  const deliverBy = (call: Call): void => {
+    for (const id of call.requests.filter((each) => typeof each === "string")) {
+      deliver(id);
+      proofs.set(stored.at(-1), { id, call });
+    }
+  };
+  const takeResult = (call: Call, details: unknown): void => {
+    if (hasOutcome(details)) {
+      call.isAhead = call.requests.length === 0;
+      deliverBy(call);
+    } else if (isObject(details)) call.pending.push(details.id);
   };
   const takeOurs = (data: JsonObject): void => {
     const { op, callId, request } = data;
     const id = requestIdOf(data);
-    if (callId !== undefined) learn(callId, { request: id });
+    const call = callId === undefined ? undefined : callOf(callId);
+    call?.requests.push(id);
+    if (call?.isAhead) deliverBy(call);
     if (isObject(request) && isObject(request.origin) && request.origin.kind === "prose") fromProse.add(id);
     if (op === "settled" && fromProse.has(id)) awaitingMessage.add(id);
     if (op === "reopened") awaitingMessage.delete(id);
@@ -51,7 +75,7 @@ export function readBranch(branch: readonly SessionEntry[]): unknown[] {
       } else if (message.role === "assistant" && calls.size > 0) {
         message.content.forEach((part) => void (part.type === "toolCall" && calls.delete(part.id)));
       } else if (message.role === "toolResult" && message.toolName === TOOL_NAME) {
-        learn(message.toolCallId, { hasOutcome: hasOutcome(message.details) });
+        takeResult(callOf(message.toolCallId), message.details);
       }
     } else if (entry.type === "custom" && entry.customType === JOURNAL_TYPE) {
       stored.push(entry.data);
@@ -60,5 +84,8 @@ export function readBranch(branch: readonly SessionEntry[]): unknown[] {
       deliver(entry.details.id);
     }
   });
-  return stored;
+  return stored.filter((entry) => {
+    const proof = proofs.get(entry);
+    return !proof?.call.pending.includes(proof.id);
+  });
 }

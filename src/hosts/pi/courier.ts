@@ -13,6 +13,7 @@ import { appendWhole } from "./session-file.ts";
 const POLL_MS = 100;
 
 type Parcel = Omit<CustomMessageEntryDraft, "content"> & PackedResult;
+type Packed = [item: Item, parcel: Parcel][];
 
 function isFromProse({ request }: Item): boolean {
   return request.origin.kind === "prose";
@@ -63,7 +64,7 @@ export class Courier {
   /** At the end of a turn, outcomes join the branch, and the model goes on with them. */
   async atBoundary(event: BoundaryState): Promise<BoundaryResult | undefined> {
     if (event.outcome !== "completed" || this.#runtime.ctx.signal?.aborted) return undefined;
-    const parcels = await this.#pack(this.#owedResults());
+    const parcels = this.#claim(await this.#pack(this.#owedResults()));
     return parcels.length > 0 ? { entries: [...event.entries, ...parcels], continue: true } : undefined;
   }
 
@@ -126,32 +127,47 @@ export class Courier {
     const own = owed.filter(isFromProse);
     const others = owed.filter((item) => !isFromProse(item));
     if (ctx.isIdle()) await this.#send(others, own.length === 0);
-    for (const { details, content } of await this.#pack(own)) {
+    for (const { details, content } of this.#claim(await this.#pack(own))) {
       pi.sendUserMessage([{ type: "text", text: inWords(details) }, ...content.slice(1)], { deliverAs: "steer" });
     }
   }
 
-  async #pack(items: Item[]): Promise<Parcel[]> {
-    for (const { request } of items) this.#runtime.store.markInFlight(request.id);
-    const parcels: Parcel[] = [];
-    for (const { request, draft, outcome } of items) {
-      const result = withId(resultOf(request, draft, outcome as Outcome), request.id);
-      const packed = await withPictures(this.#runtime, result);
-      parcels.push({ type: "custom_message", customType: MESSAGE_TYPE, display: true, ...packed });
+  async #pack(items: Item[]): Promise<Packed> {
+    const packed: Packed = [];
+    for (const item of items) {
+      const { request, draft, outcome } = item;
+      const result = await withPictures(
+        this.#runtime,
+        withId(resultOf(request, draft, outcome as Outcome), request.id),
+      );
+      packed.push([item, { type: "custom_message", customType: MESSAGE_TYPE, display: true, ...result }]);
     }
-    return parcels;
+    return packed;
   }
 
-  async #send(items: Item[], mayResume: boolean): Promise<void> {
+  /**
+   * The parcels that are still owed, which the caller must hand to Pi at once. Reading pictures takes a while, and
+   * meanwhile another delivery may have taken an outcome, or the branch may have moved.
+   */
+  #claim(packed: Packed): Parcel[] {
+    const { store, isOver } = this.#runtime;
+    const owed = new Map(store.outbox().map(({ request, outcome }) => [request.id, outcome]));
+    return packed.flatMap(([{ request, outcome }, parcel]) => {
+      if (isOver || owed.get(request.id) !== outcome) return [];
+      store.markInFlight(request.id);
+      return [parcel];
+    });
+  }
+
+  async #send(owed: Item[], mayResume: boolean): Promise<void> {
     const { pi, ctx, store } = this.#runtime;
-    if (items.length === 0) return;
-    const parcels = await this.#pack(items);
+    if (owed.length === 0) return;
+    const packed = await this.#pack(owed);
     if (this.#runtime.isOver) return;
-    // Reading pictures takes a while. If Pi got busy or the branch moved meanwhile, the outcomes are owed again.
-    if (!ctx.isIdle() || items.some(({ request, outcome }) => store.get(request.id)?.outcome !== outcome)) {
-      for (const { request } of items) store.markOwed(request.id);
-      return this.#schedule(POLL_MS);
-    }
+    if (!ctx.isIdle()) return this.#schedule(POLL_MS);
+    const parcels = this.#claim(packed);
+    if (parcels.length === 0) return;
+    const items = packed.flatMap(([item, parcel]) => (parcels.includes(parcel) ? [item] : []));
     const isNews = items.some((item) => isWorthARun(item) && !this.#quiet.has(item.request.id));
     const resumes = mayResume && isNews && !this.#isStopped;
     for (const { request } of items) this.#quiet.add(request.id);

@@ -104,7 +104,7 @@ export function toolRenderers(store: Store): ToolRenderers {
       }
       let id = details.id;
       const find = (): Item | undefined => {
-        id ??= store.ofCall(toolCallId)?.request.id;
+        id ??= store.ofCall(toolCallId, details)?.request.id;
         return id === undefined ? undefined : store.get(id);
       };
       return outcomeRow(details, find, theme, expanded, keyText("app.tools.expand"));
