@@ -238,9 +238,12 @@ export class Store implements Requests {
     if (this.get(id)?.outcome) this.#write({ op: "delivered", id });
   }
 
-  /** Checks outcomes in flight against the journal: each has arrived, or is owed again. */
-  reconcile(): void {
-    if (this.#inFlight.size === 0) return;
+  /**
+   * Checks outcomes in flight against the journal: each has arrived, or is owed again. Returns false if the journal
+   * is too far behind to tell.
+   */
+  reconcile(): boolean {
+    if (this.#inFlight.size === 0) return true;
     this.save();
     const { items } = replay(this.#host.journal.read());
     for (const id of this.#inFlight) {
@@ -251,6 +254,7 @@ export class Store implements Requests {
       else if (item?.request.origin.kind === "prose" || this.#recorder.isBehind(id)) continue;
       this.#inFlight.delete(id);
     }
+    return ![...this.#inFlight].some((id) => this.#recorder.isBehind(id));
   }
 
   /** Loads the journal, which may now be another branch. `parent` is the journal that a fork was made from. */

@@ -97,3 +97,18 @@ test("a disk that is full while an answer is typed and sent costs neither the an
   expect((await box.results(4)).at(-1).answers[0].text).toBe("ledger");
   expect((await box.request(4)).map(textOf)).toEqual(expect.arrayContaining(["go", "Reply 2.", "second", "Reply 3."]));
 });
+
+test("an answer whose run failed on a full disk comes before the next message", async () => {
+  const box = sandbox({ script: [ask(NAME)] });
+  const disk = await smallDisk(box);
+  const terminal = await box.terminal();
+  await terminal.say("go");
+  await terminal.panel("Type something");
+  leaveRoom(box, 100);
+  disk.fill();
+  terminal.type("ledger\r");
+  await terminal.sees(/Error: ENOSPC.*Error: ENOSPC/s);
+  disk.free();
+  await terminal.say("second");
+  expect((await box.request(2)).slice(-2).map(textOf)).toEqual([expect.stringContaining('"text":"ledger"'), "second"]);
+});

@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
-import { ask, DATABASE, NAME, sandbox } from "../support/pi.ts";
+import { ask, DATABASE, NAME, putAway, sandbox } from "../support/pi.ts";
 import { textOf } from "../support/sandbox.ts";
 
 const FILE = "project/.pi/pending-questions.json";
@@ -126,6 +126,17 @@ describe("the ways to answer", () => {
     await box.run("-c", "-p", "again");
     expect((await box.results(4)).at(-1).status).toBe("answered");
   });
+});
+
+test("an answer that is filled in while Pi is open goes with the next message, in one run", async () => {
+  const box = sandbox({ script: [{ ask: { questions: [DATABASE] } }, { text: "Filed." }, { after: "never" }] });
+  await box.run("-p", "go");
+  const terminal = await box.terminal({ args: ["-c"] });
+  await terminal.panel("MySQL");
+  await putAway(terminal);
+  box.write(FILE, box.read(FILE).replace("null", '"SQLite"'));
+  await terminal.say("go on");
+  expect((await box.request(3)).slice(-2).map(textOf)).toEqual([expect.stringContaining("SQLite"), "go on"]);
 });
 
 test("a request that an editor's old buffer dropped is filed again on resume", async () => {

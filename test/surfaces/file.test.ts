@@ -182,6 +182,15 @@ test("while the journal fails, the answers stay in the file, and they are taken 
   expect([answers(), exists()]).toEqual([[{ selected: ["SQLite"] }], false]);
 });
 
+test("while the journal fails, a person who is there sees the file's answer, and not the first option", async () => {
+  const { store, ask, disk } = memoryStore();
+  const id = ask(DATABASE);
+  const { read, save } = await fileOn(store, id, true);
+  disk.isFull = true;
+  await save(read().replace("null", "2"));
+  expect(store.getOpen(id).draft.answers[0].picks).toEqual([1]);
+});
+
 test("an answer that was changed after the first was taken is named, and stays in the file", async () => {
   const { save, filled, read, answers, exists, warnings } = await open(DATABASE);
   const [first, second] = [filled("2"), filled("1")];

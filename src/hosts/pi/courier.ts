@@ -40,8 +40,11 @@ export class Courier {
   /** Outcomes that may not start a run: each has one try, and those found when a session opens have none. */
   readonly #quiet = new Set<string>();
   #timer?: NodeJS.Timeout;
+  #comingPrompts = 0;
   /** No run may start until every extension has had its session start. */
   #isReady = false;
+  /** False after a run that ended on a full disk, until it is known whether its answers arrived. */
+  #isReconciled = true;
 
   constructor(runtime: Runtime) {
     this.#runtime = runtime;
@@ -82,14 +85,26 @@ export class Courier {
 
   onSettled(aborted: boolean): void {
     this.#isStopped = aborted;
-    this.#runtime.store.reconcile();
+    this.#isReconciled = this.#runtime.store.reconcile();
     this.#schedule(0);
   }
 
-  /** Puts what is owed on the branch without starting a run, as a prompt is about to. */
-  async beforePrompt(): Promise<void> {
-    this.#isStopped = false;
-    if (this.#runtime.ctx.isIdle()) await this.#send(this.#owedResults(), false).catch((error) => this.#warn(error));
+  /**
+   * Puts what is owed on the branch, as a prompt is about to start a run. `collect` may settle more requests first. No
+   * outcome starts a run meanwhile, since Pi would then refuse the prompt.
+   */
+  async beforePrompt(collect?: () => Promise<void>): Promise<void> {
+    const { ctx, store } = this.#runtime;
+    this.#comingPrompts++;
+    try {
+      await collect?.();
+      this.#isStopped = false;
+      if (!ctx.isIdle()) return;
+      this.#isReconciled ||= store.reconcile();
+      await this.#send(this.#owedResults(), false).catch((error) => this.#warn(error));
+    } finally {
+      this.#comingPrompts--;
+    }
   }
 
   dispose(): void {
@@ -123,7 +138,7 @@ export class Courier {
     const { ctx, pi, store, isRunning } = this.#runtime;
     const owed = store.outbox();
     if (owed.length === 0) return;
-    if (!ctx.isIdle() && !isRunning) return this.#schedule(POLL_MS);
+    if (this.#comingPrompts > 0 || (!ctx.isIdle() && !isRunning)) return this.#schedule(POLL_MS);
     const own = owed.filter(isFromProse);
     const others = owed.filter((item) => !isFromProse(item));
     if (ctx.isIdle()) await this.#send(others, own.length === 0);
@@ -164,7 +179,7 @@ export class Courier {
     if (owed.length === 0) return;
     const packed = await this.#pack(owed);
     if (this.#runtime.isOver) return;
-    if (!ctx.isIdle()) return this.#schedule(POLL_MS);
+    if (!ctx.isIdle() || (mayResume && this.#comingPrompts > 0)) return this.#schedule(POLL_MS);
     const parcels = this.#claim(packed);
     if (parcels.length === 0) return;
     const items = packed.flatMap(([item, parcel]) => (parcels.includes(parcel) ? [item] : []));

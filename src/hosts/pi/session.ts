@@ -75,10 +75,12 @@ export class Session {
   }
 
   async onInput(event: InputEvent): Promise<InputEventResult | undefined> {
-    await this.#publishing.collect();
-    const text = await this.#file.adopt(event.text);
-    await this.#file.collect();
-    await this.#courier.beforePrompt();
+    let { text } = event;
+    await this.#courier.beforePrompt(async () => {
+      await this.#publishing.collect();
+      text = await this.#file.adopt(text);
+      await this.#file.collect();
+    });
     // Pi holds a follow-up back until the run ends, so only steering can stand for an answer.
     if (event.source !== "extension" && event.streamingBehavior === "steer" && this.#front?.yieldsToMessage())
       void this.#yieldOnceQueued();

@@ -98,7 +98,8 @@ export class FileSurface {
         return stays(verdict.message + this.#prefill(item, answers.with(verdict.q ?? 0, undefined)));
       } catch (error) {
         this.#shown.delete(request.id);
-        return stays(`the session cannot be saved (${errorText(error)}), so the answers stay in the file.`);
+        const cause = `the session cannot be saved (${errorText(error)}), so the answers stay in the file.`;
+        return stays(cause + this.#prefill(item, answers));
       }
     }
     const conflict = this.#prefill(item, answers);
