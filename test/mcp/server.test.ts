@@ -146,7 +146,7 @@ describe("no answer is lost", () => {
   test.each([
     ["a cancellation crosses the result", (id) => ({ method: "notifications/cancelled", params: { requestId: id } })],
     ["the client ends before it has read the result", undefined],
-  ])("when %s", async (_what, crossing) => {
+  ])("when %s, even after a ping of the client's own", async (_what, crossing) => {
     const box = machine();
     const { child, output, ended } = box.start(["mcp"], { input: null });
     const send = (message) => child.stdin.write(`${JSON.stringify({ jsonrpc: "2.0", ...message })}\n`);
@@ -154,6 +154,8 @@ describe("no answer is lost", () => {
     send({ id: "b", method: "tools/call", params: { name: "ask_user", arguments: CALL } });
     await answer(box, "2");
     await until(() => output.stdout.includes('"ping"'));
+    send({ id: "c", method: "ping" });
+    await until(() => output.stdout.includes('"id":"c"'));
     if (crossing) for (const message of [crossing("b"), { id: 1, result: {} }]) send(message);
     child.stdin.end();
     await ended;
@@ -174,15 +176,28 @@ describe("two clients in one folder", () => {
 
   test.each([
     ["another program", { name: "other" }, CALL],
-    ["another conversation", { env: { CLAUDE_CODE_SESSION_ID: "second" } }, CALL],
+    [
+      "another session that asks something else",
+      { env: { CLAUDE_CODE_SESSION_ID: "second" } },
+      OTHER,
+      { name: "claude-code" },
+    ],
+    [
+      "another client in Claude Code's shell",
+      { command: THROUGH_ANOTHER_PROCESS },
+      OTHER,
+      { env: { CLAUDE_CODE_SESSION_ID: "one" } },
+    ],
     ["another process that asks something else", { command: THROUGH_ANOTHER_PROCESS }, OTHER],
-  ])("an ended one's answer does not go to %s", async (_who, options, call) => {
+  ])("an ended one's answer does not go to %s", async (_who, options, call, both = {}) => {
     const box = machine();
-    const first = await connect(box, { wait: 0 });
+    const first = await connect(box, { wait: 0, ...both });
     await first.call(CALL);
     await answer(box, "2");
     await first.kill();
-    expect(await (await connect(box, { wait: 0, ...options })).call(call)).toMatchObject([{ status: "pending" }]);
+    expect(await (await connect(box, { wait: 0, ...both, ...options })).call(call)).toMatchObject([
+      { status: "pending" },
+    ]);
   });
 
   test("nor does one thread's go to another of the same client", async () => {

@@ -64,3 +64,12 @@ describe.each(Object.entries(CLIENTS))("setup %s", (name, { file, mine, taken, b
     expect(read()).toBe(text);
   });
 });
+
+test("setup codex keeps the variables that the person passes on", async () => {
+  const box = machine();
+  const path = join(box.agentDir, "config.toml");
+  writeFileSync(path, '[mcp_servers.ask]\ncommand = "ask-anywhere"\nenv_vars = ["BROWSER"]\n');
+  await box.start(["setup", "codex", "--yes"], { env: { CODEX_HOME: box.agentDir } }).ended;
+  const { env_vars: passed } = parseToml(readFileSync(path, "utf8")).mcp_servers.ask;
+  expect(passed).toEqual(expect.arrayContaining(["BROWSER", "DISPLAY"]));
+});

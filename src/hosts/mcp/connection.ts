@@ -33,6 +33,8 @@ export class InvalidParams extends Error {}
 const CANCELLED = "notifications/cancelled";
 
 export class Connection {
+  /** The client cancels each call once it has used the result, so a cancellation after a result says nothing. */
+  cancelsEveryCall = false;
   readonly #rpc: JSONRPCServerAndClient;
   readonly #warn: (message: string) => void;
   readonly #cancels = new Map<unknown, AbortController>();
@@ -52,6 +54,11 @@ export class Connection {
     this.#rpc.addMethodAdvanced(method, async ({ id, params }) =>
       id === undefined ? null : this.#serve(id, isObject(params) ? params : {}, handler),
     );
+  }
+
+  /** Counts the written results as taken, without waiting for the replies to their pings. */
+  confirmAll(): void {
+    for (const conclude of this.#unconfirmed) conclude();
   }
 
   /** Asks the client. An abort takes the request back. */
@@ -82,8 +89,6 @@ export class Connection {
   }
 
   async #serve(id: JSONRPCID, params: JsonObject, handler: Handler): Promise<JSONRPCResponse> {
-    // A client that goes on to its next call is alive, and has cancelled by now what it meant to.
-    for (const conclude of this.#unconfirmed) conclude();
     const cancel = new AbortController();
     const { signal } = cancel;
     this.#cancels.set(id, cancel);
@@ -104,6 +109,7 @@ export class Connection {
         },
         onReceipt: (listener) => void listeners.push(listener),
       });
+      if (this.cancelsEveryCall) this.#cancels.delete(id);
       if (signal.aborted || listeners.length === 0) conclude();
       else this.#confirm(conclude);
       // A cancelled request gets no response.

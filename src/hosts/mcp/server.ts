@@ -32,6 +32,7 @@ export async function serveMcp(host: McpHost, stop: Promise<unknown>): Promise<v
     const { name } = isObject(clientInfo) ? clientInfo : {};
     const { elicitation } = isObject(capabilities) ? capabilities : {};
     client.name = (typeof name === "string" && brief(name, 60)) || client.name;
+    connection.cancelsEveryCall = client.name === "opencode";
     client.canElicit = isObject(elicitation) && ("form" in elicitation || !("url" in elicitation));
     return {
       protocolVersion: REVISIONS.find((revision) => revision === protocolVersion) ?? REVISIONS[0],
@@ -43,9 +44,11 @@ export async function serveMcp(host: McpHost, stop: Promise<unknown>): Promise<v
   connection.handle("tools/list", () => ({ tools: [toolOf(host)] }));
   connection.handle("tools/call", async ({ name, arguments: args = {}, _meta }, exchange) => {
     if (name !== TOOL_NAME) throw new InvalidParams(`The only tool is ${TOOL_NAME}.`);
+    // A client that goes on to its next call is alive, and has cancelled by now what it meant to.
+    connection.confirmAll();
     calls ??= import("./calls.ts").then(({ Calls }) => new Calls(host, client));
     const thread = isObject(_meta) && typeof _meta.threadId === "string" ? _meta.threadId : undefined;
-    return (await calls).call(args, thread ?? process.env.CLAUDE_CODE_SESSION_ID, exchange);
+    return (await calls).call(args, thread, exchange);
   });
 
   await Promise.race([connection.listen(), stop]);

@@ -18,6 +18,14 @@ export interface Session extends FileSession {
   adopt(id: string): void;
 }
 
+/**
+ * What outlasts a restart of this server, for a client that names no conversation. Claude Code's session id is no more
+ * than that, since `--continue` gives the server a new one. Clients that are started from its shell inherit it.
+ */
+function ownerOf({ name }: Client): string {
+  return (name === "claude-code" && process.env.CLAUDE_CODE_SESSION_ID) || processName(process.ppid);
+}
+
 /** The sessions of one conversation. */
 export class Sessions {
   /** The conversation's own comes first. */
@@ -26,7 +34,6 @@ export class Sessions {
   readonly #client: Client;
   readonly #options: FileSessionOptions;
 
-  /** A client that names no `conversation` is known by its process, which outlasts a restart of this server. */
   constructor(host: McpHost, client: Client, conversation: string | undefined) {
     const { data, cwd, settings, warn } = host;
     [this.#host, this.#client] = [host, client];
@@ -35,7 +42,7 @@ export class Sessions {
       settings,
       warn,
       key: JSON.stringify(["mcp", client.name, cwd, conversation]),
-      owner: conversation ?? processName(process.ppid),
+      owner: conversation ?? ownerOf(client),
       asker: { agent: client.name, cwd },
     };
     this.all = [this.#attach(openFileSession(this.#options), true)];

@@ -1,5 +1,6 @@
 // Where an MCP client's request is shown, besides the inbox: the window, or else the client's own forms.
 import { join } from "node:path";
+import { sourceText } from "../../core/source.ts";
 import type { Requests } from "../../store/requests.ts";
 import { DialogsSurface } from "../../ui/dialogs/index.ts";
 import { hasDisplay } from "../../ui/web/server/display.ts";
@@ -9,7 +10,7 @@ import { WindowPlaces } from "../shared/window-places.ts";
 import { elicitedDialogs } from "./elicitation.ts";
 import type { Client, McpHost } from "./host.ts";
 
-function showInWindow({ root, data, settings }: McpHost, client: Client, store: Requests): () => void {
+function showInWindow({ root, data, cwd, settings }: McpHost, client: Client, store: Requests): () => void {
   const window = new WindowSurface({
     store,
     settings,
@@ -17,7 +18,7 @@ function showInWindow({ root, data, settings }: McpHost, client: Client, store: 
     files: pageFiles(data),
     places: new WindowPlaces(data),
     cacheDir: join(data, "cache"),
-    sessionName: () => client.name,
+    asker: sourceText({ agent: client.name, cwd }),
     onStatus: () => {},
   });
   // A model that comes back to wait must not bring back a window that the person has put away.

@@ -73,7 +73,7 @@ const SourceSchema = v.object({
 const IntroSchema = v.object({
   form: FormSchema,
   title: v.string(),
-  /** The session's name, or the project and the agent. */
+  /** The project and the agent, or Pi and its session. */
   label: v.optional(v.string()),
   source: v.optional(SourceSchema),
   /** Where to enter a secret, if this page must not send one. */

@@ -6,13 +6,19 @@ import { parse, patch } from "@decimalturn/toml-patch";
 import { entryIn, launch, RESTART, SERVER, TIMEOUT_S } from "./mcp-server.ts";
 import { type Planner, planChange } from "./plan.ts";
 
-/** Codex strips a server's environment. These let it open the window. */
-const PASSED_ON = ["DISPLAY", "WAYLAND_DISPLAY", "XAUTHORITY", "XDG_RUNTIME_DIR", "SSH_CONNECTION"];
+/** Codex strips a server's environment. These let it open the window and show a notification. */
+const PASSED_ON = [
+  "DISPLAY",
+  "WAYLAND_DISPLAY",
+  "XAUTHORITY",
+  "XDG_RUNTIME_DIR",
+  "DBUS_SESSION_BUS_ADDRESS",
+  "SSH_CONNECTION",
+];
 
 export const plan: Planner = async (context) => {
   const fields = {
     ...launch(context),
-    env_vars: PASSED_ON,
     tool_timeout_sec: TIMEOUT_S,
     // Most of Codex's models would reach the tool only from a script, which gives up after 30 seconds.
     omit_tools_from: ["code_mode", "deferred"],
@@ -20,7 +26,9 @@ export const plan: Planner = async (context) => {
   };
   function register(text: string): string {
     const config = parse(text);
-    const wanted = { ...config, mcp_servers: { ...config.mcp_servers, [SERVER]: entryIn(config.mcp_servers, fields) } };
+    const entry = entryIn(config.mcp_servers, fields);
+    entry.env_vars = [...new Set([entry.env_vars ?? [], PASSED_ON].flat())];
+    const wanted = { ...config, mcp_servers: { ...config.mcp_servers, [SERVER]: entry } };
     const isWanted = (toml: string): boolean =>
       isDeepStrictEqual(structuredClone(parse(toml)), structuredClone(wanted));
     if (isWanted(text)) return text;

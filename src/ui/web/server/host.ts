@@ -20,6 +20,8 @@ export interface PageHost {
   files: PageFiles;
   /** The name of the session whose requests have no `source`. */
   sessionName?(): string | undefined;
+  /** Who asks those requests, if that is not Pi. */
+  asker?: string;
 }
 
 /** Where a request's page is served. */

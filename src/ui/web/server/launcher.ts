@@ -32,7 +32,7 @@ export class Launcher {
     if (choice === "browser") return this.#showInBrowser(ticket());
 
     const item = this.#channel.item();
-    const title = titleOf(item, this.#host.sessionName?.());
+    const title = titleOf(item, this.#host);
     try {
       this.#native = openNative(this.#host, {
         url: `${address}?native`,

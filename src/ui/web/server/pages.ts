@@ -4,7 +4,6 @@ import { readFile } from "node:fs/promises";
 import { extname } from "node:path";
 import { MAX_IMAGE_BYTES } from "../../../core/limits.ts";
 import { readSetting } from "../../../core/settings.ts";
-import { sourceText } from "../../../core/source.ts";
 import { errorText } from "../../../core/text.ts";
 import type { Item } from "../../../store/requests.ts";
 import {
@@ -25,7 +24,7 @@ import { type Exchange, Refusal } from "./exchange.ts";
 import { Holds } from "./holds.ts";
 import type { PageHost } from "./host.ts";
 import { isPrivate } from "./senders.ts";
-import { titleOf } from "./title.ts";
+import { askerOf, titleOf } from "./title.ts";
 
 /** A visitor whose token is known. */
 export interface Guest extends Visitor {
@@ -157,10 +156,8 @@ export class Pages {
 
   #introOf(item: Item, { request }: Exchange): Intro {
     const secretElsewhere = isPrivate(request) ? undefined : SECRET_ELSEWHERE;
-    const { source } = item;
-    const session = this.#host.sessionName?.();
-    const label = source ? sourceText(source) : session;
-    return { form: item.request, title: titleOf(item, session), label, source, secretElsewhere };
+    const [title, label] = [titleOf(item, this.#host), askerOf(item, this.#host)];
+    return { form: item.request, title, label, source: item.source, secretElsewhere };
   }
 
   async #changeSetting(exchange: Exchange): Promise<void> {

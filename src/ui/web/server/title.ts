@@ -3,6 +3,7 @@ import { sourceText } from "../../../core/source.ts";
 import { brief } from "../../../core/text.ts";
 import type { Form } from "../../../core/types.ts";
 import type { Item } from "../../../store/requests.ts";
+import type { PageHost } from "./host.ts";
 
 /** What a request is about, as one line of plain text. */
 export function subjectOf({ title, questions }: Form): string {
@@ -10,8 +11,12 @@ export function subjectOf({ title, questions }: Form): string {
   return brief(plainText((subject ?? "").slice(0, 1000)), 120);
 }
 
+/** The project and the agent, or Pi and its session. */
+export function askerOf({ source }: Item, { asker = "Pi", sessionName }: PageHost): string {
+  return source ? sourceText(source) : [asker, brief(sessionName?.() ?? "", 120)].filter(Boolean).join(" · ");
+}
+
 /** The title of the native window and of the browser's tab. */
-export function titleOf({ request, source }: Item, session: string | undefined): string {
-  const asker = source ? [sourceText(source)] : ["Pi", session && brief(session, 120)];
-  return [...asker, subjectOf(request)].filter(Boolean).join(" · ");
+export function titleOf(item: Item, host: PageHost): string {
+  return [askerOf(item, host), subjectOf(item.request)].filter(Boolean).join(" · ");
 }

@@ -29,7 +29,7 @@ export class Gone extends Error {
 export class Connection extends Observable {
   readonly form: Form;
   readonly title: string;
-  /** The session's name, or the project and the agent. */
+  /** The project and the agent, or Pi and its session. */
   readonly label?: string;
   readonly source?: Source;
   /** Where to enter a secret, if this page must not send one. */

@@ -23,7 +23,7 @@ export function Header({ page }: { page: Page }): JSX.Element {
         </button>
       )}
       <p class="eyebrow">
-        <span title={source?.cwd}>{[!source && "Pi", label, lone && title].filter(Boolean).join(" · ")}</span>
+        <span title={source?.cwd}>{[label, lone && title].filter(Boolean).join(" · ")}</span>
         {source?.running === false && <span class="badge warning">Not running</span>}
         {lone?.required && <span class="badge">Required</span>}
       </p>
