@@ -10,6 +10,7 @@ const PARTS = {
   inbox: async () => (await import("./inbox.ts")).inboxFigures(),
   growth: async () => (await import("./growth.ts")).growthFigures(),
   "pi-inbox": async () => (await import("./pi-inbox.ts")).piInboxFigures(),
+  mcp: async () => (await import("./mcp.ts")).mcpFigures(),
   window: async () => (await import("./window.ts")).windowFigures(),
   phone: async () => (await import("./phone.ts")).phoneFigures(),
   serve: async () => (await import("./phone.ts")).serveFigures(),

@@ -1,6 +1,6 @@
 #!/bin/sh
 # Installs whatever a job needs and is missing, brings the build up to date, then runs the rest of the command line.
-# Usage: with-setup.sh code|demo|bench|screenshots|test COMMAND...
+# Usage: with-setup.sh code|demo|bench|screenshots|test|clients COMMAND...
 set -eu
 cd "$(dirname "$0")/.."
 job=$1
@@ -28,6 +28,15 @@ install_locked() (
   cp package-lock.json node_modules/.installed-lock
 )
 
+# Usage: install_tools FROM NAME OPTION... Installs the packages that the folder FROM locks in .tools/NAME.
+install_tools() (
+  into=".tools/$2"
+  mkdir -p "$into"
+  cp "$1/package.json" "$1/package-lock.json" "$into"
+  shift 2
+  install_locked "$into" "$@"
+)
+
 node_is_recent() {
   node -e 'const [a, b] = process.versions.node.split(".").map(Number); process.exit(a * 100 + b >= 2219 ? 0 : 1)' 2>/dev/null
 }
@@ -46,7 +55,7 @@ node build/index.mjs
 
 missing=""
 need() { command -v "$1" >/dev/null || missing="$missing $2"; }
-if [ "$job" != code ] && [ "$job" != demo ]; then
+if [ "$job" != code ] && [ "$job" != demo ] && [ "$job" != clients ]; then
   need git git
   need tmux tmux
   need rg ripgrep
@@ -64,9 +73,11 @@ fi
 if [ "$job" = test ]; then
   need firefox-esr firefox-esr
   need xclip xclip
+  need openssl openssl
+fi
+if [ "$job" = test ] || [ "$job" = clients ]; then
   need ip iproute2
   need unshare util-linux
-  need openssl openssl
 fi
 if [ "$job" = screenshots ]; then
   need xterm xterm
@@ -83,10 +94,11 @@ fi
 if [ "$job" = test ]; then
   command -v ntfy >/dev/null || fetch ntfy ntfy ntfy
   fetch node22 node "nodejs=22"
-  mkdir -p .tools/packages
-  cp test/packages/package.json test/packages/package-lock.json .tools/packages/
   # Their peers are Pi's packages, which the Pi under test provides.
-  install_locked .tools/packages --legacy-peer-deps
+  install_tools test/packages packages --legacy-peer-deps
+fi
+if [ "$job" = clients ]; then
+  install_tools test/clients/packages clients
 fi
 
 exec "$@"
