@@ -15,7 +15,7 @@ export function projectOf({ cwd }: Pick<Source, "cwd">): string {
 }
 
 /** As "shop · subagent reviewer". */
-export function sourceText(source: Omit<Source, "running">): string {
+export function sourceText(source: Source): string {
   return `${projectOf(source)} · ${brief([source.agent, source.name].filter(Boolean).join(" "), 60)}`;
 }
 

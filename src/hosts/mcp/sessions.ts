@@ -22,7 +22,7 @@ export interface Session extends FileSession {
  * What outlasts a restart of this server, for a client that names no conversation. Claude Code's session id is no more
  * than that, since `--continue` gives the server a new one. Clients that are started from its shell inherit it.
  */
-function ownerOf({ name }: Client): string {
+function ownerOf({ name }: Client): string | undefined {
   return (name === "claude-code" && process.env.CLAUDE_CODE_SESSION_ID) || processName(process.ppid);
 }
 

@@ -18,7 +18,7 @@ function showInWindow({ root, data, cwd, settings }: McpHost, client: Client, st
     files: pageFiles(data),
     places: new WindowPlaces(data),
     cacheDir: join(data, "cache"),
-    asker: sourceText({ agent: client.name, cwd }),
+    asker: sourceText({ agent: client.name, cwd, running: true }),
     onStatus: () => {},
   });
   // A model that comes back to wait must not bring back a window that the person has put away.
