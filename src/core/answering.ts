@@ -8,7 +8,7 @@ import type { Action, Effect, Notice, Recent, Step } from "./reduce/step.ts";
 import { errorText } from "./text.ts";
 import type { Draft, FieldName, Form, Intent, Submitted } from "./types.ts";
 
-export interface AnsweringHost {
+interface AnsweringHost {
   readonly form: Form;
   /** The shared draft, as it is now. */
   draft(): Draft;

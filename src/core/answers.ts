@@ -12,7 +12,7 @@ export function nextStop(form: Form, draft: Draft, start = 0): number {
   return open.find((index) => index >= start) ?? open[0] ?? form.questions.length;
 }
 
-export interface Problem {
+interface Problem {
   message: string;
   /** The question to go to. */
   q?: number;
@@ -20,7 +20,7 @@ export interface Problem {
   field?: "askBack";
 }
 
-export type Verdict = { ok: true; status: Outcome["status"] } | ({ ok: false } & Problem);
+type Verdict = { ok: true; status: Outcome["status"] } | ({ ok: false } & Problem);
 
 function oversized(form: Form, { entries, note, askBack, comments }: Receipt): Problem | undefined {
   const tooLong = (text: string): boolean => exceeds(text, MAX_ANSWER_BYTES);

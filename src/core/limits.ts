@@ -5,6 +5,8 @@ export const MAX_ANSWER_BYTES = 1024 * 1024;
 export const MAX_IMAGE_BYTES = 20 * 1024 * 1024;
 /** Pictures in one result. */
 export const MAX_IMAGES = 10;
+/** How long a request that has just come up ignores the keys that would end it. */
+export const GUARD_MS = 300;
 
 /** Whether `text` takes more than `bytes` in UTF-8. Its length settles most cases without encoding it. */
 export function exceeds(text: string, bytes: number): boolean {

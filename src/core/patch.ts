@@ -5,7 +5,7 @@ import { isIndex, isObject } from "./json.ts";
 import { type Draft, DraftSchema, type Form } from "./types.ts";
 
 /** New values by field: "tab", or "2.picks" for the third question. A text's is [start, removed, inserted]. */
-export type Patch = Record<string, unknown>;
+type Patch = Record<string, unknown>;
 type Splice = [number, number, string];
 
 const TEXTS = new Set(["text", "note", "askBack"]);

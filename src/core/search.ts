@@ -6,7 +6,7 @@ export function isSearchable(question: Question): boolean {
   return question.options.length > 9;
 }
 
-export interface Matches {
+interface Matches {
   /** Positions of the options to list, best first. */
   options: number[];
   /** The best option whose label has every word of the text. Looser matches are never focused unasked. */

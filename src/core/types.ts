@@ -70,7 +70,7 @@ export const FormSchema = v.object({
 export type Form = v.InferOutput<typeof FormSchema>;
 
 /** One question's part of a result. */
-export const AnswerSchema = v.object({
+const AnswerSchema = v.object({
   question: v.string(),
   selected: v.optional(v.array(v.string())),
   text: v.optional(v.string()),
@@ -103,7 +103,7 @@ export const RequestSchema = v.object({
 });
 export type Request = v.InferOutput<typeof RequestSchema>;
 
-export const AnswerDraftSchema = v.object({
+const AnswerDraftSchema = v.object({
   /** Null until the person touches the options, so that a guess is never taken for a choice. */
   picks: v.nullable(v.array(Index)),
   /** The own answer. */
@@ -126,7 +126,7 @@ export const AnswerDraftSchema = v.object({
 export type AnswerDraft = v.InferOutput<typeof AnswerDraftSchema>;
 
 /** Lines of a document, counted in its source from 1. The document is an option's preview, or else the context. */
-export const PassageSchema = v.object({
+const PassageSchema = v.object({
   preview: v.optional(v.object({ q: Index, option: Index })),
   from: Index,
   to: Index,

@@ -17,5 +17,8 @@ export const WORDS = {
   requestNote: "Note on the whole request",
   askBackPrompt: "What do you need to know first?",
   noMatch: "No option matches",
+  optionsOnly: "Choose one of the options.",
+  notOpen: "This question is no longer open.",
+  secretSaved: "Saved. Type to replace it.",
   secret: "This value will not go to the model. It gets the path of a private file.",
 } as const;

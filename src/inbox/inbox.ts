@@ -1,6 +1,8 @@
 // The viewer's side of the inbox: every session's requests, behind the interface that surfaces know.
+
 import { judge } from "../core/answers.ts";
 import type { Draft, Submitted } from "../core/types.ts";
+import { WORDS } from "../core/words.ts";
 import type { Change, Item, Requests, Submission } from "../store/requests.ts";
 import { Folder } from "./folder.ts";
 import { type Asker, idOf, type Kind, newToken } from "./format.ts";
@@ -10,7 +12,7 @@ import { sendReply, tooLate } from "./reply.ts";
 import { SharedDraft } from "./shared-draft.ts";
 import { sweep } from "./sweep.ts";
 
-export interface InboxOptions {
+interface InboxOptions {
   /** Our folder in the agent directory. */
   data: string;
   warn(message: string): void;
@@ -148,7 +150,7 @@ export class Inbox implements Requests {
 
   async submit(id: string, { intent, via, replacement }: Submission): Promise<Submitted> {
     const shown = this.#known().get(id);
-    if (!shown) return { state: "refused", message: "This is no longer open." };
+    if (!shown) return { state: "refused", message: WORDS.notOpen };
     if (this.#replying.has(id)) return { state: "refused", message: "An answer is already on its way." };
     const { stem, item } = shown;
     const draft = replacement ?? item.draft;

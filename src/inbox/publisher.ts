@@ -14,8 +14,6 @@ import { isRunning, thisProcess } from "./process.ts";
 import { Ringer } from "./ring/ringer.ts";
 import { ACKNOWLEDGEMENT_MS, sweep } from "./sweep.ts";
 
-export type { Asker };
-
 export interface PublisherOptions {
   /** Our folder in the agent directory. */
   data: string;

@@ -1,6 +1,8 @@
 // Replying to a request of another process, and learning what came of it.
+
 import { errorText } from "../core/text.ts";
 import type { Submitted } from "../core/types.ts";
+import { WORDS } from "../core/words.ts";
 import type { Item } from "../store/requests.ts";
 import type { Folder } from "./folder.ts";
 import type { Reply } from "./format.ts";
@@ -15,7 +17,7 @@ const LOOK_EVERY_MS = 250;
 /** Why a request that has an outcome takes no other. */
 export function tooLate({ request, draft, outcome, queued }: Item): Submitted {
   const how = outcome ? ` ${endingText(request, outcome, outcome.replacement ?? draft)}` : "";
-  return { state: "refused", message: `${queued ? "An answer is already queued." : "This is no longer open."}${how}` };
+  return { state: "refused", message: `${queued ? "An answer is already queued." : WORDS.notOpen}${how}` };
 }
 
 /** Undefined while a running asker has yet to take the reply. */

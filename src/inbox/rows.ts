@@ -1,7 +1,9 @@
 // The inbox as a list to choose from, in Pi and in the command.
+
+import { ageText } from "../core/age.ts";
 import { sourceText } from "../core/source.ts";
 import type { Item } from "../store/requests.ts";
-import { ageText, stateText, summaryOf } from "./words.ts";
+import { stateText, summaryOf } from "./words.ts";
 
 /** Ids: those that hold an agent up first, then the open, then the queued. Within each, an asker's stand together. */
 export function inListOrder(items: Item[], isAwaited: (id: string) => boolean): string[] {

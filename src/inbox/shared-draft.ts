@@ -8,7 +8,7 @@ import { newToken } from "./format.ts";
 const SHARE_DELAY_MS = 200;
 
 /** Where this process keeps the draft. */
-export interface DraftHolder {
+interface DraftHolder {
   get(): Draft;
   set(draft: Draft): void;
 }

@@ -7,9 +7,6 @@ import { brief } from "../core/text.ts";
 import type { Draft, Form, Outcome } from "../core/types.ts";
 import type { Item } from "../store/requests.ts";
 
-export { ageText } from "../core/age.ts";
-export { projectOf, sourceText } from "../core/source.ts";
-
 /** A request in one line of plain text: its title or first question, and how many more questions it has. */
 export function summaryOf(form: Form): string {
   const more = form.questions.length - 1;

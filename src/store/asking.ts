@@ -6,7 +6,7 @@ import type { Form, Outcome, Result } from "../core/types.ts";
 import type { Store } from "./store.ts";
 import type { WaitEnd } from "./waiters.ts";
 
-export interface Wait {
+interface Wait {
   id: string;
   end: Promise<WaitEnd>;
 }

@@ -18,7 +18,7 @@ export const EntrySchema = v.variant("op", [
   v.object({ op: v.literal("reviewed"), id }),
 ]);
 export type Entry = v.InferOutput<typeof EntrySchema>;
-export type StoredEntry = Entry & { v: typeof FORMAT };
+type StoredEntry = Entry & { v: typeof FORMAT };
 
 export interface Journal {
   /** Throws if the entry is not stored, and leaves the journal fit for the next one. */

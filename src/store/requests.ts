@@ -2,8 +2,6 @@
 import type { Source } from "../core/source.ts";
 import type { Draft, Intent, Outcome, Request, Submitted } from "../core/types.ts";
 
-export type { Source };
-
 /** A request and what has become of it. Items are snapshots: a change makes a new one. */
 export interface Item {
   readonly request: Request;

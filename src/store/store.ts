@@ -1,9 +1,11 @@
 // The requests of one asker. Surfaces are views of it; blocking is only a waiter attached to a request.
+
 import { judge } from "../core/answers.ts";
 import { fitsForm, withAnswer } from "../core/draft.ts";
 import type { PendingReason } from "../core/result.ts";
 import { errorText } from "../core/text.ts";
 import type { Draft, Form, Origin, Outcome, Request, Result, Submitted } from "../core/types.ts";
+import { WORDS } from "../core/words.ts";
 import { isForModel } from "./audience.ts";
 import { entriesAfterMove, keptDraft, wasAskedBy } from "./branches.ts";
 import { carryOver } from "./carry.ts";
@@ -15,7 +17,7 @@ import type { Change, Item, Requests, Submission } from "./requests.ts";
 import { type SecretFiles, Secrets } from "./secrets.ts";
 import { type Waiter, Waiters } from "./waiters.ts";
 
-export interface StoreHost extends RecorderHost {
+interface StoreHost extends RecorderHost {
   secrets: SecretFiles;
   newId(): string;
   now(): Date;
@@ -305,7 +307,7 @@ export class Store implements Requests {
   /** Settles the request with a valid submission, unless `record` returns why the outcome is not recorded. */
   #take(id: string, { intent, via, replacement }: Submission, record: (entry: Entry) => string | undefined): Submitted {
     const item = this.getOpen(id);
-    if (!item) return { state: "refused", message: "This question is no longer open." };
+    if (!item) return { state: "refused", message: WORDS.notOpen };
     const { request, draft } = item;
     const sent = replacement ?? draft;
     if (!fitsForm(request, sent)) return { state: "refused", message: "This answer does not fit the question." };

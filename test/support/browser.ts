@@ -13,7 +13,8 @@ import { SettingsFile } from "../../src/hosts/shared/settings-file.ts";
 import { WindowPlaces } from "../../src/hosts/shared/window-places.ts";
 import { secretsIn } from "../../src/secrets/files.ts";
 import { Store } from "../../src/store/store.ts";
-import { type WindowHost, WindowSurface } from "../../src/ui/web/server/index.ts";
+import type { WindowHost } from "../../src/ui/web/server/host.ts";
+import { WindowSurface } from "../../src/ui/web/server/index.ts";
 
 function onPath(...names: string[]): string {
   const folders = (process.env.PATH ?? "").split(delimiter);
@@ -38,7 +39,7 @@ export async function launchFirefox() {
   });
 }
 
-export interface Stage {
+interface Stage {
   store: Store;
   host: WindowHost;
   surface: WindowSurface;

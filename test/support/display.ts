@@ -9,12 +9,12 @@ import { promisify } from "node:util";
 
 const WAIT_LIMIT_MS = 60_000;
 
-export interface DesktopWindow {
+interface DesktopWindow {
   id: string;
   title: string;
 }
 
-export interface Display {
+interface Display {
   /** Variables that put a process on this display. */
   env: Record<string, string>;
   /** Runs a program on the display, and resolves to its output. */

@@ -15,7 +15,7 @@ export const HEADING = /^(#{1,6}) +(?=\S)/;
 const RULE = /^(?:-{3,}|\*{3,}|_{3,}|- - -|\* \* \*)$/;
 const PICTURE = /^!\[([^\]]{0,500})\]\((data:image\/[\w+.-]+;base64,[\w+/=]+)\)$/;
 /** Lines of a tree or a box, which mean something only in a fixed-width font. */
-export const DRAWING = /^[│├└┌╭╰┃┏┗║╔╚]|^\+[-=]{2,}.*\+$/;
+const DRAWING = /^[│├└┌╭╰┃┏┗║╔╚]|^\+[-=]{2,}.*\+$/;
 
 /** A line without at most `most` quotation marks. */
 function unquoted(line: string, most: number): { quotes: number; text: string } {

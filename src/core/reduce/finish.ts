@@ -1,4 +1,5 @@
 // Enter, Escape, and the three ways to end a request.
+
 import { judge, nextStop } from "../answers.ts";
 import { hasEntries, withAnswer } from "../draft.ts";
 import { activeField, type Focus, focusOf } from "../focus.ts";
@@ -6,6 +7,7 @@ import { entryOf } from "../receipt.ts";
 import { OWN_ROW, SKIP_ROW } from "../rows.ts";
 import { brief } from "../text.ts";
 import type { AnswerDraft, Draft, Form, Intent } from "../types.ts";
+import { WORDS } from "../words.ts";
 import { endSearch, withOption, withSkip } from "./choose.ts";
 import type { State, Step } from "./step.ts";
 import { goTo, keepOwnWords, leaveField, resting } from "./travel.ts";
@@ -67,7 +69,7 @@ function enterOnOption(state: State, focus: Focus): Step {
 function enterOnOwn(state: State, focus: Focus): Step {
   const { form, draft } = state;
   const { q, question, entry } = focus;
-  if (!question.freeform) return stop(draft, focus, "Choose one of the options.");
+  if (!question.freeform) return stop(draft, focus, WORDS.optionsOnly);
   const answer = { ...(keepOwnWords(form, draft).answers[q] as AnswerDraft), search: "", aside: false };
   const text = answer.text.trim() ? answer.text : question.guess?.text;
   const isAnswered = entry.picks.length > 0 ? question.multiple : entry.kind === "given";

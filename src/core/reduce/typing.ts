@@ -1,10 +1,12 @@
 // Characters, pastes and Backspace. On the rows, a digit or a space chooses, and anything else starts a text.
+
 import { optionForKey } from "../digits.ts";
 import { withAnswer } from "../draft.ts";
 import { activeField, type Focus, focusOf } from "../focus.ts";
 import { OWN_ROW, SKIP_ROW } from "../rows.ts";
 import { isSearchable, searchOptions } from "../search.ts";
 import type { Draft, Question } from "../types.ts";
+import { WORDS } from "../words.ts";
 import { choose, withOption } from "./choose.ts";
 import { input } from "./input.ts";
 import { PAUSE_MS, type Recent, type State, type Step } from "./step.ts";
@@ -20,7 +22,7 @@ function canType(question: Question): boolean {
 function startText(state: State, focus: Focus, shortcut: Shortcut, edit: (text: string) => string): Step {
   const { q, question } = focus;
   const draft = shortcut ? withAnswer(state.draft, q, shortcut.before) : state.draft;
-  if (!canType(question)) return { draft, notice: { q, message: "Choose one of the options." } };
+  if (!canType(question)) return { draft, notice: { q, message: WORDS.optionsOnly } };
   const { answer, row } = focusOf(state.form, draft) as Focus;
   if (question.secret) return { draft: focusRow(draft, focus, OWN_ROW), effect: { type: "passOn" } };
   const isOnOwn = row === OWN_ROW && question.freeform && (answer.row !== null || answer.text !== "");

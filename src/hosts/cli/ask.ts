@@ -1,4 +1,5 @@
 // Asks from a script, and prints the result.
+
 import { constants } from "node:os";
 import { readCall } from "../../core/call/read.ts";
 import { MAX_CALL_BYTES } from "../../core/limits.ts";
@@ -7,13 +8,13 @@ import { expireSecrets } from "../../secrets/files.ts";
 import { askAndWait, resultOfWait } from "../../store/asking.ts";
 import { withContextFile } from "../shared/context-file.ts";
 import { type FileSession, openFileSession } from "../shared/file-session.ts";
+import { stayAlive } from "../shared/stay-alive.ts";
 import { type Context, jsonText, parse, UsageError, warn } from "./command.ts";
 import { loadSettings } from "./settings.ts";
 import { readStdin } from "./stdin.ts";
 
 const SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
 const WITHDRAWN: Outcome = { status: "withdrawn", via: "script" };
-const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
 async function readForm(args: string[]): Promise<Form> {
   const { values, positionals } = parse(args, { option: { type: "string", multiple: true } }, 1);
@@ -51,9 +52,9 @@ async function waitAndPrint(session: FileSession, form: Form): Promise<void> {
   withdrawOnSignal(session, id);
   if (store.getOpen(id) && process.stderr.isTTY)
     warn("Waiting. Answer with ask-anywhere in another terminal, or with /inbox in Pi.");
-  const stayAlive = setInterval(() => {}, LONGEST_TIMER_MS);
+  const letExit = stayAlive();
   const result = resultOfWait(id, await end);
-  clearInterval(stayAlive);
+  letExit();
   const failure = await new Promise((resolve) => process.stdout.write(`${jsonText(result)}\n`, resolve));
   if (failure) throw new Error("The result could not be printed. It is kept, and the same call prints it.");
   store.markDelivered(id);

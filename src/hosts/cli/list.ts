@@ -1,7 +1,10 @@
+import { ageText } from "../../core/age.ts";
 import { distinctLabels } from "../../core/labels.ts";
+import type { Source } from "../../core/source.ts";
+import { sourceText } from "../../core/source.ts";
 import { Inbox } from "../../inbox/inbox.ts";
-import { ageText, sourceText, stateText, summaryOf } from "../../inbox/words.ts";
-import type { Item, Source } from "../../store/requests.ts";
+import { stateText, summaryOf } from "../../inbox/words.ts";
+import type { Item } from "../../store/requests.ts";
 import { type Context, jsonText, parse, print, warn } from "./command.ts";
 
 function asJson({ request, queued, source }: Item): object {

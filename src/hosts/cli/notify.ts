@@ -1,10 +1,11 @@
 // Sends a test notification through each channel that the settings turn on.
+
+import { projectOf } from "../../core/source.ts";
 import { errorText } from "../../core/text.ts";
 import { newToken } from "../../inbox/format.ts";
 import { pageAddress } from "../../inbox/ring/address.ts";
 import type { Notice } from "../../inbox/ring/notice.ts";
 import { channelsOf } from "../../inbox/ring/ringer.ts";
-import { projectOf } from "../../inbox/words.ts";
 import { type Context, parse, print, warn } from "./command.ts";
 import { loadSettings } from "./settings.ts";
 

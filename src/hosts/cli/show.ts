@@ -1,13 +1,17 @@
 // Prints one request whole. What an agent wrote is indented, so it cannot pass for one of our own lines.
+
+import { ageText } from "../../core/age.ts";
 import { distinctLabels } from "../../core/labels.ts";
 import { type Entry, entryText, isDone, receiptOf } from "../../core/receipt.ts";
 import { commentsOf } from "../../core/result.ts";
+import type { Source } from "../../core/source.ts";
+import { sourceText } from "../../core/source.ts";
 import { oneLine } from "../../core/text.ts";
 import type { Draft, Question, Request } from "../../core/types.ts";
 import { WORDS } from "../../core/words.ts";
 import { Inbox } from "../../inbox/inbox.ts";
-import { ageText, endingText, HELD, queuedText, sourceText, stateText } from "../../inbox/words.ts";
-import type { Item, Source } from "../../store/requests.ts";
+import { endingText, HELD, queuedText, stateText } from "../../inbox/words.ts";
+import type { Item } from "../../store/requests.ts";
 import { type Context, parse, print, warn } from "./command.ts";
 import { findRequest } from "./request.ts";
 

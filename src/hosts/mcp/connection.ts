@@ -25,7 +25,7 @@ export interface Exchange {
   onReceipt(listener: (isTaken: boolean) => void): void;
 }
 
-export type Handler = (params: JsonObject, exchange: Exchange) => object | Promise<object>;
+type Handler = (params: JsonObject, exchange: Exchange) => object | Promise<object>;
 
 /** The parameters do not fit the method. */
 export class InvalidParams extends Error {}

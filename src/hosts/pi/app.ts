@@ -17,8 +17,6 @@ import { type Paths, Runtime } from "./runtime.ts";
 import { frontFor, Session } from "./session.ts";
 import { sessionJournal } from "./session-journal.ts";
 
-export type { Paths };
-
 /** Flags override the file, for this run. */
 async function loadSettings({ pi, settings, tell }: Runtime): Promise<void> {
   const warnings: (string | undefined)[] = await settings.load();

@@ -9,7 +9,7 @@ import type { Answer, Result } from "../../core/types.ts";
 import { picturePaths } from "./picture-paths.ts";
 
 /** As Pi and MCP both carry one. `data` is base64. */
-export interface Picture {
+interface Picture {
   type: "image";
   data: string;
   mimeType: string;
@@ -18,7 +18,7 @@ export interface Picture {
 /** Makes a picture fit for the model. Rejects with the cause. */
 export type PreparePicture = (bytes: Buffer, mimeType: string) => Promise<Picture>;
 
-export interface PictureHost {
+interface PictureHost {
   cwd: string;
   tell(message: string, level?: "info" | "warning"): void;
   prepare?: PreparePicture;

@@ -1,8 +1,8 @@
 // Tells the person, through `notifyCommand` and ntfy, that a request waits, and later that it no longer does.
 import type { Settings } from "../../core/settings.ts";
+import { projectOf } from "../../core/source.ts";
 import { brief, errorText } from "../../core/text.ts";
 import type { Entry } from "../format.ts";
-import { projectOf } from "../words.ts";
 import { pageAddress } from "./address.ts";
 import type { Notice } from "./notice.ts";
 

@@ -4,7 +4,7 @@ import { Dialogs, Interruption, type RpcHost } from "./host.ts";
 import { Walk } from "./walk.ts";
 import { wayElsewhere } from "./wording.ts";
 
-export interface DialogsHost extends RpcHost {
+interface DialogsHost extends RpcHost {
   store: Requests;
   /** The address of the request's page, for what the host cannot show. Undefined if it cannot be served. */
   pageOf(id: string): Promise<string | undefined>;

@@ -32,7 +32,7 @@ function forEditor(text: string): string {
   return clean(text).replaceAll("\t", TAB_MARK);
 }
 
-export interface FieldLines {
+interface FieldLines {
   lines: string[];
   cursorLine: number;
   completions: string[];

@@ -6,7 +6,7 @@ const QUIET_MS = 1000;
 /** How often to look whether another dialog has closed. */
 const POLL_MS = 50;
 
-export interface GuardHost {
+interface GuardHost {
   ui: ExtensionUIContext;
   /** False while a selector or another extension's dialog has the keyboard. */
   isInEditor(): boolean;

@@ -6,7 +6,7 @@ import { TypingGuard } from "./guard.ts";
 import type { Look } from "./look.ts";
 import { Panel, type PanelHost } from "./panel.ts";
 
-export interface TerminalHost extends Omit<PanelHost, "look" | "bindings" | "others" | "nextRequest" | "putAway"> {
+interface TerminalHost extends Omit<PanelHost, "look" | "bindings" | "others" | "nextRequest" | "putAway"> {
   ui: ExtensionUIContext;
   highlight: Look["highlight"];
   /** False while a selector or another extension's dialog has the keyboard. */
@@ -18,7 +18,7 @@ export interface TerminalHost extends Omit<PanelHost, "look" | "bindings" | "oth
 }
 
 /** `held`: a question has arrived, and leaves the keyboard alone for now. */
-export type TerminalState = { at: "open" | "held" | "away"; next: Item } | { at: "empty" };
+type TerminalState = { at: "open" | "held" | "away"; next: Item } | { at: "empty" };
 
 export class TerminalSurface {
   readonly #host: TerminalHost;

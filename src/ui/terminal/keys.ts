@@ -14,7 +14,7 @@ export type PanelCommand =
 
 export type Command = Action | PanelCommand;
 
-export interface KeyContext {
+interface KeyContext {
   bindings: Bindings;
   keys: OwnKeys;
   /** The editor that has the cursor. */

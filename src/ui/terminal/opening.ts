@@ -1,6 +1,6 @@
 // Which keys count in a panel that is just opening.
+import { GUARD_MS } from "../../core/limits.ts";
 
-const GUARD_MS = 300;
 /** Longer than the pause between a held key's repeats. */
 const REPEAT_MS = 100;
 

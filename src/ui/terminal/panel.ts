@@ -267,7 +267,7 @@ export class Panel implements Component {
       const text = await editExternally(this.#host.tui, this.#host.externalEditor?.(), editor.text);
       answering.act({ type: "input", q: draft.tab, field, text });
     } catch (error) {
-      answering.tell(`The external editor failed, and your text is unchanged: ${errorText(error)}`);
+      answering.tell(errorText(error));
     }
   }
 }

@@ -14,7 +14,7 @@ import { Panel } from "../../../ui/terminal/panel.ts";
 import { Picker } from "../../../ui/terminal/picker.ts";
 import { LOOK } from "./look.ts";
 
-export interface ScreenHost {
+interface ScreenHost {
   tui: TUI;
   data: string;
   settings: Settings;

@@ -11,8 +11,9 @@ import {
   decisionText,
   revisionOf,
 } from "../../../store/decisions.ts";
+import type { Row } from "../../../ui/terminal/picker.ts";
 import type { Front, Runtime } from "../runtime.ts";
-import { pick, type Row } from "./picker.ts";
+import { pick } from "./picker.ts";
 
 const MARKS: Record<Decision["state"], string> = {
   waiting: "…",

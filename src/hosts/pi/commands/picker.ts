@@ -2,8 +2,6 @@
 import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
 import { type List, Picker } from "../../../ui/terminal/picker.ts";
 
-export type { Row } from "../../../ui/terminal/picker.ts";
-
 export async function pick<Value>(ctx: ExtensionContext, list: List<Value>): Promise<Value | undefined> {
   if (ctx.mode === "tui")
     return ctx.ui.custom<Value | undefined>((tui, theme, keys, done) => new Picker(list, tui, theme, keys, done));

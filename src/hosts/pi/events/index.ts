@@ -7,7 +7,7 @@ import { InvalidAnswer, readResponse } from "./response.ts";
 
 const CHANNEL = "@eko24ive/pi-ask:";
 
-export interface EventsHost {
+interface EventsHost {
   store: Requests;
   events: EventBus;
   /** Whether a crash left the request's call on the branch without a result. */

@@ -14,7 +14,7 @@ import { type Filed, fileRequest, readFiled, VERSION } from "./format.ts";
 
 export const PENDING_FILE = ".pi/pending-questions.json";
 
-export interface FileHost {
+interface FileHost {
   store: Store;
   cwd: string;
   session: string;

@@ -2,7 +2,8 @@
 import { existsSync } from "node:fs";
 import { dirname, join } from "node:path";
 import type { SessionShutdownEvent } from "@earendil-works/pi-coding-agent";
-import type { Asker, Publisher } from "../../../inbox/publisher.ts";
+import type { Asker } from "../../../inbox/format.ts";
+import type { Publisher } from "../../../inbox/publisher.ts";
 import type { Runtime } from "../runtime.ts";
 import { findParent } from "./parent.ts";
 

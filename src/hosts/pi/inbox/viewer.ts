@@ -1,6 +1,7 @@
 // The inbox as a Pi with an interface follows it. A guest is another session's request that this Pi's surfaces show:
 // one that a subagent waits on, or one that the person chose.
 import type { SessionStartEvent } from "@earendil-works/pi-coding-agent";
+import type { Source } from "../../../core/source.ts";
 import { sourceText } from "../../../core/source.ts";
 import { plural } from "../../../core/text.ts";
 import type { Submitted } from "../../../core/types.ts";
@@ -9,14 +10,14 @@ import type { Assumptions } from "../../../inbox/format.ts";
 import { Inbox } from "../../../inbox/inbox.ts";
 import { thisProcess } from "../../../inbox/process.ts";
 import { endingText, HELD, queuedText, summaryOf, unsentLines } from "../../../inbox/words.ts";
-import type { Change, Item, Source, Submission } from "../../../store/requests.ts";
+import type { Change, Item, Submission } from "../../../store/requests.ts";
 import type { Runtime } from "../runtime.ts";
 import { becomeParent } from "./parent.ts";
 
 /** A killed asker makes no file event, so while there is a guest its asker is looked at this often. */
 const LOOK_EVERY_MS = 1000;
 
-export interface ViewerHost {
+interface ViewerHost {
   onGuest(change: Change): void;
   /** `elsewhere` may have changed. */
   onElsewhere(): void;

@@ -1,9 +1,11 @@
 // A run without an interface waiting for someone to answer in the inbox.
+
 import type { Form } from "../../../core/types.ts";
 import { whenEnded } from "../../../inbox/process.ts";
 import { askAndWait } from "../../../store/asking.ts";
 import type { Store } from "../../../store/store.ts";
 import type { WaitEnd } from "../../../store/waiters.ts";
+import { stayAlive } from "../../shared/stay-alive.ts";
 import type { Publishing } from "./publishing.ts";
 
 /** A subagent waits for `seconds`, and only while its parent runs. */
@@ -14,7 +16,6 @@ export interface Patience {
 
 /** However short the wait is set, someone who has begun to answer may pause for this long. */
 const PAUSE_SECONDS = 120;
-const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
 /** Each change to the draft starts the time afresh. Returns the way to stop. */
 function whenPatienceEnds(store: Store, id: string, { parent, seconds }: Patience, giveUp: () => void): () => void {
@@ -32,13 +33,7 @@ function whenPatienceEnds(store: Store, id: string, { parent, seconds }: Patienc
   };
 }
 
-/** Watching the inbox does not keep a process alive. Returns the way to stop. */
-function stayAlive(): () => void {
-  const timer = setInterval(() => {}, LONGEST_TIMER_MS);
-  return () => clearInterval(timer);
-}
-
-export interface InboxCall {
+interface InboxCall {
   store: Store;
   publishing: Publishing;
   form: Form;

@@ -8,7 +8,7 @@ import { flatten, type Item, isList, type List, type Node, outline } from "./out
 import * as says from "./sentence.ts";
 
 /** A question as the call reader takes it. */
-export interface Found {
+interface Found {
   question: string;
   header?: string;
   description?: string;

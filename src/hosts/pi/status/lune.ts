@@ -13,7 +13,7 @@ interface Registry {
   registerContribution?(scope: object, contribution: object): () => void;
 }
 
-export interface LuneHost {
+interface LuneHost {
   /** Pi's `ctx.ui`, by which the registry tells sessions apart. */
   scope: { readonly theme: Theme };
   state(): DockState;

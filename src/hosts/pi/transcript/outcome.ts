@@ -26,7 +26,7 @@ const MOST_COMPACT = 8;
 /** Places that can close this Pi's panel from afar, and so are named. */
 const ELSEWHERE = ["command", "phone", "browser"];
 
-export interface OutcomeRow {
+interface OutcomeRow {
   result: Result;
   /** The request, where the journal still has it. */
   item?: Item;

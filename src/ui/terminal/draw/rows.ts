@@ -45,7 +45,7 @@ function secretRow(scene: Scene, focus: Focus, width: number): Stretch {
   const cursor = field === "text" ? `${CURSOR_MARKER}\x1b[7m \x1b[27m` : "";
   const count = theme.fg("dim", ` ${plural(length, "character")}`);
   const masked = "•".repeat(Math.max(1, Math.min(length, room - visibleWidth(count) - 1))) + cursor + count;
-  const blank = focus.answer.secret ? "Saved. Type to replace it." : (focus.question.placeholder ?? "Type or paste it");
+  const blank = focus.answer.secret ? WORDS.secretSaved : (focus.question.placeholder ?? "Type or paste it");
   const typed = secret.isRevealed ? wrap(clean(secret.value.slice(-1000)) + cursor, room).slice(-3) : [masked];
   const lines = [
     ...(length > 0 ? typed : [cursor + theme.fg("dim", blank)]),

@@ -30,7 +30,7 @@ import { type Section, sectionsOf } from "./sections.ts";
 import { Sheet } from "./sheet.ts";
 import { drawView, gutterWidth, type ViewLine } from "./view.ts";
 
-export interface ReaderHost {
+interface ReaderHost {
   look: Look;
   bindings: Bindings;
   /** The panel's own keys. The one for a note comments here. */
@@ -261,7 +261,7 @@ export class Reader {
       const text = await this.#host.editExternally(this.#typedText);
       if (field === this.#editor?.field) this.#host.dispatch({ type: "input", field: "comment", text });
     } catch (error) {
-      this.#message = `The external editor failed, and your text is unchanged: ${errorText(error)}`;
+      this.#message = errorText(error);
     }
     this.#host.requestRender();
   }

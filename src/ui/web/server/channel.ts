@@ -1,9 +1,11 @@
 // One request, as its pages share it.
+
 import { hash } from "node:crypto";
 import { fitsForm } from "../../../core/draft.ts";
 import { mergeDrafts } from "../../../core/merge.ts";
 import { applyPatch } from "../../../core/patch.ts";
 import type { Draft, Submitted } from "../../../core/types.ts";
+import { WORDS } from "../../../core/words.ts";
 import type { Item } from "../../../store/requests.ts";
 import type { End, Submit, Sync, Update } from "../protocol.ts";
 import { admitted, isKnownPicture } from "./admit.ts";
@@ -92,7 +94,7 @@ export class Channel {
   /** The request, as long as it is open. */
   item(): Item {
     const item = this.#host.store.getOpen(this.id);
-    if (!item) throw new Refusal(410, "This question is no longer open.");
+    if (!item) throw new Refusal(410, WORDS.notOpen);
     return item;
   }
 
@@ -144,7 +146,7 @@ export class Channel {
   async submit({ client, intent, draft: shown }: Submit, visitor: Visitor): Promise<Submitted> {
     const { store, files } = this.#host;
     const item = store.getOpen(this.id);
-    if (!item) return { state: "refused", message: "This question is no longer open." };
+    if (!item) return { state: "refused", message: WORDS.notOpen };
     if (!fitsForm(item.request, shown)) throw new Refusal(400, "The draft does not fit the questions.");
     const draft = admitted(shown, this.#known(), files);
     const lost = intent === "cancel" ? undefined : lostFile(shown, draft);

@@ -9,8 +9,6 @@ import { Pages } from "./pages.ts";
 import { listen, type PageServer } from "./server.ts";
 import { type Door, issueTicket, newToken, routeWindow } from "./window-routes.ts";
 
-export type { WindowHost };
-
 export interface WindowStatus {
   /** Holds the token, so it is for the person's eyes only. Empty if the server could not start. */
   address: string;

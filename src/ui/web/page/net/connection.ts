@@ -1,9 +1,11 @@
 // One request, as the page has it: the shared draft with this page's changes on top, and what became of it.
+
 import { MAX_IMAGE_BYTES } from "../../../../core/limits.ts";
 import { diffDrafts } from "../../../../core/patch.ts";
+import type { Source } from "../../../../core/source.ts";
 import { errorText } from "../../../../core/text.ts";
 import type { Draft, Form, Intent, Submitted } from "../../../../core/types.ts";
-import type { Source } from "../../../../store/requests.ts";
+import { WORDS } from "../../../../core/words.ts";
 import type { Intro, Kept, Submit, Sync, Update } from "../../protocol.ts";
 import { call, callForJson, IS_NATIVE, post, Unpaired, Unreachable } from "./api.ts";
 import { type Ending, endingOf } from "./ending.ts";
@@ -21,7 +23,7 @@ export class Gone extends Error {
   readonly unsent?: Draft;
 
   constructor(unsent: Draft | undefined) {
-    super("This question is no longer open.");
+    super(WORDS.notOpen);
     this.unsent = unsent;
   }
 }

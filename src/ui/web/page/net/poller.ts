@@ -11,7 +11,7 @@ const RETRY_MS = 1000;
 /** A page that nobody sees holds none of the browser's few connections. */
 const HIDDEN_MS = 5000;
 
-export interface Subject<Reply> {
+interface Subject<Reply> {
   /** Whether there is something to tell the server. */
   isUnsaved(): boolean;
   message(): object;

@@ -1,6 +1,6 @@
 // The browser's local storage. Where it is denied or full, a value lasts as long as the page.
 
-export interface Stored<Value> {
+interface Stored<Value> {
   get(): Value | undefined;
   /** Undefined removes it. */
   set(value: Value | undefined): void;

@@ -3,7 +3,7 @@ import type { Block, Lines } from "../../../../core/document/blocks.ts";
 import { overlaps } from "../../../../core/document/comments.ts";
 import { findRanges } from "../../../../core/document/find.ts";
 
-export function lineElements(root: Element): HTMLElement[] {
+function lineElements(root: Element): HTMLElement[] {
   return [...root.querySelectorAll<HTMLElement>("[data-from]")];
 }
 

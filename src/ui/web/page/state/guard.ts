@@ -1,6 +1,6 @@
 // A request that has just come to the front must not send on an Enter, or a click, that was meant for something else.
+import { GUARD_MS } from "../../../../core/limits.ts";
 
-const GUARD_MS = 300;
 const root = document.documentElement;
 
 export function isGuarded(): boolean {

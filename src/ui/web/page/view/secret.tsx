@@ -54,7 +54,7 @@ export function Secret({ page, at: { q, question, answer, entry } }: QuestionPro
             ref={input}
             {...(isRevealed ? { type: "text" } : { type: "password" })}
             id={partId(q, OWN_ROW)}
-            placeholder={answer.secret ? "Saved. Type to replace it." : (question.placeholder ?? "Type or paste")}
+            placeholder={answer.secret ? WORDS.secretSaved : (question.placeholder ?? "Type or paste")}
             aria-label="Secret"
             aria-describedby={partId(q, "about")}
             aria-required={question.required}
