@@ -25,6 +25,23 @@ describe("the end", () => {
     expect(await record(page, "What was sent")).toMatch(/Which database\?\s+SQLite\s+Note: !\s+What name\?\s+“x”$/);
   });
 
+  test("of an Ask back lists the answers that went along, and no guess", async () => {
+    const { page, result } = await show({ questions: [DATABASE, { ...NAME, guess: "ledger" }] });
+    await press(page, "2", "Alt+b", "?", "Enter");
+    expect(await record(page, "What was sent")).toMatch(/Ask back\s+\?\s+Which database\?\s+SQLite$/);
+    expect(result().answers).toEqual([{ question: DATABASE.question, selected: ["SQLite"] }]);
+  });
+
+  test("of a cancel tells the answers that it passed on from those that it did not", async () => {
+    const { page, store, id, answer, result } = await show({ questions: [DATABASE, NAME] });
+    await press(page, "2", "Enter", "x");
+    await expect.poll(() => answer(1).text).toBe("x");
+    await store.submit(id, { intent: "cancel", via: "terminal" });
+    expect(await record(page, "What was sent")).toMatch(/Which database\?\s+SQLite$/);
+    expect(await record(page, "Not sent")).toMatch(/not sent\s+x\s+Copy$/);
+    expect(result().partial).toEqual([{ question: DATABASE.question, selected: ["SQLite"] }]);
+  });
+
   test("tells whoever comes second what was sent and from where, and keeps their text", async () => {
     const { page, store, id, answer } = await show(DATABASE);
     await page.keyboard.type("DuckDB, if it fits");

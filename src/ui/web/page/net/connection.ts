@@ -198,7 +198,7 @@ export class Connection extends Observable {
     this.#copy = caughtUp(this.#copy, update, isStepBack);
     const { base, mine } = this.#copy;
     if (mine === base) this.#stash.put(this.#copy);
-    this.ending = end && endingOf({ ...end, here: end.here || this.ending?.here === true }, base, mine);
+    this.ending = end && endingOf(this.form, { ...end, here: end.here || this.ending?.here === true }, base, mine);
   }
 
   async #flush(): Promise<void> {

@@ -1,5 +1,7 @@
 // How a request ended, as this page tells it.
-import type { Draft } from "../../../../core/types.ts";
+import { BLANK_ANSWER } from "../../../../core/draft.ts";
+import { answersOf } from "../../../../core/result.ts";
+import type { Draft, Form } from "../../../../core/types.ts";
 import type { End, Update } from "../../protocol.ts";
 
 export interface Ending extends End {
@@ -11,7 +13,15 @@ export interface Ending extends End {
   unsent?: Draft;
 }
 
-const WITH_CONTENT: End["status"][] = ["answered", "skipped", "clarify"];
+/** What of a draft went to the agent. A cancel passes on only the finished answers and the comments. */
+function sentPart(form: Form, draft: Draft, status: End["status"]): Draft | undefined {
+  if (status === "answered" || status === "skipped" || status === "clarify") return draft;
+  if (status !== "cancelled") return undefined;
+  const passed = answersOf(form, draft, { status, via: "" });
+  if (!passed.some(Boolean) && draft.comments.length === 0) return undefined;
+  const answers = draft.answers.map((answer, q) => (passed[q] ? answer : BLANK_ANSWER));
+  return { ...draft, answers, note: "", askBack: "" };
+}
 
 /** Each text, pick and picture in a draft, with its place. */
 function entriesOf({ answers, note, askBack, comments }: Draft): string[] {
@@ -26,10 +36,15 @@ function entriesOf({ answers, note, askBack, comments }: Draft): string[] {
   );
 }
 
-export function endingOf({ replacement, ...end }: NonNullable<Update["end"]>, shared: Draft, mine: Draft): Ending {
-  const sent = WITH_CONTENT.includes(end.status) ? (replacement ?? shared) : undefined;
+export function endingOf(
+  form: Form,
+  { replacement, ...end }: NonNullable<Update["end"]>,
+  shared: Draft,
+  mine: Draft,
+): Ending {
+  const sent = sentPart(form, replacement ?? shared, end.status);
   const sentEntries = new Set(sent && entriesOf(sent));
-  const isDiscarded = end.here && !sent;
+  const isDiscarded = end.here && end.status === "cancelled";
   const hasUnsent = !isDiscarded && entriesOf(mine).some((entry) => !sentEntries.has(entry));
   return { ...end, sent, unsent: hasUnsent ? mine : undefined };
 }

@@ -2,7 +2,7 @@
 import { Fragment, type JSX } from "preact";
 import { plainText } from "../../../../core/inline.ts";
 import { distinctLabels, questionName } from "../../../../core/labels.ts";
-import { entryText, receiptOf } from "../../../../core/receipt.ts";
+import { type Entry, entryText, isDone, receiptOf } from "../../../../core/receipt.ts";
 import { unsentTexts } from "../../../../core/result.ts";
 import { placeText } from "../../../../core/source.ts";
 import { plural } from "../../../../core/text.ts";
@@ -36,13 +36,19 @@ function titleOf({ status, delivery, here, via }: Ending): string {
 
 function Sent({ form, draft, ending }: { form: Form; draft: Draft; ending: Ending }): JSX.Element {
   const { entries, note, comments, askBack } = receiptOf(form, draft);
-  const answers = form.questions.flatMap((question, q) => {
-    const entry = entries[q];
-    const text = entry && entryText(question, entry, WHOLE) + (entry.note && `\n${WORDS.note}: ${entry.note}`);
-    return [[plainText(questionName(question)), text]];
+  const answers = form.questions.map((question, q) => {
+    const entry = entries[q] as Entry;
+    // A guess fills in only where the request was answered.
+    const isSent = ending.status === "answered" || isDone(entry);
+    const { images } = entry;
+    const said = isSent ? entryText(question, entry, WHOLE) : images.length > 0 && plural(images.length, "picture");
+    const text = [said, entry.note && `${WORDS.note}: ${entry.note}`].filter(Boolean).join("\n");
+    return [plainText(questionName(question)), text];
   });
   const lines = [
-    ...(ending.status === "clarify" ? [[WORDS.askBack, askBack]] : [...answers, [WORDS.requestNote, note]]),
+    [WORDS.askBack, ending.status === "clarify" ? askBack : ""],
+    ...answers,
+    [WORDS.requestNote, note],
     [plural(comments.length, "comment"), comments.map(({ text }) => text).join("\n")],
   ];
   const title = ending.delivery === "sent" ? "What was sent" : "What will be sent";
@@ -77,8 +83,9 @@ function unsentEntries(form: Form, { sent, unsent, status, via = "" }: Ending): 
 export function EndScreen({ page, ending }: { page: Page; ending: Ending }): JSX.Element {
   const { delivery, resume, sent } = ending;
   const { warning } = page.connection;
+  const icon = sent && ending.status !== "cancelled" ? "check" : "minus";
   return (
-    <Screen icon={delivery !== "sent" ? "clock" : sent ? "check" : "minus"} title={titleOf(ending)} onBack={page.back}>
+    <Screen icon={delivery !== "sent" ? "clock" : icon} title={titleOf(ending)} onBack={page.back}>
       {delivery === "held" && <p>Pi was interrupted. The model gets this with your next message.</p>}
       {delivery === "queued" && <p>The agent is not running. It gets this when its session is resumed.</p>}
       {delivery === "sent" && !page.back && !IS_NATIVE && <p>You can close this page.</p>}
