@@ -168,6 +168,15 @@ describe("comments", () => {
     ]);
   });
 
+  test("are offered above the footer, for the last line in view too", async () => {
+    const { page } = await show({ ...ASK, context: numberedLines(100) });
+    await page.locator("[data-from='100']").waitFor();
+    const { y } = await page.locator("footer").boundingBox();
+    await page.mouse.click(100, y - 8);
+    const offer = await page.locator(".offer").boundingBox();
+    expect(offer.y + offer.height).toBeLessThanOrEqual(y);
+  });
+
   test("go on a preview by touch", async () => {
     const shown = await show(withPreviews(["a = 1;\nb = 2;", "c = 3;"]));
     const viewport = { width: 390, height: 844 };

@@ -32,7 +32,7 @@ export interface DocumentProps {
 interface Cursor {
   anchor: Lines;
   at: Lines;
-  /** A key or a search put it here, so it is scrolled to. */
+  /** It is scrolled to, with its button. Under a selection that is being dragged, it is not. */
   isSought?: boolean;
 }
 
@@ -88,8 +88,8 @@ export function DocumentView(props: DocumentProps): JSX.Element {
     page.actInPlace({ type: "comment", passage: passageOf(source, selection) });
   }
 
-  function moveTo(at: Lines | undefined, selects: boolean, isSought = true): void {
-    if (at) setCursor({ anchor: selects && cursor ? cursor.anchor : at, at, isSought });
+  function moveTo(at: Lines | undefined, selects: boolean): void {
+    if (at) setCursor({ anchor: selects && cursor ? cursor.anchor : at, at, isSought: true });
   }
 
   function showHit(query: string, found: { line: number }[], current: number): void {
@@ -164,7 +164,7 @@ export function DocumentView(props: DocumentProps): JSX.Element {
     const at = line && !line.matches(".is-gap") ? linesOfElement(line) : undefined;
     if (at) actions.save();
     const isAgain = !typed && !shiftKey && at && selection?.from === at.from && selection.to === at.to;
-    if (at && !isAgain) moveTo(at, shiftKey, false);
+    if (at && !isAgain) moveTo(at, shiftKey);
     else setCursor(undefined);
   }
 
