@@ -44,7 +44,9 @@ export function endingText(form: Form, outcome: Outcome, draft: Draft): string {
     case "handed":
       return "Answered in the agent's chat.";
     case "withdrawn":
-      return "The agent no longer asks this.";
+      return outcome.via === "nobody"
+        ? "The agent went on with its guesses. The other questions stay in the inbox."
+        : "The agent no longer asks this.";
   }
 }
 

@@ -66,13 +66,14 @@ test("it leaves a half-typed message alone, and outlasts the parent's /reload an
 
 describe("when the wait ends unanswered", () => {
   test.each([
-    ["assumed", [ask(GUESSED, NAME)], "--no-session"],
-    ["filed", [ask(NAME)], ""],
-    ["partly filed", [ask(GUESSED, NAME)], ""],
-  ])("the result is that of a run without a parent: %s", async (_, steps, args) => {
+    ["assumed", [ask(GUESSED, NAME)], "--no-session", /went\s+on\s+without\s+an\s+answer/],
+    ["filed", [ask(NAME)], "", /keeps\s+the\s+question/],
+    ["partly filed", [ask(GUESSED, NAME)], "", /went\s+on\s+with\s+its\s+guesses/],
+  ])("the result is that of a run without a parent: %s", async (_, steps, args, told) => {
     const { box, terminal } = await family({ steps, args, ask: { subagentWait: 1 } });
     expect(withoutIds(await box.results(2, "child"))).toEqual(await alone(steps, ...args.split(" ").filter(Boolean)));
     await terminal.sees("project · subagent: “");
+    await terminal.sees(told);
     await terminal.loses("esc later");
     await box.listed(args ? 0 : 1);
   });

@@ -15,7 +15,9 @@ import type { PendingFile } from "./pending-file.ts";
 import type { Runtime } from "./runtime.ts";
 
 const ASSUMED: Outcome = { status: "assumed", via: "nobody" };
-const GIVEN_UP: Outcome = { status: "withdrawn", via: "subagent" };
+const STOPPED: Outcome = { status: "withdrawn", via: "subagent" };
+/** Ends a request whose questions go on as two: the assumed and the filed. */
+const SPLIT: Outcome = { status: "withdrawn", via: "nobody" };
 
 /** Where a headless run's questions can go. */
 export interface Outlets {
@@ -67,7 +69,7 @@ async function askNobody(
   const assumed = assumedOf(runtime, form);
   const filed: Form = { ...form, questions: form.questions.filter((question) => !assumed.includes(question)) };
   const count = filed.questions.length;
-  if (waited && assumed.length > 0) store.settle(waited.request.id, count === 0 ? ASSUMED : GIVEN_UP);
+  if (waited && assumed.length > 0) store.settle(waited.request.id, count === 0 ? ASSUMED : SPLIT);
   if (count === 0) return announce(runtime, waited ?? store.record(form, ASSUMED, callId));
   const record = assumed.length > 0 ? store.record({ ...form, questions: assumed }, ASSUMED, callId) : undefined;
   const request = store.ask(filed, { callId, draft: waited && carryOver(waited, filed) });
@@ -102,7 +104,7 @@ export async function askHeadless(
   const { publishing } = outlets;
   const { id, end } = await waitInInbox({ store, publishing, form, callId, signal, patience, onPublished });
   // Nobody resumes a subagent that was stopped, so its question goes with it.
-  if (patience && end === "interrupted" && !runtime.isOver) store.settle(id, GIVEN_UP);
+  if (patience && end === "interrupted" && !runtime.isOver) store.settle(id, STOPPED);
   const item = store.get(id);
   if (item?.outcome) return resultOfWait(id, item);
   return end ? resultOfWait(id, end) : askNobody(runtime, outlets, form, callId, item);
