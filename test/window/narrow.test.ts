@@ -97,7 +97,13 @@ describe("on a phone", () => {
 
   test("at 200% nothing sticks out, and no word of the title breaks", async () => {
     const call = { ...SAMPLES.multi.call.questions[0], question: "Which authentication requirements apply?" };
-    const { page } = await showOnPhone(call, { settings: { "window.zoom": 200 } });
+    const { page } = await showOnPhone(
+      { title: "Internationalisation plan", questions: [call] },
+      { settings: { "window.zoom": 200 } },
+    );
+    expect((await page.locator(".eyebrow").boundingBox()).width).toBe(
+      (await page.locator(".heading").boundingBox()).width,
+    );
     const lines = await page.locator("h1").evaluate(({ firstChild: text }) =>
       [...text.data.matchAll(/\S+/g)].map(({ index, 0: word }) => {
         const range = new Range();
