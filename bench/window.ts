@@ -26,7 +26,7 @@ function probes(): void {
   observer.observe(document, { childList: true, subtree: true });
   // A diagram is drawn in a shadow root, which the observer cannot see into.
   const awaitDiagram = (): void => {
-    if (document.querySelector(".diagram")?.shadowRoot?.querySelector("svg")) performance.mark("diagram");
+    if (document.querySelector(".diagram > div")?.shadowRoot?.querySelector("svg")) performance.mark("diagram");
     else requestAnimationFrame(awaitDiagram);
   };
   awaitDiagram();
