@@ -10,8 +10,8 @@ export interface Span {
 /** Scripts that put no space between words may have a mark anywhere. */
 const OPENS = String.raw`(?<![^\s(["'\P{ASCII}])`;
 const CLOSES = String.raw`(?=$|[\s)\]"',:;!?\P{ASCII}]|\.(?!\w))`;
-/** Stars around a path or a file's name are a glob's. */
-const NO_PATH = String.raw`(?![^*\n]{0,500}?(?:[/\\_]|\w\.\w))`;
+/** Stars around a path or a file's name are a glob's, and around a list or an assignment a pointer's. */
+const NO_PATH = String.raw`(?![^*\n]{0,500}?(?:[/\\_,;=]|\w\.\w))`;
 /** Bold may hold a star only in code. */
 const IN_BOLD = "(?:`[^`\\n]{1,200}`|[^*`\\n])";
 const MARKS = new RegExp(

@@ -432,3 +432,11 @@ describe("refusals", () => {
     expect(refusal({ questions: '[{"question":"Q?","options":["a","b"' })).toMatch(/not valid JSON/);
   });
 });
+
+test("an option under an unknown key is read, and a catch-all in another language is not", () => {
+  const options = [{ label: "Redis" }, { backend: "Memcached" }, "Sonstiges"];
+  expect(readCall({ question: "Cache?", options }).form.questions[0].options).toEqual([
+    { label: "Redis" },
+    { label: "Memcached" },
+  ]);
+});

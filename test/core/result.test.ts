@@ -91,10 +91,16 @@ describe("the result", () => {
 });
 
 describe("inline Markdown", () => {
-  test.each(["__init__.py", "List<T>", "C:\\dir\\*", "*.ts and *.js", "src/**/*.ts", "a * b * c", "snake_case_name"])(
-    "leaves %s as it is",
-    (text) => expect(plainText(text)).toBe(text),
-  );
+  test.each([
+    "__init__.py",
+    "List<T>",
+    "C:\\dir\\*",
+    "*.ts and *.js",
+    "src/**/*.ts",
+    "a * b * c",
+    "int *a, b* c",
+    "snake_case_name",
+  ])("leaves %s as it is", (text) => expect(plainText(text)).toBe(text));
 
   test("draws marks around whole words", () => {
     expect(inlineSpans("**a** `*b*` *c*").filter(({ style }) => style)).toEqual([

@@ -215,6 +215,7 @@ describe("our own keys", () => {
     const panel = openPanel({ ...DATABASE, context: "Facts." }, { settings, columns: 120 });
     expect(panel.screen()).toMatch(/alt\+v read.*f9 ask back.*ctrl\+t window/);
     expect(panel.press(ctrlT).effects).toEqual(["window"]);
+    expect([panel.press("\x1bv").focused(), panel.press("\x1bv").focused()]).toEqual([undefined, " → 1. PostgreSQL"]);
     expect(panel.press("\x1b[20~").type("Why?").press(enter).result().status).toBe("clarify");
   });
 });

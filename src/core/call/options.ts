@@ -14,7 +14,7 @@ export interface ReadOption {
 
 const RECOMMENDED = /^[([]recommended[)\]]|(?:[([]recommended[)\]]|(?:←|<-+|⭐| [—–-]) ?recommended)$/i;
 const ANYTHING_ELSE =
-  /^(?:other(?: ?\/ ?custom)?|something (?:else|different)(?: entirely)?|type something|(?:let me |I['’]ll )?(?:type|write|enter) (?:my|your) own|custom answer|let me (?:explain|specify|describe it))(?: answer| option)?[.…:_ ]*$|^(?:その他|其他|其它|기타)$/i;
+  /^(?:other(?: ?\/ ?custom)?|something (?:else|different)(?: entirely)?|type something|(?:let me |I['’]ll )?(?:type|write|enter) (?:my|your) own|custom answer|let me (?:explain|specify|describe it))(?: answer| option)?[.…:_ ]*$|^(?:その他|其他|其它|기타|autre|andere|sonstiges|otr[oa]|outr[oa]|altro|другое)$/i;
 const VAGUE_START =
   /^(?:others?|(?:a )?different (?:approach|option)|something (?:else|different)|custom|none of (?:these|the above)|neither|その他|其他)/i;
 /** After a vague start: "(I'll describe it)", "— please specify". "Other (MIT)" and "Other editors" name something. */
@@ -67,7 +67,12 @@ export function readOptions(question: Fields, freeform: boolean): ReadOption[] {
     throw new Refusal(`${path} has ${items.length} options; the limit is ${MAX_OPTIONS}. Send fewer.`);
   }
   const distinct = new Map<string, ReadOption>();
-  for (const read of items.map(readOption)) {
+  const known = items.map(readOption);
+  const hasKnown = known.some(Boolean);
+  // Among options that can be read, one under an unknown key is better named by its first text than dropped.
+  const byFirstText = (item: unknown): ReadOption | undefined =>
+    hasKnown ? readOption(Object.values(asObject(item)).find((value) => asText(value)?.trim())) : undefined;
+  for (const read of known.map((each, index) => each ?? byFirstText(items[index]))) {
     if (!read) continue;
     const key = JSON.stringify(read.option);
     const first = distinct.get(key);

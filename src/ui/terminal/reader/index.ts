@@ -24,6 +24,7 @@ import type { Draft, Form } from "../../../core/types.ts";
 import { cut } from "../draw/lines.ts";
 import type { Field } from "../field.ts";
 import type { Bindings, Look } from "../look.ts";
+import type { OwnKeys } from "../own-keys.ts";
 import { drawHeader, drawHints, type Hint } from "./chrome.ts";
 import { Search } from "./search.ts";
 import { type Section, sectionsOf } from "./sections.ts";
@@ -34,7 +35,7 @@ interface ReaderHost {
   look: Look;
   bindings: Bindings;
   /** The panel's own keys. The one for a note comments here. */
-  keys(): { note: string; window: string };
+  keys(): Pick<OwnKeys, "note" | "window" | "reader">;
   state(): { form: Form; draft: Draft };
   dispatch(action: Action): unknown;
   newField(): Field;
@@ -204,7 +205,7 @@ export class Reader {
     else if (is("tui.input.tab") || key("right")) turn(1);
     else if (key("shift+tab", "left")) turn(-1);
     else if (is("tui.select.cancel") && sheet.anchor) sheet.anchor = undefined;
-    else if (is("tui.select.cancel", "app.tools.expand") || key("ctrl+c", "q")) this.#host.close();
+    else if (is("tui.select.cancel") || this.#isOwnKey(data) || key("ctrl+c", "q")) this.#host.close();
   }
 
   #onSearchKey(data: string, search: Search): void {
@@ -219,12 +220,7 @@ export class Reader {
     } else if (this.#is(data, "tui.select.up", "tui.select.down"))
       search.step(this.#is(data, "tui.select.up") ? -1 : 1);
     else if (this.#is(data, "tui.input.submit")) search.isTyping = false;
-    else if (
-      isNote ||
-      this.#is(data, "app.tools.expand") ||
-      matchesKey(data, "shift+up") ||
-      matchesKey(data, "shift+down")
-    ) {
+    else if (isNote || this.#isOwnKey(data) || matchesKey(data, "shift+up") || matchesKey(data, "shift+down")) {
       search.isTyping = false;
       this.#onKey(data);
     } else search.type(data);
@@ -237,9 +233,9 @@ export class Reader {
       field.isShowingAutocomplete() ||
       is("tui.input.newLine") ||
       (is("tui.input.submit") && field.isAfterBackslash);
-    if (!isForField && is("tui.input.submit", "tui.select.cancel", "app.tools.expand")) {
+    if (!isForField && (is("tui.input.submit", "tui.select.cancel") || this.#isOwnKey(data))) {
       this.#leaveComment();
-      if (is("app.tools.expand")) this.#host.close();
+      if (this.#isOwnKey(data)) this.#host.close();
     } else if (!isForField && is("app.editor.external")) this.#editExternally(field);
     else {
       field.handleInput(data);
@@ -275,6 +271,11 @@ export class Reader {
     const { sheet, comments } = this.#now();
     const found = sheet.anchor ? [] : comments.filter((comment) => overlaps(comment, sheet.selection));
     return found.sort((a, b) => a.to - a.from - (b.to - b.from))[0];
+  }
+
+  /** The key that opens the reader also closes it. */
+  #isOwnKey(data: string): boolean {
+    return matchesKey(data, this.#host.keys().reader as KeyId);
   }
 
   #comment(): void {
