@@ -22,7 +22,8 @@ name = "scripted"
 wire_api = "responses"
 base_url = "${url}/v1"
 `,
-    args: ["exec", "--skip-git-repo-check"],
+    // On a busy machine Codex would send its first request before it has the server's tools.
+    args: ["exec", "-c", "mcp_servers.ask.required=true", "--skip-git-repo-check"],
     resume: ["resume", "--last"],
   }),
   opencode: (url) => ({
