@@ -55,7 +55,6 @@ async function visit<Value>(browser: Browser, address: string, read: (page: Page
 
 /** When the first content, with the options in it, was on screen; and the bytes requested before it was painted. */
 async function loadCost(page: Page): Promise<{ ms: number; bytes: number }> {
-  await page.waitForLoadState("networkidle");
   return page.evaluate(() => {
     const [paint] = performance.getEntriesByName("first-contentful-paint");
     const { startTime: ms, paintTime } = paint as PerformanceEntry & { paintTime: number };

@@ -37,7 +37,9 @@ export function textRow({ theme, field, editor, memory }: Scene, row: TextRow): 
   const prefixed = (lines: string[]): string[] =>
     lines.map((line, index) => (index === 0 ? prefix : " ".repeat(from)) + line);
   if (field !== row.field || !editor) {
-    const shown = row.text ? theme.fg(row.isUnsent ? "dim" : "text", clean(clip(row.text, 1000))) : row.placeholder;
+    const shown = row.text.trim()
+      ? theme.fg(row.isUnsent ? "dim" : "text", clean(clip(row.text, 1000)))
+      : row.placeholder;
     const lines = memory.recent(`\0row ${width} ${shown}`, () => wrap(shown, width));
     const zone = { from: 0, to: row.width, click: row.click };
     return {
