@@ -86,6 +86,7 @@ export const PARTS = {
     splitting: true,
     plugins: [MERMAID_APART, NO_UNUSED_SCHEMAS],
   },
+  "web/early": { ...FOR_BROWSERS, entryPoints: ["src/ui/web/page/early.ts"], format: "iife" },
   "web/frame": {
     ...FOR_BROWSERS,
     entryPoints: ["src/ui/web/page/frame/frame.ts", "src/ui/web/page/frame/frame.css"],

@@ -4,7 +4,7 @@ import { createHash } from "node:crypto";
 import { existsSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 
-/** @typedef {"hosts/pi" | "hosts/cli" | "window" | "web/page" | "web/frame" | "web/mermaid"} Part A folder of dist/. */
+/** @typedef {"hosts/pi" | "hosts/cli" | "window" | "web/page" | "web/early" | "web/frame" | "web/mermaid"} Part A folder of dist/. */
 
 /** In each part's folder: `{ files, stamp, digest }`, for the files that it was made from and those that it holds. */
 export const RECORD = "built.json";

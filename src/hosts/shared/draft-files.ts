@@ -1,6 +1,8 @@
 // Keeps drafts out of a journal: each open request has one private file, which every save replaces whole.
+
 import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { attempt } from "../../core/attempt.ts";
 import { isObject } from "../../core/json.ts";
 import type { Journal } from "../../store/journal.ts";
 import { replaceFile } from "./replace-file.ts";
@@ -13,14 +15,6 @@ export function readDraftFiles(folder: string): unknown[] {
   return (attempt(() => readdirSync(folder)) ?? [])
     .filter((name) => name.endsWith(".json"))
     .map((name) => attempt(() => JSON.parse(readFileSync(join(folder, name), "utf8"))));
-}
-
-function attempt<Value>(task: () => Value): Value | undefined {
-  try {
-    return task();
-  } catch {
-    return undefined;
-  }
 }
 
 function removeOrphans(parent: string): void {

@@ -1,9 +1,9 @@
 import "./styles/index.css";
 import { render } from "preact";
 import { InboxApp } from "./inbox/app.tsx";
-import { IS_INBOX } from "./net/api.ts";
 import { Connection } from "./net/connection.ts";
 import { SharedLook } from "./net/look.ts";
+import { IS_INBOX } from "./net/send.ts";
 import { Appearance } from "./state/appearance.ts";
 import { RequestView } from "./view/request.tsx";
 import { Failure } from "./view/screens.tsx";

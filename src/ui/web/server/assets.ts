@@ -11,7 +11,14 @@ const TYPES = new Map([
   [".css", "text/css; charset=utf-8"],
 ]);
 /** With the names of the other files, which end in a hash of their content, these tell one build from another. */
-const ENTRIES = ["page/main.js", "page/main.css", "frame/frame.js", "frame/frame.css", "mermaid/mermaid.js"];
+const ENTRIES = [
+  "page/main.js",
+  "early/early.js",
+  "page/main.css",
+  "frame/frame.js",
+  "frame/frame.css",
+  "mermaid/mermaid.js",
+];
 const ADDRESS = /^assets\/(\w+)\/(\w+\/[^/]+)$/;
 
 export class Assets {
@@ -19,6 +26,8 @@ export class Assets {
   readonly build: string;
   /** The files that the page needs before it can start. */
   readonly firstChunks: string[];
+  /** The script that the shell holds inline. */
+  readonly early: string;
   readonly #folder: string;
   readonly #names: Set<string>;
 
@@ -27,9 +36,10 @@ export class Assets {
     const folder = join(root, "dist", "web");
     if (!ENTRIES.every((name) => existsSync(join(folder, name)))) throw new Error(`run "npm run build" in ${root}`);
     const names = PARTS.flatMap((part) => readdirSync(join(folder, part)).map((file) => `${part}/${file}`));
-    const [main = "", ...others] = ENTRIES.map((name) => readFileSync(join(folder, name), "utf8"));
-    this.build = hash("sha256", [names, main, others].join()).slice(0, 12);
+    const [main = "", early = "", ...others] = ENTRIES.map((name) => readFileSync(join(folder, name), "utf8"));
+    this.build = hash("sha256", [names, main, early, others].join()).slice(0, 12);
     this.firstChunks = [...main.matchAll(/(?:from|import)"\.\/([\w-]+\.js)"/g)].map(([, file]) => `page/${file}`);
+    this.early = early;
     this.#folder = folder;
     this.#names = new Set(names);
   }

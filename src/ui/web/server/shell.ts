@@ -15,6 +15,7 @@ export function sendShell(exchange: Exchange, assets: Assets, prefix: string, he
 <meta name="color-scheme" content="light dark">
 <base href="/">
 ${head}
+<script>${assets.early}</script>
 <link rel="stylesheet" href="${at("page/main.css")}">
 <script type="module" src="${at("page/main.js")}"></script>
 ${assets.firstChunks.map((name) => `<link rel="modulepreload" href="${at(name)}">`).join("\n")}

@@ -1,9 +1,10 @@
 // The page of `ask-anywhere serve`. The address's fragment says what shows: a pairing code, a request, or the list.
 import type { JSX } from "preact";
 import { useLayoutEffect, useState } from "preact/hooks";
-import { deviceToken, Unpaired, Unreachable } from "../net/api.ts";
+import { Unpaired, Unreachable } from "../net/api.ts";
 import { Connection } from "../net/connection.ts";
 import type { SharedLook } from "../net/look.ts";
+import { deviceToken, readFragment } from "../net/send.ts";
 import type { Appearance } from "../state/appearance.ts";
 import { RequestView } from "../view/request.tsx";
 import { Failure, Screen } from "../view/screens.tsx";
@@ -65,8 +66,7 @@ export function InboxApp({ look, appearance }: Props): JSX.Element {
     history.replaceState(null, "", "/");
     setFragment("");
   }
-  const place = new URLSearchParams(fragment.slice(1));
-  const [code, id] = [place.get("pair"), place.get("request")];
+  const { code, id } = readFragment(fragment);
   const onUnpaired = (): void => setPaired(false);
 
   if (code !== null || !isPaired) {

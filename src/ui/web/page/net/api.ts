@@ -1,15 +1,11 @@
 // Calls to the server. The window's token is in the page's path; a paired browser's is in its storage.
-import { stored } from "./storage.ts";
+import { IS_INBOX, send } from "./send.ts";
 
 export const IS_NATIVE = new URLSearchParams(location.search).has("native");
-/** Whether this is the page of `ask-anywhere serve`. */
-export const IS_INBOX = location.pathname === "/";
 export const SERVER = IS_INBOX ? "ask-anywhere serve" : "The agent";
 
 /** Names the code that this page runs. */
 const BUILD = document.documentElement.dataset.build;
-
-export const deviceToken = stored<string>("token");
 
 /** How long a reply may take, if it is not held and the message is short. */
 const PATIENCE_MS = 10_000;
@@ -48,9 +44,7 @@ export async function call(path: string, { body, stop = new AbortController(), h
     throw new Unreachable();
   };
   try {
-    const response = await fetch(location.pathname + path, {
-      method: body === undefined ? "GET" : "POST",
-      headers: IS_INBOX ? { authorization: `Bearer ${deviceToken.get()}` } : {},
+    const response = await send(path, {
       body,
       signal: stop.signal,
       keepalive: holdMs === 0 && length < KEEPALIVE_LENGTH,

@@ -13,6 +13,7 @@ import { type Copy, caughtUp } from "./local-draft.ts";
 import type { SharedLook } from "./look.ts";
 import { Observable } from "./observable.ts";
 import { Poller } from "./poller.ts";
+import { newSender } from "./send.ts";
 import { Stash } from "./stash.ts";
 
 const STASH_AFTER_MS = 300;
@@ -53,7 +54,7 @@ export class Connection extends Observable {
 
   /** `id` is left out in the window. Rejects with a message for the person. */
   static async load(sharedLook: SharedLook, id?: string): Promise<Connection> {
-    const sender = { id, client: crypto.getRandomValues(new Uint32Array(2)).join("-") };
+    const sender = newSender(id);
     const first = await post<Update>("sync", sender);
     sharedLook.receive(first.look);
     const { intro, draft, version } = first;

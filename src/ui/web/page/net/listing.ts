@@ -1,9 +1,10 @@
 // The inbox's requests, as the list shows them.
 import type { Entry, Listing, Paired } from "../../protocol.ts";
-import { deviceToken, post } from "./api.ts";
+import { post } from "./api.ts";
 import type { SharedLook } from "./look.ts";
 import { Observable } from "./observable.ts";
 import { Poller } from "./poller.ts";
+import { deviceToken } from "./send.ts";
 
 /** Rejects with a message for the person. */
 export async function pair(code: string): Promise<void> {

@@ -1,4 +1,5 @@
 // The browser's local storage. Where it is denied or full, a value lasts as long as the page.
+import { attempt } from "../../../../core/attempt.ts";
 
 interface Stored<Value> {
   get(): Value | undefined;
@@ -7,14 +8,6 @@ interface Stored<Value> {
 }
 
 const PREFIX = "ask-anywhere 1 ";
-
-function attempt<Value>(use: () => Value): Value | undefined {
-  try {
-    return use();
-  } catch {
-    return undefined;
-  }
-}
 
 export function stored<Value>(name: string): Stored<Value> {
   const key = PREFIX + name;
