@@ -1,7 +1,5 @@
-// What a model spends on showing a plan that it has already saved, and what the tool's declaration costs over MCP.
+// What a model spends on showing a plan that it has already saved.
 import { encode } from "gpt-tokenizer/encoding/o200k_base";
-import { declaration } from "../src/core/declaration.ts";
-import { DEFAULTS } from "../src/core/settings.ts";
 
 const TABLES = "orders invoices customers refunds coupons shipments addresses products reviews sessions".split(" ");
 
@@ -32,11 +30,8 @@ const tokens = (value) => encode(JSON.stringify(value)).length;
 export function contextFigures() {
   const plan = TABLES.map(section).join("\n");
   const call = (context) => tokens({ questions: [{ question: "Shall I go ahead with this plan?" }], context });
-  const { description, parameters } = declaration(DEFAULTS);
-  const declared = tokens({ name: "mcp__ask-anywhere__ask_user", description, inputSchema: parameters });
   return [
     { what: `A call with a plan of ${plan.split("\n").length} lines written out`, value: `${call(plan)} tokens` },
     { what: "The same with `@docs/plan.md`", value: `${call("@docs/plan.md")} tokens` },
-    { what: "The declaration as an MCP tool", value: `${declared} tokens`, target: "200", met: declared <= 200 },
   ];
 }

@@ -1,5 +1,3 @@
-// The reader on a file of 10,000 lines, from a key to the finished frame on real pi-tui; and what a plan costs.
-import { encode } from "gpt-tokenizer/encoding/o200k_base";
 import { KEY, panelOn } from "../test/support/panel.ts";
 import { formOf, memoryStore } from "../test/support/store.ts";
 import { median, ms, percentile, timed } from "./figure.ts";
@@ -82,16 +80,8 @@ function fileFigures(name, path, context) {
 }
 
 export function readerFigures() {
-  const tokens = (context) =>
-    encode(
-      JSON.stringify({ context, questions: [{ question: "Go ahead?", options: [{ label: "Yes" }, { label: "No" }] }] }),
-    ).length;
   return [
     ...fileFigures("Markdown", "plan.md", text(planPart, 10_000)),
     ...fileFigures("TypeScript", "move.ts", text(codePart, 10_000)),
-    {
-      what: "Tokens of a call with a 200-line plan: written out, as `@PATH`",
-      value: `${tokens(text(planPart, 200))}, ${tokens("@docs/plan.md")}`,
-    },
   ];
 }

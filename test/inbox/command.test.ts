@@ -117,7 +117,10 @@ describe("answer and cancel", () => {
       { text: "--force" },
       { skipped: true },
     ]);
-    expect(await box.run("cancel", id)).toMatchObject({ code: 1, stderr: expect.stringMatching(/command line: SQLite/) });
+    expect(await box.run("cancel", id)).toMatchObject({
+      code: 1,
+      stderr: expect.stringMatching(/command line: SQLite/),
+    });
   });
 
   test("an unknown id, a wrong count and an unfit answer are refused with the cause", async () => {
