@@ -267,7 +267,7 @@ export class Sandbox {
       async panel(wanted) {
         await terminal.sees(/esc (later|back)/);
         await terminal.sees(wanted);
-        await sleep(320);
+        await sleep(400);
         return screen();
       },
       /** Clicks on a text, in the last line that has it. */

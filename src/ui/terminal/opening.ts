@@ -17,12 +17,16 @@ export class Opening {
     this.#isByPerson = isByPerson;
   }
 
-  /** Keys that were pressed during a slow frame are read just after it, and before a timer's immediate runs. */
   onFrame(): void {
     if (this.#isDrawn) return;
     this.#isDrawn = true;
+    // The frame is written by the end of this task. Keys from before it are read next, before a timer's immediate runs.
+    let shownAt = Date.now();
+    queueMicrotask(() => {
+      shownAt = Date.now();
+    });
     setTimeout(setImmediate, 0, () => {
-      this.#guardedUntil = this.#isByPerson ? 0 : Date.now() + GUARD_MS;
+      this.#guardedUntil = this.#isByPerson ? 0 : shownAt + GUARD_MS;
     });
   }
 
