@@ -8,7 +8,7 @@ const PACKAGE_FOLDER = /^.*node_modules\/((?:@[^/]+\/)?[^/]+)/;
 
 /**
  * @param {string} folder
- * @returns {{ name: string, version: string, license?: string, dependencies?: Record<string, string> }}
+ * @returns {{ name: string, version: string, license?: string, author?: unknown, dependencies?: Record<string, string> }}
  */
 function manifestIn(folder) {
   return JSON.parse(readFileSync(join(folder, "package.json"), "utf8"));
@@ -48,9 +48,14 @@ export function refuseUndeclared(metafile) {
  */
 export function licensesOf(folders) {
   const notices = folders.map((folder) => {
-    const { name, version, license = "see below" } = manifestIn(folder);
+    const { name, version, license = "see below", author } = manifestIn(folder);
     const files = readdirSync(folder).filter((file) => /^(licen[cs]e|notice)/i.test(file));
     const texts = files.map((file) => readFileSync(join(folder, file), "utf8"));
+    // A package that names the MIT licence and ships no copy gets its standard text, which is also ours.
+    if (texts.length === 0 && license === "MIT" && typeof author === "string") {
+      const ours = readFileSync(join(import.meta.dirname, "../LICENSE"), "utf8");
+      texts.push(ours.replace(/^Copyright .*/m, () => `Copyright (c) ${author}`));
+    }
     return [`${name} ${version} (${license})`, ...texts].join("\n\n");
   });
   return notices.join(`\n${"-".repeat(80)}\n`);
