@@ -45,4 +45,6 @@ export function typeSaved(box, terminal, text) {
 export async function putAway(terminal) {
   if (terminal.screen().includes("esc back")) await terminal.escape("esc later");
   await terminal.escape("waiting");
+  // With several requests, the dock says that beside the panel too.
+  await terminal.loses("esc later");
 }

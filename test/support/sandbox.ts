@@ -233,7 +233,8 @@ export class Sandbox {
     });
     const screen = () => tmux("capture-pane", "-p");
     this.lastScreen = screen;
-    const shows = (wanted) => (typeof wanted === "string" ? screen().includes(wanted) : wanted.test(screen()));
+    const has = (text, wanted) => (typeof wanted === "string" ? text.includes(wanted) : wanted.test(text));
+    const shows = (wanted) => has(screen(), wanted);
     const terminal = {
       pid,
       socket,
@@ -265,8 +266,12 @@ export class Sandbox {
       },
       /** Waits for a panel, and then for the end of the 300 ms in which it ignores Enter. */
       async panel(wanted) {
-        await terminal.sees(/esc (later|back)/);
-        await terminal.sees(wanted);
+        // Both in one capture, since the panel before may still be there.
+        const isShown = (text) => /esc (later|back)/.test(text) && has(text, wanted);
+        await until(
+          () => isShown(screen()),
+          () => `a panel with ${wanted} on:\n${screen()}`,
+        );
         await sleep(400);
         return screen();
       },
