@@ -24,9 +24,11 @@ const MARKS = new RegExp(
   ].join("|"),
   "gu",
 );
+const HAS_MARK = /[`*~[]/;
 const STYLES = ["code", "bold", "italic", "strike", "link"] as const;
 
 export function inlineSpans(text: string): Span[] {
+  if (!HAS_MARK.test(text)) return text ? [{ text }] : [];
   const spans: Span[] = [];
   let end = 0;
   for (const match of text.matchAll(MARKS)) {
@@ -44,7 +46,7 @@ export function inlineSpans(text: string): Span[] {
 
 /** The text as it reads once its marks are drawn. */
 export function plainText(text: string): string {
-  if (!/[`*~[]/.test(text)) return text;
+  if (!HAS_MARK.test(text)) return text;
   return inlineSpans(text)
     .map((span) => span.text)
     .join("");

@@ -167,9 +167,8 @@ export class Panel implements Component {
   }
 
   get #keys(): OwnKeys {
-    const settings = this.#host.settings();
-    const key = `keys ${settings["keys.note"]} ${settings["keys.askBack"]} ${settings["keys.window"]} ${settings["keys.reader"]}`;
-    return this.#memory.layout(key, () => ownKeys(settings, this.#host.bindings));
+    // Settings and keybindings change only while the panel is away, and showing it again forgets this.
+    return this.#memory.layout("keys", () => ownKeys(this.#host.settings(), this.#host.bindings));
   }
 
   #draw(width: number, most: number): string[] {

@@ -74,7 +74,7 @@ export class OptionList {
     if (listed.length === 0 && question.options.length > 0) {
       lines = [{ text: gutter(this.#scene, this.#focus, { focused: false }) + theme.fg("dim", WORDS.noMatch) }];
     } else if (question.options.length <= MOST_ROWS && height >= full) {
-      lines = listed.flatMap((index) => this.#rows(index, this.#block(index, this.#filter)));
+      lines = listed.flatMap((index) => this.#fullRows(index));
     } else {
       const at = listed.indexOf(row);
       const block = at < 0 ? [] : this.#block(row, this.#filter);
@@ -147,12 +147,21 @@ export class OptionList {
     return [...lines, ...(reason ? wrap(reason, this.#textWidth) : []), ...details];
   }
 
-  /** An option on one line. Most are neither focused nor chosen, and so look as they did in the last frame. */
-  #shortRow(index: number): Line[] {
+  /** All that an option's rows depend on. Most keys change it for two options at most. */
+  #lookOf(index: number): string {
     const { q, row } = this.#focus;
+    return `${q} ${index} ${index === row} ${this.#marked.includes(index)} ${this.#comments(index)} ${this.#filter}`;
+  }
+
+  #fullRows(index: number): Line[] {
+    const draw = (): Line[] => this.#rows(index, this.#block(index, this.#filter));
+    return this.#scene.memory.recent(`\0full ${this.#lookOf(index)}`, draw);
+  }
+
+  /** An option on one line. */
+  #shortRow(index: number): Line[] {
     const draw = (): Line[] => this.#rows(index, [this.#summary(index)]);
-    const isPlain = !this.#filter && index !== row && !this.#marked.includes(index) && this.#comments(index) === 0;
-    return isPlain ? this.#scene.memory.layout(`row ${q} ${index}`, draw) : draw();
+    return this.#scene.memory.recent(`\0short ${this.#lookOf(index)}`, draw);
   }
 
   #summary(index: number): string {
