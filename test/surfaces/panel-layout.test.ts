@@ -15,7 +15,7 @@ test("a simple question is as tall as its content", () => {
   const options = [{ label: "`__init__.py`", description: "Takes a **List<T>**" }, "C:\\temp\\*"];
   expect(
     openPanel({ question: "Which file?", options }, { columns: 60 }).screen(),
-  ).toBe(`── Question ────────────────────────────────────────────────
+  ).toBe(`── Which file? ─────────────────────────────────────────────
 
  Which file?
 

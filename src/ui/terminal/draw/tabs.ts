@@ -1,6 +1,5 @@
 // The panel's top border, which carries the tabs.
 import { visibleWidth } from "@earendil-works/pi-tui";
-import { givenHeader } from "../../../core/call/header.ts";
 import { plainText } from "../../../core/inline.ts";
 import type { Entry } from "../../../core/receipt.ts";
 import type { Action } from "../../../core/reduce/step.ts";
@@ -63,10 +62,7 @@ function drawTabs(scene: Scene, width: number): Line {
   const { theme, form, draft, receipt, focus } = scene;
   const header = (q: number): string => plainText(form.questions[q]?.header ?? "");
   const aside = [focus?.question.required && "required", form.title].filter(Boolean).join(" · ");
-  if (focus && form.questions.length === 1) {
-    // A derived header is the start of the question, which stands right under it.
-    return tabStrip(scene, [{ label: givenHeader(focus.question) ? header(0) : "Question" }], 0, width, aside);
-  }
+  if (form.questions.length === 1) return tabStrip(scene, [{ label: header(0) }], 0, width, aside);
   const tabs = receipt.entries.map(
     ({ kind }, q): Tab => ({
       label: clip(header(q), q === draft.tab ? 60 : 20),
