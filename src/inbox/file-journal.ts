@@ -1,15 +1,8 @@
 // A journal in a file of its own, one JSON entry a line, for a host that has no Pi session.
 import { appendFileSync, readFileSync, statSync, truncateSync } from "node:fs";
+import { attempt } from "../core/attempt.ts";
 import type { Journal } from "../store/journal.ts";
 import { hasCode, PRIVATE_FILE } from "./files.ts";
-
-function parseLine(line: string): unknown {
-  try {
-    return JSON.parse(line);
-  } catch {
-    return undefined;
-  }
-}
 
 function sizeOf(path: string): number {
   return statSync(path, { throwIfNoEntry: false })?.size ?? 0;
@@ -30,7 +23,10 @@ export function fileJournal(path: string): Journal {
     },
     read() {
       try {
-        return readFileSync(path, "utf8").split("\n").filter(Boolean).map(parseLine);
+        return readFileSync(path, "utf8")
+          .split("\n")
+          .filter(Boolean)
+          .map((line) => attempt(() => JSON.parse(line)));
       } catch (error) {
         if (hasCode(error, "ENOENT")) return [];
         throw error;

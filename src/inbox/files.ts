@@ -1,5 +1,7 @@
 // Private files that appear whole or not at all, whenever their writer is killed.
-import { linkSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { linkSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { type GenericSchema, type InferOutput, parse } from "valibot";
+import { attempt } from "../core/attempt.ts";
 import { newToken } from "./format.ts";
 
 export const PRIVATE_FILE = 0o600;
@@ -7,6 +9,14 @@ export const PRIVATE_FOLDER = 0o700;
 
 export function hasCode(error: unknown, ...codes: string[]): boolean {
   return codes.includes((error as NodeJS.ErrnoException).code ?? "");
+}
+
+/** A JSON file's content. Undefined for one that is missing, damaged or from a later version. */
+export function readStored<Schema extends GenericSchema>(
+  schema: Schema,
+  path: string,
+): InferOutput<Schema> | undefined {
+  return attempt(() => parse(schema, JSON.parse(readFileSync(path, "utf8"))));
 }
 
 function throughTemporary(path: string, text: string, flush: boolean, place: typeof linkSync): void {

@@ -52,9 +52,12 @@ export class Sessions {
   for(form: Form): Session {
     const hasAsked = (items: Item[]): boolean => findSame(items, form, { kind: "tool" }) !== undefined;
     const known = this.all.find(({ store }) => hasAsked([...store.open(), ...store.outbox()]));
-    const left = known ? undefined : rejoinFileSession(this.#options, hasAsked);
-    if (left) this.all.push(this.#attach(left, false));
-    return known ?? (left ? (this.all.at(-1) as Session) : this.all[0]);
+    if (known) return known;
+    const left = rejoinFileSession(this.#options, hasAsked);
+    if (!left) return this.all[0];
+    const rejoined = this.#attach(left, false);
+    this.all.push(rejoined);
+    return rejoined;
   }
 
   #attach(session: FileSession, isOwn: boolean): Session {

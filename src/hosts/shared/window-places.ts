@@ -1,9 +1,10 @@
 // Where each open request's page is served: one private file for each, since a session file may be shared.
 import { hash } from "node:crypto";
-import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync } from "node:fs";
+import { mkdirSync, readdirSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
 import * as v from "valibot";
-import { PRIVATE_FOLDER, replaceFile } from "../../inbox/files.ts";
+import { attempt } from "../../core/attempt.ts";
+import { PRIVATE_FOLDER, readStored, replaceFile } from "../../inbox/files.ts";
 import type { Place, Places } from "../../ui/web/server/host.ts";
 
 const LIFETIME_MS = 7 * 24 * 60 * 60 * 1000;
@@ -27,13 +28,8 @@ export class WindowPlaces implements Places {
 
   get(id: string): Place | undefined {
     const path = this.#pathOf(id);
-    try {
-      if (!existsSync(path) || !isFresh(path)) return undefined;
-      const { port, token } = v.parse(PlaceSchema, JSON.parse(readFileSync(path, "utf8")));
-      return { port, token };
-    } catch {
-      return undefined;
-    }
+    const place = attempt(() => isFresh(path)) ? readStored(PlaceSchema, path) : undefined;
+    return place && { port: place.port, token: place.token };
   }
 
   set(id: string, place: Place | undefined): void {

@@ -1,8 +1,8 @@
 // Where the inbox's page was last served, so that a notification can open it. The address holds no token.
-import { mkdirSync, readFileSync } from "node:fs";
+import { mkdirSync } from "node:fs";
 import { join } from "node:path";
 import * as v from "valibot";
-import { PRIVATE_FOLDER, replaceFile } from "../files.ts";
+import { PRIVATE_FOLDER, readStored, replaceFile } from "../files.ts";
 
 const FILE = "address.json";
 const AddressSchema = v.object({ v: v.literal(1), url: v.pipe(v.string(), v.url()) });
@@ -14,10 +14,6 @@ export function savePageAddress(data: string, url: string): void {
 
 /** The page, opened at one request if `id` is given. Undefined if it has never been served. */
 export function pageAddress(data: string, id?: string): string | undefined {
-  try {
-    const { url } = v.parse(AddressSchema, JSON.parse(readFileSync(join(data, FILE), "utf8")));
-    return new URL(id ? `#request=${id}` : "", url).href;
-  } catch {
-    return undefined;
-  }
+  const address = readStored(AddressSchema, join(data, FILE));
+  return address && URL.parse(id ? `#request=${id}` : "", address.url)?.href;
 }

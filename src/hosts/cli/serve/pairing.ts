@@ -1,11 +1,11 @@
 // Pairing codes and paired browsers. Each is one private file named by its hash, so that `serve`, `pair` and `devices`
 // need no lock, and removing the file is the whole of using a code or revoking a device.
 import { hash, randomBytes, randomInt } from "node:crypto";
-import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync, unlinkSync, utimesSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync, rmSync, statSync, unlinkSync, utimesSync } from "node:fs";
 import { join } from "node:path";
 import * as v from "valibot";
 import { CleanText } from "../../../core/types.ts";
-import { PRIVATE_FOLDER, replaceFile } from "../../../inbox/files.ts";
+import { PRIVATE_FOLDER, readStored, replaceFile } from "../../../inbox/files.ts";
 
 const CODE_MS = 5 * 60 * 1000;
 /** Without I, L, O and U, which are read as others. Twelve of these are 60 bits. */
@@ -31,16 +31,7 @@ export interface Device {
   path: string;
 }
 
-/** Undefined for a file that is missing, damaged or from a later version. */
-function read<Schema extends v.GenericSchema>(schema: Schema, path: string): v.InferOutput<Schema> | undefined {
-  try {
-    return v.parse(schema, JSON.parse(readFileSync(path, "utf8")));
-  } catch {
-    return undefined;
-  }
-}
-
-function attempt(change: () => void): boolean {
+function succeeds(change: () => void): boolean {
   try {
     change();
     return true;
@@ -50,7 +41,7 @@ function attempt(change: () => void): boolean {
 }
 
 function readDevice(path: string): Device | undefined {
-  const device = read(DeviceSchema, path);
+  const device = readStored(DeviceSchema, path);
   const usedAt = statSync(path, { throwIfNoEntry: false })?.mtime.toISOString();
   return device && usedAt ? { name: device.name, pairedAt: device.pairedAt, usedAt, path } : undefined;
 }
@@ -76,7 +67,7 @@ export class Pairing {
   /** As "K7QM-2XPD-9RTF". */
   newCode(): string {
     for (const path of this.#paths("codes")) {
-      if ((read(CodeSchema, path)?.expiresAt ?? 0) < Date.now()) rmSync(path, { force: true });
+      if ((readStored(CodeSchema, path)?.expiresAt ?? 0) < Date.now()) rmSync(path, { force: true });
     }
     const code = Array.from({ length: 12 }, () => CODE_LETTERS[randomInt(CODE_LETTERS.length)]).join("");
     this.#write("codes", code, { expiresAt: Date.now() + CODE_MS });
@@ -85,8 +76,8 @@ export class Pairing {
 
   claim(typed: string): boolean {
     const path = this.#pathOf("codes", foldCode(typed));
-    const code = read(CodeSchema, path);
-    return code !== undefined && attempt(() => unlinkSync(path)) && Date.now() <= code.expiresAt;
+    const code = readStored(CodeSchema, path);
+    return code !== undefined && succeeds(() => unlinkSync(path)) && Date.now() <= code.expiresAt;
   }
 
   addDevice(userAgent: string): { name: string; token: string } {
@@ -104,7 +95,7 @@ export class Pairing {
     const device = readDevice(this.#pathOf("devices", token));
     const now = new Date();
     if (device && now.getTime() - Date.parse(device.usedAt) > USE_PRECISION_MS)
-      attempt(() => utimesSync(device.path, now, now));
+      succeeds(() => utimesSync(device.path, now, now));
     return device?.name;
   }
 
