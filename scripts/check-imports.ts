@@ -13,7 +13,7 @@ interface Rule {
 }
 
 const SURFACE = ["core/", "store/requests.ts"];
-const HOST = ["core/", "store/", "inbox/", "secrets/", "ui/", "hosts/shared/"];
+const HOST = ["core/", "store/", "disk/", "inbox/", "secrets/", "ui/", "hosts/shared/"];
 const ANY = /^/;
 const NOT_PI = /^(?!@earendil-works\/)/;
 
@@ -22,7 +22,8 @@ const RULES: Rule[] = [
   // `core/` also runs in the page, and `store/` in any host, so neither leans on Node or Pi.
   { folder: /^core\//, sources: [], packages: /^(valibot|marked)$/ },
   { folder: /^store\//, sources: ["core/"], packages: /^valibot$/ },
-  { folder: /^(inbox|secrets)\//, sources: ["core/", "store/"], packages: NOT_PI },
+  { folder: /^disk\//, sources: ["core/"], packages: NOT_PI },
+  { folder: /^(inbox|secrets)\//, sources: ["core/", "store/", "disk/"], packages: NOT_PI },
   { folder: /^ui\/web\/page\//, sources: [...SURFACE, "ui/web/protocol.ts"], packages: /^(?!node:|@earendil-works\/)/ },
   { folder: /^ui\/web\/server\//, sources: [...SURFACE, "ui/web/protocol.ts"], packages: NOT_PI },
   { folder: /^ui\/web\/protocol\.ts$/, sources: SURFACE, packages: /^valibot$/ },

@@ -1,8 +1,9 @@
 // A journal in a file of its own, one JSON entry a line, for a host that has no Pi session.
+
 import { appendFileSync, readFileSync, statSync, truncateSync } from "node:fs";
 import { attempt } from "../core/attempt.ts";
+import { hasCode, PRIVATE_FILE } from "../disk/files.ts";
 import type { Journal } from "../store/journal.ts";
-import { hasCode, PRIVATE_FILE } from "./files.ts";
 
 function sizeOf(path: string): number {
   return statSync(path, { throwIfNoEntry: false })?.size ?? 0;

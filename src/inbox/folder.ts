@@ -1,10 +1,10 @@
 // The inbox folder: reading, writing and watching its files.
+
 import {
   chmodSync,
   existsSync,
   type FSWatcher,
   linkSync,
-  mkdirSync,
   readdirSync,
   readFileSync,
   rmSync,
@@ -15,7 +15,7 @@ import { basename, join, sep } from "node:path";
 import { safeParse } from "valibot";
 import { isObject } from "../core/json.ts";
 import { brief, errorText } from "../core/text.ts";
-import { createFile, hasCode, PRIVATE_FOLDER, replaceFile } from "./files.ts";
+import { createFile, hasCode, makePrivateFolder, PRIVATE_FOLDER, replaceFile } from "../disk/files.ts";
 import { type Content, INBOX_FORMAT, type Kind, SCHEMAS } from "./format.ts";
 
 const MAX_FILE_BYTES = 32 * 1024 * 1024;
@@ -126,7 +126,7 @@ export class Folder {
   /** Makes the folder, and keeps other users out of it. */
   ensure(): boolean {
     return this.attempt(() => {
-      mkdirSync(this.path, { recursive: true, mode: PRIVATE_FOLDER });
+      makePrivateFolder(this.path);
       const { mode } = statSync(this.path);
       if (mode & 0o077) chmodSync(this.path, mode & PRIVATE_FOLDER);
     });

@@ -1,6 +1,7 @@
 // The viewer's side of the inbox: every session's requests, behind the interface that surfaces know.
 
 import { judge } from "../core/answers.ts";
+import { Listeners } from "../core/listeners.ts";
 import type { Draft, Submitted } from "../core/types.ts";
 import { WORDS } from "../core/words.ts";
 import type { Change, Item, Requests, Submission } from "../store/requests.ts";
@@ -58,7 +59,7 @@ export class Inbox implements Requests {
   readonly #ended = new Set<string>();
   /** Requests whose reply from here awaits its verdict. They show as open until then. */
   readonly #replying = new Set<string>();
-  readonly #listeners = new Set<(change: Change) => void>();
+  readonly #listeners = new Listeners<Change>();
   #hasRead = false;
   /** While the whole folder is read, listeners hear nothing. They hear `restored` at the end. */
   #isLoading = false;
@@ -138,10 +139,6 @@ export class Inbox implements Requests {
     return this.#known().get(id)?.asker;
   }
 
-  parentOf(id: string): string | undefined {
-    return this.askerOf(id)?.parent;
-  }
-
   edit(id: string, draft: Draft): void {
     if (!this.getOpen(id)) return;
     this.#sharedDraft(id).pushSoon();
@@ -169,8 +166,7 @@ export class Inbox implements Requests {
   }
 
   subscribe(listener: (change: Change) => void): () => void {
-    this.#listeners.add(listener);
-    return () => this.#listeners.delete(listener);
+    return this.#listeners.subscribe(listener);
   }
 
   #known(): Map<string, Listing> {
@@ -241,6 +237,6 @@ export class Inbox implements Requests {
   }
 
   #emit(change: Change): void {
-    if (!this.#isLoading) for (const listener of [...this.#listeners]) listener(change);
+    if (!this.#isLoading) this.#listeners.emit(change);
   }
 }

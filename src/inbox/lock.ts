@@ -1,7 +1,8 @@
 // A lock that ends with its holder's process. Unlike one that expires by time, it is free at once after a kill -9,
 // and stays held while its holder is suspended.
+
 import { readFileSync, rmSync } from "node:fs";
-import { createFile, hasCode, replaceFile } from "./files.ts";
+import { createFile, hasCode, replaceFile } from "../disk/files.ts";
 import { isRunning, thisProcess } from "./process.ts";
 
 function holderOf(path: string): string | undefined {

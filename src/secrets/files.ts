@@ -1,11 +1,13 @@
 // A secret's value lives in one private file, for a day. Everything else carries only the file's path.
 // `data` is our folder in the agent directory.
+
 import { randomBytes } from "node:crypto";
 import { lstatSync } from "node:fs";
-import { chmod, mkdir, readdir, readFile, rm, writeFile } from "node:fs/promises";
+import { chmod, readdir, readFile, rm, writeFile } from "node:fs/promises";
 import { basename, join, resolve } from "node:path";
 import { exceeds, MAX_ANSWER_BYTES } from "../core/limits.ts";
 import { errorText } from "../core/text.ts";
+import { makePrivateFolder, PRIVATE_FILE, PRIVATE_FOLDER } from "../disk/files.ts";
 import type { SecretFiles } from "../store/secrets.ts";
 
 const LIFETIME_MS = 24 * 60 * 60 * 1000;
@@ -51,9 +53,9 @@ export async function keepSecret(data: string, entered: string): Promise<string>
   const folder = folderIn(data);
   const path = join(folder, randomBytes(6).toString("hex"));
   try {
-    await mkdir(folder, { recursive: true, mode: 0o700 });
-    await chmod(folder, 0o700);
-    await writeFile(path, value, { flag: "wx", mode: 0o600, flush: true });
+    makePrivateFolder(folder);
+    await chmod(folder, PRIVATE_FOLDER);
+    await writeFile(path, value, { flag: "wx", mode: PRIVATE_FILE, flush: true });
   } catch (error) {
     await remove(path);
     throw new Error(`The secret could not be saved in ${folder}: ${errorText(error)}`);

@@ -2,6 +2,7 @@
 
 import { judge } from "../core/answers.ts";
 import { fitsForm, withAnswer } from "../core/draft.ts";
+import { Listeners } from "../core/listeners.ts";
 import type { PendingReason } from "../core/result.ts";
 import { errorText } from "../core/text.ts";
 import type { Draft, Form, Origin, Outcome, Request, Result, Submitted } from "../core/types.ts";
@@ -53,7 +54,7 @@ export class Store implements Requests {
   readonly #inFlight = new Set<string>();
   /** Requests that the person answered with a message. The model may ask them again with more to read. */
   readonly #overtaken = new Set<string>();
-  readonly #listeners = new Set<(change: Change) => void>();
+  readonly #listeners = new Listeners<Change>();
 
   constructor(host: Omit<StoreHost, keyof typeof SYSTEM> & Partial<StoreHost>) {
     this.#host = { ...SYSTEM, ...host };
@@ -98,8 +99,7 @@ export class Store implements Requests {
   }
 
   subscribe(listener: (change: Change) => void): () => void {
-    this.#listeners.add(listener);
-    return () => this.#listeners.delete(listener);
+    return this.#listeners.subscribe(listener);
   }
 
   /**
@@ -118,7 +118,7 @@ export class Store implements Requests {
     if (onEnd) this.#waiters.add(id, onEnd);
     // An answer that crossed this call on its way to the model answers the call.
     if (same?.outcome) this.#wake(id);
-    else this.#emit({ type: same ? "waiting" : "asked", id });
+    else this.#listeners.emit({ type: same ? "waiting" : "asked", id });
     return request;
   }
 
@@ -139,7 +139,7 @@ export class Store implements Requests {
     const { request } = left;
     this.#write({ op: "asked", request, callId });
     this.#write({ op: "draft", id: request.id, draft: keptDraft(left) });
-    this.#emit({ type: "asked", id: request.id });
+    this.#listeners.emit({ type: "asked", id: request.id });
     return request;
   }
 
@@ -150,7 +150,7 @@ export class Store implements Requests {
     this.#left.set(id, item);
     this.#write({ op: "reopened", id });
     this.#write({ op: "draft", id, draft: keptDraft(item) });
-    this.#emit({ type: "asked", id });
+    this.#listeners.emit({ type: "asked", id });
   }
 
   edit(id: string, draft: Draft): void {
@@ -159,7 +159,7 @@ export class Store implements Requests {
     this.#secrets.remember(item);
     this.#items.set(id, { ...item, draft });
     this.#recorder.writeDraft(id, draft);
-    this.#emit({ type: "edited", id });
+    this.#listeners.emit({ type: "edited", id });
   }
 
   /** Writes what is unsaved to the journal. */
@@ -199,7 +199,7 @@ export class Store implements Requests {
 
   markReviewed(id: string): void {
     this.#write({ op: "reviewed", id });
-    this.#emit({ type: "reviewed", id });
+    this.#listeners.emit({ type: "reviewed", id });
   }
 
   /** Lets calls return: all, those that wait for one request, or one of those. The requests stay open. */
@@ -209,7 +209,7 @@ export class Store implements Requests {
       if (released.length === 0) continue;
       if (reason === "overtaken") this.#overtaken.add(id);
       for (const each of released) each(reason);
-      this.#emit({ type: "waiting", id });
+      this.#listeners.emit({ type: "waiting", id });
     }
   }
 
@@ -223,7 +223,7 @@ export class Store implements Requests {
     const item = this.get(id);
     if (!item?.outcome || held === (item.held ?? false)) return;
     this.#items.set(id, { ...item, held });
-    this.#emit({ type: "held", id });
+    this.#listeners.emit({ type: "held", id });
   }
 
   markInFlight(id: string): void {
@@ -271,7 +271,7 @@ export class Store implements Requests {
       const left = this.#left.get(id);
       for (const entry of left ? entriesAfterMove(item, left) : []) this.#write(entry);
     }
-    this.#emit({ type: "restored" });
+    this.#listeners.emit({ type: "restored" });
     return replayed;
   }
 
@@ -337,7 +337,7 @@ export class Store implements Requests {
 
   #announceOutcome(id: string): void {
     this.#wake(id);
-    this.#emit({ type: "settled", id });
+    this.#listeners.emit({ type: "settled", id });
   }
 
   #wake(id: string): void {
@@ -351,9 +351,5 @@ export class Store implements Requests {
     if (!item) throw new Error(`This "${entry.op}" entry does not fit its request.`);
     this.#items.set(item.request.id, item);
     this.#recorder.write(entry);
-  }
-
-  #emit(change: Change): void {
-    for (const listener of [...this.#listeners]) listener(change);
   }
 }

@@ -18,7 +18,7 @@ describe("an asker that runs", () => {
     const { id, end } = askAndWait(asker.store, formOf(DATABASE));
     const item = await first(inbox);
     expect(item.source).toEqual({ agent: "pi", cwd: "/home/me/shop", name: "checkout", running: true });
-    expect([inbox.isAwaited(item.request.id), inbox.parentOf(item.request.id)]).toEqual([true, "7_1"]);
+    expect([inbox.isAwaited(item.request.id), inbox.askerOf(item.request.id).parent]).toEqual([true, "7_1"]);
     expect(await pick(inbox, item, 1)).toEqual({ state: "sent" });
     await end;
     expect(asker.result(id).answers).toEqual([{ question: "Which database?", selected: ["SQLite"] }]);

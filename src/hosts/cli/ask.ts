@@ -9,11 +9,10 @@ import { askAndWait, resultOfWait } from "../../store/asking.ts";
 import { withContextFile } from "../shared/context-file.ts";
 import { type FileSession, openFileSession } from "../shared/file-session.ts";
 import { stayAlive } from "../shared/stay-alive.ts";
-import { type Context, jsonText, parse, UsageError, warn } from "./command.ts";
+import { type Context, END_SIGNALS, jsonText, parse, UsageError, warn } from "./command.ts";
 import { loadSettings } from "./settings.ts";
 import { readStdin } from "./stdin.ts";
 
-const SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
 const WITHDRAWN: Outcome = { status: "withdrawn", via: "script" };
 
 async function readForm(args: string[]): Promise<Form> {
@@ -31,7 +30,7 @@ async function readForm(args: string[]): Promise<Form> {
 
 /** A script that is told to stop no longer asks. After a kill -9 its request stays, for its next run to rejoin. */
 function withdrawOnSignal({ store }: FileSession, id: string): void {
-  for (const signal of SIGNALS) {
+  for (const signal of END_SIGNALS) {
     process.once(signal, () => {
       if (!store.getOpen(id)) return;
       process.exitCode = 128 + constants.signals[signal];

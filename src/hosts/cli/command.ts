@@ -1,4 +1,5 @@
 // What a subcommand is, and the ways in which one fails.
+import { once } from "node:events";
 import { type ParseArgsOptionsConfig, parseArgs } from "node:util";
 import { clean, errorText } from "../../core/text.ts";
 
@@ -12,6 +13,14 @@ export interface Context {
 
 /** A subcommand's file exports this as `run`. Any error that it throws is printed, and is exit status 1. */
 export type Run = (context: Context) => void | Promise<void>;
+
+/** The signals that tell a command to end. */
+export const END_SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
+
+/** Resolves at the first of those. */
+export function untilSignalled(): Promise<unknown> {
+  return Promise.race(END_SIGNALS.map((signal) => once(process, signal)));
+}
 
 /** The command was called wrongly: exit status 2. */
 export class UsageError extends Error {}

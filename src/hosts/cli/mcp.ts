@@ -1,7 +1,7 @@
 // Runs the MCP server on stdin and stdout.
-import { once } from "node:events";
+
 import { serveMcp } from "../mcp/server.ts";
-import { type Context, parse, UsageError, warn } from "./command.ts";
+import { type Context, parse, UsageError, untilSignalled, warn } from "./command.ts";
 import { packageRoot, version } from "./package.ts";
 import { loadSettings } from "./settings.ts";
 
@@ -15,8 +15,7 @@ export async function run({ args, agentDir, data }: Context): Promise<void> {
     throw new UsageError(`--wait must be a number of seconds from 0 to ${LONGEST_WAIT}, and is "${wait}".`);
   const settings = await loadSettings(agentDir);
   const host = { version: version(), root: packageRoot(), data, cwd: process.cwd(), settings, warn };
-  const signalled = Promise.race(["SIGINT", "SIGTERM", "SIGHUP"].map((signal) => once(process, signal)));
-  await serveMcp({ ...host, waitMs: Number(wait) * 1000 }, signalled);
+  await serveMcp({ ...host, waitMs: Number(wait) * 1000 }, untilSignalled());
   // After a signal stdin is still open, and what was written to stdout must go out first.
   process.stdout.write("", () => process.exit());
 }

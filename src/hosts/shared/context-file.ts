@@ -1,6 +1,6 @@
 // A context of the form "@PATH" shows that file, so a model need not write a plan twice.
+
 import { readFile, stat } from "node:fs/promises";
-import { homedir } from "node:os";
 import { resolve } from "node:path";
 import { referencedPath } from "../../core/call/file-reference.ts";
 import { MAX_CALL_BYTES } from "../../core/limits.ts";
@@ -8,7 +8,7 @@ import { brief, clean, errorText } from "../../core/text.ts";
 import type { Form } from "../../core/types.ts";
 import { keptValues } from "../../secrets/files.ts";
 import { masker } from "../../secrets/mask.ts";
-import { dataDir, findAgentDir } from "./paths.ts";
+import { dataDir, expandHome, findAgentDir } from "./paths.ts";
 
 const NOT_TEXT = "it is not UTF-8 text";
 const CAUSES: Record<string, string> = {
@@ -41,7 +41,7 @@ function causeOf(error: unknown, path: string): string {
 export async function withContextFile(form: Form, cwd: string, data = dataDir(findAgentDir())): Promise<Form> {
   const written = referencedPath(form.context);
   if (written === undefined) return form;
-  const path = resolve(cwd, written.replace(/^~(?=[/\\])/, homedir));
+  const path = resolve(cwd, expandHome(written));
   try {
     const text = await readText(path);
     return { ...form, context: masker(await keptValues(data))(text), contextFile: written };

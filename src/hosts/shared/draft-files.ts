@@ -1,11 +1,11 @@
 // Keeps drafts out of a journal: each open request has one private file, which every save replaces whole.
 
-import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, rmSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { attempt } from "../../core/attempt.ts";
 import { isObject } from "../../core/json.ts";
+import { writeStored } from "../../disk/files.ts";
 import type { Journal } from "../../store/journal.ts";
-import { replaceFile } from "./replace-file.ts";
 
 /** How long drafts outlast their journal's file, which may only have been moved. */
 const ORPHAN_MS = 30 * 24 * 60 * 60 * 1000;
@@ -37,8 +37,7 @@ export function withDraftFiles(journal: Journal, folder: string, file?: string):
   return {
     append(entry) {
       if (entry.op === "draft") {
-        mkdirSync(folder, { recursive: true, mode: 0o700 });
-        replaceFile(fileOf(entry.id), JSON.stringify({ ...entry, journal: file }), { mode: 0o600 });
+        writeStored(fileOf(entry.id), { ...entry, journal: file });
         if (!hasSwept) attempt(() => removeOrphans(dirname(folder)));
         hasSwept = true;
         return;

@@ -1,9 +1,10 @@
 // A session for a host that has none of Pi's: a store on a journal file, published in the inbox.
-import { mkdirSync, readdirSync, rmSync } from "node:fs";
+
+import { readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { plural } from "../../core/text.ts";
+import { makePrivateFolder } from "../../disk/files.ts";
 import { fileJournal } from "../../inbox/file-journal.ts";
-import { PRIVATE_FOLDER } from "../../inbox/files.ts";
 import type { Asker } from "../../inbox/format.ts";
 import { groupOf } from "../../inbox/group.ts";
 import { tryLock } from "../../inbox/lock.ts";
@@ -34,7 +35,7 @@ const JOURNAL = ".jsonl";
 
 function journalsIn(data: string, group: string): { folder: string; names: string[] } {
   const folder = join(data, "journals");
-  mkdirSync(folder, { recursive: true, mode: PRIVATE_FOLDER });
+  makePrivateFolder(folder);
   const files = readdirSync(folder).filter((name) => name.startsWith(group) && name.endsWith(JOURNAL));
   return { folder, names: files.map((name) => name.slice(0, -JOURNAL.length)) };
 }

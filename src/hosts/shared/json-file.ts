@@ -1,10 +1,11 @@
 // JSON files that people edit by hand, also while we change them.
-import { existsSync, readFileSync, realpathSync, rmSync, statSync } from "node:fs";
+
+import { readFileSync, rmSync, statSync } from "node:fs";
 import { mkdir } from "node:fs/promises";
 import { dirname } from "node:path";
 import type { JsonObject } from "../../core/json.ts";
+import { hasCode, replaceEditedFile } from "../../disk/files.ts";
 import { editJsonText, type JsonEdit, parseJsonText } from "./json-text.ts";
-import { replaceFile } from "./replace-file.ts";
 
 const MAX_FILE_BYTES = 16 * 1024 * 1024;
 const MAX_TRIES = 10;
@@ -18,7 +19,7 @@ export function readText(path: string): string {
     if (statSync(path).size > MAX_FILE_BYTES) throw new Error("it is over the limit of 16 MB");
     bytes = readFileSync(path);
   } catch (error) {
-    if (["ENOENT", "ENOTDIR"].includes((error as NodeJS.ErrnoException).code ?? "")) return "";
+    if (hasCode(error, "ENOENT", "ENOTDIR")) return "";
     throw error;
   }
   try {
@@ -46,10 +47,7 @@ async function tryUpdate(path: string, change: Change): Promise<boolean> {
   if (edits.length === 0) return true;
   const text = await editJsonText(before, edits);
   if (Buffer.byteLength(text) > MAX_FILE_BYTES) throw new Error("it would pass the limit of 16 MB");
-  // A link stays a link, and the file keeps its permissions.
-  const target = existsSync(path) ? realpathSync(path) : path;
-  const mode = statSync(target, { throwIfNoEntry: false })?.mode;
-  return replaceFile(target, text, { mode, flush: true }, isUnchanged);
+  return replaceEditedFile(path, text, isUnchanged);
 }
 
 /** Changes a file atomically, under a lock that other runs respect. A file that cannot be parsed is left alone. */
@@ -57,8 +55,8 @@ export async function updateJsonFile(path: string, change: Change): Promise<void
   const { default: lockfile } = await import("proper-lockfile");
   await mkdir(dirname(path), { recursive: true });
   const options = { realpath: false, onCompromised: (): void => {} };
-  const release = await lockfile.lock(path, options).catch((error: NodeJS.ErrnoException) => {
-    if (error.code !== "ELOCKED") throw error;
+  const release = await lockfile.lock(path, options).catch((error) => {
+    if (!hasCode(error, "ELOCKED")) throw error;
     return lockfile.lock(path, {
       ...options,
       retries: { retries: 300, minTimeout: 20, maxTimeout: 100, randomize: true },

@@ -1,8 +1,9 @@
 // Finds the pictures that a text names, as people type their paths and as terminals write a dropped file.
+
 import { existsSync } from "node:fs";
-import { homedir } from "node:os";
 import { posix, win32 } from "node:path";
 import { fileURLToPath } from "node:url";
+import { expandHome } from "./paths.ts";
 
 /** A quoted stretch, or a word with escapes. Only plain white space ends a word: macOS puts U+202F into names. */
 const WORD = /"([^"\n]+)"|'((?:'\\''|[^'\n])+)'|((?:\\ |[^ \t\r\n])+)/g;
@@ -24,7 +25,7 @@ function readings(word: string, cwd: string, windows: boolean): string[] {
   }
   const unescaped = windows ? name.replaceAll("\\ ", " ") : name.replaceAll("'\\''", "'").replace(/\\(.)/g, "$1");
   const { resolve } = windows ? win32 : posix;
-  return [name, unescaped].map((each) => resolve(cwd, each.replace(/^~(?=[/\\])/, homedir)));
+  return [name, unescaped].map((each) => resolve(cwd, expandHome(each)));
 }
 
 /** A bare name counts only if the file exists: "call it logo.png" attaches nothing. A path counts even if it does not. */

@@ -1,11 +1,13 @@
 // Pictures in answers: those attached on a surface, and those named by their path in any text.
+
 import { randomUUID } from "node:crypto";
 import { existsSync } from "node:fs";
-import { mkdir, readFile, stat, writeFile } from "node:fs/promises";
+import { readFile, stat, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { MAX_IMAGE_BYTES, MAX_IMAGES } from "../../core/limits.ts";
 import { clean, errorText } from "../../core/text.ts";
 import type { Answer, Result } from "../../core/types.ts";
+import { makePrivateFolder, PRIVATE_FILE } from "../../disk/files.ts";
 import { picturePaths } from "./picture-paths.ts";
 
 /** As Pi and MCP both carry one. `data` is base64. */
@@ -59,8 +61,8 @@ export async function keepPicture(data: string, content: Uint8Array, check?: Pre
     await check?.(bytes, `image/${format}`);
     const folder = join(data, "pictures");
     const path = join(folder, `${randomUUID().slice(0, 13)}.${format}`);
-    await mkdir(folder, { recursive: true, mode: 0o700 });
-    await writeFile(path, bytes, { mode: 0o600 });
+    makePrivateFolder(folder);
+    await writeFile(path, bytes, { mode: PRIVATE_FILE });
     return path;
   } catch (error) {
     throw new Error(`The picture was not attached: ${errorText(error)}.`);

@@ -1,6 +1,8 @@
 // ask.json in Pi's agent directory.
+
 import { join } from "node:path";
 import { foldKey, isObject, type JsonObject } from "../../core/json.ts";
+import { Listeners } from "../../core/listeners.ts";
 import { DEFAULTS, readSetting, type SettingKey, type Settings, type SettingsAccess } from "../../core/settings.ts";
 import { brief, errorText } from "../../core/text.ts";
 import { readJsonFile, updateJsonFile } from "./json-file.ts";
@@ -22,7 +24,7 @@ function entriesOf(file: JsonObject): { name: string; path: string[]; value: unk
 export class SettingsFile implements SettingsAccess {
   readonly path: string;
   values: Settings = DEFAULTS;
-  readonly #listeners = new Set<(key: SettingKey) => void>();
+  readonly #listeners = new Listeners<SettingKey>();
   /** Saves run in turn, so the last change is the one that stays. */
   #saving: Promise<unknown> = Promise.resolve();
 
@@ -57,13 +59,12 @@ export class SettingsFile implements SettingsAccess {
   }
 
   subscribe(listener: (key: SettingKey) => void): () => void {
-    this.#listeners.add(listener);
-    return () => this.#listeners.delete(listener);
+    return this.#listeners.subscribe(listener);
   }
 
   set(key: SettingKey, value: Settings[SettingKey]): Promise<void> {
     this.values = { ...this.values, [key]: value };
-    for (const listener of this.#listeners) listener(key);
+    this.#listeners.emit(key);
     const saved = this.#saving.then(() =>
       updateJsonFile(this.path, (file) => {
         const existing = entriesOf(file).findLast(({ name }) => name === foldKey(key));

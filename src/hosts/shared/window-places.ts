@@ -1,10 +1,11 @@
 // Where each open request's page is served: one private file for each, since a session file may be shared.
+
 import { hash } from "node:crypto";
-import { mkdirSync, readdirSync, rmSync, statSync } from "node:fs";
+import { readdirSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
 import * as v from "valibot";
 import { attempt } from "../../core/attempt.ts";
-import { PRIVATE_FOLDER, readStored, replaceFile } from "../../inbox/files.ts";
+import { readStored, writeStored } from "../../disk/files.ts";
 import type { Place, Places } from "../../ui/web/server/host.ts";
 
 const LIFETIME_MS = 7 * 24 * 60 * 60 * 1000;
@@ -35,8 +36,7 @@ export class WindowPlaces implements Places {
   set(id: string, place: Place | undefined): void {
     try {
       if (!place) return void rmSync(this.#pathOf(id), { force: true });
-      mkdirSync(this.#folder, { recursive: true, mode: PRIVATE_FOLDER });
-      replaceFile(this.#pathOf(id), JSON.stringify({ v: 1, ...place }));
+      writeStored(this.#pathOf(id), { v: 1, ...place });
       const paths = readdirSync(this.#folder).map((name) => join(this.#folder, name));
       for (const path of paths) if (!isFresh(path)) rmSync(path, { force: true });
     } catch {

@@ -1,15 +1,14 @@
 // Where the inbox's page was last served, so that a notification can open it. The address holds no token.
-import { mkdirSync } from "node:fs";
+
 import { join } from "node:path";
 import * as v from "valibot";
-import { PRIVATE_FOLDER, readStored, replaceFile } from "../files.ts";
+import { readStored, writeStored } from "../../disk/files.ts";
 
 const FILE = "address.json";
 const AddressSchema = v.object({ v: v.literal(1), url: v.pipe(v.string(), v.url()) });
 
 export function savePageAddress(data: string, url: string): void {
-  mkdirSync(data, { recursive: true, mode: PRIVATE_FOLDER });
-  replaceFile(join(data, FILE), JSON.stringify({ v: 1, url }));
+  writeStored(join(data, FILE), { v: 1, url });
 }
 
 /** The page, opened at one request if `id` is given. Undefined if it has never been served. */

@@ -1,14 +1,15 @@
 // `serve`: the inbox as a page. It holds nothing of its own, so stopping it loses nothing.
 
 import { errorText } from "../../../core/text.ts";
-import { hasCode } from "../../../inbox/files.ts";
+import { hasCode } from "../../../disk/files.ts";
 import { Inbox } from "../../../inbox/inbox.ts";
 import { pageAddress, savePageAddress } from "../../../inbox/ring/address.ts";
 import { expireSecrets } from "../../../secrets/files.ts";
 import { type InboxHost, serveInbox } from "../../../ui/web/server/inbox-site.ts";
 import type { Reach } from "../../../ui/web/server/senders.ts";
 import { pageFiles } from "../../shared/page-files.ts";
-import { type Context, print, warn } from "../command.ts";
+import { stayAlive } from "../../shared/stay-alive.ts";
+import { type Context, print, untilSignalled, warn } from "../command.ts";
 import { packageRoot } from "../package.ts";
 import { loadSettings } from "../settings.ts";
 import { printPairingLink } from "./link.ts";
@@ -46,14 +47,6 @@ function announce(port: number, { url, lan }: Reach): string {
   return first;
 }
 
-/** Resolves at Ctrl+C, or when the process is told to end. Until then it keeps the process alive. */
-function untilStopped(): Promise<void> {
-  const alive = setInterval(() => {}, 2 ** 30);
-  return new Promise<void>((resolve) => {
-    for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.once(signal, () => resolve());
-  }).finally(() => clearInterval(alive));
-}
-
 export async function run(context: Context): Promise<void> {
   const { args, data } = context;
   const { port, reach } = readOptions(args);
@@ -76,7 +69,7 @@ export async function run(context: Context): Promise<void> {
     const address = announce(server.port, reach);
     savePageAddress(data, address);
     printPairingLink(pairing, address);
-    await untilStopped();
+    await untilSignalled().finally(stayAlive());
     server.close();
   } finally {
     inbox.close();

@@ -1,11 +1,12 @@
 // Pairing codes and paired browsers. Each is one private file named by its hash, so that `serve`, `pair` and `devices`
 // need no lock, and removing the file is the whole of using a code or revoking a device.
+
 import { hash, randomBytes, randomInt } from "node:crypto";
-import { existsSync, mkdirSync, readdirSync, rmSync, statSync, unlinkSync, utimesSync } from "node:fs";
+import { existsSync, readdirSync, rmSync, statSync, unlinkSync, utimesSync } from "node:fs";
 import { join } from "node:path";
 import * as v from "valibot";
 import { CleanText } from "../../../core/types.ts";
-import { PRIVATE_FOLDER, readStored, replaceFile } from "../../../inbox/files.ts";
+import { readStored, writeStored } from "../../../disk/files.ts";
 
 const CODE_MS = 5 * 60 * 1000;
 /** Without I, L, O and U, which are read as others. Twelve of these are 60 bits. */
@@ -120,7 +121,6 @@ export class Pairing {
   }
 
   #write(kind: "codes" | "devices", secret: string, fields: object): void {
-    mkdirSync(join(this.#data, kind), { recursive: true, mode: PRIVATE_FOLDER });
-    replaceFile(this.#pathOf(kind, secret), JSON.stringify({ v: 1, ...fields }));
+    writeStored(this.#pathOf(kind, secret), { v: 1, ...fields });
   }
 }

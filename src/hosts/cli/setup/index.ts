@@ -1,11 +1,12 @@
 // setup NAME: shows a change to another program's settings, asks, and makes it.
-import { mkdirSync, statSync } from "node:fs";
+
+import { mkdirSync } from "node:fs";
 import { dirname } from "node:path";
 import { createInterface } from "node:readline/promises";
 import { createTwoFilesPatch, FILE_HEADERS_ONLY } from "diff";
 import { errorText, plural } from "../../../core/text.ts";
+import { replaceEditedFile } from "../../../disk/files.ts";
 import { readText } from "../../shared/json-file.ts";
-import { replaceFile } from "../../shared/replace-file.ts";
 import { type Context, parse, print, UsageError } from "../command.ts";
 import { SETUPS } from "./names.ts";
 import type { FileChange } from "./plan.ts";
@@ -27,8 +28,7 @@ async function isConfirmed(question: string): Promise<boolean> {
 function apply({ path, before, after }: FileChange): void {
   try {
     mkdirSync(dirname(path), { recursive: true });
-    const mode = statSync(path, { throwIfNoEntry: false })?.mode;
-    if (!replaceFile(path, after, { mode, flush: true }, () => readText(path) === before))
+    if (!replaceEditedFile(path, after, () => readText(path) === before))
       throw new Error("it was saved meanwhile, so run this again");
   } catch (error) {
     throw new Error(`${path} was left as it is: ${errorText(error)}.`);

@@ -1,8 +1,9 @@
 // Where Pi keeps the packages that its user settings name.
+
 import { existsSync, readFileSync } from "node:fs";
-import { homedir } from "node:os";
 import { join, resolve } from "node:path";
 import { isObject, type JsonObject } from "../../../core/json.ts";
+import { expandHome } from "../../shared/paths.ts";
 
 function folderOf(source: string, agentDir: string): string {
   const npmName = /^npm:(@?[^@]+)/.exec(source)?.[1];
@@ -10,7 +11,7 @@ function folderOf(source: string, agentDir: string): string {
   const git = /^(?:git:|(?=\w+:\/\/))(?:\w+:\/\/)?(?:[^@/]+@)?([^:/]+)(?::\d+)?[:/]([^@#]+?)(?:\.git)?(?:[@#].*)?$/;
   const [, host, path] = git.exec(source) ?? [];
   if (host && path) return join(agentDir, "git", host, path);
-  return resolve(agentDir, source.replace(/^~(?=[/\\])/, homedir));
+  return resolve(agentDir, expandHome(source));
 }
 
 /** The folders of the installed packages, by the name in their package.json. */

@@ -1,20 +1,11 @@
 // The requests that this Pi's surfaces show: the session's own, its subagents', and one that was chosen in /inbox.
+
 import type { SessionStartEvent } from "@earendil-works/pi-coding-agent";
+import { Listeners } from "../../../core/listeners.ts";
 import type { Draft, Submitted } from "../../../core/types.ts";
 import type { Change, Item, Requests, Submission } from "../../../store/requests.ts";
 import type { Runtime } from "../runtime.ts";
 import type { Viewer } from "./viewer.ts";
-
-type Listener = (change: Change) => void;
-
-function listen(listeners: Set<Listener>, listener: Listener): () => void {
-  listeners.add(listener);
-  return () => listeners.delete(listener);
-}
-
-function emit(listeners: Set<Listener>, change: Change): void {
-  for (const listener of [...listeners]) listener(change);
-}
 
 export class Queue implements Requests {
   /** For windows, which go on with their request when it has left the queue but is still open in the inbox. */
@@ -25,20 +16,20 @@ export class Queue implements Requests {
     isAwaited: (id) => this.isAwaited(id),
     edit: (id, draft) => this.edit(id, draft),
     submit: (id, submission) => this.submit(id, submission),
-    subscribe: (listener) => listen(this.#windowListeners, listener),
+    subscribe: (listener) => this.#windowListeners.subscribe(listener),
   };
   readonly #runtime: Runtime;
-  readonly #listeners = new Set<Listener>();
-  readonly #windowListeners = new Set<Listener>();
-  readonly #onElsewhere = new Set<() => void>();
+  readonly #listeners = new Listeners<Change>();
+  readonly #windowListeners = new Listeners<Change>();
+  readonly #onElsewhere = new Listeners();
   #loading?: Promise<Viewer | undefined>;
   #viewer?: Viewer;
 
   constructor(runtime: Runtime) {
     this.#runtime = runtime;
     runtime.store.subscribe((change) => {
-      emit(this.#listeners, change);
-      emit(this.#windowListeners, change);
+      this.#listeners.emit(change);
+      this.#windowListeners.emit(change);
     });
   }
 
@@ -52,12 +43,10 @@ export class Queue implements Requests {
     this.#loading ??= import("./viewer.ts").then(({ Viewer }) => {
       if (this.#runtime.isOver) return undefined;
       this.#viewer = new Viewer(this.#runtime, {
-        onGuest: (change) => emit(this.#listeners, change),
-        onElsewhere: () => {
-          for (const listener of this.#onElsewhere) listener();
-        },
+        onGuest: (change) => this.#listeners.emit(change),
+        onElsewhere: () => this.#onElsewhere.emit(),
       });
-      this.#viewer.inbox.subscribe((change) => emit(this.#windowListeners, change));
+      this.#viewer.inbox.subscribe((change) => this.#windowListeners.emit(change));
       this.#viewer.start();
       return this.#viewer;
     });
@@ -70,7 +59,7 @@ export class Queue implements Requests {
   }
 
   onElsewhere(listener: () => void): void {
-    this.#onElsewhere.add(listener);
+    this.#onElsewhere.subscribe(listener);
   }
 
   /** The open requests of this session and of its subagents. */
@@ -108,8 +97,8 @@ export class Queue implements Requests {
     return (store.get(id) || !this.#viewer ? store : this.#viewer).submit(id, submission);
   }
 
-  subscribe(listener: Listener): () => void {
-    return listen(this.#listeners, listener);
+  subscribe(listener: (change: Change) => void): () => void {
+    return this.#listeners.subscribe(listener);
   }
 
   #holder(id: string): Requests {

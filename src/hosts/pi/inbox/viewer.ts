@@ -87,7 +87,7 @@ export class Viewer {
   /** From when a subagent of this Pi begins to wait, for as long as it runs: until then an answer still reaches it. */
   isFromSubagent(id: string): boolean {
     const { inbox } = this;
-    if (inbox.parentOf(id) !== thisProcess()) return false;
+    if (inbox.askerOf(id)?.parent !== thisProcess()) return false;
     return inbox.isAwaited(id) || (this.#guests.has(id) && inbox.get(id)?.source?.running === true);
   }
 

@@ -1,6 +1,7 @@
 // One request, as the page has it: the shared draft with this page's changes on top, and what became of it.
 
 import { MAX_IMAGE_BYTES } from "../../../../core/limits.ts";
+import { Listeners } from "../../../../core/listeners.ts";
 import { diffDrafts } from "../../../../core/patch.ts";
 import type { Source } from "../../../../core/source.ts";
 import { errorText } from "../../../../core/text.ts";
@@ -11,7 +12,6 @@ import { call, callForJson, IS_NATIVE, post, Unpaired, Unreachable } from "./api
 import { type Ending, endingOf } from "./ending.ts";
 import { type Copy, caughtUp } from "./local-draft.ts";
 import type { SharedLook } from "./look.ts";
-import { Observable } from "./observable.ts";
 import { Poller } from "./poller.ts";
 import { newSender } from "./send.ts";
 import { Stash } from "./stash.ts";
@@ -29,7 +29,7 @@ export class Gone extends Error {
   }
 }
 
-export class Connection extends Observable {
+export class Connection extends Listeners {
   readonly form: Form;
   readonly title: string;
   /** The project and the agent, or Pi and its session. */
@@ -78,7 +78,7 @@ export class Connection extends Observable {
       isUnsaved: () => this.#isUnsaved,
       message: () => this.#message(),
       receive: (update) => this.#receive(update),
-      changed: () => this.changed(),
+      changed: () => this.emit(),
     });
     this.#receive(first);
     addEventListener("pagehide", () => {
@@ -123,7 +123,7 @@ export class Connection extends Observable {
       this.#stash.put(this.#copy);
     }, STASH_AFTER_MS);
     if (this.online) this.#poller.hurry();
-    this.changed();
+    this.emit();
   }
 
   /** Sends the draft as it is now. Never rejects, and never tries again by itself. A second call joins the first. */

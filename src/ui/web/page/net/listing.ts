@@ -1,8 +1,8 @@
 // The inbox's requests, as the list shows them.
+import { Listeners } from "../../../../core/listeners.ts";
 import type { Entry, Listing, Paired } from "../../protocol.ts";
 import { post } from "./api.ts";
 import type { SharedLook } from "./look.ts";
-import { Observable } from "./observable.ts";
 import { Poller } from "./poller.ts";
 import { deviceToken } from "./send.ts";
 
@@ -11,7 +11,7 @@ export async function pair(code: string): Promise<void> {
   deviceToken.set((await post<Paired>("pair", { code })).token);
 }
 
-export class LiveListing extends Observable {
+export class LiveListing extends Listeners {
   /** Undefined until the first reply. */
   entries?: Entry[];
   readonly #poller: Poller<Listing>;
@@ -24,7 +24,7 @@ export class LiveListing extends Observable {
       receive: ({ entries }) => {
         this.entries = entries;
       },
-      changed: () => this.changed(),
+      changed: () => this.emit(),
     });
   }
 

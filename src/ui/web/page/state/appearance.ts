@@ -1,8 +1,8 @@
 // Applies the theme, palette, animation and zoom to the document, and fits it to the screen.
+import { Listeners } from "../../../../core/listeners.ts";
 import { ZOOM } from "../../../../core/settings.ts";
 import type { Look } from "../../protocol.ts";
 import type { SharedLook } from "../net/look.ts";
-import { Observable } from "../net/observable.ts";
 
 const ZOOM_STEP = 10;
 /** Below this width there is no room for two panes. */
@@ -20,7 +20,7 @@ function fitAboveKeyboard(viewport: VisualViewport): void {
   root.style.setProperty("--top", isPinched ? null : `${viewport.offsetTop}px`);
 }
 
-export class Appearance extends Observable {
+export class Appearance extends Listeners {
   /** Whether the page is one scrolling column. */
   isNarrow = false;
   readonly #shared: SharedLook;
@@ -64,6 +64,6 @@ export class Appearance extends Observable {
     root.style.setProperty("--zoom", String(this.look["window.zoom"] / 100));
     this.isNarrow = root.clientWidth < NARROW_REM * Number.parseFloat(getComputedStyle(root).fontSize);
     root.toggleAttribute("data-narrow", this.isNarrow);
-    this.changed();
+    this.emit();
   }
 }

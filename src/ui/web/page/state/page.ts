@@ -1,13 +1,14 @@
 // One request on the page: hands actions to the reducer, carries out their effects, and keeps the keyboard with the draft.
+
 import { Answering } from "../../../../core/answering.ts";
 import { exceeds, MAX_ANSWER_BYTES } from "../../../../core/limits.ts";
+import { Listeners } from "../../../../core/listeners.ts";
 import type { Action } from "../../../../core/reduce/step.ts";
 import { errorText } from "../../../../core/text.ts";
 import type { Draft, Form } from "../../../../core/types.ts";
 import type { Look } from "../../protocol.ts";
 import { IS_NATIVE } from "../net/api.ts";
 import type { Connection } from "../net/connection.ts";
-import { Observable } from "../net/observable.ts";
 import { type Appearance, IS_TOUCH } from "./appearance.ts";
 import { isGuarded } from "./guard.ts";
 import { Pictures } from "./pictures.ts";
@@ -26,7 +27,7 @@ interface View {
   remark?: string;
 }
 
-export class Page extends Observable {
+export class Page extends Listeners {
   readonly connection: Connection;
   readonly appearance: Appearance;
   readonly answering: Answering;
@@ -54,7 +55,7 @@ export class Page extends Observable {
       edit: (draft) => connection.edit(draft),
       submit: (intent) => connection.submit(intent),
       keepSecret: (value) => connection.keepSecret(value),
-      changed: () => this.changed(),
+      changed: () => this.emit(),
     });
   }
 
@@ -77,7 +78,7 @@ export class Page extends Observable {
 
   show(change: View = {}): void {
     this.view = { ...this.view, ...change };
-    this.changed();
+    this.emit();
   }
 
   /** Returns whether the key behind the action is left to the text box that has the cursor. */
@@ -124,7 +125,7 @@ export class Page extends Observable {
   /** Brings the keyboard back to the draft's focus. */
   refocus(): void {
     if (this.#drawn) this.#drawn = { ...this.#drawn, place: "" };
-    this.changed();
+    this.emit();
   }
 
   /** Puts the request away. It stays open, with its draft. */
