@@ -31,9 +31,20 @@ const PENDING = {
 };
 export type PendingReason = keyof typeof PENDING;
 
-export function pendingResult(id: string, reason: PendingReason, extra: Partial<Result> = {}): Result {
+/** It names a context file that is not shown too, so that the model can mend the path at once. */
+export function pendingResult(
+  { id, contextError }: Request,
+  reason: PendingReason,
+  extra: Partial<Result> = {},
+): Result {
   const ways = `asking the same again joins this request, and {"withdraw":"${id}"} takes it back.`;
-  return { status: "pending", id, ...extra, next: `${PENDING[reason]}; ${ways}` };
+  return {
+    status: "pending",
+    id,
+    ...extra,
+    ...(contextError && { contextError }),
+    next: `${PENDING[reason]}; ${ways}`,
+  };
 }
 
 function toAnswer(question: Question, { kind, picks, text, images, secret, prefilled, note }: Entry): Answer {
@@ -152,6 +163,16 @@ export function answerText(answer: Answer): string {
   if (answer.unanswered) return "left to the model";
   const { skipped, assumed, selected, text, secret, images } = answer;
   return [skipped && "skipped", assumed, selected, text, secret, images].flat().filter(Boolean).join(", ");
+}
+
+/** What follows an answer that the person did not simply choose or type. */
+export function answerRemark({ assumed, prefilled, secret }: Answer): string {
+  return assumed ? " (assumed)" : prefilled ? " (guess)" : secret ? " (secret)" : "";
+}
+
+/** As "plan.md, lines 12-14". */
+export function commentPlace({ on, lines }: SentComment): string {
+  return `${on}, ${lines.includes("-") ? "lines" : "line"} ${lines}`;
 }
 
 /** What the person typed that the model was not sent. */

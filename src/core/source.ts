@@ -1,14 +1,7 @@
 // Who asked, where that is another session, and where the answer came from.
-import { brief } from "./text.ts";
 
-export interface Source {
-  /** "pi", "subagent", "script", or an MCP client's name. */
-  agent: string;
-  cwd: string;
-  /** The session's or the subagent's name. */
-  name?: string;
-  running: boolean;
-}
+import { brief } from "./text.ts";
+import type { Source } from "./types.ts";
 
 export function projectOf({ cwd }: Pick<Source, "cwd">): string {
   return brief(cwd.split(/[/\\]/).findLast(Boolean) ?? cwd, 60);

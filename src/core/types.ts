@@ -177,6 +177,17 @@ export const SubmittedSchema = v.variant("state", [
 ]);
 export type Submitted = v.InferOutput<typeof SubmittedSchema>;
 
+/** Who asked, where that is another session. */
+export const SourceSchema = v.object({
+  /** "pi", "subagent", "script", or an MCP client's name. */
+  agent: CleanText,
+  cwd: CleanText,
+  /** The session's or the subagent's name. */
+  name: v.optional(CleanText),
+  running: v.boolean(),
+});
+export type Source = v.InferOutput<typeof SourceSchema>;
+
 /** A comment as the model reads it. */
 export interface SentComment {
   /** "context", the file's path, or the label of the option whose preview it is. */

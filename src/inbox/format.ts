@@ -1,4 +1,5 @@
 // The files of the inbox folder. Each is JSON with a version `v`, and is named STEM.KIND. docs/inbox.md lists them.
+
 import * as v from "valibot";
 import {
   CleanText,
@@ -8,6 +9,7 @@ import {
   type Outcome,
   OutcomeSchema,
   RequestSchema,
+  SourceSchema,
 } from "../core/types.ts";
 
 export const INBOX_FORMAT = 1;
@@ -15,9 +17,7 @@ export const INBOX_FORMAT = 1;
 const AskerSchema = v.object({
   /** The same for every process that opens this session. */
   session: v.string(),
-  agent: CleanText,
-  cwd: CleanText,
-  name: v.optional(CleanText),
+  ...v.omit(SourceSchema, ["running"]).entries,
   /** The file that holds the journal. Without one, a request ends with its process. */
   file: v.optional(v.string()),
   /** The command that starts the session again. */
@@ -78,7 +78,7 @@ export type Ending = v.InferOutput<typeof EndingSchema>;
 /** What a subagent assumed, on the way to its parent. */
 const AssumptionsSchema = v.object({
   request: RequestSchema,
-  source: v.object({ agent: CleanText, cwd: CleanText, name: v.optional(CleanText) }),
+  source: v.omit(SourceSchema, ["running"]),
 });
 export type Assumptions = v.InferOutput<typeof AssumptionsSchema>;
 

@@ -1,8 +1,10 @@
 // One request as a viewer finds it in the folder.
+
 import { existsSync } from "node:fs";
-import { emptyDraft, fitsForm } from "../core/draft.ts";
+import { fitsForm } from "../core/draft.ts";
 import type { Outcome, Request } from "../core/types.ts";
 import type { Item } from "../store/requests.ts";
+import { newItem } from "../store/requests.ts";
 import type { Folder } from "./folder.ts";
 import { type Asker, type Entry, idOf, type Kind, outcomeOf } from "./format.ts";
 
@@ -29,9 +31,8 @@ const VANISHED: Outcome = { status: "withdrawn", via: "session" };
 /** A request never changes, and surfaces cache by its identity, so an earlier reading's is kept. */
 function itemOf(stem: string, asked: { request: Request; asker: Asker }, running: boolean, earlier?: Listing): Item {
   const { agent, cwd, name } = asked.asker;
-  const request = earlier?.item.request ?? { ...asked.request, id: idOf(stem) };
-  const draft = earlier?.item.draft ?? emptyDraft(request);
-  return { request, draft, callIds: [], delivered: false, reviewed: false, source: { agent, cwd, name, running } };
+  const item = newItem(earlier?.item.request ?? { ...asked.request, id: idOf(stem) });
+  return { ...item, draft: earlier?.item.draft ?? item.draft, source: { agent, cwd, name, running } };
 }
 
 export function canComeBack({ file }: Asker): boolean {

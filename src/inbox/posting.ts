@@ -129,7 +129,7 @@ export class Posting {
     if (!folder.write(this.stem, "done", ending) && won) folder.link(this.stem, "reply", "taken");
     folder.remove(this.stem, "open", "reply", "draft");
     if (!reply || won || !fitsForm(request, reply.draft)) return;
-    const late = endingText(request, outcomeOf(reply), reply.draft);
+    const late = endingText(request, reply.draft, outcomeOf(reply));
     warn(`An answer to “${brief(request.questions[0]?.question ?? "", 80)}” came too late, and was not sent. ${late}`);
   }
 

@@ -1,9 +1,9 @@
 // The asker's side of the inbox: keeps the folder in step with one session's store.
 
-import { emptyDraft } from "../core/draft.ts";
 import type { Settings } from "../core/settings.ts";
 import { clean } from "../core/text.ts";
-import type { Change, Item } from "../store/requests.ts";
+import type { Change } from "../store/requests.ts";
+import { newItem } from "../store/requests.ts";
 import type { Store } from "../store/store.ts";
 import { Folder, RECOVERY_MS } from "./folder.ts";
 import { type Asker, type Entry, type Kind, newToken } from "./format.ts";
@@ -189,8 +189,7 @@ export class Publisher {
   #takeOver(stem: string, { request, rung }: Pick<Entry, "request" | "rung">): void {
     const { store } = this.#owner;
     const { id } = request;
-    const gone: Item = { request, draft: emptyDraft(request), callIds: [], delivered: false, reviewed: false };
-    const posting = new Posting(this.#owner, stem, store.get(id) ?? gone, rung);
+    const posting = new Posting(this.#owner, stem, store.get(id) ?? newItem(request), rung);
     this.#foreign.delete(id);
     if (store.getOpen(id) && !this.#postings.has(id)) {
       this.#post(posting, id);

@@ -16,7 +16,7 @@ const LOOK_EVERY_MS = 250;
 
 /** Why a request that has an outcome takes no other. */
 export function tooLate({ request, draft, outcome, queued }: Item): Submitted {
-  const how = outcome ? ` ${endingText(request, outcome, outcome.replacement ?? draft)}` : "";
+  const how = outcome ? ` ${endingText(request, draft, outcome)}` : "";
   return { state: "refused", message: `${queued ? "An answer is already queued." : WORDS.notOpen}${how}` };
 }
 

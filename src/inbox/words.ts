@@ -1,11 +1,14 @@
 // How the inbox's requests are described, in Pi and by the command.
+
 import { headline } from "../core/background.ts";
+import { unansweredText } from "../core/endings.ts";
 import { plainText } from "../core/inline.ts";
 import { answersOf, answerText, unsentTexts } from "../core/result.ts";
 import { placeText } from "../core/source.ts";
 import { brief } from "../core/text.ts";
 import type { Draft, Form, Outcome } from "../core/types.ts";
 import type { Item } from "../store/requests.ts";
+import { sentDraft } from "../store/requests.ts";
 
 /** A request in one line of plain text: its title or first question, and how many more questions it has. */
 export function summaryOf(form: Form): string {
@@ -20,33 +23,25 @@ export function stateText({ outcome, queued, source }: Item, isAwaited: boolean)
   return source?.running ? "open" : "not running";
 }
 
-export const HELD = "The agent was stopped, so it hears this with your next message to it.";
-
-export function queuedText(resume: string | undefined): string {
-  return resume ? `The agent hears it when you run: ${resume}` : "The agent hears it when it next runs.";
-}
-
 /** What was sent and from where, for whoever comes second. */
-export function endingText(form: Form, outcome: Outcome, draft: Draft): string {
-  const place = placeText(outcome.via);
+export function endingText(form: Form, draft: Draft, outcome: Outcome): string {
+  const { status, via } = outcome;
+  const place = placeText(via);
   const answers = answersOf(form, draft, outcome).flatMap((answer) => (answer ? answerText(answer) : []));
   const said = brief(answers.join("; "), 400);
-  switch (outcome.status) {
+  switch (status) {
     case "answered":
     case "skipped":
       return `Answered from ${place}: ${said}`;
     case "clarify":
-      return `Asked back from ${place}: ${brief(draft.askBack, 400)}`;
+      return `Asked back from ${place}: ${brief(sentDraft({ draft, outcome }).askBack, 400)}`;
     case "cancelled":
       return `Dismissed from ${place}.`;
     case "assumed":
-      return `The agent went on without an answer: ${said}`;
+      return `${unansweredText({ status, via })}: ${said}`;
     case "handed":
-      return "Answered in the agent's chat.";
     case "withdrawn":
-      return outcome.via === "nobody"
-        ? "The agent went on with its guesses. The other questions stay in the inbox."
-        : "The agent no longer asks this.";
+      return `${unansweredText({ status, via })}.`;
   }
 }
 

@@ -1,13 +1,14 @@
 // What a call of the tool does to a store, in any host.
+
 import { pendingResult, resultOf } from "../core/result.ts";
 import type { Settings } from "../core/settings.ts";
 import { brief } from "../core/text.ts";
-import type { Form, Outcome, Result } from "../core/types.ts";
+import type { Form, Outcome, Request, Result } from "../core/types.ts";
 import type { Store } from "./store.ts";
 import type { WaitEnd } from "./waiters.ts";
 
 interface Wait {
-  id: string;
+  request: Request;
   end: Promise<WaitEnd>;
 }
 
@@ -19,16 +20,18 @@ export function waitsForAnswer(policy: Settings["wait"], wanted: boolean): boole
 /** Asks, or joins the same request, and waits. An abort ends this wait as "interrupted", and never the request. */
 export function askAndWait(store: Store, form: Form, callId?: string, signal?: AbortSignal): Wait {
   const { promise, resolve } = Promise.withResolvers<WaitEnd>();
-  const { id } = store.ask(form, { callId, onEnd: resolve });
-  const detach = (): void => store.release("interrupted", id, resolve);
+  const request = store.ask(form, { callId, onEnd: resolve });
+  const detach = (): void => store.release("interrupted", request.id, resolve);
   if (signal?.aborted) detach();
   signal?.addEventListener("abort", detach);
-  return { id, end: promise.finally(() => signal?.removeEventListener("abort", detach)) };
+  return { request, end: promise.finally(() => signal?.removeEventListener("abort", detach)) };
 }
 
 /** What the call returns when its wait has ended. */
-export function resultOfWait(id: string, end: WaitEnd): Result {
-  return typeof end === "string" ? pendingResult(id, end) : resultOf(end.request, end.draft, end.outcome as Outcome);
+export function resultOfWait(request: Request, end: WaitEnd): Result {
+  return typeof end === "string"
+    ? pendingResult(request, end)
+    : resultOf(end.request, end.draft, end.outcome as Outcome);
 }
 
 /** Takes a request back. If there is none to take, a call that asks nothing else (`isAlone`) throws the cause. */

@@ -1,14 +1,16 @@
 // Requests follow the branch, but what the person entered follows the request, also to another branch or a fork.
+
 import { hasEntries } from "../core/draft.ts";
 import type { Draft, Form } from "../core/types.ts";
 import { isForModel } from "./audience.ts";
 import type { Entry } from "./journal.ts";
 import { UNRECORDED } from "./replay.ts";
 import type { Item } from "./requests.ts";
+import { sentDraft } from "./requests.ts";
 
 /** What a reopened request starts from: the person's own draft, or else the answers that were sent. */
-export function keptDraft({ draft, outcome }: Item): Draft {
-  return hasEntries(draft) ? draft : (outcome?.replacement ?? draft);
+export function keptDraft(item: Item): Draft {
+  return hasEntries(item.draft) ? item.draft : sentDraft(item);
 }
 
 /** The entries that bring a request on the new branch up to date. `left` is how it stood on the old one. */

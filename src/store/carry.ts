@@ -1,4 +1,5 @@
 // How one asking relates to another of the same questions.
+
 import { givenHeader } from "../core/call/header.ts";
 import { BLANK_ANSWER, emptyDraft } from "../core/draft.ts";
 import { distinctLabels } from "../core/labels.ts";
@@ -6,6 +7,7 @@ import { entryOf, isDone, isOwnWords, withSearch } from "../core/receipt.ts";
 import { isSearchable, searchOptions } from "../core/search.ts";
 import type { AnswerDraft, Draft, Form, Passage, Question } from "../core/types.ts";
 import type { Item } from "./requests.ts";
+import { sentDraft } from "./requests.ts";
 
 function fingerprint(form: Form): string {
   return JSON.stringify(
@@ -81,8 +83,9 @@ function carried(old: Question, answer: AnswerDraft, question: Question, isSame:
 }
 
 /** What the person left in an earlier asking, laid over the model's new questions. */
-export function carryOver({ request, draft: local, outcome }: Item, form: Form): Draft {
-  const draft = outcome?.replacement ?? local;
+export function carryOver(earlier: Item, form: Form): Draft {
+  const { request, outcome } = earlier;
+  const draft = sentDraft(earlier);
   const unchanged = hasSameQuestions(form, request);
   const isLone = form.questions.length === 1 && request.questions.length === 1;
   const answers = form.questions.map((question, position) => {

@@ -1,11 +1,13 @@
 // What was asked on the branch and how it stands now, corrections included: one decision for each question.
+
 import { BLANK_ANSWER, emptyDraft } from "../core/draft.ts";
 import { entryOf } from "../core/receipt.ts";
-import { answersOf, answerText, resultOf } from "../core/result.ts";
+import { answerRemark, answersOf, answerText, commentPlace, resultOf } from "../core/result.ts";
 import { oneLine } from "../core/text.ts";
-import type { Answer, AnswerDraft, Draft, Form, Origin, Question, SentComment } from "../core/types.ts";
+import type { Answer, AnswerDraft, Draft, Form, Origin, Question } from "../core/types.ts";
 import { WORDS } from "../core/words.ts";
 import type { Item } from "./requests.ts";
+import { sentDraft } from "./requests.ts";
 
 export interface Decision {
   item: Item;
@@ -18,11 +20,6 @@ export interface Decision {
   draft: AnswerDraft;
   /** What went with the request as a whole. Its last decision carries it. */
   remarks: string[];
-}
-
-/** As "plan.md, lines 12-14". */
-export function commentPlace({ on, lines }: SentComment): string {
-  return `${on}, ${lines.includes("-") ? "lines" : "line"} ${lines}`;
 }
 
 function remarksOf({ request, draft, outcome }: Item): string[] {
@@ -38,7 +35,7 @@ function decide(item: Item): Decision[] {
   const answers = outcome ? answersOf(request, item.draft, outcome) : [];
   return request.questions.map((question, q) => {
     const answer = answers[q];
-    const draft = (outcome?.replacement ?? item.draft).answers[q] ?? BLANK_ANSWER;
+    const draft = sentDraft(item).answers[q] ?? BLANK_ANSWER;
     let state: Decision["state"] = answer?.skipped ? "skipped" : answer ? "answered" : "unanswered";
     if (!outcome) state = "waiting";
     else if (outcome.status === "assumed") state = item.reviewed ? "confirmed" : "assumed";
@@ -73,7 +70,7 @@ export function decisionText({ state, answer, item }: Decision): string {
     return state === "waiting" ? "waiting" : item.outcome?.status === "handed" ? "answered in chat" : "not answered";
   if (state === "assumed" || state === "confirmed")
     return `${answerText(answer)} (assumed${state === "confirmed" ? ", confirmed" : ""})`;
-  return answerText(answer) + (answer.prefilled ? " (guess)" : answer.secret ? " (secret)" : "");
+  return answerText(answer) + answerRemark(answer);
 }
 
 /** The lines under a decision. */

@@ -1,11 +1,14 @@
 // From journal entries to requests. The live store applies its own entries here too.
+
 import { safeParse } from "valibot";
-import { emptyDraft, fitsForm } from "../core/draft.ts";
+import { fitsForm } from "../core/draft.ts";
 import { isObject } from "../core/json.ts";
+import { plural } from "../core/text.ts";
 import type { Outcome } from "../core/types.ts";
 import { Format1 } from "./format-1.ts";
 import { type Entry, EntrySchema, FORMAT, idOf } from "./journal.ts";
 import type { Item } from "./requests.ts";
+import { newItem } from "./requests.ts";
 
 export interface Replay {
   items: Map<string, Item>;
@@ -21,7 +24,7 @@ export const UNRECORDED: Outcome = { status: "handed", via: "unrecorded" };
 export function applyEntry(item: Item | undefined, entry: Entry): Item | undefined {
   if (entry.op === "asked") {
     const { request, callId } = entry;
-    return { request, draft: emptyDraft(request), callIds: callId ? [callId] : [], delivered: false, reviewed: false };
+    return { ...newItem(request), callIds: callId ? [callId] : [] };
   }
   if (!item) return undefined;
   switch (entry.op) {
@@ -43,6 +46,16 @@ export function applyEntry(item: Item | undefined, entry: Entry): Item | undefin
     case "reviewed":
       return { ...item, reviewed: true };
   }
+}
+
+/** The message for a journal that was not read whole. `where` names it. */
+export function passedOverText({ damaged, newer }: Replay, where: string): string | undefined {
+  const causes = [
+    damaged > 0 && `${damaged} damaged`,
+    newer > 0 && `${newer} from a later version of pi-ask-anywhere`,
+  ].filter(Boolean);
+  if (causes.length === 0) return undefined;
+  return `Passed over ${plural(damaged + newer, "ask_user record")} in ${where} (${causes.join(", ")}). The rest loaded.`;
 }
 
 export function replay(stored: readonly unknown[]): Replay {

@@ -1,6 +1,7 @@
 // Requests as surfaces and observers see them. A surface cannot tell a session's store from the inbox.
-import type { Source } from "../core/source.ts";
-import type { Draft, Intent, Outcome, Request, Submitted } from "../core/types.ts";
+
+import { emptyDraft } from "../core/draft.ts";
+import type { Draft, Intent, Outcome, Request, Source, Submitted } from "../core/types.ts";
 
 /** A request and what has become of it. Items are snapshots: a change makes a new one. */
 export interface Item {
@@ -19,6 +20,16 @@ export interface Item {
   readonly source?: Source;
   /** Set while `outcome` is an answer that its asker has yet to take. `resume` is the command that makes it. */
   readonly queued?: { resume?: string };
+}
+
+/** A request that has just been asked. */
+export function newItem(request: Request): Item {
+  return { request, draft: emptyDraft(request), callIds: [], delivered: false, reviewed: false };
+}
+
+/** The draft that the outcome was made from, or else the shared one. */
+export function sentDraft({ draft, outcome }: Pick<Item, "draft" | "outcome">): Draft {
+  return outcome?.replacement ?? draft;
 }
 
 export type Change =

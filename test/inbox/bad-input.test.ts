@@ -191,7 +191,10 @@ describe("an inbox that cannot be written", () => {
     writeFileSync(box.folder, "");
     const asker = box.session();
     for (const question of ["One?", "Two?"]) {
-      const { id, end } = askAndWait(asker.store, formOf({ ...DATABASE, question }));
+      const {
+        request: { id },
+        end,
+      } = askAndWait(asker.store, formOf({ ...DATABASE, question }));
       expect(asker.publisher.isPublished(id)).toBe(false);
       await pick(asker.store, asker.store.get(id), 1, "terminal");
       expect((await end).outcome.status).toBe("answered");

@@ -15,7 +15,7 @@ const KEY = { question: "The API key?", secret: true };
 function asked(call, options = {}) {
   const box = machine();
   const asker = box.session(options);
-  const own = askAndWait(asker.store, formOf(call)).id;
+  const own = askAndWait(asker.store, formOf(call)).request.id;
   const id = box.viewer().open()[0].request.id;
   return { box, asker, own, id, result: () => asker.result(own) };
 }

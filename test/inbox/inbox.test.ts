@@ -15,7 +15,10 @@ describe("an asker that runs", () => {
     const changes = [];
     inbox.subscribe(({ type }) => changes.push(type));
     const asker = box.session({ name: "checkout", parent: "7_1" });
-    const { id, end } = askAndWait(asker.store, formOf(DATABASE));
+    const {
+      request: { id },
+      end,
+    } = askAndWait(asker.store, formOf(DATABASE));
     const item = await first(inbox);
     expect(item.source).toEqual({ agent: "pi", cwd: "/home/me/shop", name: "checkout", running: true });
     expect([inbox.isAwaited(item.request.id), inbox.askerOf(item.request.id).parent]).toEqual([true, "7_1"]);
@@ -101,7 +104,7 @@ describe("an asker that runs", () => {
   test("nobody is told sent while the journal cannot take the answer", async () => {
     const box = machine();
     const asker = box.session();
-    const { id } = askAndWait(asker.store, formOf(DATABASE));
+    const { id } = askAndWait(asker.store, formOf(DATABASE)).request;
     const inbox = box.viewer();
     asker.disk.isFull = true;
     let submitted: unknown;
@@ -119,7 +122,7 @@ describe("an asker that does not run", () => {
   test("an answer is queued with the command that resumes, and is taken on resume", async () => {
     const box = machine();
     const asker = box.session();
-    const { id } = askAndWait(asker.store, formOf(DATABASE));
+    const { id } = askAndWait(asker.store, formOf(DATABASE)).request;
     await asker.publisher.close();
     const inbox = box.viewer();
     const item = await first(inbox);

@@ -27,7 +27,10 @@ test("waits for a request, answers it in the panel, and waits for more", async (
   const terminal = await start(box, ["sh", "-c", '"$@"; echo "Status $?"; read line', "sh", process.execPath, BIN]);
   await terminal.sees(EMPTY);
   const asker = box.session({ name: "checkout" });
-  const { id, end } = askAndWait(asker.store, formOf(DATABASE));
+  const {
+    request: { id },
+    end,
+  } = askAndWait(asker.store, formOf(DATABASE));
   await terminal.sees("· waiting");
   expect(await open(terminal, "Which database?")).toContain("From shop · pi checkout");
   terminal.type("2\r");

@@ -60,9 +60,9 @@ describe("the shared draft", () => {
   test("a page that comes late is told how the request ended", async () => {
     const { page, store, id } = await show(NAME);
     store.settle(id, { status: "withdrawn", via: "model" });
-    await page.getByText("The model took this question back").waitFor();
+    await page.getByText("The agent no longer asks this").waitFor();
     await page.reload();
-    await page.getByText("The model took this question back").waitFor();
+    await page.getByText("The agent no longer asks this").waitFor();
   });
 });
 

@@ -69,7 +69,7 @@ describe("the end", () => {
   test("gives way to the question when that is reopened", async () => {
     const { page, store, id, sent } = await show(DATABASE);
     store.settle(id, { status: "withdrawn", via: "model" });
-    await title(page, "The model took this question back");
+    await title(page, "The agent no longer asks this");
     store.reopen(id);
     await title(page, DATABASE.question);
     await armed(page);

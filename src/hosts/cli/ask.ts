@@ -42,7 +42,8 @@ function withdrawOnSignal({ store }: FileSession, id: string): void {
 async function waitAndPrint(session: FileSession, form: Form): Promise<void> {
   const { store, publisher } = session;
   const rejoins = store.open().length > 0;
-  const { id, end } = askAndWait(store, form);
+  const { request, end } = askAndWait(store, form);
+  const { id } = request;
   if (store.getOpen(id) && !publisher.isPublished(id)) {
     // A request of an earlier run stays, since an answer to it may be queued.
     if (!rejoins) store.settle(id, WITHDRAWN);
@@ -52,7 +53,7 @@ async function waitAndPrint(session: FileSession, form: Form): Promise<void> {
   if (store.getOpen(id) && process.stderr.isTTY)
     warn("Waiting. Answer with ask-anywhere in another terminal, or with /inbox in Pi.");
   const letExit = stayAlive();
-  const result = resultOfWait(id, await end);
+  const result = resultOfWait(request, await end);
   letExit();
   const failure = await new Promise((resolve) => process.stdout.write(`${jsonText(result)}\n`, resolve));
   if (failure) throw new Error("The result could not be printed. It is kept, and the same call prints it.");

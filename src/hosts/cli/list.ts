@@ -1,7 +1,7 @@
 import { ageText } from "../../core/age.ts";
 import { distinctLabels } from "../../core/labels.ts";
-import type { Source } from "../../core/source.ts";
 import { sourceText } from "../../core/source.ts";
+import type { Source } from "../../core/types.ts";
 import { Inbox } from "../../inbox/inbox.ts";
 import { stateText, summaryOf } from "../../inbox/words.ts";
 import type { Item } from "../../store/requests.ts";

@@ -1,9 +1,9 @@
 // What the commands that name one request share.
 
+import { HELD, queuedText } from "../../core/endings.ts";
 import { brief } from "../../core/text.ts";
 import type { Submitted } from "../../core/types.ts";
 import type { Inbox } from "../../inbox/inbox.ts";
-import { HELD, queuedText } from "../../inbox/words.ts";
 import type { Item } from "../../store/requests.ts";
 import { print, UsageError } from "./command.ts";
 

@@ -1,17 +1,18 @@
 // Prints one request whole. What an agent wrote is indented, so it cannot pass for one of our own lines.
 
 import { ageText } from "../../core/age.ts";
+import { HELD, queuedText } from "../../core/endings.ts";
 import { distinctLabels } from "../../core/labels.ts";
 import { type Entry, entryText, isDone, receiptOf } from "../../core/receipt.ts";
-import { commentsOf } from "../../core/result.ts";
-import type { Source } from "../../core/source.ts";
+import { commentPlace, commentsOf } from "../../core/result.ts";
 import { sourceText } from "../../core/source.ts";
 import { oneLine } from "../../core/text.ts";
-import type { Draft, Question, Request } from "../../core/types.ts";
+import type { Draft, Question, Request, Source } from "../../core/types.ts";
 import { WORDS } from "../../core/words.ts";
 import { Inbox } from "../../inbox/inbox.ts";
-import { endingText, HELD, queuedText, stateText } from "../../inbox/words.ts";
+import { endingText, stateText } from "../../inbox/words.ts";
 import type { Item } from "../../store/requests.ts";
+import { sentDraft } from "../../store/requests.ts";
 import { type Context, parse, print, warn } from "./command.ts";
 import { findRequest } from "./request.ts";
 
@@ -72,8 +73,8 @@ function draftSections(request: Request, draft: Draft, heading: string): Line[] 
     ),
     section(
       "Comments",
-      ...commentsOf(request, draft).map(({ on, lines, quote, text }) =>
-        section(`On ${oneLine(on)}, ${lines.includes("-") ? "lines" : "line"} ${lines}:`, indented(quote, "> "), text),
+      ...commentsOf(request, draft).map((comment) =>
+        section(`On ${oneLine(commentPlace(comment))}:`, indented(comment.quote, "> "), comment.text),
       ),
     ),
   ];
@@ -82,7 +83,7 @@ function draftSections(request: Request, draft: Draft, heading: string): Line[] 
 export function requestText(item: Item, isAwaited: boolean): string {
   const { request, outcome, queued } = item;
   const source = item.source as Source;
-  const draft = outcome?.replacement ?? item.draft;
+  const draft = sentDraft(item);
   const about = [request.id, stateText(item, isAwaited), `asked ${ageText(request.askedAt)} ago`, sourceText(source)];
   return joined(
     [
@@ -94,7 +95,7 @@ export function requestText(item: Item, isAwaited: boolean): string {
       section("Visual (HTML, which the window and ask-anywhere serve draw)", request.html),
       ...request.questions.map(questionText),
       ...draftSections(request, draft, outcome ? "Entered" : "Draft"),
-      outcome && endingText(request, outcome, draft),
+      outcome && endingText(request, draft, outcome),
       item.held && HELD,
       queued && queuedText(queued.resume),
     ],

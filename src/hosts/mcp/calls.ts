@@ -1,10 +1,11 @@
 // A call of the tool from an MCP client. Nothing can wake that client's model, so every answer goes in a call's result.
+
 import { isBlank } from "../../core/call/fields.ts";
 import { type Call, readCall } from "../../core/call/read.ts";
 import { isObject } from "../../core/json.ts";
 import { pendingResult, withId } from "../../core/result.ts";
 import { errorText } from "../../core/text.ts";
-import type { Form, Result } from "../../core/types.ts";
+import type { Form, Request, Result } from "../../core/types.ts";
 import { expireSecrets } from "../../secrets/files.ts";
 import { askAndWait, resultOfWait, waitsForAnswer, withdraw } from "../../store/asking.ts";
 import type { Item } from "../../store/requests.ts";
@@ -84,8 +85,7 @@ export class Calls {
     const form = await withContextFile(call.form, cwd, data);
     const session = sessions.for(form);
     const waits = waitsForAnswer(settings.values.wait, call.wait);
-    const [result] = await this.#wait([{ session, form }], waits, exchange);
-    return [{ ...(result as Result), ...(form.contextError && { contextError: form.contextError }) }];
+    return this.#wait([{ session, form }], waits, exchange);
   }
 
   /** With nothing to fetch, the call is refused like any that has no question. */
@@ -113,13 +113,13 @@ export class Calls {
     stop.abort();
     clearTimeout(timer);
     clearInterval(heartbeat);
-    const resultOf = (session: Session, id: string, end: WaitEnd): Result => {
-      session.adopt(id);
+    const resultOf = (session: Session, request: Request, end: WaitEnd): Result => {
+      session.adopt(request.id);
       return typeof end === "string"
-        ? pendingResult(id, "unfetched")
+        ? pendingResult(request, "unfetched")
         : this.#handOver({ session, item: end }, exchange);
     };
-    return Promise.all(asked.map(async ({ session, id, end }) => resultOf(session, id, await end)));
+    return Promise.all(asked.map(async ({ session, request, end }) => resultOf(session, request, await end)));
   }
 
   /** The outcome counts as delivered only when the client has taken the result. Otherwise it is owed again. */
@@ -127,7 +127,7 @@ export class Calls {
     const { id } = item.request;
     store.markInFlight(id);
     exchange.onReceipt((isTaken) => (isTaken ? store.markDelivered(id) : store.markOwed(id)));
-    return resultOfWait(id, item);
+    return resultOfWait(item.request, item);
   }
 
   async #pack(sent: Result): Promise<object[]> {

@@ -94,8 +94,7 @@ function trueResult(store: Store, { id, timestamp, requestId }: DanglingCall): M
   const item = typeof requestId === "string" ? store.get(requestId) : undefined;
   if (!item) return [];
   const { request, draft, outcome } = item;
-  const result =
-    outcome && !isForModel(item) ? resultOf(request, draft, outcome) : pendingResult(request.id, "crashed");
+  const result = outcome && !isForModel(item) ? resultOf(request, draft, outcome) : pendingResult(request, "crashed");
   const content = [{ type: "text" as const, text: JSON.stringify(result) }];
   return [{ role: "toolResult", toolCallId: id, toolName: TOOL_NAME, content, isError: false, timestamp }];
 }

@@ -79,12 +79,12 @@ async function askNobody(
     await outlets.file.add(request);
   } catch (error) {
     runtime.tell(`${PENDING_FILE} cannot be written: ${errorText(error)}. Run "pi -c" to answer.`, "warning");
-    return pendingResult(request.id, "unfiled", { ...answers, questions: filed.questions.map(questionAsText) });
+    return pendingResult(request, "unfiled", { ...answers, questions: filed.questions.map(questionAsText) });
   }
   runtime.tell(
     `${plural(count, "question")} saved to ${PENDING_FILE}. Fill in "answer" and run: pi -c -p "go on". Or run "pi -c" to answer in the terminal.`,
   );
-  return pendingResult(request.id, "filed", answers);
+  return pendingResult(request, "filed", answers);
 }
 
 /** A call with `wait: false` waits too, since the run would be over before a later answer came. */
@@ -102,10 +102,10 @@ export async function askHeadless(
     if (!patience) tell(`“${brief(headline(form), 200)}” waits for your answer: /inbox in Pi, or ask-anywhere.`);
   };
   const { publishing } = outlets;
-  const { id, end } = await waitInInbox({ store, publishing, form, callId, signal, patience, onPublished });
+  const { request, end } = await waitInInbox({ store, publishing, form, callId, signal, patience, onPublished });
   // Nobody resumes a subagent that was stopped, so its question goes with it.
-  if (patience && end === "interrupted" && !runtime.isOver) store.settle(id, STOPPED);
-  const item = store.get(id);
-  if (item?.outcome) return resultOfWait(id, item);
-  return end ? resultOfWait(id, end) : askNobody(runtime, outlets, form, callId, item);
+  if (patience && end === "interrupted" && !runtime.isOver) store.settle(request.id, STOPPED);
+  const item = store.get(request.id);
+  if (item?.outcome) return resultOfWait(request, item);
+  return end ? resultOfWait(request, end) : askNobody(runtime, outlets, form, callId, item);
 }

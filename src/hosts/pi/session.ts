@@ -1,4 +1,5 @@
 // One running Pi session: connects its events to the store, the surfaces and the courier.
+
 import { setTimeout as pause } from "node:timers/promises";
 import type {
   InputEvent,
@@ -6,8 +7,7 @@ import type {
   SessionShutdownEvent,
   SessionStartEvent,
 } from "@earendil-works/pi-coding-agent";
-import { TOOL_NAME } from "../../core/declaration.ts";
-import { plural } from "../../core/text.ts";
+import { passedOverText } from "../../store/replay.ts";
 import { offerToAnswerAgain } from "./answer-again.ts";
 import { registerCommands } from "./commands/index.ts";
 import { hasStartupPrompt } from "./compat.ts";
@@ -102,18 +102,11 @@ export class Session {
   async #restore(parent: unknown[] = []): Promise<void> {
     const { store, tell } = this.#runtime;
     this.#findDangling();
-    const { damaged, newer } = store.restore(parent);
+    const warning = passedOverText(store.restore(parent), "this session");
     if (!this.#runtime.isHeadless) await reopenLastCalls(this.#runtime, this.#dangling);
-    if (damaged + newer === 0 || this.#hasWarned) return;
+    if (!warning || this.#hasWarned) return;
     this.#hasWarned = true;
-    const causes = [
-      damaged > 0 && `${damaged} damaged`,
-      newer > 0 && `${newer} from a later version of pi-ask-anywhere`,
-    ];
-    tell(
-      `Passed over ${plural(damaged + newer, `${TOOL_NAME} record`)} in this session (${causes.filter(Boolean).join(", ")}). The rest loaded.`,
-      "warning",
-    );
+    tell(warning, "warning");
   }
 
   #listen(): void {

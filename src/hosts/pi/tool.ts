@@ -25,9 +25,9 @@ async function ask(
   waits: boolean,
   signal?: AbortSignal,
 ): Promise<Result> {
-  if (!waits) return pendingResult(store.ask(form, { callId }).id, "later");
-  const { id, end } = askAndWait(store, form, callId, signal);
-  return resultOfWait(id, await end);
+  if (!waits) return pendingResult(store.ask(form, { callId }), "later");
+  const { request, end } = askAndWait(store, form, callId, signal);
+  return resultOfWait(request, await end);
 }
 
 export function askTool(runtime: Runtime, outlets: Outlets): ToolDefinition {
@@ -53,9 +53,7 @@ export function askTool(runtime: Runtime, outlets: Outlets): ToolDefinition {
       let result = id === undefined ? undefined : withdraw(runtime.store, id, !form);
       if (form && runtime.isHeadless) result = await askHeadless(runtime, outlets, form, callId, signal);
       else if (form) result = await ask(runtime, form, callId, waits, signal);
-      // A result that is still pending names it too, so that the model can mend the path at once.
-      const { contextError } = form ?? {};
-      return withPictures(runtime, { ...(result as Result), ...(contextError && { contextError }) });
+      return withPictures(runtime, result as Result);
     },
   };
 }

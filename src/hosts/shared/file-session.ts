@@ -2,7 +2,6 @@
 
 import { readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { plural } from "../../core/text.ts";
 import { makePrivateFolder } from "../../disk/files.ts";
 import { fileJournal } from "../../inbox/file-journal.ts";
 import type { Asker } from "../../inbox/format.ts";
@@ -11,7 +10,7 @@ import { tryLock } from "../../inbox/lock.ts";
 import { Publisher, type PublisherOptions } from "../../inbox/publisher.ts";
 import { secretsIn } from "../../secrets/files.ts";
 import { isForModel } from "../../store/audience.ts";
-import { replay } from "../../store/replay.ts";
+import { passedOverText, replay } from "../../store/replay.ts";
 import type { Item } from "../../store/requests.ts";
 import { Store } from "../../store/store.ts";
 import { withDraftFiles } from "./draft-files.ts";
@@ -83,9 +82,9 @@ function tryOpen(
   const file = join(folder, name + JOURNAL);
   const drafts = join(folder, `${name}.drafts`);
   const store = new Store({ journal: withDraftFiles(fileJournal(file), drafts), secrets: secretsIn(data), warn });
-  const { damaged, newer } = store.restore();
-  if (damaged > 0) warn(`Passed over ${plural(damaged, "damaged record")} in ${file}.`);
-  if (newer > 0) warn(`Passed over ${plural(newer, "record")} from a later version of pi-ask-anywhere in ${file}.`);
+  const restored = store.restore();
+  const warning = passedOverText(restored, file);
+  if (warning) warn(warning);
   const publisher = new Publisher({ ...options, store, asker: { ...asker, session: name, file } });
   publisher.start();
   return {
@@ -95,7 +94,8 @@ function tryOpen(
       store.close();
       const ringing = publisher.close();
       const isDone = !store.all().some(isUnfinished);
-      if (isDone && newer === 0) for (const path of [drafts, file]) rmSync(path, { recursive: true, force: true });
+      if (isDone && restored.newer === 0)
+        for (const path of [drafts, file]) rmSync(path, { recursive: true, force: true });
       release();
       await ringing;
     },

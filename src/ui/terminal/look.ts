@@ -23,3 +23,8 @@ export interface Bindings {
   matches(data: string, id: Keybinding): boolean;
   getKeys(id: Keybinding): string[];
 }
+
+/** The key that a hint names for a binding. Empty if it has none. */
+export function keyOf(bindings: Bindings, id: Keybinding): string {
+  return (bindings.getKeys(id)[0] ?? "").replace(/^escape$/, "esc");
+}

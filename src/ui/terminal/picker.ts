@@ -1,4 +1,5 @@
 // A searchable list to choose from, drawn as Pi's own selectors are.
+
 import {
   type Component,
   fuzzyMatch,
@@ -8,7 +9,9 @@ import {
   truncateToWidth,
   visibleWidth,
 } from "@earendil-works/pi-tui";
+import { drawHint } from "./draw/lines.ts";
 import type { Bindings, Theme } from "./look.ts";
+import { keyOf } from "./look.ts";
 
 /** Plain text, one line each. */
 export interface Row {
@@ -98,8 +101,7 @@ export class Picker<Value> implements Component {
     const theme = this.#theme;
     const { title, shortcut, empty } = this.#list;
     const border = [theme.fg("border", "─".repeat(Math.max(1, width)))];
-    const hint = (key: Keybinding, does: string): string =>
-      `${theme.fg("dim", this.#keys.getKeys(key)[0] ?? "")} ${theme.fg("muted", does)}`;
+    const hint = (key: Keybinding, does: string): string => drawHint(theme, [keyOf(this.#keys, key), does]);
     const hints = [
       hint("tui.select.confirm", "open"),
       ...(shortcut ? [hint(shortcut.key, shortcut.does)] : []),

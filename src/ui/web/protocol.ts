@@ -5,9 +5,10 @@
 //
 // Every reply names the page's build in its `x-ask-anywhere` header. A page of another build reloads, so neither side
 // needs to understand an older one.
+
 import * as v from "valibot";
 import { SETTINGS, type Settings } from "../../core/settings.ts";
-import { DraftSchema, FormSchema, Index, IntentSchema, OutcomeSchema } from "../../core/types.ts";
+import { DraftSchema, FormSchema, Index, IntentSchema, OutcomeSchema, SourceSchema } from "../../core/types.ts";
 
 /** The settings that a page may change. */
 const APPEARANCE_KEYS = ["window.theme", "window.palette", "window.animation", "window.zoom"] as const;
@@ -62,13 +63,6 @@ const WatchedSchema = v.object({
   crowded: v.boolean(),
 });
 export type Watched = v.InferOutput<typeof WatchedSchema>;
-
-const SourceSchema = v.object({
-  agent: v.string(),
-  cwd: v.string(),
-  name: v.optional(v.string()),
-  running: v.boolean(),
-});
 
 const IntroSchema = v.object({
   form: FormSchema,

@@ -1,12 +1,14 @@
 // The list of requests or one request's panel, under a log of what came of each.
+
 import { CombinedAutocompleteProvider, type Component, Container, Text, type TUI } from "@earendil-works/pi-tui";
+import { HELD, queuedText } from "../../../core/endings.ts";
 import type { Settings } from "../../../core/settings.ts";
-import { type Source, sourceText } from "../../../core/source.ts";
+import { sourceText } from "../../../core/source.ts";
 import { clean } from "../../../core/text.ts";
-import type { Outcome, Submitted } from "../../../core/types.ts";
+import type { Outcome, Source, Submitted } from "../../../core/types.ts";
 import { Inbox } from "../../../inbox/inbox.ts";
 import { inListOrder, rowOf } from "../../../inbox/rows.ts";
-import { endingText, HELD, queuedText, summaryOf, unsentLines } from "../../../inbox/words.ts";
+import { endingText, summaryOf, unsentLines } from "../../../inbox/words.ts";
 import { keepSecret } from "../../../secrets/files.ts";
 import { type Change, following, type Item } from "../../../store/requests.ts";
 import type { Bindings, Color } from "../../../ui/terminal/look.ts";
@@ -172,7 +174,7 @@ export class InboxScreen {
     this.#say(
       "warning",
       `${sourceText(source as Source)}: ${summaryOf(request)}`,
-      endingText(request, outcome as Outcome, outcome?.replacement ?? draft),
+      endingText(request, draft, outcome as Outcome),
       ...(queued && !source?.running ? [`That is queued. ${queuedText(queued.resume)}`] : []),
       ...unsentLines({ request, draft, outcome }),
     );

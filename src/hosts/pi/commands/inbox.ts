@@ -1,6 +1,6 @@
 // /inbox
+import { queuedText } from "../../../core/endings.ts";
 import { inListOrder, rowOf } from "../../../inbox/rows.ts";
-import { queuedText } from "../../../inbox/words.ts";
 import type { Item } from "../../../store/requests.ts";
 import type { Front, Runtime } from "../runtime.ts";
 import { pick } from "./picker.ts";

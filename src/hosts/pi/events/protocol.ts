@@ -1,4 +1,5 @@
 // A request and its outcome in the words of the pi-ask v1 events. docs/integrations.md describes them.
+
 import { background } from "../../../core/background.ts";
 import type { JsonObject } from "../../../core/json.ts";
 import { distinctLabels } from "../../../core/labels.ts";
@@ -7,6 +8,7 @@ import { clip } from "../../../core/text.ts";
 import type { Question, Request } from "../../../core/types.ts";
 import { SECRET_ELSEWHERE } from "../../../core/written.ts";
 import type { Item } from "../../../store/requests.ts";
+import { sentDraft } from "../../../store/requests.ts";
 
 /** Ovis drops a whole card that has a longer text. */
 const LONGEST = 12_000;
@@ -50,9 +52,10 @@ export function startedQuestions(request: Request): JsonObject[] {
 }
 
 /** For a request that is still open, the result says only that this opening of it is over. */
-export function completedResult({ request, draft: local, outcome }: Item): JsonObject {
-  const draft = outcome?.replacement ?? local;
-  const sent = outcome ? answersOf(request, local, outcome) : [];
+export function completedResult(item: Item): JsonObject {
+  const { request, outcome } = item;
+  const draft = sentDraft(item);
+  const sent = outcome ? answersOf(request, draft, outcome) : [];
   const answers: Record<string, JsonObject> = {};
   request.questions.forEach((question, index) => {
     const { selected, text, secret, note } = sent[index] ?? {};
@@ -73,7 +76,7 @@ export function completedResult({ request, draft: local, outcome }: Item): JsonO
   });
   const questions = request.questions.map(summary);
   const status = outcome?.status;
-  const { comments, about } = outcome ? resultOf(request, local, outcome) : {};
+  const { comments, about } = outcome ? resultOf(request, draft, outcome) : {};
   const result = {
     title: request.title,
     cancelled: status !== "answered" && status !== "skipped",

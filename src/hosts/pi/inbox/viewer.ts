@@ -1,15 +1,16 @@
 // The inbox as a Pi with an interface follows it. A guest is another session's request that this Pi's surfaces show:
 // one that a subagent waits on, or one that the person chose.
+
 import type { SessionStartEvent } from "@earendil-works/pi-coding-agent";
-import type { Source } from "../../../core/source.ts";
+import { HELD, queuedText } from "../../../core/endings.ts";
 import { sourceText } from "../../../core/source.ts";
 import { plural } from "../../../core/text.ts";
-import type { Submitted } from "../../../core/types.ts";
+import type { Source, Submitted } from "../../../core/types.ts";
 import { takeAssumptions } from "../../../inbox/assumptions.ts";
 import type { Assumptions } from "../../../inbox/format.ts";
 import { Inbox } from "../../../inbox/inbox.ts";
 import { thisProcess } from "../../../inbox/process.ts";
-import { endingText, HELD, queuedText, summaryOf, unsentLines } from "../../../inbox/words.ts";
+import { endingText, summaryOf, unsentLines } from "../../../inbox/words.ts";
 import type { Change, Item, Submission } from "../../../store/requests.ts";
 import type { Runtime } from "../runtime.ts";
 import { becomeParent } from "./parent.ts";
@@ -163,7 +164,7 @@ export class Viewer {
   /** Another session's request has no row in this transcript, so what was typed for it is shown here. */
   #tellEnding({ request, draft, outcome, source }: Item): void {
     const how = outcome
-      ? endingText(request, outcome, outcome.replacement ?? draft)
+      ? endingText(request, draft, outcome)
       : "The agent no longer waits, and /inbox keeps the question.";
     const lines = unsentLines({ request, draft, outcome });
     const text = [`${sourceText(source as Source)}: “${summaryOf(request)}” ${how}`, ...lines].join("\n");

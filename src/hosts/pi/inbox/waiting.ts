@@ -1,6 +1,6 @@
 // A run without an interface waiting for someone to answer in the inbox.
 
-import type { Form } from "../../../core/types.ts";
+import type { Form, Request } from "../../../core/types.ts";
 import { whenEnded } from "../../../inbox/process.ts";
 import { askAndWait } from "../../../store/asking.ts";
 import type { Store } from "../../../store/store.ts";
@@ -46,16 +46,17 @@ interface InboxCall {
 }
 
 /** Without `end`, nobody answered in time or the inbox cannot be used, and the request is still open. */
-export async function waitInInbox(call: InboxCall): Promise<{ id: string; end?: WaitEnd }> {
+export async function waitInInbox(call: InboxCall): Promise<{ request: Request; end?: WaitEnd }> {
   const { store, publishing, form, callId, signal, patience } = call;
   const publisher = await publishing.publisher();
   const unanswered = new AbortController();
-  const { id, end } = askAndWait(
+  const { request, end } = askAndWait(
     store,
     form,
     callId,
     AbortSignal.any([unanswered.signal, ...(signal ? [signal] : [])]),
   );
+  const { id } = request;
   const giveUp = (): void => {
     // A reply whose file event is still on its way came in time.
     publisher.takeReplies();
@@ -65,5 +66,5 @@ export async function waitInInbox(call: InboxCall): Promise<{ id: string; end?: 
   if (publisher.isPublished(id)) call.onPublished();
   else giveUp();
   const ended = await end.finally(stop);
-  return unanswered.signal.aborted ? { id } : { id, end: ended };
+  return unanswered.signal.aborted ? { request } : { request, end: ended };
 }

@@ -1,14 +1,14 @@
 // The lines of an outcome in the transcript: a few when compact, and everything when expanded.
+
 import { highlightCode, type Theme, type ThemeColor } from "@earendil-works/pi-coding-agent";
 import { visualWords } from "../../../core/background.ts";
 import type { Block } from "../../../core/document/blocks.ts";
 import { contextBlocks, lineBlocks, markdownBlocks, previewBlocks } from "../../../core/document/index.ts";
 import { plainText } from "../../../core/inline.ts";
-import { answersOf, answerText, unsentTexts } from "../../../core/result.ts";
+import { answerRemark, answersOf, answerText, commentPlace, unsentTexts } from "../../../core/result.ts";
 import { placeText } from "../../../core/source.ts";
 import { brief, clean, plural } from "../../../core/text.ts";
 import type { Answer, Question, Result } from "../../../core/types.ts";
-import { commentPlace } from "../../../store/decisions.ts";
 import type { Item } from "../../../store/requests.ts";
 import { cut, inline, wrap } from "../../../ui/terminal/draw/lines.ts";
 import { blockParts } from "../../../ui/terminal/markdown/document.ts";
@@ -42,10 +42,6 @@ function heading({ result, item, theme }: OutcomeRow): string {
   return theme.fg(color, `${mark} ${named}`) + place;
 }
 
-function remark(answer: Answer): string {
-  return answer.assumed ? " (assumed)" : answer.prefilled ? " (guess)" : answer.secret ? " (secret)" : "";
-}
-
 function noteLabel({ status }: Result): string {
   return status === "clarify" ? "You asked" : "Note";
 }
@@ -75,7 +71,7 @@ export function compactLines(row: OutcomeRow, expandHint: string): string[] {
     return line(
       name,
       was ? `${answerText(was)} → ${text}` : text,
-      remark(answer) + (answer.note ? ` · ${brief(answer.note, width)}` : ""),
+      answerRemark(answer) + (answer.note ? ` · ${brief(answer.note, width)}` : ""),
     );
   });
   const comments = (result.comments ?? []).map((comment) => line(`On ${commentPlace(comment)}`, comment.text));
@@ -110,7 +106,10 @@ function answerLines(row: OutcomeRow, answer: Answer | undefined): string[] {
   const { theme } = row;
   if (!answer) return [];
   return [
-    ...indented(row, `${theme.fg("success", "→")} ${clean(answerText(answer))}${theme.fg("dim", remark(answer))}`),
+    ...indented(
+      row,
+      `${theme.fg("success", "→")} ${clean(answerText(answer))}${theme.fg("dim", answerRemark(answer))}`,
+    ),
     ...(answer.note ? indented(row, `${theme.fg("muted", "Note:")} ${clean(answer.note)}`) : []),
   ];
 }

@@ -1,12 +1,13 @@
 // The key hints under the panel, the most useful first.
+
 import { type Keybinding, visibleWidth } from "@earendil-works/pi-tui";
 import type { Focus } from "../../../core/focus.ts";
 import { OWN_ROW, SKIP_ROW } from "../../../core/rows.ts";
 import { WORDS } from "../../../core/words.ts";
+import { keyOf } from "../look.ts";
 import { CANCEL_KEY } from "../own-keys.ts";
+import { drawHint, type Hint } from "./lines.ts";
 import type { Scene } from "./scene.ts";
-
-type Hint = [keys: string, does: string] | false;
 
 function enterDoes({ form, receipt }: Scene, { q, question, answer, row }: Focus): string {
   const { text, unsent, secret, images } = receipt.entries[q] ?? {};
@@ -18,11 +19,11 @@ function enterDoes({ form, receipt }: Scene, { q, question, answer, row }: Focus
   return row >= 0 && !question.multiple ? "pick" : "next";
 }
 
-function hintsFor(scene: Scene, overflows: boolean): Hint[] {
+function hintsFor(scene: Scene, overflows: boolean): (Hint | false)[] {
   const { bindings, keys, form, focus, field } = scene;
-  const key = (id: Keybinding): string => (bindings.getKeys(id)[0] ?? "").replace(/^escape$/, "esc");
+  const key = (id: Keybinding): string => keyOf(bindings, id);
   const [back, submit] = [key("tui.select.cancel"), key("tui.input.submit")];
-  const editing: Hint[] = [
+  const editing: (Hint | false)[] = [
     [key("tui.input.newLine"), "newline"],
     [key("app.editor.external"), "editor"],
   ];
@@ -51,20 +52,20 @@ function hintsFor(scene: Scene, overflows: boolean): Hint[] {
   ];
 }
 
-function layOut({ theme, width }: Scene, hints: [string, string][]): string[] {
+function layOut({ theme, width }: Scene, hints: Hint[]): string[] {
   const lines: string[][] = [[], []];
   let [line, used] = [0, 0];
   for (const [keys, does] of hints) {
     const size = visibleWidth(keys + does) + 3;
     if (used > 0 && used + size > width + 2) [line, used] = [line + 1, 0];
     used += size;
-    lines[line]?.push(`${theme.fg("dim", keys)} ${theme.fg("muted", does)}`);
+    lines[line]?.push(drawHint(theme, [keys, does]));
   }
   return lines.map((each) => each.join("  ")).filter(Boolean);
 }
 
 /** Up to two lines of whole hints. */
 export function hintLines(scene: Scene, overflows: boolean): string[] {
-  const hints = hintsFor(scene, overflows).filter((hint): hint is [string, string] => hint && hint[0] !== "");
+  const hints = hintsFor(scene, overflows).filter((hint): hint is Hint => hint && hint[0] !== "");
   return scene.memory.layout(`hints ${hints.join()}`, () => layOut(scene, hints));
 }

@@ -28,6 +28,13 @@ export function clipLines(theme: Theme, lines: string[], height: number, width: 
   ];
 }
 
+/** A key and what it does. A list of hints has `false` for those that do not apply. */
+export type Hint = [keys: string, does: string];
+
+export function drawHint(theme: Theme, [keys, does]: Hint): string {
+  return `${theme.fg("dim", keys)} ${theme.fg("muted", does)}`;
+}
+
 function paint(theme: Theme, text: string, style: Span["style"], color: Color): string {
   const painted = theme.fg(style === "code" ? "mdCode" : style === "link" ? "mdLink" : color, text);
   if (style === "bold") return theme.bold(painted);

@@ -1,9 +1,9 @@
 // What drawing starts from, and what it gives back.
+
 import type { Focus } from "../../../core/focus.ts";
 import type { Receipt } from "../../../core/receipt.ts";
 import type { Action } from "../../../core/reduce/step.ts";
-import type { Source } from "../../../core/source.ts";
-import type { Draft, FieldName, Form } from "../../../core/types.ts";
+import type { Draft, FieldName, Form, Source } from "../../../core/types.ts";
 import type { Field } from "../field.ts";
 import type { Bindings, Look, Theme } from "../look.ts";
 import type { OwnKeys } from "../own-keys.ts";

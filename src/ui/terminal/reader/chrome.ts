@@ -1,8 +1,8 @@
 // The lines above and below the reader's text.
-import { visibleWidth } from "@earendil-works/pi-tui";
-import type { Theme } from "../look.ts";
 
-export type Hint = [keys: string, does: string] | false;
+import { visibleWidth } from "@earendil-works/pi-tui";
+import { drawHint, type Hint } from "../draw/lines.ts";
+import type { Theme } from "../look.ts";
 
 /** The top border, with the sections' names and a status. `ends` holds the column at which each name ends. */
 export function drawHeader(
@@ -27,11 +27,11 @@ export function drawHeader(
 }
 
 /** As many whole hints as fit, the first ones first. */
-export function drawHints(theme: Theme, hints: Hint[], width: number): string {
+export function drawHints(theme: Theme, hints: (Hint | false)[], width: number): string {
   let line = "";
   for (const hint of hints) {
     if (!hint || hint[0] === "") continue;
-    const longer = `${line}${line && "  "}${theme.fg("dim", hint[0])} ${theme.fg("muted", hint[1])}`;
+    const longer = `${line}${line && "  "}${drawHint(theme, hint)}`;
     if (visibleWidth(longer) <= width) line = longer;
   }
   return line;

@@ -1,5 +1,6 @@
 // The reader: the context or a preview at full height, with a line cursor, a search and comments.
 // It dispatches only `comment`, `input`, `uncomment` and, inside a comment, `escape`. So no key in it can send.
+
 import {
   decodeKittyPrintable,
   type Keybinding,
@@ -21,11 +22,12 @@ import {
 import type { Action } from "../../../core/reduce/step.ts";
 import { errorText, plural } from "../../../core/text.ts";
 import type { Draft, Form } from "../../../core/types.ts";
-import { cut } from "../draw/lines.ts";
+import { cut, type Hint } from "../draw/lines.ts";
 import type { Field } from "../field.ts";
 import type { Bindings, Look } from "../look.ts";
+import { keyOf } from "../look.ts";
 import type { OwnKeys } from "../own-keys.ts";
-import { drawHeader, drawHints, type Hint } from "./chrome.ts";
+import { drawHeader, drawHints } from "./chrome.ts";
 import { Search } from "./search.ts";
 import { type Section, sectionsOf } from "./sections.ts";
 import { Sheet } from "./sheet.ts";
@@ -298,13 +300,13 @@ export class Reader {
   #footer(width: number, sections: number): string {
     const { look, bindings } = this.#host;
     const { sheet, typed } = this.#now(width + 2);
-    const key = (id: Keybinding): string => (bindings.getKeys(id)[0] ?? "").replace(/^escape$/, "esc");
+    const key = (id: Keybinding): string => keyOf(bindings, id);
     const search = this.#search;
     if (this.#message) return look.theme.fg("warning", this.#message);
     if (search?.isTyping)
       return `${search.draw(width - visibleWidth(search.tally) - 1)} ${look.theme.fg("muted", search.tally)}`;
     const isOnComment = this.#commentAtCursor !== undefined;
-    const hints: Hint[] = typed
+    const hints: (Hint | false)[] = typed
       ? [
           [key("tui.input.submit"), "save"],
           [key("tui.input.newLine"), "newline"],

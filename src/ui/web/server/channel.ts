@@ -7,6 +7,7 @@ import { applyPatch } from "../../../core/patch.ts";
 import type { Draft, Submitted } from "../../../core/types.ts";
 import { WORDS } from "../../../core/words.ts";
 import type { Item } from "../../../store/requests.ts";
+import { sentDraft } from "../../../store/requests.ts";
 import type { End, Submit, Sync, Update } from "../protocol.ts";
 import { admitted, isKnownPicture } from "./admit.ts";
 import { Refusal } from "./exchange.ts";
@@ -85,10 +86,9 @@ export class Channel {
 
   /** The submission from a page that settled the request, if one did. */
   get winner(): Attempt | undefined {
-    const { outcome, draft } = this.#host.store.get(this.id) ?? {};
-    if (!outcome || !draft) return undefined;
-    const sent = versionOf(outcome.replacement ?? draft);
-    return [...this.#attempts].find(({ via, version }) => via === outcome.via && version === sent);
+    const item = this.#host.store.get(this.id);
+    const sent = item?.outcome && versionOf(sentDraft(item));
+    return [...this.#attempts].find(({ via, version }) => via === item?.outcome?.via && version === sent);
   }
 
   /** The request, as long as it is open. */

@@ -3,9 +3,8 @@
 import { MAX_IMAGE_BYTES } from "../../../../core/limits.ts";
 import { Listeners } from "../../../../core/listeners.ts";
 import { diffDrafts } from "../../../../core/patch.ts";
-import type { Source } from "../../../../core/source.ts";
 import { errorText } from "../../../../core/text.ts";
-import type { Draft, Form, Intent, Submitted } from "../../../../core/types.ts";
+import type { Draft, Form, Intent, Source, Submitted } from "../../../../core/types.ts";
 import { WORDS } from "../../../../core/words.ts";
 import type { Intro, Kept, Submit, Sync, Update } from "../../protocol.ts";
 import { call, callForJson, IS_NATIVE, post, Unpaired, Unreachable } from "./api.ts";

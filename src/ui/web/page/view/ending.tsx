@@ -1,5 +1,7 @@
 // How a request ended: what was sent and from where, whether the agent has it, and what was entered here in vain.
+
 import { Fragment, type JSX } from "preact";
+import { HELD, queuedText, unansweredText } from "../../../../core/endings.ts";
 import { plainText } from "../../../../core/inline.ts";
 import { distinctLabels, questionName } from "../../../../core/labels.ts";
 import { type Entry, entryText, isDone, receiptOf } from "../../../../core/receipt.ts";
@@ -14,22 +16,12 @@ import type { Page } from "../state/page.ts";
 import { WHOLE } from "./receipt.tsx";
 import { Copyable, Screen, Unsent } from "./screens.tsx";
 
-/** What the person sent, where they sent something. */
-const SUBJECTS: Partial<Record<Ending["status"], string>> = {
-  answered: "Answer",
-  skipped: "Skip",
-  cancelled: "Cancellation",
-  clarify: "Question",
-};
-const OTHER_ENDS: Partial<Record<Ending["status"], string>> = {
-  assumed: "The model went on with its guess",
-  withdrawn: "The model took this question back",
-  handed: "This was answered in a message",
-};
+const SUBJECTS = { answered: "Answer", skipped: "Skip", cancelled: "Cancellation", clarify: "Question" };
 
-function titleOf({ status, delivery, here, via }: Ending): string {
+function titleOf({ status, delivery, here, via = "" }: Ending): string {
+  if (status === "gone") return WORDS.notOpen;
+  if (status === "assumed" || status === "withdrawn" || status === "handed") return unansweredText({ status, via });
   const subject = SUBJECTS[status];
-  if (!subject) return OTHER_ENDS[status] ?? "This question is no longer open";
   const done = status === "cancelled" && delivery === "sent" ? "Cancelled" : `${subject} ${delivery}`;
   return here || !via ? done : `${done} from ${via === "window" ? "another window" : placeText(via)}`;
 }
@@ -86,8 +78,8 @@ export function EndScreen({ page, ending }: { page: Page; ending: Ending }): JSX
   const icon = sent && ending.status !== "cancelled" ? "check" : "minus";
   return (
     <Screen icon={delivery !== "sent" ? "clock" : icon} title={titleOf(ending)} onBack={page.back}>
-      {delivery === "held" && <p>Pi was interrupted. The model gets this with your next message.</p>}
-      {delivery === "queued" && <p>The agent is not running. It gets this when its session is resumed.</p>}
+      {delivery === "held" && <p>{HELD}</p>}
+      {delivery === "queued" && <p>{queuedText()}</p>}
       {delivery === "sent" && !page.back && !IS_NATIVE && <p>You can close this page.</p>}
       {warning && <p class="error">{warning}</p>}
       {delivery === "queued" && resume && (

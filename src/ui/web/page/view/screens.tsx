@@ -1,8 +1,10 @@
 // What is shown when there is no question to show.
+
 import type { ComponentChildren, JSX } from "preact";
 import { useRef, useState } from "preact/hooks";
 import { errorText } from "../../../../core/text.ts";
 import type { Draft } from "../../../../core/types.ts";
+import { WORDS } from "../../../../core/words.ts";
 import { Gone } from "../net/connection.ts";
 import { Icon, type IconName } from "./icons.tsx";
 
@@ -71,7 +73,7 @@ export function Unsent({ texts }: { texts: string[] }): JSX.Element | false {
 export function Failure({ error, onBack }: { error: unknown; onBack?(): void }): JSX.Element {
   if (error instanceof Gone) {
     return (
-      <Screen icon="minus" title="This question is no longer open" onBack={onBack}>
+      <Screen icon="minus" title={WORDS.notOpen} onBack={onBack}>
         {error.unsent && <Unsent texts={typedTexts(error.unsent)} />}
       </Screen>
     );
