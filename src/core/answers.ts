@@ -1,6 +1,6 @@
 // Whether a draft may be sent. Every submission goes through `judge`.
 import { exceeds, MAX_ANSWER_BYTES } from "./limits.ts";
-import { type Entry, isDone, isOwnWords, type Receipt, receiptOf } from "./receipt.ts";
+import { isDone, isOwnWords, type Receipt, type ReceiptEntry, receiptOf } from "./receipt.ts";
 import { searchOptions } from "./search.ts";
 import { brief } from "./text.ts";
 import type { AnswerDraft, Draft, Form, Intent, Outcome, Question } from "./types.ts";
@@ -32,7 +32,7 @@ function oversized(form: Form, { entries, note, askBack, comments }: Receipt): P
 }
 
 /** Why a question cannot be sent as it stands. */
-function unfinished(question: Question, answer: AnswerDraft, { kind, picks }: Entry): string | undefined {
+function unfinished(question: Question, answer: AnswerDraft, { kind, picks }: ReceiptEntry): string | undefined {
   if (answer.search.trim() && !isOwnWords(question, answer)) {
     // The list shows only matches, so anything else that was sent would be out of sight.
     const listed = new Set(searchOptions(question, answer.search).options);

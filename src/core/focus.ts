@@ -1,5 +1,5 @@
 // Where the person is in a draft. Focus is never an answer.
-import { type Entry, entryOf } from "./receipt.ts";
+import { entryOf, type ReceiptEntry } from "./receipt.ts";
 import { OWN_ROW, SKIP_ROW } from "./rows.ts";
 import { isSearchable } from "./search.ts";
 import type { AnswerDraft, Draft, FieldName, Form, Question } from "./types.ts";
@@ -8,12 +8,12 @@ export interface Focus {
   q: number;
   question: Question;
   answer: AnswerDraft;
-  entry: Entry;
+  entry: ReceiptEntry;
   row: number;
 }
 
 /** Until the person moves it, the focus is on what would be sent, so that Enter changes nothing. */
-function focusedRow(question: Question, answer: AnswerDraft, { kind, text, picks }: Entry): number {
+function focusedRow(question: Question, answer: AnswerDraft, { kind, text, picks }: ReceiptEntry): number {
   if (answer.row !== null) return answer.row;
   if (kind === "skipped" && !question.required) return SKIP_ROW;
   return (text && question.freeform) || question.options.length === 0 ? OWN_ROW : (picks[0] ?? 0);

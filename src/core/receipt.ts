@@ -6,7 +6,7 @@ import { brief, plural } from "./text.ts";
 import type { AnswerDraft, Comment, Draft, Form, Question } from "./types.ts";
 
 /** What one question would send. */
-export interface Entry {
+export interface ReceiptEntry {
   /** `guess`: nothing was chosen, and the model's guess fills in. `gap`: there is not even that. */
   kind: "given" | "guess" | "skipped" | "gap";
   picks: number[];
@@ -22,7 +22,7 @@ export interface Entry {
 }
 
 export interface Receipt {
-  entries: Entry[];
+  entries: ReceiptEntry[];
   /** How many questions the person has answered or skipped. */
   done: number;
   note: string;
@@ -57,11 +57,11 @@ function ownText(question: Question, answer: AnswerDraft): string {
  * An own answer comes before a skip, a skip before picks, and picks before the guess. Each stays in the draft under the
  * one above it, so deleting a stray key gives it back. Ticks go along with an own answer; pictures and the note, with anything.
  */
-export function entryOf(question: Question, answer: AnswerDraft): Entry {
+export function entryOf(question: Question, answer: AnswerDraft): ReceiptEntry {
   const { guess, multiple } = question;
   const text = ownText(question, answer);
   const isSkipped = answer.state === "skipped";
-  const gap: Entry = {
+  const gap: ReceiptEntry = {
     kind: "gap",
     picks: [],
     text,
@@ -84,7 +84,7 @@ export function entryOf(question: Question, answer: AnswerDraft): Entry {
 }
 
 /** Whether the person has dealt with the question. */
-export function isDone({ kind }: Entry): boolean {
+export function isDone({ kind }: ReceiptEntry): boolean {
   return kind === "given" || kind === "skipped";
 }
 
@@ -100,12 +100,12 @@ export function receiptOf(form: Form, draft: Draft): Receipt {
 }
 
 /** The options drawn as picked or ticked. A multiple choice's guess starts ticked; a single choice's is only marked. */
-export function markedOptions(question: Question, entry: Entry): number[] {
+export function markedOptions(question: Question, entry: ReceiptEntry): number[] {
   return question.multiple || entry.kind === "given" ? entry.picks : [];
 }
 
 /** An entry as one line of plain text, without its note. Labels and the own answer each take up to `length`. */
-export function entryText(question: Question, entry: Entry, length = 300): string {
+export function entryText(question: Question, entry: ReceiptEntry, length = 300): string {
   const { kind, picks, text, images, secret, prefilled } = entry;
   if (kind === "gap") return question.required ? "nothing yet (required)" : "nothing yet";
   const guess = prefilled ? " (guess)" : "";

@@ -2,7 +2,7 @@
 import { focusOf } from "./focus.ts";
 import { distinctLabels, questionName } from "./labels.ts";
 import { exceeds, MAX_ANSWER_BYTES } from "./limits.ts";
-import { type Entry, entryOf, isDone, isOwnWords, receiptOf, withSearch } from "./receipt.ts";
+import { entryOf, isDone, isOwnWords, type ReceiptEntry, receiptOf, withSearch } from "./receipt.ts";
 import { clip } from "./text.ts";
 import type { Answer, AnswerDraft, Draft, Form, Outcome, Question, Request, Result, SentComment } from "./types.ts";
 import { WORDS } from "./words.ts";
@@ -47,7 +47,7 @@ export function pendingResult(
   };
 }
 
-function toAnswer(question: Question, { kind, picks, text, images, secret, prefilled, note }: Entry): Answer {
+function toAnswer(question: Question, { kind, picks, text, images, secret, prefilled, note }: ReceiptEntry): Answer {
   return {
     question: questionName(question),
     ...(kind === "skipped" && { skipped: true }),
@@ -67,7 +67,7 @@ function assumption(question: Question): Answer {
 }
 
 /** Whether a cancel passes the entry on: the person had finished with it. A secret is never handed over by a cancel. */
-function isFinished(question: Question, answer: AnswerDraft, entry: Entry): boolean {
+function isFinished(question: Question, answer: AnswerDraft, entry: ReceiptEntry): boolean {
   const isSettled = entry.text
     ? answer.state === "confirmed"
     : answer.state !== "open" || (!question.multiple && entry.picks.length > 0);

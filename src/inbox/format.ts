@@ -39,7 +39,7 @@ const EntrySchema = v.object({
   /** The last reply that the owner turned down. */
   refused: v.optional(v.object({ token: v.string(), message: CleanText, q: v.optional(Index) })),
 });
-export type Entry = v.InferOutput<typeof EntrySchema>;
+export type InboxEntry = v.InferOutput<typeof EntrySchema>;
 
 /** Created exclusively, so a request has one at most. It is queued until the owner acknowledges it. */
 const ReplySchema = v.object({

@@ -4,7 +4,7 @@ import { judge } from "../core/answers.ts";
 import { Listeners } from "../core/listeners.ts";
 import type { Draft, Submitted } from "../core/types.ts";
 import { WORDS } from "../core/words.ts";
-import type { Change, Item, Requests, Submission } from "../store/requests.ts";
+import type { Change, RequestState, Requests, Submission } from "../store/requests.ts";
 import { Folder } from "./folder.ts";
 import { type Asker, idOf, type Kind, newToken } from "./format.ts";
 import { canComeBack, type Listing, type Reading, readListing } from "./listing.ts";
@@ -96,24 +96,24 @@ export class Inbox implements Requests {
     for (const draft of this.#drafts.values()) draft.flush();
   }
 
-  get(id: string): Item | undefined {
+  get(id: string): RequestState | undefined {
     return this.#known().get(id)?.item;
   }
 
-  getOpen(id: string): Item | undefined {
+  getOpen(id: string): RequestState | undefined {
     const item = this.get(id);
     return item?.outcome ? undefined : item;
   }
 
   /** The request with this id, or else those that their own sessions call so, as in a result or the pending file. */
-  named(id: string): Item[] {
+  named(id: string): RequestState[] {
     const item = this.get(id);
     if (item) return [item];
     return [...this.#known().values()].flatMap(({ entry, item }) => (entry?.request.id === id ? [item] : []));
   }
 
   /** The open, the queued and the recently ended: those that a call waits for first, then the oldest. */
-  all(): Item[] {
+  all(): RequestState[] {
     const byAge = ({ item: a }: Listing, { item: b }: Listing): number =>
       a.request.askedAt < b.request.askedAt ? -1 : Number(a.request.askedAt > b.request.askedAt);
     return [...this.#known().values()]
@@ -122,11 +122,11 @@ export class Inbox implements Requests {
   }
 
   /** The open and the queued. */
-  unfinished(): Item[] {
+  unfinished(): RequestState[] {
     return this.all().filter(({ outcome, queued }) => !outcome || queued);
   }
 
-  open(): Item[] {
+  open(): RequestState[] {
     return this.all().filter((item) => !item.outcome);
   }
 

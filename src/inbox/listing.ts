@@ -3,17 +3,17 @@
 import { existsSync } from "node:fs";
 import { fitsForm } from "../core/draft.ts";
 import type { Outcome, Request } from "../core/types.ts";
-import type { Item } from "../store/requests.ts";
-import { newItem } from "../store/requests.ts";
+import type { RequestState } from "../store/requests.ts";
+import { freshState } from "../store/requests.ts";
 import type { Folder } from "./folder.ts";
-import { type Asker, type Entry, idOf, type Kind, outcomeOf } from "./format.ts";
+import { type Asker, type InboxEntry, idOf, type Kind, outcomeOf } from "./format.ts";
 
 export interface Listing {
   stem: string;
   asker: Asker;
-  item: Item;
+  item: RequestState;
   /** Absent once the request has ended. */
-  entry?: Entry;
+  entry?: InboxEntry;
   /** The token of the reply that is queued, or that ended the request. */
   token?: string;
 }
@@ -29,9 +29,14 @@ export interface Reading {
 const VANISHED: Outcome = { status: "withdrawn", via: "session" };
 
 /** A request never changes, and surfaces cache by its identity, so an earlier reading's is kept. */
-function itemOf(stem: string, asked: { request: Request; asker: Asker }, running: boolean, earlier?: Listing): Item {
+function itemOf(
+  stem: string,
+  asked: { request: Request; asker: Asker },
+  running: boolean,
+  earlier?: Listing,
+): RequestState {
   const { agent, cwd, name } = asked.asker;
-  const item = newItem(earlier?.item.request ?? { ...asked.request, id: idOf(stem) });
+  const item = freshState(earlier?.item.request ?? { ...asked.request, id: idOf(stem) });
   return { ...item, draft: earlier?.item.draft ?? item.draft, source: { agent, cwd, name, running } };
 }
 

@@ -3,10 +3,10 @@ import { isDeepStrictEqual } from "node:util";
 import { fitsForm } from "../core/draft.ts";
 import { brief, errorText } from "../core/text.ts";
 import type { Outcome, Submitted } from "../core/types.ts";
-import type { Item } from "../store/requests.ts";
+import type { RequestState } from "../store/requests.ts";
 import type { Store } from "../store/store.ts";
 import type { Folder } from "./folder.ts";
-import { type Asker, type Entry, idOf, outcomeOf } from "./format.ts";
+import { type Asker, type InboxEntry, idOf, outcomeOf } from "./format.ts";
 import { thisProcess } from "./process.ts";
 import type { Ringer } from "./ring/ringer.ts";
 import { SharedDraft } from "./shared-draft.ts";
@@ -29,13 +29,13 @@ export class Posting {
   readonly #owner: Owner;
   readonly #id: string;
   readonly #draft: SharedDraft;
-  #entry: Entry;
+  #entry: InboxEntry;
   /** The request as the store last had it. After /tree the store may no longer. */
-  #item: Item;
+  #item: RequestState;
   #isWritten = false;
   #retry?: NodeJS.Timeout;
 
-  constructor(owner: Owner, stem: string, item: Item, rung?: boolean) {
+  constructor(owner: Owner, stem: string, item: RequestState, rung?: boolean) {
     const { store, folder, asker } = owner;
     const { request } = item;
     this.stem = stem;
@@ -133,13 +133,13 @@ export class Posting {
     warn(`An answer to “${brief(request.questions[0]?.question ?? "", 80)}” came too late, and was not sent. ${late}`);
   }
 
-  #current(): Item {
+  #current(): RequestState {
     this.#item = this.#owner.store.get(this.#id) ?? this.#item;
     return this.#item;
   }
 
   /** The reply goes first: if it outlived its refusal, the next owner might send what the person was told had failed. */
-  #refuse(refused: NonNullable<Entry["refused"]>): void {
+  #refuse(refused: NonNullable<InboxEntry["refused"]>): void {
     this.#owner.folder.remove(this.stem, "reply");
     this.#write({ refused });
     this.#owner.warn(`An answer from the inbox was not sent. ${refused.message}`);
@@ -151,7 +151,7 @@ export class Posting {
       this.#owner.ringer.arm(this.stem, () => this.ring());
   }
 
-  #write(change: Partial<Entry>): void {
+  #write(change: Partial<InboxEntry>): void {
     const { folder, store, asker } = this.#owner;
     this.#entry = { ...this.#entry, asker, awaited: store.isAwaited(this.#id), ...change };
     if (folder.write(this.stem, "open", this.#entry)) this.#isWritten = true;

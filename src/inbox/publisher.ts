@@ -3,10 +3,10 @@
 import type { Settings } from "../core/settings.ts";
 import { clean } from "../core/text.ts";
 import type { Change } from "../store/requests.ts";
-import { newItem } from "../store/requests.ts";
+import { freshState } from "../store/requests.ts";
 import type { Store } from "../store/store.ts";
 import { Folder, RECOVERY_MS } from "./folder.ts";
-import { type Asker, type Entry, type Kind, newToken } from "./format.ts";
+import { type Asker, type InboxEntry, type Kind, newToken } from "./format.ts";
 import { groupOf } from "./group.ts";
 import { tryLock } from "./lock.ts";
 import { type Owner, Posting } from "./posting.ts";
@@ -164,7 +164,7 @@ export class Publisher {
       const { id } = seen.request;
       this.#foreign.set(id, stem);
       this.#watchWhileNeeded();
-      const isFree = (entry?: Entry): entry is Entry =>
+      const isFree = (entry?: InboxEntry): entry is InboxEntry =>
         entry !== undefined && (entry.owner === thisProcess() || !isRunning(entry.owner));
       const release = isFree(seen) ? tryLock(folder.pathOf(stem, "lock")) : undefined;
       if (!release) return;
@@ -186,10 +186,10 @@ export class Publisher {
     else folder.remove(stem, "open");
   }
 
-  #takeOver(stem: string, { request, rung }: Pick<Entry, "request" | "rung">): void {
+  #takeOver(stem: string, { request, rung }: Pick<InboxEntry, "request" | "rung">): void {
     const { store } = this.#owner;
     const { id } = request;
-    const posting = new Posting(this.#owner, stem, store.get(id) ?? newItem(request), rung);
+    const posting = new Posting(this.#owner, stem, store.get(id) ?? freshState(request), rung);
     this.#foreign.delete(id);
     if (store.getOpen(id) && !this.#postings.has(id)) {
       this.#post(posting, id);

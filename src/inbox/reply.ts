@@ -3,7 +3,7 @@
 import { errorText } from "../core/text.ts";
 import type { Submitted } from "../core/types.ts";
 import { WORDS } from "../core/words.ts";
-import type { Item } from "../store/requests.ts";
+import type { RequestState } from "../store/requests.ts";
 import type { Folder } from "./folder.ts";
 import type { Reply } from "./format.ts";
 import type { Listing } from "./listing.ts";
@@ -15,7 +15,7 @@ const PATIENCE_MS = 5000;
 const LOOK_EVERY_MS = 250;
 
 /** Why a request that has an outcome takes no other. */
-export function tooLate({ request, draft, outcome, queued }: Item): Submitted {
+export function tooLate({ request, draft, outcome, queued }: RequestState): Submitted {
   const how = outcome ? ` ${endingText(request, draft, outcome)}` : "";
   return { state: "refused", message: `${queued ? "An answer is already queued." : WORDS.notOpen}${how}` };
 }

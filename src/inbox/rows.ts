@@ -2,12 +2,12 @@
 
 import { ageText } from "../core/age.ts";
 import { sourceText } from "../core/source.ts";
-import type { Item } from "../store/requests.ts";
+import type { RequestState } from "../store/requests.ts";
 import { stateText, summaryOf } from "./words.ts";
 
 /** Ids: those that hold an agent up first, then the open, then the queued. Within each, an asker's stand together. */
-export function inListOrder(items: Item[], isAwaited: (id: string) => boolean): string[] {
-  const rank = ({ request, queued }: Item): number => (queued ? 2 : Number(!isAwaited(request.id)));
+export function inListOrder(items: RequestState[], isAwaited: (id: string) => boolean): string[] {
+  const rank = ({ request, queued }: RequestState): number => (queued ? 2 : Number(!isAwaited(request.id)));
   const groups = Map.groupBy(
     items.toSorted((a, b) => rank(a) - rank(b)),
     (item) => [rank(item), item.source?.cwd, item.source?.agent, item.source?.name].join("\n"),
@@ -15,7 +15,7 @@ export function inListOrder(items: Item[], isAwaited: (id: string) => boolean): 
   return [...groups.values()].flatMap((group) => group.map(({ request }) => request.id));
 }
 
-export function rowOf(item: Item, isAwaited: boolean): { group: string; label: string; description: string } {
+export function rowOf(item: RequestState, isAwaited: boolean): { group: string; label: string; description: string } {
   const { request, source } = item;
   const state = source || isAwaited ? stateText(item, isAwaited) : "open";
   return {

@@ -7,7 +7,7 @@ import { answersOf, answerText, unsentTexts } from "../core/result.ts";
 import { placeText } from "../core/source.ts";
 import { brief } from "../core/text.ts";
 import type { Draft, Form, Outcome } from "../core/types.ts";
-import type { Item } from "../store/requests.ts";
+import type { RequestState } from "../store/requests.ts";
 import { sentDraft } from "../store/requests.ts";
 
 /** A request in one line of plain text: its title or first question, and how many more questions it has. */
@@ -17,7 +17,7 @@ export function summaryOf(form: Form): string {
 }
 
 /** `waiting`: an agent stands still. `open`: it works on. */
-export function stateText({ outcome, queued, source }: Item, isAwaited: boolean): string {
+export function stateText({ outcome, queued, source }: RequestState, isAwaited: boolean): string {
   if (outcome) return queued ? "queued" : "ended";
   if (isAwaited) return "waiting";
   return source?.running ? "open" : "not running";
@@ -46,6 +46,10 @@ export function endingText(form: Form, draft: Draft, outcome: Outcome): string {
 }
 
 /** What was typed for a request that has ended, and did not go with it. */
-export function unsentLines({ request, draft, outcome }: Pick<Item, "request" | "draft" | "outcome">): string[] {
+export function unsentLines({
+  request,
+  draft,
+  outcome,
+}: Pick<RequestState, "request" | "draft" | "outcome">): string[] {
   return outcome ? unsentTexts(request, draft, outcome).map(({ label, text }) => `Not sent (${label}): ${text}`) : [];
 }

@@ -1,8 +1,8 @@
 import { answersOf, answerText } from "../core/result.ts";
-import type { Item } from "./requests.ts";
+import type { RequestState } from "./requests.ts";
 
 /** Whether a revision ended with another answer than the one it reopened. */
-function isCorrection({ request, draft, outcome }: Item): boolean {
+function isCorrection({ request, draft, outcome }: RequestState): boolean {
   if (request.origin.kind !== "revision" || (outcome?.status !== "answered" && outcome?.status !== "skipped"))
     return false;
   const { was } = request.origin;
@@ -13,7 +13,7 @@ function isCorrection({ request, draft, outcome }: Item): boolean {
 }
 
 /** Whether the model is owed this outcome. It made its own assumptions and withdrawals, so it knows of those. */
-export function isForModel(item: Item): boolean {
+export function isForModel(item: RequestState): boolean {
   const status = item.outcome?.status;
   if (!status || status === "assumed" || status === "withdrawn" || status === "handed") return false;
   switch (item.request.origin.kind) {

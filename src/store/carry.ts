@@ -6,7 +6,7 @@ import { distinctLabels } from "../core/labels.ts";
 import { entryOf, isDone, isOwnWords, withSearch } from "../core/receipt.ts";
 import { isSearchable, searchOptions } from "../core/search.ts";
 import type { AnswerDraft, Draft, Form, Passage, Question } from "../core/types.ts";
-import type { Item } from "./requests.ts";
+import type { RequestState } from "./requests.ts";
 import { sentDraft } from "./requests.ts";
 
 function fingerprint(form: Form): string {
@@ -83,7 +83,7 @@ function carried(old: Question, answer: AnswerDraft, question: Question, isSame:
 }
 
 /** What the person left in an earlier asking, laid over the model's new questions. */
-export function carryOver(earlier: Item, form: Form): Draft {
+export function carryOver(earlier: RequestState, form: Form): Draft {
   const { request, outcome } = earlier;
   const draft = sentDraft(earlier);
   const unchanged = hasSameQuestions(form, request);

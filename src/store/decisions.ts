@@ -6,11 +6,11 @@ import { answerRemark, answersOf, answerText, commentPlace, resultOf } from "../
 import { oneLine } from "../core/text.ts";
 import type { Answer, AnswerDraft, Draft, Form, Origin, Question } from "../core/types.ts";
 import { WORDS } from "../core/words.ts";
-import type { Item } from "./requests.ts";
+import type { RequestState } from "./requests.ts";
 import { sentDraft } from "./requests.ts";
 
 export interface Decision {
-  item: Item;
+  item: RequestState;
   /** The question's position in its request. */
   q: number;
   question: Question;
@@ -22,7 +22,7 @@ export interface Decision {
   remarks: string[];
 }
 
-function remarksOf({ request, draft, outcome }: Item): string[] {
+function remarksOf({ request, draft, outcome }: RequestState): string[] {
   const { note, comments = [] } = outcome ? resultOf(request, draft, outcome) : {};
   return [
     ...(note ? [`${WORDS.requestNote}: ${note}`] : []),
@@ -30,7 +30,7 @@ function remarksOf({ request, draft, outcome }: Item): string[] {
   ];
 }
 
-function decide(item: Item): Decision[] {
+function decide(item: RequestState): Decision[] {
   const { request, outcome } = item;
   const answers = outcome ? answersOf(request, item.draft, outcome) : [];
   return request.questions.map((question, q) => {
@@ -45,7 +45,7 @@ function decide(item: Item): Decision[] {
 }
 
 /** Oldest first. A request that was asked back or withdrawn decided nothing. */
-export function decisionsOf(items: Item[]): Decision[] {
+export function decisionsOf(items: RequestState[]): Decision[] {
   const decisions = new Map<string, Decision>();
   for (const item of items) {
     const { id, origin } = item.request;

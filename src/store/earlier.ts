@@ -2,17 +2,17 @@
 import { resultOf } from "../core/result.ts";
 import type { Form, Origin, Result } from "../core/types.ts";
 import { hasSameQuestions, includes, repeats } from "./carry.ts";
-import type { Item } from "./requests.ts";
+import type { RequestState } from "./requests.ts";
 
 /** The first of `candidates` whose answer would answer this form too. */
-export function findSame(candidates: Item[], form: Form, origin: Origin): Item | undefined {
+export function findSame(candidates: RequestState[], form: Form, origin: Origin): RequestState | undefined {
   return candidates.find(
     ({ request }) => JSON.stringify(request.origin) === JSON.stringify(origin) && repeats(form, request),
   );
 }
 
 /** Whether `result` says what the request's outcome does. Pictures are left out, since a host adds to them. */
-export function endedWith({ request, draft, outcome }: Item, result: Result): boolean {
+export function endedWith({ request, draft, outcome }: RequestState, result: Result): boolean {
   const said = ({ status, answers, partial, note }: Result): string =>
     JSON.stringify([
       status,
@@ -34,7 +34,7 @@ interface CallState {
  * The request that a new call takes over from: one that a message overtook, one whose questions a waiting call asks
  * among others, or else one that was asked back. `items` is oldest first.
  */
-export function findPredecessor(items: Item[], form: Form, state: CallState): Item | undefined {
+export function findPredecessor(items: RequestState[], form: Form, state: CallState): RequestState | undefined {
   const fromCalls = items.filter(({ request }) => request.origin.kind === "tool");
   const replaced = fromCalls.find(
     ({ request, outcome }) =>

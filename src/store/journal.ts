@@ -6,7 +6,7 @@ export const FORMAT = 2;
 
 const id = v.string();
 
-export const EntrySchema = v.variant("op", [
+export const JournalEntrySchema = v.variant("op", [
   v.object({ op: v.literal("asked"), request: RequestSchema, callId: v.optional(v.string()) }),
   v.object({ op: v.literal("settled"), id, ...OutcomeSchema.entries, draft: DraftSchema }),
   /** The asker has the outcome. */
@@ -17,8 +17,8 @@ export const EntrySchema = v.variant("op", [
   v.object({ op: v.literal("reopened"), id }),
   v.object({ op: v.literal("reviewed"), id }),
 ]);
-export type Entry = v.InferOutput<typeof EntrySchema>;
-type StoredEntry = Entry & { v: typeof FORMAT };
+export type JournalEntry = v.InferOutput<typeof JournalEntrySchema>;
+type StoredEntry = JournalEntry & { v: typeof FORMAT };
 
 export interface Journal {
   /** Throws if the entry is not stored, and leaves the journal fit for the next one. */
@@ -27,6 +27,6 @@ export interface Journal {
   read(): readonly unknown[];
 }
 
-export function idOf(entry: Entry): string {
+export function requestIdOf(entry: JournalEntry): string {
   return entry.op === "asked" ? entry.request.id : entry.id;
 }

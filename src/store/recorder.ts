@@ -1,7 +1,7 @@
 // Writes to a journal that can fail. What must go on without it is kept, in order, and written once it can be.
 import { errorText } from "../core/text.ts";
 import type { Draft } from "../core/types.ts";
-import { type Entry, FORMAT, idOf, type Journal } from "./journal.ts";
+import { FORMAT, type Journal, type JournalEntry, requestIdOf } from "./journal.ts";
 
 export interface RecorderHost {
   journal: Journal;
@@ -16,7 +16,7 @@ const SAVE_DELAY_MS = 1000;
 
 export class Recorder {
   readonly #host: RecorderHost;
-  readonly #backlog: Entry[] = [];
+  readonly #backlog: JournalEntry[] = [];
   readonly #drafts = new Map<string, Draft>();
   #cancelFlush?: () => void;
   #isFailing = false;
@@ -26,13 +26,13 @@ export class Recorder {
   }
 
   /** Writes the entry now, after all earlier ones. Throws, and forgets the entry, if that fails. */
-  writeNow(entry: Entry): void {
+  writeNow(entry: JournalEntry): void {
     this.#writeBacklog();
     this.#append(entry);
   }
 
   /** Writes the entry now, or else as soon as the journal takes it. A draft that fails holds up nothing else. */
-  write(entry: Entry): void {
+  write(entry: JournalEntry): void {
     if (entry.op === "draft") this.#drafts.set(entry.id, entry.draft);
     else this.#backlog.push(entry);
     this.flush();
@@ -46,7 +46,7 @@ export class Recorder {
 
   /** Whether an entry about the request, other than a draft, is still unwritten. */
   isBehind(id: string): boolean {
-    return this.#backlog.some((entry) => idOf(entry) === id);
+    return this.#backlog.some((entry) => requestIdOf(entry) === id);
   }
 
   /** Writes all that waits. After a failure it tries again each second. */
@@ -92,7 +92,7 @@ export class Recorder {
     for (const [id, draft] of this.#drafts) this.#append({ op: "draft", id, draft });
   }
 
-  #append(entry: Entry): void {
+  #append(entry: JournalEntry): void {
     this.#host.journal.append({ v: FORMAT, ...entry });
     if (entry.op === "draft" || entry.op === "settled") this.#drafts.delete(entry.id);
   }

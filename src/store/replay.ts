@@ -6,12 +6,12 @@ import { isObject } from "../core/json.ts";
 import { plural } from "../core/text.ts";
 import type { Outcome } from "../core/types.ts";
 import { Format1 } from "./format-1.ts";
-import { type Entry, EntrySchema, FORMAT, idOf } from "./journal.ts";
-import type { Item } from "./requests.ts";
-import { newItem } from "./requests.ts";
+import { FORMAT, type JournalEntry, JournalEntrySchema, requestIdOf } from "./journal.ts";
+import type { RequestState } from "./requests.ts";
+import { freshState } from "./requests.ts";
 
 export interface Replay {
-  items: Map<string, Item>;
+  items: Map<string, RequestState>;
   /** How many entries were passed over, by cause. */
   damaged: number;
   newer: number;
@@ -21,10 +21,10 @@ export interface Replay {
 export const UNRECORDED: Outcome = { status: "handed", via: "unrecorded" };
 
 /** The item after one entry, or undefined if the entry does not fit it. */
-export function applyEntry(item: Item | undefined, entry: Entry): Item | undefined {
+export function applyEntry(item: RequestState | undefined, entry: JournalEntry): RequestState | undefined {
   if (entry.op === "asked") {
     const { request, callId } = entry;
-    return { ...newItem(request), callIds: callId ? [callId] : [] };
+    return { ...freshState(request), callIds: callId ? [callId] : [] };
   }
   if (!item) return undefined;
   switch (entry.op) {
@@ -63,9 +63,9 @@ export function replay(stored: readonly unknown[]): Replay {
   const format1 = new Format1();
   const take = (data: unknown): boolean => {
     if (!isObject(data) || (data.v !== FORMAT && data.v !== 1)) return false;
-    const { success, output: entry } = safeParse(EntrySchema, data.v === 1 ? format1.upgrade(data) : data);
+    const { success, output: entry } = safeParse(JournalEntrySchema, data.v === 1 ? format1.upgrade(data) : data);
     if (!success) return false;
-    const id = idOf(entry);
+    const id = requestIdOf(entry);
     const item = applyEntry(result.items.get(id), entry);
     if (item) result.items.set(id, item);
     // Drafts and deliveries are known from outside the record proper, so they may be about another branch.

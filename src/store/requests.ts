@@ -3,8 +3,8 @@
 import { emptyDraft } from "../core/draft.ts";
 import type { Draft, Intent, Outcome, Request, Source, Submitted } from "../core/types.ts";
 
-/** A request and what has become of it. Items are snapshots: a change makes a new one. */
-export interface Item {
+/** A request and what has become of it. It is a snapshot: a change makes a new one. */
+export interface RequestState {
   readonly request: Request;
   readonly draft: Draft;
   readonly outcome?: Outcome;
@@ -23,12 +23,12 @@ export interface Item {
 }
 
 /** A request that has just been asked. */
-export function newItem(request: Request): Item {
+export function freshState(request: Request): RequestState {
   return { request, draft: emptyDraft(request), callIds: [], delivered: false, reviewed: false };
 }
 
 /** The draft that the outcome was made from, or else the shared one. */
-export function sentDraft({ draft, outcome }: Pick<Item, "draft" | "outcome">): Draft {
+export function sentDraft({ draft, outcome }: Pick<RequestState, "draft" | "outcome">): Draft {
   return outcome?.replacement ?? draft;
 }
 
@@ -47,11 +47,11 @@ export interface Submission {
 }
 
 export interface Requests {
-  get(id: string): Item | undefined;
+  get(id: string): RequestState | undefined;
   /** The request, unless it is settled. */
-  getOpen(id: string): Item | undefined;
+  getOpen(id: string): RequestState | undefined;
   /** The unsettled requests: those that a call waits for first, then the oldest. */
-  open(): Item[];
+  open(): RequestState[];
   /** Whether a tool call is blocked on the request. */
   isAwaited(id: string): boolean;
   /** Replaces the shared draft, and `get` has it at once. Does nothing unless the request is open and the draft fits it. */
@@ -63,6 +63,6 @@ export interface Requests {
 }
 
 /** The request after this one in the queue, wrapping. */
-export function following(queue: Item[], id: string | undefined): Item | undefined {
+export function following(queue: RequestState[], id: string | undefined): RequestState | undefined {
   return queue[(queue.findIndex((item) => item.request.id === id) + 1) % queue.length];
 }

@@ -2,7 +2,7 @@
 import { entryOf } from "../core/receipt.ts";
 import { answersOf } from "../core/result.ts";
 import type { AnswerDraft, Draft, Form } from "../core/types.ts";
-import type { Item } from "./requests.ts";
+import type { RequestState } from "./requests.ts";
 
 export interface SecretFiles {
   /** Whether the file is one of ours, is still there, and has not expired. */
@@ -15,7 +15,7 @@ function pathsIn(draft: Draft | undefined): string[] {
 }
 
 /** The files that an outcome named to the asker, or that an open request may still send. */
-function neededBy({ request, draft, outcome }: Item): string[] {
+function neededBy({ request, draft, outcome }: RequestState): string[] {
   return outcome ? answersOf(request, draft, outcome).flatMap((answer) => answer?.secret ?? []) : pathsIn(draft);
 }
 
@@ -36,13 +36,13 @@ export class Secrets {
     });
   }
 
-  remember({ request: { id }, draft, outcome }: Item): void {
+  remember({ request: { id }, draft, outcome }: RequestState): void {
     for (const path of [...pathsIn(draft), ...pathsIn(outcome?.replacement)])
       this.#entered.set(id, new Set(this.#entered.get(id)).add(path));
   }
 
   /** Deletes the files that were entered for a request that has ended, but for those that one of `all` needs. */
-  discardUnsent(ended: Item, all: () => Item[]): void {
+  discardUnsent(ended: RequestState, all: () => RequestState[]): void {
     this.remember(ended);
     const entered = this.#entered.get(ended.request.id);
     if (!entered) return;

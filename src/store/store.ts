@@ -11,10 +11,10 @@ import { isForModel } from "./audience.ts";
 import { entriesAfterMove, keptDraft, wasAskedBy } from "./branches.ts";
 import { carryOver } from "./carry.ts";
 import { endedWith, findPredecessor, findSame } from "./earlier.ts";
-import { type Entry, idOf } from "./journal.ts";
+import { type JournalEntry, requestIdOf } from "./journal.ts";
 import { Recorder, type RecorderHost } from "./recorder.ts";
 import { applyEntry, type Replay, replay } from "./replay.ts";
-import type { Change, Item, Requests, Submission } from "./requests.ts";
+import type { Change, RequestState, Requests, Submission } from "./requests.ts";
 import { type SecretFiles, Secrets } from "./secrets.ts";
 import { type Waiter, Waiters } from "./waiters.ts";
 
@@ -46,9 +46,9 @@ export class Store implements Requests {
   readonly #host: StoreHost;
   readonly #recorder: Recorder;
   readonly #secrets: Secrets;
-  #items = new Map<string, Item>();
+  #items = new Map<string, RequestState>();
   /** The latest state of requests on branches that were left. */
-  readonly #left = new Map<string, Item>();
+  readonly #left = new Map<string, RequestState>();
   readonly #waiters = new Waiters();
   /** Outcomes given to a call or to the host, whose delivery the journal does not show yet. */
   readonly #inFlight = new Set<string>();
@@ -62,28 +62,28 @@ export class Store implements Requests {
     this.#secrets = new Secrets(host.secrets);
   }
 
-  get(id: string): Item | undefined {
+  get(id: string): RequestState | undefined {
     return this.#items.get(id);
   }
 
-  getOpen(id: string): Item | undefined {
+  getOpen(id: string): RequestState | undefined {
     const item = this.#items.get(id);
     return item?.outcome ? undefined : item;
   }
 
   /** The request that a tool call asked or joined. Where calls share an id, the call's `result` tells them apart. */
-  ofCall(callId: string, result?: Result): Item | undefined {
+  ofCall(callId: string, result?: Result): RequestState | undefined {
     const items = this.all().filter((item) => item.callIds.includes(callId));
     return items.findLast((item) => items.length === 1 || !result || endedWith(item, result));
   }
 
   /** Every request on the branch, oldest first. */
-  all(): Item[] {
+  all(): RequestState[] {
     return [...this.#items.values()];
   }
 
-  open(): Item[] {
-    const rank = (item: Item): number => (this.isAwaited(item.request.id) ? 0 : 1);
+  open(): RequestState[] {
+    const rank = (item: RequestState): number => (this.isAwaited(item.request.id) ? 0 : 1);
     return this.all()
       .filter((item) => !item.outcome)
       .sort((a, b) => rank(a) - rank(b));
@@ -123,11 +123,11 @@ export class Store implements Requests {
   }
 
   /** Records a request that ends as it begins, so no surface shows it. */
-  record(form: Form, outcome: Outcome, callId?: string): Item {
+  record(form: Form, outcome: Outcome, callId?: string): RequestState {
     const request = this.#request(form, { kind: "tool" });
     this.#write({ op: "asked", request, callId });
     this.settle(request.id, outcome);
-    return this.#items.get(request.id) as Item;
+    return this.#items.get(request.id) as RequestState;
   }
 
   /** Opens the request of a call that is on the branch without one: as it was on the branch that was left, if it was. */
@@ -214,7 +214,7 @@ export class Store implements Requests {
   }
 
   /** Outcomes that the model is owed and that nothing is carrying to it. */
-  outbox(): Item[] {
+  outbox(): RequestState[] {
     return this.all().filter((item) => !item.delivered && !this.#inFlight.has(item.request.id) && isForModel(item));
   }
 
@@ -305,7 +305,11 @@ export class Store implements Requests {
   }
 
   /** Settles the request with a valid submission, unless `record` returns why the outcome is not recorded. */
-  #take(id: string, { intent, via, replacement }: Submission, record: (entry: Entry) => string | undefined): Submitted {
+  #take(
+    id: string,
+    { intent, via, replacement }: Submission,
+    record: (entry: JournalEntry) => string | undefined,
+  ): Submitted {
     const item = this.getOpen(id);
     if (!item) return { state: "refused", message: WORDS.notOpen };
     const { request, draft } = item;
@@ -320,10 +324,10 @@ export class Store implements Requests {
       const message = `The secret for “${request.questions[q]?.header}” has expired or was deleted. Enter it again.`;
       return { state: "refused", message, q };
     }
-    const entry: Entry = { op: "settled", id, status: verdict.status, via, replacement, draft };
+    const entry: JournalEntry = { op: "settled", id, status: verdict.status, via, replacement, draft };
     const message = record(entry);
     if (message) return { state: "refused", message };
-    this.#items.set(id, applyEntry(item, entry) as Item);
+    this.#items.set(id, applyEntry(item, entry) as RequestState);
     this.#announceOutcome(id);
     this.#discardSecrets(id);
     return { state: "sent" };
@@ -331,8 +335,8 @@ export class Store implements Requests {
 
   /** A secret that was sent on another branch stays, since the person may go back there. */
   #discardSecrets(id: string): void {
-    const sentElsewhere = (): Item[] => [...this.#left.values()].filter(({ outcome }) => outcome);
-    this.#secrets.discardUnsent(this.get(id) as Item, () => [...this.all(), ...sentElsewhere()]);
+    const sentElsewhere = (): RequestState[] => [...this.#left.values()].filter(({ outcome }) => outcome);
+    this.#secrets.discardUnsent(this.get(id) as RequestState, () => [...this.all(), ...sentElsewhere()]);
   }
 
   #announceOutcome(id: string): void {
@@ -343,11 +347,11 @@ export class Store implements Requests {
   #wake(id: string): void {
     const waiters = this.#waiters.take(id);
     if (waiters.length > 0) this.#inFlight.add(id);
-    for (const waiter of waiters) waiter(this.#items.get(id) as Item);
+    for (const waiter of waiters) waiter(this.#items.get(id) as RequestState);
   }
 
-  #write(entry: Entry): void {
-    const item = applyEntry(this.get(idOf(entry)), entry);
+  #write(entry: JournalEntry): void {
+    const item = applyEntry(this.get(requestIdOf(entry)), entry);
     if (!item) throw new Error(`This "${entry.op}" entry does not fit its request.`);
     this.#items.set(item.request.id, item);
     this.#recorder.write(entry);

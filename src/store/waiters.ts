@@ -1,9 +1,9 @@
 // The calls that are blocked on requests.
 import type { PendingReason } from "../core/result.ts";
-import type { Item } from "./requests.ts";
+import type { RequestState } from "./requests.ts";
 
 /** How a wait ends: with the settled request, or with the reason why the call must return without it. */
-export type WaitEnd = Item | PendingReason;
+export type WaitEnd = RequestState | PendingReason;
 export type Waiter = (end: WaitEnd) => void;
 
 export class Waiters {

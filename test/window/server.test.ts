@@ -97,7 +97,7 @@ describe("the shared draft", () => {
     };
     expect((await after(() => store.edit(id, typed(draft(), "led")))).draft.answers[0].text).toBe("led");
     const restyled = await after(() => world.host.settings.set("window.palette", "rose"));
-    expect([restyled.look["window.palette"], restyled.draft]).toEqual(["rose", undefined]);
+    expect([restyled.settings["window.palette"], restyled.draft]).toEqual(["rose", undefined]);
     const { end } = await after(() => store.submit(id, { intent: "send", via: "terminal" }));
     expect(end).toEqual({ status: "answered", via: "terminal", delivery: "sent", here: false });
   });

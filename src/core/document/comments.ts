@@ -3,18 +3,18 @@ import type { Comment, Draft, Passage } from "../types.ts";
 import type { Lines } from "./blocks.ts";
 
 /** An option's preview, or undefined for the context. */
-export type Source = Passage["preview"];
+export type DocumentId = Passage["preview"];
 /** A comment with its position in the draft. */
 export type Numbered = Comment & { index: number };
 
-export function isSameSource(a: Source, b: Source): boolean {
+export function isSameDocument(a: DocumentId, b: DocumentId): boolean {
   return a?.q === b?.q && a?.option === b?.option;
 }
 
 /** The comments on one document, in the order of their last lines. */
-export function commentsOn({ comments }: Draft, source: Source): Numbered[] {
+export function commentsOn({ comments }: Draft, source: DocumentId): Numbered[] {
   return comments
-    .flatMap((comment, index) => (isSameSource(comment.preview, source) ? [{ ...comment, index }] : []))
+    .flatMap((comment, index) => (isSameDocument(comment.preview, source) ? [{ ...comment, index }] : []))
     .sort((a, b) => a.to - b.to);
 }
 
@@ -28,7 +28,7 @@ export function overlaps(a: Lines, b: Lines): boolean {
   return a.from <= b.to && b.from <= a.to;
 }
 
-export function passageOf(source: Source, { from, to }: Lines): Passage {
+export function passageOf(source: DocumentId, { from, to }: Lines): Passage {
   return source ? { preview: source, from, to } : { from, to };
 }
 

@@ -7,7 +7,7 @@ import { Inbox } from "../../inbox/inbox.ts";
 import { tooLate } from "../../inbox/reply.ts";
 import { unsentLines } from "../../inbox/words.ts";
 import { discardSecret, expireSecrets, keepSecret } from "../../secrets/files.ts";
-import type { Item } from "../../store/requests.ts";
+import type { RequestState } from "../../store/requests.ts";
 import { type Context, UsageError, warn } from "./command.ts";
 import { findRequest, report, VIA } from "./request.ts";
 import { readStdin } from "./stdin.ts";
@@ -28,7 +28,7 @@ function readArgument(question: Question, written: string): AnswerDraft | undefi
   }
 }
 
-function readArguments({ request: { questions } }: Item, written: string[]): (AnswerDraft | undefined)[] {
+function readArguments({ request: { questions } }: RequestState, written: string[]): (AnswerDraft | undefined)[] {
   if (written.length !== questions.length) {
     const given = `${plural(written.length, "answer")} ${written.length === 1 ? "was" : "were"} given`;
     throw new Error(

@@ -4,10 +4,10 @@ import { sourceText } from "../../core/source.ts";
 import type { Source } from "../../core/types.ts";
 import { Inbox } from "../../inbox/inbox.ts";
 import { stateText, summaryOf } from "../../inbox/words.ts";
-import type { Item } from "../../store/requests.ts";
+import type { RequestState } from "../../store/requests.ts";
 import { type Context, jsonText, parse, print, warn } from "./command.ts";
 
-function asJson({ request, queued, source }: Item): object {
+function asJson({ request, queued, source }: RequestState): object {
   return {
     id: request.id,
     state: queued ? "queued" : "open",
@@ -22,7 +22,7 @@ function asJson({ request, queued, source }: Item): object {
   };
 }
 
-function asTable(inbox: Inbox, items: Item[]): string {
+function asTable(inbox: Inbox, items: RequestState[]): string {
   const rows = items.map((item) => [
     item.request.id,
     ageText(item.request.askedAt),

@@ -4,7 +4,7 @@ import { projectOf } from "../../core/source.ts";
 import { errorText } from "../../core/text.ts";
 import { newToken } from "../../inbox/format.ts";
 import { pageAddress } from "../../inbox/ring/address.ts";
-import type { Notice } from "../../inbox/ring/notice.ts";
+import type { RingNotice } from "../../inbox/ring/notice.ts";
 import { channelsOf } from "../../inbox/ring/ringer.ts";
 import { type Context, parse, print, warn } from "./command.ts";
 import { loadSettings } from "./settings.ts";
@@ -16,7 +16,7 @@ export async function run({ args, agentDir, data }: Context): Promise<void> {
   const channels = channelsOf(data, values);
   if (channels.length === 0) throw new Error(`Nothing can ring: set "ntfy.url" or "notifyCommand" in ${path}.`);
   const project = `Test from ${projectOf({ cwd: process.cwd() })}`;
-  const notice: Notice = { event: "waiting", id: newToken(), project, question: "This is a test notification." };
+  const notice: RingNotice = { event: "waiting", id: newToken(), project, question: "This is a test notification." };
   for (const { name, send } of channels) {
     try {
       await send(notice);

@@ -4,13 +4,13 @@ import { HELD, queuedText } from "../../core/endings.ts";
 import { brief } from "../../core/text.ts";
 import type { Submitted } from "../../core/types.ts";
 import type { Inbox } from "../../inbox/inbox.ts";
-import type { Item } from "../../store/requests.ts";
+import type { RequestState } from "../../store/requests.ts";
 import { print, UsageError } from "./command.ts";
 
 /** The name of this surface in an outcome. */
 export const VIA = "command";
 
-export function findRequest(inbox: Inbox, id: string | undefined): Item {
+export function findRequest(inbox: Inbox, id: string | undefined): RequestState {
   if (!id?.trim()) throw new UsageError("The request's id is missing. ask-anywhere list shows the ids.");
   const [item, ...others] = inbox.named(id.trim().toLowerCase());
   if (!item) throw new Error(`No request has the id "${brief(id, 40)}". ask-anywhere list shows the ids.`);
@@ -20,7 +20,7 @@ export function findRequest(inbox: Inbox, id: string | undefined): Item {
 }
 
 /** Prints what came of the submission, or throws why it was refused. */
-export function report(submitted: Submitted, item: Item | undefined): void {
+export function report(submitted: Submitted, item: RequestState | undefined): void {
   if (submitted.state === "refused") throw new Error(submitted.message);
   if (submitted.state === "queued") print(`Queued\n${queuedText(submitted.resume)}`);
   else print(item?.held ? `Sent\n${HELD}` : "Sent");

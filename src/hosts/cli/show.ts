@@ -3,7 +3,7 @@
 import { ageText } from "../../core/age.ts";
 import { HELD, queuedText } from "../../core/endings.ts";
 import { distinctLabels } from "../../core/labels.ts";
-import { type Entry, entryText, isDone, receiptOf } from "../../core/receipt.ts";
+import { entryText, isDone, type ReceiptEntry, receiptOf } from "../../core/receipt.ts";
 import { commentPlace, commentsOf } from "../../core/result.ts";
 import { sourceText } from "../../core/source.ts";
 import { oneLine } from "../../core/text.ts";
@@ -11,7 +11,7 @@ import type { Draft, Question, Request, Source } from "../../core/types.ts";
 import { WORDS } from "../../core/words.ts";
 import { Inbox } from "../../inbox/inbox.ts";
 import { endingText, stateText } from "../../inbox/words.ts";
-import type { Item } from "../../store/requests.ts";
+import type { RequestState } from "../../store/requests.ts";
 import { sentDraft } from "../../store/requests.ts";
 import { type Context, parse, print, warn } from "./command.ts";
 import { findRequest } from "./request.ts";
@@ -51,7 +51,7 @@ function questionText(question: Question, q: number, all: Question[]): Line {
   );
 }
 
-function enteredText(question: Question, entry: Entry): Line {
+function enteredText(question: Question, entry: ReceiptEntry): Line {
   const labels = distinctLabels(question, entry.picks).join(", ");
   const whole = Math.max(labels.length, entry.text.length, 1);
   return section(
@@ -67,7 +67,7 @@ function draftSections(request: Request, draft: Draft, heading: string): Line[] 
   return [
     section(
       heading,
-      ...request.questions.map((question, q) => enteredText(question, entries[q] as Entry)),
+      ...request.questions.map((question, q) => enteredText(question, entries[q] as ReceiptEntry)),
       note && `${WORDS.note}: ${note}`,
       askBack && `${WORDS.askBack}: ${askBack}`,
     ),
@@ -80,7 +80,7 @@ function draftSections(request: Request, draft: Draft, heading: string): Line[] 
   ];
 }
 
-export function requestText(item: Item, isAwaited: boolean): string {
+export function requestText(item: RequestState, isAwaited: boolean): string {
   const { request, outcome, queued } = item;
   const source = item.source as Source;
   const draft = sentDraft(item);

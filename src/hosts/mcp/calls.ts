@@ -8,7 +8,7 @@ import { errorText } from "../../core/text.ts";
 import type { Form, Request, Result } from "../../core/types.ts";
 import { expireSecrets } from "../../secrets/files.ts";
 import { askAndWait, resultOfWait, waitsForAnswer, withdraw } from "../../store/asking.ts";
-import type { Item } from "../../store/requests.ts";
+import type { RequestState } from "../../store/requests.ts";
 import type { WaitEnd } from "../../store/waiters.ts";
 import { withContextFile } from "../shared/context-file.ts";
 import { attachPictures } from "../shared/pictures.ts";
@@ -25,7 +25,7 @@ interface ToolResult {
 
 interface Asked {
   session: Session;
-  item: Item;
+  item: RequestState;
 }
 
 /** A call that asks nothing, and so comes for earlier answers. */
@@ -33,7 +33,7 @@ function isFetch(args: unknown): boolean {
   return isObject(args) && isBlank({ ...args, wait: undefined });
 }
 
-function ours(sessions: Sessions, list: (session: Session) => Item[]): Asked[] {
+function ours(sessions: Sessions, list: (session: Session) => RequestState[]): Asked[] {
   return sessions.all.flatMap((session) =>
     list(session)
       .filter(session.isOurs)

@@ -2,7 +2,7 @@
 import type { Form } from "../../core/types.ts";
 import { processName } from "../../inbox/process.ts";
 import { findSame } from "../../store/earlier.ts";
-import type { Item } from "../../store/requests.ts";
+import type { RequestState } from "../../store/requests.ts";
 import {
   type FileSession,
   type FileSessionOptions,
@@ -14,7 +14,7 @@ import { showRequests } from "./surfaces.ts";
 
 export interface Session extends FileSession {
   /** Whether this client asked the request. In a journal that an ended client left, it asked only what it asked again. */
-  isOurs(item: Item): boolean;
+  isOurs(item: RequestState): boolean;
   adopt(id: string): void;
 }
 
@@ -50,7 +50,7 @@ export class Sessions {
 
   /** The session that has asked the same, which an earlier run of the client may have left; or else the own one. */
   for(form: Form): Session {
-    const hasAsked = (items: Item[]): boolean => findSame(items, form, { kind: "tool" }) !== undefined;
+    const hasAsked = (items: RequestState[]): boolean => findSame(items, form, { kind: "tool" }) !== undefined;
     const known = this.all.find(({ store }) => hasAsked([...store.open(), ...store.outbox()]));
     if (known) return known;
     const left = rejoinFileSession(this.#options, hasAsked);

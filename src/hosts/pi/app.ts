@@ -14,7 +14,7 @@ import type { Journal } from "../../store/journal.ts";
 import { Store } from "../../store/store.ts";
 import { transcriptRows } from "./on-demand.ts";
 import { type Paths, Runtime } from "./runtime.ts";
-import { frontFor, Session } from "./session.ts";
+import { Session, uiFor } from "./session.ts";
 import { sessionJournal } from "./session-journal.ts";
 
 /** Flags override the file, for this run. */
@@ -78,7 +78,7 @@ export class App {
       return undefined;
     }
     await loadSettings(runtime);
-    const session = new Session(runtime, await frontFor(runtime));
+    const session = new Session(runtime, await uiFor(runtime));
     await session.start(event);
     return session;
   }

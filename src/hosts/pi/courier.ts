@@ -3,7 +3,7 @@ import type { BoundaryResult, BoundaryState, CustomMessageEntryDraft } from "@ea
 import { answerText, resultOf, withId } from "../../core/result.ts";
 import { errorText } from "../../core/text.ts";
 import type { Outcome, Result } from "../../core/types.ts";
-import type { Item } from "../../store/requests.ts";
+import type { RequestState } from "../../store/requests.ts";
 import { MESSAGE_TYPE } from "./branch.ts";
 import { type PackedResult, withPictures } from "./pictures.ts";
 import type { Runtime } from "./runtime.ts";
@@ -13,14 +13,14 @@ import { appendWhole } from "./session-file.ts";
 const POLL_MS = 100;
 
 type Parcel = Omit<CustomMessageEntryDraft, "content"> & PackedResult;
-type Packed = [item: Item, parcel: Parcel][];
+type Packed = [item: RequestState, parcel: Parcel][];
 
-function isFromProse({ request }: Item): boolean {
+function isFromProse({ request }: RequestState): boolean {
   return request.origin.kind === "prose";
 }
 
 /** A dismissal alone gives the model nothing to go on with. */
-function isWorthARun({ outcome }: Item): boolean {
+function isWorthARun({ outcome }: RequestState): boolean {
   return outcome?.status !== "cancelled";
 }
 
@@ -112,12 +112,12 @@ export class Courier {
   }
 
   /** What is owed, less the answers to /ask, which go as the person's own message. */
-  #owedResults(): Item[] {
+  #owedResults(): RequestState[] {
     return this.#runtime.store.outbox().filter((item) => !isFromProse(item));
   }
 
   /** Marks the answers as waiting for the person's next message. Returns whether there was any. */
-  #hold(items: Item[]): boolean {
+  #hold(items: RequestState[]): boolean {
     const answers = items.filter(isWorthARun);
     for (const { request } of answers) this.#runtime.store.setHeld(request.id, true);
     return answers.length > 0;
@@ -147,7 +147,7 @@ export class Courier {
     }
   }
 
-  async #pack(items: Item[]): Promise<Packed> {
+  async #pack(items: RequestState[]): Promise<Packed> {
     const packed: Packed = [];
     for (const item of items) {
       const { request, draft, outcome } = item;
@@ -174,7 +174,7 @@ export class Courier {
     });
   }
 
-  async #send(owed: Item[], mayResume: boolean): Promise<void> {
+  async #send(owed: RequestState[], mayResume: boolean): Promise<void> {
     const { pi, ctx, store } = this.#runtime;
     if (owed.length === 0) return;
     const packed = await this.#pack(owed);

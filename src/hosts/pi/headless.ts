@@ -5,7 +5,7 @@ import { brief, errorText, plural } from "../../core/text.ts";
 import type { Form, Outcome, Question, Result } from "../../core/types.ts";
 import { resultOfWait } from "../../store/asking.ts";
 import { carryOver } from "../../store/carry.ts";
-import type { Item } from "../../store/requests.ts";
+import type { RequestState } from "../../store/requests.ts";
 import { questionAsText } from "./file/format.ts";
 import { PENDING_FILE } from "./file/index.ts";
 import { findParent } from "./inbox/parent.ts";
@@ -40,7 +40,7 @@ function assumedOf({ ctx, settings }: Runtime, { questions }: Form): Question[] 
 }
 
 /** Says on stderr, and to the parent, what was assumed. */
-async function announce(runtime: Runtime, { request, draft }: Item): Promise<Result> {
+async function announce(runtime: Runtime, { request, draft }: RequestState): Promise<Result> {
   const result = resultOf(request, draft, ASSUMED);
   for (const answer of result.answers ?? []) {
     const assumed = answer.unanswered ? "is left to the model" : `is assumed: ${brief(answerText(answer), 400)}`;
@@ -63,7 +63,7 @@ async function askNobody(
   outlets: Outlets,
   form: Form,
   callId: string,
-  waited?: Item,
+  waited?: RequestState,
 ): Promise<Result> {
   const { store } = runtime;
   const assumed = assumedOf(runtime, form);

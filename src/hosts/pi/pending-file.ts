@@ -9,7 +9,7 @@ import { readAttachment } from "./file/attachment.ts";
 import { FileSurface, PENDING_FILE } from "./file/index.ts";
 import type { Runtime } from "./runtime.ts";
 
-const HANDED: Outcome = { status: "handed", via: "prompt" };
+const ANSWERED_IN_PROMPT: Outcome = { status: "handed", via: "prompt" };
 const MENTION = /(?:^|\s)@(?:\.\/)?\.pi\/pending-questions\.json(?!\w)/;
 
 export class PendingFile {
@@ -43,7 +43,8 @@ export class PendingFile {
   /** Takes what was answered since the session last ran. */
   async collect(): Promise<void> {
     const { store } = this.#runtime;
-    for (const { request } of store.open()) if (existsSync(this.#receipt(request.id))) store.settle(request.id, HANDED);
+    for (const { request } of store.open())
+      if (existsSync(this.#receipt(request.id))) store.settle(request.id, ANSWERED_IN_PROMPT);
     await this.#file.collect();
     this.#tidy();
     await this.idle();
@@ -77,7 +78,7 @@ export class PendingFile {
       // With some answers still null, the prompt says the rest. It must not say a secret.
       const hasSecret = form.questions.some(({ secret }) => secret);
       if (problem && (hasSecret || !problem.isIncomplete)) tell(problem.message, "warning");
-      else if (!hasSecret) store.settle(filed.id, HANDED);
+      else if (!hasSecret) store.settle(filed.id, ANSWERED_IN_PROMPT);
     }
     return prompt;
   }
@@ -88,7 +89,7 @@ export class PendingFile {
     const settled = this.#attached.splice(0).filter((id) => store.get(id)?.outcome);
     if (settled.length === 0) return;
     this.#tidy();
-    await (await import("./inbox/handed.ts")).endHandedEntries(this.#runtime, settled);
+    await (await import("./inbox/adopted.ts")).endAdoptedEntries(this.#runtime, settled);
     try {
       await mkdir(join(paths.data, "handed"), { recursive: true });
       await Promise.all(settled.map((id) => writeFile(this.#receipt(id), "")));

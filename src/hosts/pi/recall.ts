@@ -2,7 +2,7 @@
 import { type AutocompleteItem, type AutocompleteProvider, fuzzyMatch } from "@earendil-works/pi-tui";
 import { plainText } from "../../core/inline.ts";
 import { brief } from "../../core/text.ts";
-import type { Item } from "../../store/requests.ts";
+import type { RequestState } from "../../store/requests.ts";
 
 const MOST = 20;
 /** Not "#123", and not the "##" of a heading. A space ends the token, so "# Title" is left alone too. */
@@ -13,7 +13,7 @@ function tokenAt(lines: string[], line: number, column: number): string | undefi
 }
 
 /** Newest first. */
-function recent(items: Item[]): AutocompleteItem[] {
+function recent(items: RequestState[]): AutocompleteItem[] {
   const asked = items.filter(({ request }) => request.origin.kind === "tool" || request.origin.kind === "prose");
   const questions = asked.toReversed().flatMap(({ request }) => request.questions);
   return [...Map.groupBy(questions, ({ header, question }) => `${header}\n${question}`).values()]
@@ -25,7 +25,7 @@ function recent(items: Item[]): AutocompleteItem[] {
     );
 }
 
-export function withRecall(inner: AutocompleteProvider, items: () => Item[]): AutocompleteProvider {
+export function withRecall(inner: AutocompleteProvider, items: () => RequestState[]): AutocompleteProvider {
   const ours = new WeakSet<AutocompleteItem>();
   return {
     triggerCharacters: [...(inner.triggerCharacters ?? []), "#"],

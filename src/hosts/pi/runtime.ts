@@ -73,7 +73,7 @@ export class Runtime {
 }
 
 /** How requests reach a person who is there. */
-export interface Front {
+export interface SessionUi {
   readonly queue: Queue;
   /** Shows a request, or the next one, because the person asked. A panel gives a promise of its closing. */
   open(id?: string): Promise<void> | undefined;

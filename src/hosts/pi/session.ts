@@ -17,21 +17,21 @@ import { EventsSurface } from "./events/index.ts";
 import { Publishing } from "./inbox/publishing.ts";
 import { maskSecrets } from "./mask-secrets.ts";
 import { PendingFile } from "./pending-file.ts";
-import type { Front, Runtime } from "./runtime.ts";
+import type { Runtime, SessionUi } from "./runtime.ts";
 import { readParentJournal } from "./session-journal.ts";
 import { askTool } from "./tool.ts";
 
 const QUEUE_LIMIT_MS = 10_000;
 
-export async function frontFor(runtime: Runtime): Promise<Front | undefined> {
+export async function uiFor(runtime: Runtime): Promise<SessionUi | undefined> {
   if (runtime.isHeadless) return undefined;
-  if (runtime.ctx.mode === "tui") return new (await import("./terminal-front.ts")).TerminalFront(runtime);
-  return new (await import("./rpc-front.ts")).RpcFront(runtime);
+  if (runtime.ctx.mode === "tui") return new (await import("./terminal-ui.ts")).TerminalUi(runtime);
+  return new (await import("./rpc-ui.ts")).RpcUi(runtime);
 }
 
 export class Session {
   readonly #runtime: Runtime;
-  readonly #front?: Front;
+  readonly #ui?: SessionUi;
   readonly #courier: Courier;
   readonly #file: PendingFile;
   readonly #publishing: Publishing;
@@ -39,9 +39,9 @@ export class Session {
   #dangling: DanglingCall[] = [];
   #hasWarned = false;
 
-  constructor(runtime: Runtime, front: Front | undefined) {
+  constructor(runtime: Runtime, sessionUi: SessionUi | undefined) {
     this.#runtime = runtime;
-    this.#front = front;
+    this.#ui = sessionUi;
     const { pi, store, settings } = runtime;
     this.#courier = new Courier(runtime);
     this.#file = new PendingFile(runtime);
@@ -56,7 +56,7 @@ export class Session {
     settings.subscribe((key) => {
       if (key === "guidance" || key === "wait") declare();
     });
-    if (front) registerCommands(runtime, front);
+    if (sessionUi) registerCommands(runtime, sessionUi);
     maskSecrets(pi, runtime.paths.data);
     this.#listen();
     runtime.atShutdown((event) => this.#close(event));
@@ -69,7 +69,7 @@ export class Session {
     await this.#publishing.collect();
     await this.#file.collect();
     await this.#file.refile();
-    this.#front?.queue.start(event);
+    this.#ui?.queue.start(event);
     // Answers from the file resume the model only in a terminal, and only where no prompt is about to.
     if (ctx.mode !== "tui" || (event?.reason === "startup" && hasStartupPrompt())) await this.#courier.beforePrompt();
   }
@@ -82,7 +82,7 @@ export class Session {
       await this.#file.collect();
     });
     // Pi holds a follow-up back until the run ends, so only steering can stand for an answer.
-    if (event.source !== "extension" && event.streamingBehavior === "steer" && this.#front?.yieldsToMessage())
+    if (event.source !== "extension" && event.streamingBehavior === "steer" && this.#ui?.yieldsToMessage())
       void this.#yieldOnceQueued();
     return text === event.text ? undefined : { action: "transform", text, images: event.images };
   }
@@ -114,11 +114,11 @@ export class Session {
     // Pi asks for resources after every extension has had its session start.
     pi.on("resources_discover", () => {
       this.#courier.onReady();
-      this.#front?.refresh();
+      this.#ui?.refresh();
     });
     pi.on("agent_start", () => {
       this.#courier.onRunStart();
-      this.#front?.refresh();
+      this.#ui?.refresh();
     });
     pi.on("turn_end", async (event) => {
       if (event.outcome === "completed") await this.#file.onPromptTaken();
@@ -127,7 +127,7 @@ export class Session {
     pi.on("agent_before_settle", (event) => this.#courier.atBoundary(event));
     pi.on("agent_settled", (event) => {
       this.#courier.onSettled(event.aborted);
-      this.#front?.refresh();
+      this.#ui?.refresh();
     });
     pi.on("context", ({ messages }) =>
       this.#dangling.length > 0 ? { messages: withResults(store, messages, this.#dangling) } : undefined,
@@ -141,7 +141,7 @@ export class Session {
     pi.on("session_tree", async () => {
       await this.#restore();
       // Pi finishes the move only once this handler returns, so the offer is not waited for.
-      if (this.#front) void offerToAnswerAgain(this.#runtime, targetId).then((again) => again && this.#findDangling());
+      if (this.#ui) void offerToAnswerAgain(this.#runtime, targetId).then((again) => again && this.#findDangling());
     });
   }
 
@@ -152,8 +152,8 @@ export class Session {
   #close(event: SessionShutdownEvent): Promise<unknown> {
     this.#runtime.store.close();
     this.#events.dispose();
-    this.#front?.dispose();
-    this.#front?.queue.dispose();
+    this.#ui?.dispose();
+    this.#ui?.queue.dispose();
     this.#courier.dispose();
     return Promise.all([this.#file.idle(), this.#publishing.close(event)]);
   }

@@ -1,6 +1,6 @@
 // The window surface, which costs nothing until someone opens it.
 import { errorText } from "../../core/text.ts";
-import type { Item, Requests } from "../../store/requests.ts";
+import type { RequestState, Requests } from "../../store/requests.ts";
 import { hasDisplay } from "../../ui/web/server/display.ts";
 import type { WindowStatus, WindowSurface } from "../../ui/web/server/index.ts";
 import { pageFiles } from "../shared/page-files.ts";
@@ -33,7 +33,7 @@ export class LazyWindow {
   }
 
   /** Opens the window if the `surface` setting wants one for this request. */
-  offer({ request }: Item): void {
+  offer({ request }: RequestState): void {
     const { surface } = this.#runtime.settings.values;
     if (surface === "window" || (surface === "auto" && request.html && hasDisplay()))
       void this.#use((window) => window.offer(request.id));

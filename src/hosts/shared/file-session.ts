@@ -11,7 +11,7 @@ import { Publisher, type PublisherOptions } from "../../inbox/publisher.ts";
 import { secretsIn } from "../../secrets/files.ts";
 import { isForModel } from "../../store/audience.ts";
 import { passedOverText, replay } from "../../store/replay.ts";
-import type { Item } from "../../store/requests.ts";
+import type { RequestState } from "../../store/requests.ts";
 import { Store } from "../../store/store.ts";
 import { withDraftFiles } from "./draft-files.ts";
 
@@ -55,7 +55,7 @@ export function openFileSession(options: FileSessionOptions): FileSession {
 /** Opens a journal that an ended process of any owner left, if its unfinished requests are the wanted ones. */
 export function rejoinFileSession(
   options: FileSessionOptions,
-  isWanted: (items: Item[]) => boolean,
+  isWanted: (items: RequestState[]) => boolean,
 ): FileSession | undefined {
   const { folder, names } = journalsIn(options.data, groupOf(options.key));
   for (const name of names) {
@@ -66,7 +66,7 @@ export function rejoinFileSession(
   return undefined;
 }
 
-function isUnfinished(item: Item): boolean {
+function isUnfinished(item: RequestState): boolean {
   return !item.outcome || (!item.delivered && isForModel(item));
 }
 

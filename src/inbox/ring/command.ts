@@ -1,10 +1,10 @@
 // Rings through the person's own shell command. The notice goes to its stdin, and never into its command line.
 import { spawn } from "node:child_process";
 import { brief } from "../../core/text.ts";
-import { type Notice, RING_LIMIT_MS } from "./notice.ts";
+import { RING_LIMIT_MS, type RingNotice } from "./notice.ts";
 
 /** Rejects with the cause. */
-export function runCommand(command: string, notice: Notice): Promise<void> {
+export function runCommand(command: string, notice: RingNotice): Promise<void> {
   return new Promise((resolve, reject) => {
     // In a process group of its own, the command can be ended together with whatever it started.
     const detached = process.platform !== "win32";

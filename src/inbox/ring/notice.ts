@@ -1,5 +1,5 @@
 /** What a notification says. `notifyCommand` reads it as it stands here. */
-export interface Notice {
+export interface RingNotice {
   event: "waiting" | "settled";
   id: string;
   project: string;

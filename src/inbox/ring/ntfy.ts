@@ -1,6 +1,6 @@
 // Rings through an ntfy topic. Whoever knows the topic can read its messages, so they hold no token.
 import { brief, errorText } from "../../core/text.ts";
-import { type Notice, RING_LIMIT_MS } from "./notice.ts";
+import { RING_LIMIT_MS, type RingNotice } from "./notice.ts";
 
 export interface Topic {
   url: string;
@@ -9,7 +9,7 @@ export interface Topic {
   click?: string;
 }
 
-function requestOf({ url, showQuestion, click }: Topic, { event, id, project, question }: Notice): Request {
+function requestOf({ url, showQuestion, click }: Topic, { event, id, project, question }: RingNotice): Request {
   const address = new URL(url);
   const { username, password } = address;
   const login = Buffer.from(`${decodeURIComponent(username)}:${decodeURIComponent(password)}`).toString("base64");
@@ -29,7 +29,7 @@ function requestOf({ url, showQuestion, click }: Topic, { event, id, project, qu
 }
 
 /** Rejects with the cause. */
-export async function postToNtfy(topic: Topic, notice: Notice): Promise<void> {
+export async function postToNtfy(topic: Topic, notice: RingNotice): Promise<void> {
   const signal = AbortSignal.timeout(RING_LIMIT_MS);
   const response = await fetch(requestOf(topic, notice), { signal }).catch((error: Error) => {
     throw new Error(

@@ -2,27 +2,27 @@
 import type { Settings } from "../../core/settings.ts";
 import { projectOf } from "../../core/source.ts";
 import { brief, errorText } from "../../core/text.ts";
-import type { Entry } from "../format.ts";
+import type { InboxEntry } from "../format.ts";
 import { pageAddress } from "./address.ts";
-import type { Notice } from "./notice.ts";
+import type { RingNotice } from "./notice.ts";
 
 /** A rate limit lets some through, so a success does not show that a failure is over. */
 const WARN_EVERY_MS = 60 * 60_000;
 
-export interface Channel {
+export interface RingChannel {
   name: "notifyCommand" | "ntfy";
   /** Rejects with the cause. */
-  send(notice: Notice): Promise<void>;
+  send(notice: RingNotice): Promise<void>;
 }
 
 /** The channels that the settings turn on. `data` is our folder in the agent directory. */
-export function channelsOf(data: string, settings: Settings): Channel[] {
+export function channelsOf(data: string, settings: Settings): RingChannel[] {
   const { notifyCommand, "ntfy.url": url, "ntfy.showQuestion": showQuestion } = settings;
-  const command: Channel = {
+  const command: RingChannel = {
     name: "notifyCommand",
     send: async (notice) => (await import("./command.ts")).runCommand(notifyCommand, notice),
   };
-  const ntfy: Channel = {
+  const ntfy: RingChannel = {
     name: "ntfy",
     send: async (notice) =>
       (await import("./ntfy.ts")).postToNtfy({ url, showQuestion, click: pageAddress(data, notice.id) }, notice),
@@ -58,11 +58,11 @@ export class Ringer {
   }
 
   /** False if no channel is on. */
-  ring(id: string, entry: Entry): boolean {
+  ring(id: string, entry: InboxEntry): boolean {
     return this.#send("waiting", id, entry);
   }
 
-  withdraw(id: string, entry: Entry): void {
+  withdraw(id: string, entry: InboxEntry): void {
     this.#send("settled", id, entry);
   }
 
@@ -71,9 +71,9 @@ export class Ringer {
     await Promise.all(this.#sending.values());
   }
 
-  #send(event: Notice["event"], id: string, { request, asker }: Entry): boolean {
+  #send(event: RingNotice["event"], id: string, { request, asker }: InboxEntry): boolean {
     const question = brief(request.questions[0]?.question ?? "", 500);
-    const notice: Notice = { event, id, project: projectOf(asker), question };
+    const notice: RingNotice = { event, id, project: projectOf(asker), question };
     const channels = channelsOf(this.#data, this.#settings.values);
     for (const channel of channels) {
       const key = `${channel.name} ${id}`;
@@ -86,7 +86,7 @@ export class Ringer {
     return channels.length > 0;
   }
 
-  async #deliver({ name, send }: Channel, notice: Notice): Promise<void> {
+  async #deliver({ name, send }: RingChannel, notice: RingNotice): Promise<void> {
     try {
       await send(notice);
     } catch (error) {

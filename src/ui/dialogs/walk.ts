@@ -6,7 +6,7 @@ import type { Action } from "../../core/reduce/step.ts";
 import { OWN_ROW, SKIP_ROW } from "../../core/rows.ts";
 import { brief } from "../../core/text.ts";
 import { WORDS } from "../../core/words.ts";
-import type { Item, Requests } from "../../store/requests.ts";
+import type { RequestState, Requests } from "../../store/requests.ts";
 import { type Dialogs, NO_BOX } from "./host.ts";
 import { optionRows, paragraphs, previewsText, questionTitle, reviewTitle, wayElsewhere } from "./wording.ts";
 
@@ -29,7 +29,7 @@ export class Walk {
   #backedOut?: number;
 
   constructor(store: Requests, id: string, dialogs: Dialogs, page: () => Promise<string | undefined>) {
-    const item = store.get(id) as Item;
+    const item = store.get(id) as RequestState;
     this.#isOpen = (): boolean => store.getOpen(id) !== undefined;
     this.#dialogs = dialogs;
     this.#page = page;

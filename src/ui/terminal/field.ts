@@ -48,7 +48,7 @@ function withoutCommands(provider: AutocompleteProvider): AutocompleteProvider {
   };
 }
 
-export class Field extends Editor {
+export class FieldEditor extends Editor {
   #hidden = { above: 0, below: 0 };
   #width = 80;
   /** The draft's text, and the editor's form of it. */

@@ -1,7 +1,7 @@
 // The terminal surface: which request has the panel, and when.
 import type { ExtensionUIContext } from "@earendil-works/pi-coding-agent";
 import { type Component, isKeyRelease } from "@earendil-works/pi-tui";
-import { type Change, following, type Item } from "../../store/requests.ts";
+import { type Change, following, type RequestState } from "../../store/requests.ts";
 import { TypingGuard } from "./guard.ts";
 import type { Look } from "./look.ts";
 import { Panel, type PanelHost } from "./panel.ts";
@@ -12,13 +12,13 @@ interface TerminalHost extends Omit<PanelHost, "look" | "bindings" | "others" | 
   /** False while a selector or another extension's dialog has the keyboard. */
   isInEditor(): boolean;
   /** A request got the panel for the first time. */
-  onFirstShown(item: Item): void;
+  onFirstShown(item: RequestState): void;
   /** `state` changed. */
   onState(): void;
 }
 
 /** `held`: a question has arrived, and leaves the keyboard alone for now. */
-type TerminalState = { at: "open" | "held" | "away"; next: Item } | { at: "empty" };
+type TerminalState = { at: "open" | "held" | "away"; next: RequestState } | { at: "empty" };
 
 export class TerminalSurface {
   readonly #host: TerminalHost;
@@ -76,7 +76,7 @@ export class TerminalSurface {
   }
 
   /** One that blocks comes first. Then, back from Esc, the one that was put away; otherwise a new one before that. */
-  #next(isHandOver = this.#guard.isWaiting): Item | undefined {
+  #next(isHandOver = this.#guard.isWaiting): RequestState | undefined {
     const { store } = this.#host;
     const open = store.open();
     if (isHandOver) return open.find(({ request }) => !this.#away.includes(request.id)) ?? open[0];
@@ -129,7 +129,7 @@ export class TerminalSurface {
     if (next && open.length > 1) void this.#show(next, true);
   }
 
-  #show(item: Item, byPerson: boolean): Promise<void> {
+  #show(item: RequestState, byPerson: boolean): Promise<void> {
     const host = this.#host;
     const { id } = item.request;
     const isFirst = !this.#panels.has(id);

@@ -1,7 +1,7 @@
 // What a key means in the panel. Pi's keybindings decide wherever Pi has one.
 import { decodeKittyPrintable, type Keybinding, type KeyId, matchesKey, parseKey } from "@earendil-works/pi-tui";
 import type { Action } from "../../core/reduce/step.ts";
-import { type Field, pastedText } from "./field.ts";
+import { type FieldEditor, pastedText } from "./field.ts";
 import type { Bindings } from "./look.ts";
 import { CANCEL_KEY, type OwnKeys } from "./own-keys.ts";
 
@@ -18,7 +18,7 @@ interface KeyContext {
   bindings: Bindings;
   keys: OwnKeys;
   /** The editor that has the cursor. */
-  field?: Field;
+  field?: FieldEditor;
   /** Whether the cursor is in any text, a secret's included. */
   isTyping: boolean;
   hasTabs: boolean;

@@ -12,12 +12,12 @@ import { OWN_ROW } from "../../core/rows.ts";
 import type { Settings } from "../../core/settings.ts";
 import { errorText } from "../../core/text.ts";
 import type { Submitted } from "../../core/types.ts";
-import type { Item, Requests } from "../../store/requests.ts";
+import type { RequestState, Requests } from "../../store/requests.ts";
 import { commandTest } from "./commands.ts";
 import { drawPanel } from "./draw/frame.ts";
 import { type Frame, Memory } from "./draw/scene.ts";
 import { editExternally } from "./external-editor.ts";
-import { asPaste, Field } from "./field.ts";
+import { asPaste, FieldEditor } from "./field.ts";
 import { type Command, endsRequest, type PanelCommand, readKey } from "./keys.ts";
 import type { Bindings, Look } from "./look.ts";
 import { Opening } from "./opening.ts";
@@ -40,7 +40,7 @@ export interface PanelHost {
   /** Absent where there can be no window. */
   window?: { status(id: string): { address: string; note?: string } | undefined; open(id: string): void };
   /** The panel shows a refusal itself while the request is open. By then it may have closed. */
-  onSubmitted?(item: Item, submitted: Submitted): void;
+  onSubmitted?(item: RequestState, submitted: Submitted): void;
   /** How many other requests the next-request key goes through. */
   others(): number;
   nextRequest(): void;
@@ -58,14 +58,14 @@ export class Panel implements Component {
   readonly #typing: Typing;
   readonly #reader: Reader;
   readonly #memory = new Memory();
-  #item: Item;
+  #item: RequestState;
   #opening?: Opening;
   #frame: Frame = { lines: [], panes: [] };
   #width = 0;
   #isReading = false;
   #isRevealed = false;
 
-  constructor(host: PanelHost, item: Item) {
+  constructor(host: PanelHost, item: RequestState) {
     const { store, tui, look, bindings } = host;
     const { id } = item.request;
     [this.#host, this.#item, this.#id] = [host, item, id];
@@ -82,8 +82,8 @@ export class Panel implements Component {
       isCommand: commandTest(host.completions?.()),
       changed: () => tui.requestRender(),
     });
-    const newField = (hasCompletions = true): Field =>
-      new Field(tui, look.theme, hasCompletions ? host.completions?.() : undefined);
+    const newField = (hasCompletions = true): FieldEditor =>
+      new FieldEditor(tui, look.theme, hasCompletions ? host.completions?.() : undefined);
     this.#typing = new Typing(this.#answering, bindings, newField);
     this.#reader = new Reader({
       look,
@@ -161,7 +161,7 @@ export class Panel implements Component {
   }
 
   /** The request as it is now, or as it was last seen. */
-  get #current(): Item {
+  get #current(): RequestState {
     this.#item = this.#host.store.get(this.#id) ?? this.#item;
     return this.#item;
   }

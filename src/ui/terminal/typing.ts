@@ -2,18 +2,18 @@
 import type { Answering } from "../../core/answering.ts";
 import { fieldText } from "../../core/focus.ts";
 import type { TextField } from "../../core/reduce/step.ts";
-import { type Field, pastedText } from "./field.ts";
+import { type FieldEditor, pastedText } from "./field.ts";
 import { printable } from "./keys.ts";
 import type { Bindings } from "./look.ts";
 
 export class Typing {
   readonly #answering: Answering;
   readonly #bindings: Bindings;
-  readonly #newField: (hasCompletions: boolean) => Field;
+  readonly #newField: (hasCompletions: boolean) => FieldEditor;
   /** Editors stay, and so do their cursors, undo and collapsed pastes. */
-  readonly #fields = new Map<string, Field>();
+  readonly #fields = new Map<string, FieldEditor>();
 
-  constructor(answering: Answering, bindings: Bindings, newField: (hasCompletions: boolean) => Field) {
+  constructor(answering: Answering, bindings: Bindings, newField: (hasCompletions: boolean) => FieldEditor) {
     this.#answering = answering;
     this.#bindings = bindings;
     this.#newField = newField;
@@ -26,7 +26,7 @@ export class Typing {
   }
 
   /** The editor that has the cursor, showing the draft's text. `key` is the one that was just pressed. */
-  field(key?: { data: string; text: string }): Field | undefined {
+  field(key?: { data: string; text: string }): FieldEditor | undefined {
     const { form, draft, field: name } = this.#answering;
     if (name === "rows" || name === "comment" || this.secret !== undefined) return undefined;
     const id = name === "askBack" || name === "requestNote" ? name : `${name} ${draft.tab}`;
@@ -54,7 +54,7 @@ export class Typing {
     return clears ? "" : secret + (pastedText(data) ?? printable(data) ?? "");
   }
 
-  #add(id: string, name: TextField): Field {
+  #add(id: string, name: TextField): FieldEditor {
     const field = this.#newField(name !== "search");
     // A completion can land after the key that asked for it.
     field.onChange = (): void => queueMicrotask(() => field === this.field() && this.#take(field));
@@ -62,7 +62,7 @@ export class Typing {
     return field;
   }
 
-  #take(field: Field): void {
+  #take(field: FieldEditor): void {
     const text = field.take();
     if (text !== undefined) this.#answering.act({ type: "input", field: this.#answering.field as TextField, text });
   }

@@ -12,10 +12,10 @@ import { DraftSchema, FormSchema, Index, IntentSchema, OutcomeSchema, SourceSche
 
 /** The settings that a page may change. */
 const APPEARANCE_KEYS = ["window.theme", "window.palette", "window.animation", "window.zoom"] as const;
-export const LOOK_KEYS = [...APPEARANCE_KEYS, "keys.note", "keys.askBack", "keys.reader"] as const;
-export type Look = Pick<Settings, (typeof LOOK_KEYS)[number]>;
-const LookSchema = v.custom<Look>((look) =>
-  LOOK_KEYS.every((key) => SETTINGS[key].read(String((look as Look | undefined)?.[key])) !== undefined),
+export const PAGE_SETTINGS = [...APPEARANCE_KEYS, "keys.note", "keys.askBack", "keys.reader"] as const;
+export type PageSettings = Pick<Settings, (typeof PAGE_SETTINGS)[number]>;
+const PageSettingsSchema = v.custom<PageSettings>((settings) =>
+  PAGE_SETTINGS.every((key) => SETTINGS[key].read(String((settings as PageSettings | undefined)?.[key])) !== undefined),
 );
 
 const Name = v.pipe(v.string(), v.maxLength(200));
@@ -58,7 +58,7 @@ export type Kept = v.InferOutput<typeof KeptSchema>;
 
 const WatchedSchema = v.object({
   tag: v.string(),
-  look: LookSchema,
+  settings: PageSettingsSchema,
   /** The reply was not held, since this browser has too many that are. The page rests before it asks again. */
   crowded: v.boolean(),
 });
@@ -102,7 +102,7 @@ export const UpdateSchema = v.object({
 });
 export type Update = v.InferOutput<typeof UpdateSchema>;
 
-const EntrySchema = v.object({
+const ListEntrySchema = v.object({
   id: v.string(),
   askedAt: v.string(),
   /** The title, or the first question, as plain text. */
@@ -118,8 +118,8 @@ const EntrySchema = v.object({
   /** `here`: this browser settled the request. */
   end: v.optional(v.object({ ...EndSchema.entries, here: v.boolean() })),
 });
-export type Entry = v.InferOutput<typeof EntrySchema>;
+export type ListEntry = v.InferOutput<typeof ListEntrySchema>;
 
 /** The open requests come first, in the order of `Requests.open`. */
-export const ListingSchema = v.object({ ...WatchedSchema.entries, entries: v.array(EntrySchema) });
+export const ListingSchema = v.object({ ...WatchedSchema.entries, entries: v.array(ListEntrySchema) });
 export type Listing = v.InferOutput<typeof ListingSchema>;

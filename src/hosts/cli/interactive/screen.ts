@@ -10,7 +10,7 @@ import { Inbox } from "../../../inbox/inbox.ts";
 import { inListOrder, rowOf } from "../../../inbox/rows.ts";
 import { endingText, summaryOf, unsentLines } from "../../../inbox/words.ts";
 import { keepSecret } from "../../../secrets/files.ts";
-import { type Change, following, type Item } from "../../../store/requests.ts";
+import { type Change, following, type RequestState } from "../../../store/requests.ts";
 import type { Bindings, Color } from "../../../ui/terminal/look.ts";
 import { Panel } from "../../../ui/terminal/panel.ts";
 import { Picker } from "../../../ui/terminal/picker.ts";
@@ -94,7 +94,7 @@ export class InboxScreen {
       title: "Inbox",
       empty: "Nothing is waiting. New questions show here.",
       values: () => inListOrder(inbox.unfinished(), (id) => inbox.isAwaited(id)),
-      row: (id: string) => rowOf(inbox.get(id) as Item, inbox.isAwaited(id)),
+      row: (id: string) => rowOf(inbox.get(id) as RequestState, inbox.isAwaited(id)),
       subscribe(onChange: () => void) {
         const stop = inbox.subscribe(({ type }) => type !== "edited" && onChange());
         const timer = setInterval(() => {
@@ -111,7 +111,7 @@ export class InboxScreen {
   }
 
   #show(id: string): void {
-    const item = this.#inbox.get(id) as Item;
+    const item = this.#inbox.get(id) as RequestState;
     if (item.outcome) {
       this.#sayEnding(item);
       return;
@@ -123,7 +123,7 @@ export class InboxScreen {
     this.#mount(panel, id);
   }
 
-  #newPanel(item: Item): Panel {
+  #newPanel(item: RequestState): Panel {
     const { tui, bindings, settings, data } = this.#host;
     const store = this.#inbox;
     const { id } = item.request;
@@ -170,7 +170,7 @@ export class InboxScreen {
     if (id === this.#shown) this.#showList();
   }
 
-  #sayEnding({ request, draft, outcome, queued, source }: Item): void {
+  #sayEnding({ request, draft, outcome, queued, source }: RequestState): void {
     this.#say(
       "warning",
       `${sourceText(source as Source)}: ${summaryOf(request)}`,

@@ -3,14 +3,14 @@
 const FRONTMATTER = /^---[ \t]*\r?\n[\s\S]*?\n---/;
 const ITEM = /[^\s,"'[\]](?:[^,\r\n"'[\]]*[^\s,"'[\]])?/g;
 
-export interface Field {
+export interface ListField {
   /** The names, whether they stand after the key, in brackets, or on lines that begin with a dash. */
   items: string[];
   /** The file with one more. Undefined if the field is empty, or has a form that is not known here. */
   with(item: string): string | undefined;
 }
 
-export function fieldOf(text: string, key: string): Field | undefined {
+export function fieldOf(text: string, key: string): ListField | undefined {
   // The key's line, and the lines that belong to it: indented ones, dashes and comments.
   const pattern = new RegExp(`^(${key}[ \\t]*:)(.*(?:\\r?\\n(?:[ \\t#\\]]|- ).*)*)`, "m");
   const match = pattern.exec(FRONTMATTER.exec(text)?.[0] ?? "");

@@ -6,7 +6,7 @@ import { brief, errorText } from "../../../core/text.ts";
 import type { Form } from "../../../core/types.ts";
 import { byCommand, byModel, Cancelled, textOf } from "../prose/converters.ts";
 import { parsedForm, withMessage } from "../prose/form.ts";
-import type { Front, Runtime } from "../runtime.ts";
+import type { Runtime, SessionUi } from "../runtime.ts";
 
 const MODEL_KEY = "alt+m";
 
@@ -58,10 +58,10 @@ function offerModel(runtime: Runtime, id: string, handOver: () => Promise<void>)
 }
 
 /** Opens a form for the message. An earlier one for it goes, unless something was entered there. */
-function open(runtime: Runtime, front: Front, form: Form): string {
+function open(runtime: Runtime, sessionUi: SessionUi, form: Form): string {
   const { store } = runtime;
   const { id } = store.ask(form, { origin: { kind: "prose" } });
-  void front.open(id);
+  void sessionUi.open(id);
   for (const { request, draft } of store.open()) {
     if (request.id === id || request.origin.kind !== "prose" || request.context !== form.context) continue;
     if (hasEntries(draft)) runtime.tell("The earlier form stays open too, with what you entered in it.");
@@ -71,7 +71,7 @@ function open(runtime: Runtime, front: Front, form: Form): string {
 }
 
 /** The first form wins: the command's, the model's, the parser's. With `onlyModel`, there is none but the model's. */
-async function askAbout(runtime: Runtime, front: Front, message: string, onlyModel: boolean): Promise<void> {
+async function askAbout(runtime: Runtime, sessionUi: SessionUi, message: string, onlyModel: boolean): Promise<void> {
   const command = onlyModel ? undefined : process.env.PI_ASK_USER_CLEANUP_COMMAND;
   let form: Form | undefined;
   try {
@@ -84,18 +84,18 @@ async function askAbout(runtime: Runtime, front: Front, message: string, onlyMod
     return;
   }
   if (runtime.isOver) return;
-  if (form) open(runtime, front, withMessage(form, message));
+  if (form) open(runtime, sessionUi, withMessage(form, message));
   if (form || onlyModel) return;
   const parsed = parsedForm(message);
-  const id = open(runtime, front, parsed.form);
+  const id = open(runtime, sessionUi, parsed.form);
   if (!parsed.doubt) return;
   const hasKeys = runtime.ctx.mode === "tui";
   runtime.tell(`${parsed.doubt} ${hasKeys ? MODEL_KEY : "/ask model"} lets the model make the form.`, "warning");
-  if (hasKeys) offerModel(runtime, id, () => askAbout(runtime, front, message, true));
+  if (hasKeys) offerModel(runtime, id, () => askAbout(runtime, sessionUi, message, true));
 }
 
-export async function askLast(runtime: Runtime, front: Front, args: string): Promise<void> {
+export async function askLast(runtime: Runtime, sessionUi: SessionUi, args: string): Promise<void> {
   const message = lastMessage(runtime);
   if (message === undefined) return runtime.tell("The model has not said anything yet.");
-  await askAbout(runtime, front, message, args.trim() === "model");
+  await askAbout(runtime, sessionUi, message, args.trim() === "model");
 }

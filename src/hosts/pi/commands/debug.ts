@@ -4,9 +4,9 @@ import { resultOf } from "../../../core/result.ts";
 import { SAMPLES } from "../../../core/samples.ts";
 import type { Form } from "../../../core/types.ts";
 import { readCall } from "../on-demand.ts";
-import type { Front, Runtime } from "../runtime.ts";
+import type { Runtime, SessionUi } from "../runtime.ts";
 
-export function registerDebug({ pi, ctx, store, tell }: Runtime, front: Front): void {
+export function registerDebug({ pi, ctx, store, tell }: Runtime, sessionUi: SessionUi): void {
   const samples = new Map(Object.entries(SAMPLES));
   store.subscribe((change) => {
     const item = change.type === "settled" ? store.get(change.id) : undefined;
@@ -24,7 +24,7 @@ export function registerDebug({ pi, ctx, store, tell }: Runtime, front: Front): 
       if (name === undefined) return;
       const sample = samples.get(name);
       if (!sample) return tell(`There is no such sample. Try one of: ${[...samples.keys()].join(", ")}.`, "warning");
-      void front.open(store.ask(readCall(sample.call).form as Form, { origin: { kind: "sample" } }).id);
+      void sessionUi.open(store.ask(readCall(sample.call).form as Form, { origin: { kind: "sample" } }).id);
     },
   });
 }

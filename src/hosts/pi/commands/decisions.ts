@@ -12,7 +12,7 @@ import {
   revisionOf,
 } from "../../../store/decisions.ts";
 import type { Row } from "../../../ui/terminal/picker.ts";
-import type { Front, Runtime } from "../runtime.ts";
+import type { Runtime, SessionUi } from "../runtime.ts";
 import { pick } from "./picker.ts";
 
 const MARKS: Record<Decision["state"], string> = {
@@ -48,7 +48,7 @@ async function copy({ ctx, tell }: Runtime, decisions: Decision[]): Promise<void
   }
 }
 
-export async function showDecisions(runtime: Runtime, front: Front): Promise<void> {
+export async function showDecisions(runtime: Runtime, sessionUi: SessionUi): Promise<void> {
   const { store, tell } = runtime;
   const decisions = decisionsOf(store.all());
   if (decisions.length === 0) return tell("Nothing has been asked on this branch.");
@@ -66,10 +66,10 @@ export async function showDecisions(runtime: Runtime, front: Front): Promise<voi
     for (const id of new Set(assumed.map(({ item }) => item.request.id))) store.markReviewed(id);
     return tell(`Confirmed ${plural(assumed.length, "assumption")}.`);
   }
-  if (choice.state === "waiting") return void front.open(choice.item.request.id);
+  if (choice.state === "waiting") return void sessionUi.open(choice.item.request.id);
   const { form, ...options } = revisionOf(choice);
   const { id } = store.ask(form, options);
-  const closed = front.open(id);
+  const closed = sessionUi.open(id);
   // Putting the panel away after only a look leaves nothing waiting.
   void closed?.then(() => {
     const item = store.get(id);

@@ -1,19 +1,19 @@
 // /inbox
 import { queuedText } from "../../../core/endings.ts";
 import { inListOrder, rowOf } from "../../../inbox/rows.ts";
-import type { Item } from "../../../store/requests.ts";
-import type { Front, Runtime } from "../runtime.ts";
+import type { RequestState } from "../../../store/requests.ts";
+import type { Runtime, SessionUi } from "../runtime.ts";
 import { pick } from "./picker.ts";
 
-export async function showInbox(runtime: Runtime, front: Front): Promise<void> {
+export async function showInbox(runtime: Runtime, sessionUi: SessionUi): Promise<void> {
   const { ctx, store, tell } = runtime;
-  const { queue } = front;
+  const { queue } = sessionUi;
   const viewer = await queue.viewer();
   if (!viewer) return;
   const { inbox, problems } = viewer;
   inbox.refresh();
   for (const problem of problems.splice(0)) tell(problem, "warning");
-  const items = (): Item[] => [...store.open(), ...inbox.unfinished()];
+  const items = (): RequestState[] => [...store.open(), ...inbox.unfinished()];
   if (items().length === 0) return tell("Nothing is waiting, here or in any other session.");
   const id = await pick<string>(ctx, {
     title: "Inbox",
@@ -33,6 +33,6 @@ export async function showInbox(runtime: Runtime, front: Front): Promise<void> {
   const item = queue.get(id);
   if (item?.queued) tell(`An answer is queued. ${queuedText(item.queued.resume)}`);
   else if (!item || item.outcome) tell("That question is no longer open.");
-  else if (item.source) void viewer.visit(id, () => front.open(id));
-  else void front.open(id);
+  else if (item.source) void viewer.visit(id, () => sessionUi.open(id));
+  else void sessionUi.open(id);
 }

@@ -3,14 +3,14 @@ import type { AutocompleteItem } from "@earendil-works/pi-tui";
 import { headline } from "../../../core/background.ts";
 import { plainText } from "../../../core/inline.ts";
 import { brief } from "../../../core/text.ts";
-import type { Item } from "../../../store/requests.ts";
-import type { Front, Runtime } from "../runtime.ts";
+import type { RequestState } from "../../../store/requests.ts";
+import type { Runtime, SessionUi } from "../runtime.ts";
 import { pick } from "./picker.ts";
 
 const CLEAR = "clear";
 const NONE = "No question is waiting. /decisions lists the earlier ones.";
 
-function nameOf({ request }: Item): string {
+function nameOf({ request }: RequestState): string {
   return plainText(brief(headline(request), 100));
 }
 
@@ -23,7 +23,7 @@ async function clear(runtime: Runtime, named: string | undefined): Promise<void>
   const { ctx, store, tell } = runtime;
   const open = store.open();
   if (open.length === 0) return tell(NONE);
-  const choose = (): Promise<Item | undefined> =>
+  const choose = (): Promise<RequestState | undefined> =>
     pick(ctx, { title: "Which did you answer in chat?", values: () => open, row: (item) => ({ label: nameOf(item) }) });
   const id = named ?? (open.length === 1 ? open[0] : await choose())?.request.id;
   if (id === undefined || runtime.isOver) return;
@@ -35,19 +35,19 @@ async function clear(runtime: Runtime, named: string | undefined): Promise<void>
   tell(`Cleared “${nameOf(item)}”. The model is told nothing.`);
 }
 
-export async function question(runtime: Runtime, front: Front, args: string): Promise<void> {
+export async function question(runtime: Runtime, sessionUi: SessionUi, args: string): Promise<void> {
   const [first, second] = args.split(/\s+/).filter(Boolean);
   if (first === CLEAR) return clear(runtime, second);
-  const { queue } = front;
+  const { queue } = sessionUi;
   if (queue.open().length === 0)
     runtime.tell(
       queue.elsewhere > 0 ? `No question is waiting here. /inbox has ${queue.elsewhere} from elsewhere.` : NONE,
     );
   else if (first && !queue.getOpen(first)) tellUnknown(runtime, first);
-  else void front.open(first);
+  else void sessionUi.open(first);
 }
 
-export function questionCompletions({ queue }: Front, prefix: string): AutocompleteItem[] {
+export function questionCompletions({ queue }: SessionUi, prefix: string): AutocompleteItem[] {
   const open = queue.open();
   const lead = prefix.startsWith(`${CLEAR} `) ? `${CLEAR} ` : "";
   const ids = open.map((item) => ({

@@ -5,9 +5,9 @@ import { DEFAULTS, readSetting, SETTINGS, type SettingKey } from "../../../core/
 import { errorText } from "../../../core/text.ts";
 import type { Runtime } from "../runtime.ts";
 
-type Item = SettingItem & { id: SettingKey };
+type SettingRow = SettingItem & { id: SettingKey };
 
-function items({ settings }: Runtime): Item[] {
+function items({ settings }: Runtime): SettingRow[] {
   const keys = (Object.keys(DEFAULTS) as SettingKey[]).sort(
     (a, b) => Number(a.includes(".")) - Number(b.includes(".")),
   );

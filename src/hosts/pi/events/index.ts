@@ -1,7 +1,7 @@
 // The events surface: other extensions watch and answer requests through the pi-ask v1 channels.
 import type { EventBus } from "@earendil-works/pi-coding-agent";
 import { isObject, type JsonObject } from "../../../core/json.ts";
-import type { Item, Requests } from "../../../store/requests.ts";
+import type { RequestState, Requests } from "../../../store/requests.ts";
 import { completedResult, startedQuestions } from "./protocol.ts";
 import { InvalidAnswer, readResponse } from "./response.ts";
 
@@ -18,7 +18,7 @@ interface Flow {
   flowId: string;
   toolCallId?: string;
   source: string;
-  item: Item;
+  item: RequestState;
 }
 
 type Failure = [error: "invalid_request" | "flow_not_found" | "invalid_answer", message: string];
@@ -58,7 +58,8 @@ export class EventsSurface {
   /** Every open request is a flow, but only one whose call is still open: Ovis shows no card for two. */
   #wanted(): Flow[] {
     const { store, isDangling } = this.#host;
-    const hasOpenCall = (item: Item): boolean => store.isAwaited(item.request.id) || isDangling(item.request.id);
+    const hasOpenCall = (item: RequestState): boolean =>
+      store.isAwaited(item.request.id) || isDangling(item.request.id);
     const open = store.open();
     const first = open.find(hasOpenCall);
     return open

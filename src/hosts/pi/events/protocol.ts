@@ -7,7 +7,7 @@ import { answersOf, resultOf } from "../../../core/result.ts";
 import { clip } from "../../../core/text.ts";
 import type { Question, Request } from "../../../core/types.ts";
 import { SECRET_ELSEWHERE } from "../../../core/written.ts";
-import type { Item } from "../../../store/requests.ts";
+import type { RequestState } from "../../../store/requests.ts";
 import { sentDraft } from "../../../store/requests.ts";
 
 /** Ovis drops a whole card that has a longer text. */
@@ -52,7 +52,7 @@ export function startedQuestions(request: Request): JsonObject[] {
 }
 
 /** For a request that is still open, the result says only that this opening of it is over. */
-export function completedResult(item: Item): JsonObject {
+export function completedResult(item: RequestState): JsonObject {
   const { request, outcome } = item;
   const draft = sentDraft(item);
   const sent = outcome ? answersOf(request, draft, outcome) : [];

@@ -6,7 +6,7 @@ import { placeText } from "../../../core/source.ts";
 import { brief, errorText } from "../../../core/text.ts";
 import type { AnswerDraft, Request } from "../../../core/types.ts";
 import { BadAnswer, SECRET_ELSEWHERE } from "../../../core/written.ts";
-import type { Item } from "../../../store/requests.ts";
+import type { RequestState } from "../../../store/requests.ts";
 import type { Store } from "../../../store/store.ts";
 import { readJsonFile, updateJsonFile } from "../../shared/json-file.ts";
 import { differsFrom, readAnswers, writtenIn } from "./answers.ts";
@@ -79,7 +79,7 @@ export class FileSurface {
   }
 
   /** Submits a request's answers if all are there. Returns what is wrong with them, if anything. */
-  take(item: Item, filed: Filed): Problem | undefined {
+  take(item: RequestState, filed: Filed): Problem | undefined {
     const { request } = item;
     const stays = (cause: string, isIncomplete = false): Problem => ({
       message: `${PENDING_FILE}: ${cause} The request stays open.`,
@@ -132,7 +132,7 @@ export class FileSurface {
   }
 
   /** A person who is there goes on from the file's answers. Returns a sentence on any that their draft contradicts. */
-  #prefill({ request, draft }: Item, answers: (AnswerDraft | undefined)[]): string {
+  #prefill({ request, draft }: RequestState, answers: (AnswerDraft | undefined)[]): string {
     if (!this.#host.isAttended) return "";
     const drafted = answersOf(request, draft, { status: "answered", via: "file" });
     let conflict = "";
@@ -149,7 +149,7 @@ export class FileSurface {
 
   /** The message for a settled request whose entry says something that the model was not sent. */
   #unsent(filed: Filed): string | undefined {
-    const { request, draft, outcome } = this.#host.store.get(filed.id) as Item;
+    const { request, draft, outcome } = this.#host.store.get(filed.id) as RequestState;
     if (!outcome || outcome.via === "prompt" || this.#shown.get(filed.id) === writtenIn(filed)) return undefined;
     const [sent, read] = [answersOf(request, draft, outcome), readAnswers(request, filed)];
     const q = request.questions.findIndex((question, index) => {

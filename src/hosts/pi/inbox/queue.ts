@@ -3,7 +3,7 @@
 import type { SessionStartEvent } from "@earendil-works/pi-coding-agent";
 import { Listeners } from "../../../core/listeners.ts";
 import type { Draft, Submitted } from "../../../core/types.ts";
-import type { Change, Item, Requests, Submission } from "../../../store/requests.ts";
+import type { Change, RequestState, Requests, Submission } from "../../../store/requests.ts";
 import type { Runtime } from "../runtime.ts";
 import type { Viewer } from "./viewer.ts";
 
@@ -63,7 +63,7 @@ export class Queue implements Requests {
   }
 
   /** The open requests of this session and of its subagents. */
-  ours(): Item[] {
+  ours(): RequestState[] {
     return this.open().filter(({ source, request }) => !source || this.#viewer?.isFromSubagent(request.id));
   }
 
@@ -71,16 +71,16 @@ export class Queue implements Requests {
     this.#viewer?.dispose();
   }
 
-  get(id: string): Item | undefined {
+  get(id: string): RequestState | undefined {
     return this.#holder(id).get(id);
   }
 
-  getOpen(id: string): Item | undefined {
+  getOpen(id: string): RequestState | undefined {
     return this.#runtime.store.getOpen(id) ?? this.#viewer?.guests().find(({ request }) => request.id === id);
   }
 
-  open(): Item[] {
-    const rank = ({ request }: Item): number => Number(!this.isAwaited(request.id));
+  open(): RequestState[] {
+    const rank = ({ request }: RequestState): number => Number(!this.isAwaited(request.id));
     return [...this.#runtime.store.open(), ...(this.#viewer?.guests() ?? [])].sort((a, b) => rank(a) - rank(b));
   }
 

@@ -11,7 +11,7 @@ import type { Assumptions } from "../../../inbox/format.ts";
 import { Inbox } from "../../../inbox/inbox.ts";
 import { thisProcess } from "../../../inbox/process.ts";
 import { endingText, summaryOf, unsentLines } from "../../../inbox/words.ts";
-import type { Change, Item, Submission } from "../../../store/requests.ts";
+import type { Change, RequestState, Submission } from "../../../store/requests.ts";
 import type { Runtime } from "../runtime.ts";
 import { becomeParent } from "./parent.ts";
 
@@ -35,7 +35,7 @@ export class Viewer {
   /** Guests whose answer from here is on its way. Its sender says what came of it. */
   readonly #sending = new Set<string>();
   readonly #stops: (() => void)[] = [];
-  #elsewhere?: Item[];
+  #elsewhere?: RequestState[];
   #timer?: NodeJS.Timeout;
   #afterKeys?: NodeJS.Timeout;
 
@@ -75,12 +75,12 @@ export class Viewer {
     else if (here > 0) tell(`This folder has ${plural(here, "open question")} from elsewhere. Answer in /inbox.`);
   }
 
-  guests(): Item[] {
+  guests(): RequestState[] {
     return [...this.#guests].flatMap((id) => this.inbox.getOpen(id) ?? []);
   }
 
   /** The open requests of other sessions, less those from this Pi's subagents. */
-  elsewhere(): Item[] {
+  elsewhere(): RequestState[] {
     this.#elsewhere ??= this.inbox.open().filter(({ request }) => !this.isFromSubagent(request.id));
     return this.#elsewhere;
   }
@@ -162,7 +162,7 @@ export class Viewer {
   }
 
   /** Another session's request has no row in this transcript, so what was typed for it is shown here. */
-  #tellEnding({ request, draft, outcome, source }: Item): void {
+  #tellEnding({ request, draft, outcome, source }: RequestState): void {
     const how = outcome
       ? endingText(request, draft, outcome)
       : "The agent no longer waits, and /inbox keeps the question.";

@@ -2,17 +2,17 @@
 import { headline } from "../../../core/background.ts";
 import { plainText } from "../../../core/inline.ts";
 import { brief } from "../../../core/text.ts";
-import type { Item, Requests } from "../../../store/requests.ts";
+import type { RequestState, Requests } from "../../../store/requests.ts";
 
 /** Turns a signal on, and returns the way to turn it off. */
 export type Signal = (label: string) => (() => void) | undefined;
 
 /** The requests that hold an agent up: those that a call waits for and, once the agent is idle, all that it asked. */
-export function holdingUp(open: Item[], requests: Requests, isRunning: boolean): Item[] {
+export function holdingUp(open: RequestState[], requests: Requests, isRunning: boolean): RequestState[] {
   return open.filter(({ request }) => requests.isAwaited(request.id) || (!isRunning && request.origin.kind === "tool"));
 }
 
-function labelOf({ request }: Item): string {
+function labelOf({ request }: RequestState): string {
   return plainText(brief(headline(request), 100));
 }
 
@@ -31,7 +31,7 @@ export class Attention {
    * Signals follow the edges of the state, so every "on" has exactly one "off". The bell follows the requests: it rings
    * once for each, or once for several that come together.
    */
-  update(waiting: Item[]): void {
+  update(waiting: RequestState[]): void {
     const [first] = waiting;
     const offs = this.#offs;
     if (first && !offs) this.#offs = this.#signals.map((signal) => signal(labelOf(first)));

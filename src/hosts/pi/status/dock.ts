@@ -5,11 +5,11 @@ import { headline } from "../../../core/background.ts";
 import { plainText } from "../../../core/inline.ts";
 import { sourceText } from "../../../core/source.ts";
 import { brief, plural } from "../../../core/text.ts";
-import type { Item } from "../../../store/requests.ts";
+import type { RequestState } from "../../../store/requests.ts";
 
 export interface DockState {
   open: number;
-  next?: Item;
+  next?: RequestState;
   /** Whether a panel is on screen. `next` is then the request after it. */
   isShown: boolean;
   isBlocking: boolean;

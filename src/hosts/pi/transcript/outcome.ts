@@ -9,7 +9,7 @@ import { answerRemark, answersOf, answerText, commentPlace, unsentTexts } from "
 import { placeText } from "../../../core/source.ts";
 import { brief, clean, plural } from "../../../core/text.ts";
 import type { Answer, Question, Result } from "../../../core/types.ts";
-import type { Item } from "../../../store/requests.ts";
+import type { RequestState } from "../../../store/requests.ts";
 import { cut, inline, wrap } from "../../../ui/terminal/draw/lines.ts";
 import { blockParts } from "../../../ui/terminal/markdown/document.ts";
 
@@ -29,7 +29,7 @@ const ELSEWHERE = ["command", "phone", "browser"];
 interface OutcomeRow {
   result: Result;
   /** The request, where the journal still has it. */
-  item?: Item;
+  item?: RequestState;
   theme: Theme;
   width: number;
 }

@@ -7,7 +7,7 @@ import { plainText } from "../../../core/inline.ts";
 import { isObject } from "../../../core/json.ts";
 import { brief, clean, clip, plural } from "../../../core/text.ts";
 import type { Result } from "../../../core/types.ts";
-import type { Item } from "../../../store/requests.ts";
+import type { RequestState } from "../../../store/requests.ts";
 import type { Store } from "../../../store/store.ts";
 import { cut, wrap } from "../../../ui/terminal/draw/lines.ts";
 import { compactLines, expandedLines, HEADINGS } from "./outcome.ts";
@@ -54,7 +54,7 @@ function isResult(details: unknown): details is Result {
 
 function outcomeRow(
   result: Result,
-  find: () => Item | undefined,
+  find: () => RequestState | undefined,
   theme: Theme,
   expanded: boolean,
   key: string,
@@ -103,7 +103,7 @@ export function toolRenderers(store: Store): ToolRenderers {
         );
       }
       let id = details.id;
-      const find = (): Item | undefined => {
+      const find = (): RequestState | undefined => {
         id ??= store.ofCall(toolCallId, details)?.request.id;
         return id === undefined ? undefined : store.get(id);
       };

@@ -1,7 +1,7 @@
 // The Submit tab's list of what is about to be sent.
 import { visibleWidth } from "@earendil-works/pi-tui";
 import { plainText } from "../../../core/inline.ts";
-import { type Entry, entryText } from "../../../core/receipt.ts";
+import { entryText, type ReceiptEntry } from "../../../core/receipt.ts";
 import { brief } from "../../../core/text.ts";
 import type { Question } from "../../../core/types.ts";
 import { WORDS } from "../../../core/words.ts";
@@ -14,7 +14,7 @@ import { ENTRY_COLORS } from "./sends.ts";
 /** A longer answer is read in its own tab. */
 const LONGEST = 600;
 
-function answerLines({ theme }: Scene, question: Question, entry: Entry): string {
+function answerLines({ theme }: Scene, question: Question, entry: ReceiptEntry): string {
   return [
     theme.fg(ENTRY_COLORS[entry.kind], entryText(question, entry, LONGEST)),
     entry.note && theme.fg("muted", `${WORDS.note}: ${brief(entry.note, LONGEST)}`),

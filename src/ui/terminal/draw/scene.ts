@@ -4,7 +4,7 @@ import type { Focus } from "../../../core/focus.ts";
 import type { Receipt } from "../../../core/receipt.ts";
 import type { Action } from "../../../core/reduce/step.ts";
 import type { Draft, FieldName, Form, Source } from "../../../core/types.ts";
-import type { Field } from "../field.ts";
+import type { FieldEditor } from "../field.ts";
 import type { Bindings, Look, Theme } from "../look.ts";
 import type { OwnKeys } from "../own-keys.ts";
 import type { Pane } from "./pane.ts";
@@ -52,7 +52,7 @@ export interface Scene {
   focus?: Focus;
   /** Where typing goes, and the editor there. A secret has no editor. */
   field: FieldName;
-  editor?: Field;
+  editor?: FieldEditor;
   secret: { value: string; isRevealed: boolean };
   /** The answers as they stand, and as the key that sends would send them. */
   receipt: Receipt;

@@ -1,6 +1,6 @@
 // The panel's bottom border, which says what would be sent now and how much is answered.
 import { visibleWidth } from "@earendil-works/pi-tui";
-import { type Entry, entryText, progressText } from "../../../core/receipt.ts";
+import { entryText, progressText, type ReceiptEntry } from "../../../core/receipt.ts";
 import { plural } from "../../../core/text.ts";
 import { WORDS } from "../../../core/words.ts";
 import type { Color } from "../look.ts";
@@ -8,7 +8,7 @@ import { cut } from "./lines.ts";
 import type { Line, Scene } from "./scene.ts";
 import { rule } from "./tabs.ts";
 
-export const ENTRY_COLORS: Record<Entry["kind"], Color> = {
+export const ENTRY_COLORS: Record<ReceiptEntry["kind"], Color> = {
   given: "text",
   guess: "warning",
   skipped: "dim",

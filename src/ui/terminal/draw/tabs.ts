@@ -1,7 +1,7 @@
 // The panel's top border, which carries the tabs.
 import { visibleWidth } from "@earendil-works/pi-tui";
 import { plainText } from "../../../core/inline.ts";
-import type { Entry } from "../../../core/receipt.ts";
+import type { ReceiptEntry } from "../../../core/receipt.ts";
 import type { Action } from "../../../core/reduce/step.ts";
 import { clip } from "../../../core/text.ts";
 import { WORDS } from "../../../core/words.ts";
@@ -51,7 +51,7 @@ function tabStrip(scene: Scene, tabs: Tab[], active: number, width: number, asid
   return { text: strip + rule(scene, room - visibleWidth(tail)) + tail, zones };
 }
 
-const MARKS: Record<Entry["kind"], [Color, string]> = {
+const MARKS: Record<ReceiptEntry["kind"], [Color, string]> = {
   given: ["success", "✓"],
   skipped: ["dim", "–"],
   guess: ["dim", "○"],

@@ -12,7 +12,7 @@ import {
 } from "@earendil-works/pi-tui";
 import {
   commentsOn,
-  isSameSource,
+  isSameDocument,
   linesLabel,
   type Numbered,
   overlaps,
@@ -23,7 +23,7 @@ import type { Action } from "../../../core/reduce/step.ts";
 import { errorText, plural } from "../../../core/text.ts";
 import type { Draft, Form } from "../../../core/types.ts";
 import { cut, type Hint } from "../draw/lines.ts";
-import type { Field } from "../field.ts";
+import type { FieldEditor } from "../field.ts";
 import type { Bindings, Look } from "../look.ts";
 import { keyOf } from "../look.ts";
 import type { OwnKeys } from "../own-keys.ts";
@@ -40,7 +40,7 @@ interface ReaderHost {
   keys(): Pick<OwnKeys, "note" | "window" | "reader">;
   state(): { form: Form; draft: Draft };
   dispatch(action: Action): unknown;
-  newField(): Field;
+  newField(): FieldEditor;
   /** Resolves to the edited text. */
   editExternally(text: string): Promise<string>;
   /** Absent where there can be no window. */
@@ -55,7 +55,7 @@ export class Reader {
   #sectionKey?: string;
   #search?: Search;
   /** The field of the comment that is being typed, and that comment's passage. */
-  #editor?: { passage: string; field: Field };
+  #editor?: { passage: string; field: FieldEditor };
   /** Shown in place of the hints, until the next key. */
   #message?: string;
   /** The comment that one more press removes. */
@@ -147,13 +147,13 @@ export class Reader {
     section: Section;
     sheet: Sheet;
     comments: Numbered[];
-    typed?: { index: number; field: Field };
+    typed?: { index: number; field: FieldEditor };
   } {
     const { form, draft } = this.#host.state();
     const canOpenWindow = this.#host.window?.isOpen() === false;
     const sections = sectionsOf(form, draft, canOpenWindow ? this.#host.keys().window : undefined);
     const comment = typedComment(draft);
-    const commented = comment && sections.find(({ source }) => isSameSource(source, comment.preview));
+    const commented = comment && sections.find(({ source }) => isSameDocument(source, comment.preview));
     const section = commented ?? sections.find(({ key }) => key === this.#sectionKey) ?? (sections[0] as Section);
     if (section.key !== this.#sectionKey) this.#show(section);
     const sheet = this.#sheets.get(section.key) ?? new Sheet(this.#host.look, section.blocks());
@@ -165,7 +165,7 @@ export class Reader {
     return { sections, section, sheet, comments, typed };
   }
 
-  #fieldFor(comment: Numbered, sheet: Sheet): Field {
+  #fieldFor(comment: Numbered, sheet: Sheet): FieldEditor {
     const passage = JSON.stringify(passageOf(comment.preview, comment));
     if (this.#editor?.passage !== passage) {
       const field = this.#host.newField();
@@ -228,7 +228,7 @@ export class Reader {
     } else search.type(data);
   }
 
-  #onCommentKey(data: string, field: Field): void {
+  #onCommentKey(data: string, field: FieldEditor): void {
     const is = (...ids: Keybinding[]): boolean => this.#is(data, ...ids);
     const isForField =
       /^\P{Cc}/u.test(data) ||
@@ -249,12 +249,12 @@ export class Reader {
     if (typedComment(this.#host.state().draft)) this.#host.dispatch({ type: "escape" });
   }
 
-  #takeText(field: Field): void {
+  #takeText(field: FieldEditor): void {
     const text = field === this.#editor?.field ? field.take() : undefined;
     if (text !== undefined) this.#host.dispatch({ type: "input", field: "comment", text });
   }
 
-  async #editExternally(field: Field): Promise<void> {
+  async #editExternally(field: FieldEditor): Promise<void> {
     try {
       const text = await this.#host.editExternally(this.#typedText);
       if (field === this.#editor?.field) this.#host.dispatch({ type: "input", field: "comment", text });

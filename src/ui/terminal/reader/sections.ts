@@ -2,7 +2,7 @@
 import { visualWords } from "../../../core/background.ts";
 import { type Block, GAP, UNNESTED } from "../../../core/document/blocks.ts";
 import { codeBlocks } from "../../../core/document/code.ts";
-import type { Source } from "../../../core/document/comments.ts";
+import type { DocumentId } from "../../../core/document/comments.ts";
 import { contextBlocks, lineBlocks, markdownBlocks, outside, previewBlocks } from "../../../core/document/index.ts";
 import { focusOf } from "../../../core/focus.ts";
 import { plainText } from "../../../core/inline.ts";
@@ -14,7 +14,7 @@ export interface Section {
   key: string;
   name: string;
   /** The document that its numbered lines are from. */
-  source?: Source;
+  source?: DocumentId;
   blocks(): Block[];
 }
 
@@ -38,7 +38,7 @@ function contextSection(form: Form, q: number | undefined, windowKey: string | u
   return { key: `context ${q}`, name: "Context", blocks };
 }
 
-function optionSection(form: Form, source: NonNullable<Source>, isFocused: boolean): Section[] {
+function optionSection(form: Form, source: NonNullable<DocumentId>, isFocused: boolean): Section[] {
   const question = form.questions[source.q];
   const option = question?.options[source.option];
   if (!option) return [];

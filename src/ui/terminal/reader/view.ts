@@ -4,18 +4,18 @@ import { linesLabel, type Numbered, overlaps } from "../../../core/document/comm
 import { findRanges } from "../../../core/document/find.ts";
 import { clean } from "../../../core/text.ts";
 import { clipLines, pad, wrap } from "../draw/lines.ts";
-import type { Field } from "../field.ts";
+import type { FieldEditor } from "../field.ts";
 import type { Theme } from "../look.ts";
 import { compare, type Place, type Sheet } from "./sheet.ts";
 
-export interface Scene {
+export interface ReaderScene {
   theme: Theme;
   sheet: Sheet;
   width: number;
   height: number;
   comments: Numbered[];
   /** The comment that is being typed, and its field. */
-  typed?: { index: number; field: Field };
+  typed?: { index: number; field: FieldEditor };
   query: string;
 }
 
@@ -36,7 +36,7 @@ export function gutterWidth(sheet: Sheet, width: number): number {
   return sheet.length === 0 || width < 24 ? 2 : String(sheet.length).length + 4;
 }
 
-function commentLines({ theme, sheet, width, height, typed }: Scene, comment: Numbered): ViewLine[] {
+function commentLines({ theme, sheet, width, height, typed }: ReaderScene, comment: Numbered): ViewLine[] {
   const lead = `${" ".repeat(gutterWidth(sheet, width))}${theme.fg("warning", "┃")} `;
   const column = visibleWidth(lead);
   const room = Math.max(3, width - column - 1);
@@ -56,7 +56,7 @@ function commentLines({ theme, sheet, width, height, typed }: Scene, comment: Nu
 }
 
 /** The comments whose passage ends at this row. The one that is being typed comes first, to stay in view. */
-function under(scene: Scene, place: Place): ViewLine[] {
+function under(scene: ReaderScene, place: Place): ViewLine[] {
   const { sheet, comments, typed } = scene;
   const { from } = sheet.at(place);
   if (from === 0 || comments.length === 0) return [];
@@ -68,7 +68,7 @@ function under(scene: Scene, place: Place): ViewLine[] {
     .flatMap((comment) => commentLines(scene, comment));
 }
 
-function withMatches({ theme, query }: Scene, text: string): string {
+function withMatches({ theme, query }: ReaderScene, text: string): string {
   const plain = query ? stripTerminalSequences(text) : "";
   let [marked, column] = ["", 0];
   for (const [start, end] of findRanges(plain, query)) {
@@ -79,7 +79,7 @@ function withMatches({ theme, query }: Scene, text: string): string {
   return marked ? marked + sliceByColumn(text, column, visibleWidth(plain) - column, true) + RESET : text;
 }
 
-function drawRow(scene: Scene, place: Place): string {
+function drawRow(scene: ReaderScene, place: Place): string {
   const { theme, sheet, width, comments } = scene;
   const row = sheet.at(place);
   const isCursor = compare(place, sheet.cursor) === 0;
@@ -100,7 +100,7 @@ function drawRow(scene: Scene, place: Place): string {
 }
 
 /** The highest top from which a row and its comments are still on screen. */
-function topFor(scene: Scene, bottom: Place): Place {
+function topFor(scene: ReaderScene, bottom: Place): Place {
   let top = bottom;
   let used = 1 + under(scene, bottom).length;
   for (let above = scene.sheet.next(top, -1); above; above = scene.sheet.next(top, -1)) {
@@ -112,7 +112,7 @@ function topFor(scene: Scene, bottom: Place): Place {
 }
 
 /** Scrolls no further than it takes to show the cursor's line, and never past the end. */
-function scrollToCursor(scene: Scene): void {
+function scrollToCursor(scene: ReaderScene): void {
   const { sheet, height } = scene;
   const earlier = (a: Place, b: Place): Place => (compare(a, b) < 0 ? a : b);
   const least = topFor(scene, sheet.edge(sheet.cursor, 1, height - 1));
@@ -120,7 +120,7 @@ function scrollToCursor(scene: Scene): void {
   sheet.top = earlier(top, sheet.cursor);
 }
 
-export function drawView(scene: Scene): ViewLine[] {
+export function drawView(scene: ReaderScene): ViewLine[] {
   const { sheet, height } = scene;
   scrollToCursor(scene);
   const lines: ViewLine[] = [];

@@ -2,20 +2,20 @@ import "./styles/index.css";
 import { render } from "preact";
 import { InboxApp } from "./inbox/app.tsx";
 import { Connection } from "./net/connection.ts";
-import { SharedLook } from "./net/look.ts";
 import { IS_INBOX } from "./net/send.ts";
+import { SharedSettings } from "./net/settings.ts";
 import { Appearance } from "./state/appearance.ts";
 import { RequestView } from "./view/request.tsx";
 import { Failure } from "./view/screens.tsx";
 
-const look = new SharedLook();
-const appearance = new Appearance(look);
+const settings = new SharedSettings();
+const appearance = new Appearance(settings);
 
 async function start(): Promise<void> {
-  const connection = await Connection.load(look);
+  const connection = await Connection.load(settings);
   document.title = connection.title;
   render(<RequestView connection={connection} appearance={appearance} />, document.body);
 }
 
-if (IS_INBOX) render(<InboxApp look={look} appearance={appearance} />, document.body);
+if (IS_INBOX) render(<InboxApp settings={settings} appearance={appearance} />, document.body);
 else start().catch((error) => render(<Failure error={error} />, document.body));

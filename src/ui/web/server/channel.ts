@@ -6,7 +6,7 @@ import { mergeDrafts } from "../../../core/merge.ts";
 import { applyPatch } from "../../../core/patch.ts";
 import type { Draft, Submitted } from "../../../core/types.ts";
 import { WORDS } from "../../../core/words.ts";
-import type { Item } from "../../../store/requests.ts";
+import type { RequestState } from "../../../store/requests.ts";
 import { sentDraft } from "../../../store/requests.ts";
 import type { End, Submit, Sync, Update } from "../protocol.ts";
 import { admitted, isKnownPicture } from "./admit.ts";
@@ -34,7 +34,7 @@ function remember<Value>(map: Map<string, Value>, key: string, value: Value, mos
   if (map.size > most) map.delete(map.keys().next().value as string);
 }
 
-export function endOf(item: Item | undefined): End | undefined {
+export function endOf(item: RequestState | undefined): End | undefined {
   if (!item) return { status: "gone", delivery: "sent" };
   const { outcome, queued, held } = item;
   const delivery = queued ? "queued" : held ? "held" : "sent";
@@ -92,7 +92,7 @@ export class Channel {
   }
 
   /** The request, as long as it is open. */
-  item(): Item {
+  item(): RequestState {
     const item = this.#host.store.getOpen(this.id);
     if (!item) throw new Refusal(410, WORDS.notOpen);
     return item;

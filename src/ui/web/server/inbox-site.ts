@@ -1,8 +1,8 @@
 // The whole inbox as one page, for paired browsers.
 import { hasEntries } from "../../../core/draft.ts";
 import { sourceText } from "../../../core/source.ts";
-import type { Item } from "../../../store/requests.ts";
-import { type Entry, type Listing, type Paired, PairSchema, WatchSchema } from "../protocol.ts";
+import type { RequestState } from "../../../store/requests.ts";
+import { type ListEntry, type Listing, type Paired, PairSchema, WatchSchema } from "../protocol.ts";
 import { endOf } from "./channel.ts";
 import { type Exchange, Refusal } from "./exchange.ts";
 import { HOME_SCREEN_FILES, HOME_SCREEN_HEAD } from "./home-screen.ts";
@@ -15,7 +15,7 @@ import { subjectOf } from "./title.ts";
 
 export interface InboxHost extends PageHost {
   /** The open, the queued and the recently ended requests, the open ones in their order. */
-  all(): Item[];
+  all(): RequestState[];
   /** Notices the changes that the store hears nothing of. */
   refresh(): void;
   /** The name of the device that has this token. Counts as a use. */
@@ -115,7 +115,7 @@ class InboxSite {
     await exchange.reply(listing);
   }
 
-  #entries(guest: Guest): Entry[] {
+  #entries(guest: Guest): ListEntry[] {
     const all = this.#host.all();
     const open = all.filter(({ outcome }) => !outcome);
     const owed = all.filter(({ outcome, queued, held }) => outcome && (queued || held));

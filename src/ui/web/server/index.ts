@@ -2,7 +2,7 @@
 import { setTimeout as pause } from "node:timers/promises";
 import { hasEntries } from "../../../core/draft.ts";
 import { brief, errorText } from "../../../core/text.ts";
-import type { Item } from "../../../store/requests.ts";
+import type { RequestState } from "../../../store/requests.ts";
 import type { WindowHost } from "./host.ts";
 import { Launcher } from "./launcher.ts";
 import { Pages } from "./pages.ts";
@@ -16,7 +16,7 @@ export interface WindowStatus {
   note?: string;
 }
 
-interface View extends Door {
+interface ServedRequest extends Door {
   launcher?: Launcher;
   status?: WindowStatus;
   opening?: Promise<void>;
@@ -30,8 +30,8 @@ const RETURN_MS = 2500;
 /** Nothing in it rejects. */
 export class WindowSurface {
   readonly #host: WindowHost;
-  /** A view outlasts its request, so that a late page is told of the end and a reopened request keeps its address. */
-  readonly #views = new Map<string, View>();
+  /** An entry outlasts its request, so that a late page is told of the end and a reopened request keeps its address. */
+  readonly #served = new Map<string, ServedRequest>();
   readonly #leave: () => void;
   #loadedPages?: Pages;
   #server?: Promise<PageServer>;
@@ -41,8 +41,8 @@ export class WindowSurface {
     this.#host = host;
     // The host's own listeners go first, since they decide whether an answer is held.
     this.#leave = host.store.subscribe((change) => {
-      for (const view of this.#views.values()) {
-        if (change.type === "restored" || change.id === view.id) queueMicrotask(() => this.#follow(view));
+      for (const served of this.#served.values()) {
+        if (change.type === "restored" || change.id === served.id) queueMicrotask(() => this.#follow(served));
       }
     });
   }
@@ -50,16 +50,16 @@ export class WindowSurface {
   /** While the request's window is open, this only brings it to the front. */
   async open(id: string): Promise<void> {
     if (!this.#isOpen(id)) return;
-    const view = this.#viewOf(id);
-    view.opening ??= this.#show(view).finally(() => {
-      view.opening = undefined;
+    const served = this.#servedOf(id);
+    served.opening ??= this.#show(served).finally(() => {
+      served.opening = undefined;
     });
-    await view.opening;
+    await served.opening;
   }
 
   /** Opens the window, unless a page from before a restart is still there. */
   async offer(id: string): Promise<void> {
-    const grace = this.#views.get(id)?.grace;
+    const grace = this.#served.get(id)?.grace;
     await grace;
     if (!grace || !this.#loadedPages?.channel(id).visits) await this.open(id);
   }
@@ -67,35 +67,35 @@ export class WindowSurface {
   /** Serves a request's page and launches nothing. `status` then has its address. */
   async serve(id: string): Promise<void> {
     if (!this.#isOpen(id)) return;
-    const view = this.#viewOf(id);
+    const served = this.#servedOf(id);
     try {
-      const port = await this.#listen(view);
-      if (this.#isOpen(id)) this.#host.places.set(id, { port, token: view.token });
+      const port = await this.#listen(served);
+      if (this.#isOpen(id)) this.#host.places.set(id, { port, token: served.token });
     } catch (error) {
-      this.#report(view, { address: "", note: `The window could not be prepared: ${brief(errorText(error), 160)}` });
+      this.#report(served, { address: "", note: `The window could not be prepared: ${brief(errorText(error), 160)}` });
     }
   }
 
   /** Serves a request where an earlier run did, for a page that may still be open. It launches nothing. */
   async resume(id: string): Promise<void> {
     const place = this.#host.places.get(id);
-    if (!place || this.#views.has(id) || this.#isDisposed) return;
-    const view = this.#viewOf(id);
-    view.grace = pause(RETURN_MS, undefined, { ref: false });
-    await this.#listen(view, place.port).catch(() => {});
-    this.#follow(view);
+    if (!place || this.#served.has(id) || this.#isDisposed) return;
+    const served = this.#servedOf(id);
+    served.grace = pause(RETURN_MS, undefined, { ref: false });
+    await this.#listen(served, place.port).catch(() => {});
+    this.#follow(served);
   }
 
   status(id: string): WindowStatus | undefined {
-    return this.#views.get(id)?.status;
+    return this.#served.get(id)?.status;
   }
 
   dispose(): void {
     this.#isDisposed = true;
     this.#leave();
     this.#loadedPages?.close();
-    for (const view of this.#views.values()) view.closeWindow();
-    this.#views.clear();
+    for (const served of this.#served.values()) served.closeWindow();
+    this.#served.clear();
     this.#server?.then(
       (server) => server.close(),
       () => {},
@@ -111,59 +111,59 @@ export class WindowSurface {
     return !this.#isDisposed && this.#host.store.getOpen(id) !== undefined;
   }
 
-  #viewOf(id: string): View {
-    const view: View = this.#views.get(id) ?? {
+  #servedOf(id: string): ServedRequest {
+    const served: ServedRequest = this.#served.get(id) ?? {
       id,
       token: this.#host.places.get(id)?.token ?? newToken(),
-      closeWindow: () => view.launcher?.close(),
+      closeWindow: () => served.launcher?.close(),
     };
-    this.#views.set(id, view);
-    return view;
+    this.#served.set(id, served);
+    return served;
   }
 
   /** Starts the server if need be: on `port`, or on any if that is taken. Resolves to the one it has. */
-  async #listen(view: View, port = 0): Promise<number> {
+  async #listen(served: ServedRequest, port = 0): Promise<number> {
     const pages = this.#pages();
     const start = (on: number): Promise<PageServer> =>
-      listen(on, pages.assets.build, (exchange) => routeWindow(pages, [...this.#views.values()], exchange));
+      listen(on, pages.assets.build, (exchange) => routeWindow(pages, [...this.#served.values()], exchange));
     this.#server ??= start(port).catch(() => start(0));
     const server = await this.#server.catch((error) => {
       this.#server = undefined;
       throw error;
     });
-    this.#report(view, { address: `http://127.0.0.1:${server.port}/${view.token}/` });
+    this.#report(served, { address: `http://127.0.0.1:${server.port}/${served.token}/` });
     return server.port;
   }
 
-  async #show(view: View): Promise<void> {
-    await this.serve(view.id);
-    const address = view.status?.address;
-    if (!address || !this.#isOpen(view.id)) return;
-    const channel = this.#pages().channel(view.id);
-    view.launcher ??= new Launcher(this.#host, channel, (note) => this.#report(view, { note }));
-    await view.launcher.show(address, () => new URL(issueTicket(view), address).href);
+  async #show(served: ServedRequest): Promise<void> {
+    await this.serve(served.id);
+    const address = served.status?.address;
+    if (!address || !this.#isOpen(served.id)) return;
+    const channel = this.#pages().channel(served.id);
+    served.launcher ??= new Launcher(this.#host, channel, (note) => this.#report(served, { note }));
+    await served.launcher.show(address, () => new URL(issueTicket(served), address).href);
   }
 
-  #report(view: View, change: Partial<WindowStatus>): void {
-    if (!this.#isOpen(view.id)) return;
-    view.status = { address: "", ...view.status, ...change };
+  #report(served: ServedRequest, change: Partial<WindowStatus>): void {
+    if (!this.#isOpen(served.id)) return;
+    served.status = { address: "", ...served.status, ...change };
     this.#host.onStatus();
   }
 
   /** Clears up after a request that has ended. One that is on another branch keeps its place. */
-  #follow(view: View): void {
-    if (this.#isDisposed || this.#isOpen(view.id)) return;
-    const item = this.#host.store.get(view.id);
-    if (item && !item.held) this.#host.places.set(view.id, undefined);
-    if (!item || !hasMoreToSay(item, this.#loadedPages?.channel(view.id).winner !== undefined)) view.closeWindow();
-    if (!view.status) return;
-    view.status = undefined;
+  #follow(served: ServedRequest): void {
+    if (this.#isDisposed || this.#isOpen(served.id)) return;
+    const item = this.#host.store.get(served.id);
+    if (item && !item.held) this.#host.places.set(served.id, undefined);
+    if (!item || !hasMoreToSay(item, this.#loadedPages?.channel(served.id).winner !== undefined)) served.closeWindow();
+    if (!served.status) return;
+    served.status = undefined;
     this.#host.onStatus();
   }
 }
 
 /** Whether an ended request's window stays: its own answer is not with the agent yet, or its entries were not sent. */
-function hasMoreToSay({ outcome, draft, held, queued }: Item, isAnsweredThere: boolean): boolean {
+function hasMoreToSay({ outcome, draft, held, queued }: RequestState, isAnsweredThere: boolean): boolean {
   if (isAnsweredThere) return Boolean(held || queued);
   return hasEntries(draft) && (outcome?.replacement !== undefined || outcome?.status === "withdrawn");
 }

@@ -5,12 +5,12 @@ import { extname } from "node:path";
 import { MAX_IMAGE_BYTES } from "../../../core/limits.ts";
 import { readSetting } from "../../../core/settings.ts";
 import { errorText } from "../../../core/text.ts";
-import type { Item } from "../../../store/requests.ts";
+import type { RequestState } from "../../../store/requests.ts";
 import {
   type Intro,
   type Kept,
-  LOOK_KEYS,
-  type Look,
+  PAGE_SETTINGS,
+  type PageSettings,
   SecretSchema,
   SettingSchema,
   SubmitSchema,
@@ -121,19 +121,19 @@ export class Pages {
 
   /** What every reply to a watching page has. */
   watched(state: unknown, crowded: boolean): Watched {
-    return { tag: this.#tagOf(state), look: this.#look(), crowded };
+    return { tag: this.#tagOf(state), settings: this.#settings(), crowded };
   }
 
   close(): void {
     for (const leave of this.#subscriptions) leave();
   }
 
-  #look(): Look {
-    return Object.fromEntries(LOOK_KEYS.map((key) => [key, this.#host.settings.values[key]])) as Look;
+  #settings(): PageSettings {
+    return Object.fromEntries(PAGE_SETTINGS.map((key) => [key, this.#host.settings.values[key]])) as PageSettings;
   }
 
   #tagOf(state: unknown): string {
-    return hash("sha1", JSON.stringify([this.#run, this.#look(), state]), "base64url").slice(0, 16);
+    return hash("sha1", JSON.stringify([this.#run, this.#settings(), state]), "base64url").slice(0, 16);
   }
 
   async #sync(exchange: Exchange, guest: Guest): Promise<void> {
@@ -154,7 +154,7 @@ export class Pages {
     await exchange.reply(update);
   }
 
-  #introOf(item: Item, { request }: Exchange): Intro {
+  #introOf(item: RequestState, { request }: Exchange): Intro {
     const secretElsewhere = isPrivate(request) ? undefined : SECRET_ELSEWHERE;
     const [title, label] = [titleOf(item, this.#host), askerOf(item, this.#host)];
     return { form: item.request, title, label, source: item.source, secretElsewhere };

@@ -2,7 +2,7 @@ import { plainText } from "../../../core/inline.ts";
 import { sourceText } from "../../../core/source.ts";
 import { brief } from "../../../core/text.ts";
 import type { Form } from "../../../core/types.ts";
-import type { Item } from "../../../store/requests.ts";
+import type { RequestState } from "../../../store/requests.ts";
 import type { PageHost } from "./host.ts";
 
 /** What a request is about, as one line of plain text. */
@@ -12,11 +12,11 @@ export function subjectOf({ title, questions }: Form): string {
 }
 
 /** The project and the agent, or Pi and its session. */
-export function askerOf({ source }: Item, { asker = "Pi", sessionName }: PageHost): string {
+export function askerOf({ source }: RequestState, { asker = "Pi", sessionName }: PageHost): string {
   return source ? sourceText(source) : [asker, brief(sessionName?.() ?? "", 120)].filter(Boolean).join(" · ");
 }
 
 /** The title of the native window and of the browser's tab. */
-export function titleOf(item: Item, host: PageHost): string {
+export function titleOf(item: RequestState, host: PageHost): string {
   return [askerOf(item, host), subjectOf(item.request)].filter(Boolean).join(" · ");
 }

@@ -3,8 +3,8 @@ import type { JSX } from "preact";
 import { useLayoutEffect, useState } from "preact/hooks";
 import { Unpaired, Unreachable } from "../net/api.ts";
 import { Connection } from "../net/connection.ts";
-import type { SharedLook } from "../net/look.ts";
 import { deviceToken, readFragment } from "../net/send.ts";
+import type { SharedSettings } from "../net/settings.ts";
 import type { Appearance } from "../state/appearance.ts";
 import { RequestView } from "../view/request.tsx";
 import { Failure, Screen } from "../view/screens.tsx";
@@ -14,7 +14,7 @@ import { Pairing } from "./pairing.tsx";
 const RETRY_MS = 1000;
 
 interface Props {
-  look: SharedLook;
+  settings: SharedSettings;
   appearance: Appearance;
 }
 
@@ -24,12 +24,12 @@ interface OpenedProps extends Props {
   onUnpaired(): void;
 }
 
-function Opened({ id, look, appearance, onBack, onUnpaired }: OpenedProps): JSX.Element | null {
+function Opened({ id, settings, appearance, onBack, onUnpaired }: OpenedProps): JSX.Element | null {
   const [loaded, setLoaded] = useState<Connection | Error>();
   useLayoutEffect(() => {
     let isWanted = true;
     async function load(): Promise<void> {
-      const result = await Connection.load(look, id).catch((error: Error) => error);
+      const result = await Connection.load(settings, id).catch((error: Error) => error);
       if (!isWanted) return;
       if (result instanceof Unpaired) return onUnpaired();
       if (result instanceof Unreachable) setTimeout(load, RETRY_MS);
@@ -51,7 +51,7 @@ function Opened({ id, look, appearance, onBack, onUnpaired }: OpenedProps): JSX.
   );
 }
 
-export function InboxApp({ look, appearance }: Props): JSX.Element {
+export function InboxApp({ settings, appearance }: Props): JSX.Element {
   const [fragment, setFragment] = useState(location.hash);
   const [isPaired, setPaired] = useState(deviceToken.get() !== undefined);
   useLayoutEffect(() => {
@@ -76,7 +76,9 @@ export function InboxApp({ look, appearance }: Props): JSX.Element {
     };
     return <Pairing key={code} code={code} onPaired={onPaired} />;
   }
-  if (!id) return <List look={look} onUnpaired={onUnpaired} />;
+  if (!id) return <List settings={settings} onUnpaired={onUnpaired} />;
   const onBack = (): void => (history.state?.isFromList ? history.back() : showList());
-  return <Opened key={id} id={id} look={look} appearance={appearance} onBack={onBack} onUnpaired={onUnpaired} />;
+  return (
+    <Opened key={id} id={id} settings={settings} appearance={appearance} onBack={onBack} onUnpaired={onUnpaired} />
+  );
 }

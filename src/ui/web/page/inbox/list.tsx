@@ -3,20 +3,20 @@ import type { JSX } from "preact";
 import { useLayoutEffect, useState } from "preact/hooks";
 import { ageText } from "../../../../core/age.ts";
 import { plural } from "../../../../core/text.ts";
-import type { Entry } from "../../protocol.ts";
+import type { ListEntry } from "../../protocol.ts";
 import { Unpaired } from "../net/api.ts";
 import { LiveListing } from "../net/listing.ts";
-import type { SharedLook } from "../net/look.ts";
+import type { SharedSettings } from "../net/settings.ts";
 
 type Tone = "" | "accent" | "warning";
 
-const SECTIONS: [title: string, has: (entry: Entry) => boolean][] = [
+const SECTIONS: [title: string, has: (entry: ListEntry) => boolean][] = [
   ["Open", ({ end }) => !end],
   ["Not with the agent yet", ({ end }) => end !== undefined && end.delivery !== "sent"],
   ["Settled", ({ end }) => end?.delivery === "sent"],
 ];
 
-function stateOf({ end, blocking, running }: Entry): [text: string, tone: Tone] {
+function stateOf({ end, blocking, running }: ListEntry): [text: string, tone: Tone] {
   if (!end) return blocking ? ["Agent is waiting", "warning"] : [running ? "Open" : "Not running", ""];
   if (end.delivery !== "sent") return [end.delivery === "queued" ? "Queued" : "Held", "warning"];
   if (end.here) return end.status === "cancelled" ? ["Cancelled", ""] : ["Sent", "accent"];
@@ -24,7 +24,7 @@ function stateOf({ end, blocking, running }: Entry): [text: string, tone: Tone] 
   return [end.status === "withdrawn" || end.status === "gone" ? "Withdrawn" : "Settled elsewhere", ""];
 }
 
-function Row({ entry }: { entry: Entry }): JSX.Element {
+function Row({ entry }: { entry: ListEntry }): JSX.Element {
   const { id, subject, label, askedAt, questions, begun, end } = entry;
   const [state, tone] = stateOf(entry);
   const facts = [`${ageText(askedAt)} ago`, questions > 1 && plural(questions, "question"), begun && !end && "begun"];
@@ -40,8 +40,8 @@ function Row({ entry }: { entry: Entry }): JSX.Element {
   );
 }
 
-export function List({ look, onUnpaired }: { look: SharedLook; onUnpaired(): void }): JSX.Element {
-  const [listing] = useState(() => new LiveListing(look));
+export function List({ settings, onUnpaired }: { settings: SharedSettings; onUnpaired(): void }): JSX.Element {
+  const [listing] = useState(() => new LiveListing(settings));
   const [, redraw] = useState({});
   useLayoutEffect(() => {
     const leave = listing.subscribe(() => (listing.failure instanceof Unpaired ? onUnpaired() : redraw({})));

@@ -10,9 +10,9 @@ import type { Intro, Kept, Submit, Sync, Update } from "../../protocol.ts";
 import { call, callForJson, IS_NATIVE, post, Unpaired, Unreachable } from "./api.ts";
 import { type Ending, endingOf } from "./ending.ts";
 import { type Copy, caughtUp } from "./local-draft.ts";
-import type { SharedLook } from "./look.ts";
 import { Poller } from "./poller.ts";
 import { newSender } from "./send.ts";
+import type { SharedSettings } from "./settings.ts";
 import { Stash } from "./stash.ts";
 
 const STASH_AFTER_MS = 300;
@@ -36,7 +36,7 @@ export class Connection extends Listeners {
   readonly source?: Source;
   /** Where to enter a secret, if this page must not send one. */
   readonly secretElsewhere?: string;
-  readonly sharedLook: SharedLook;
+  readonly sharedSettings: SharedSettings;
   /** It changes when a queued or held answer is taken, and goes when the request is reopened. */
   ending?: Ending;
   readonly #sender: Pick<Sync, "id" | "client">;
@@ -52,28 +52,34 @@ export class Connection extends Listeners {
   #submission?: Promise<Submitted>;
 
   /** `id` is left out in the window. Rejects with a message for the person. */
-  static async load(sharedLook: SharedLook, id?: string): Promise<Connection> {
+  static async load(sharedSettings: SharedSettings, id?: string): Promise<Connection> {
     const sender = newSender(id);
     const first = await post<Update>("sync", sender);
-    sharedLook.receive(first.look);
+    sharedSettings.receive(first.settings);
     const { intro, draft, version } = first;
     if (!intro || !draft || !version) throw new Gone(new Stash(id).take()?.mine);
-    return new Connection(sharedLook, sender, intro, { base: draft, mine: draft, version }, first);
+    return new Connection(sharedSettings, sender, intro, { base: draft, mine: draft, version }, first);
   }
 
-  private constructor(look: SharedLook, sender: Pick<Sync, "id" | "client">, intro: Intro, copy: Copy, first: Update) {
+  private constructor(
+    settings: SharedSettings,
+    sender: Pick<Sync, "id" | "client">,
+    intro: Intro,
+    copy: Copy,
+    first: Update,
+  ) {
     super();
     this.form = intro.form;
     this.title = intro.title;
     this.label = intro.label;
     this.source = intro.source;
     this.secretElsewhere = intro.secretElsewhere;
-    this.sharedLook = look;
+    this.sharedSettings = settings;
     this.#sender = sender;
     this.#run = first.run;
     this.#stash = new Stash(sender.id);
     this.#copy = this.#stash.take() ?? copy;
-    this.#poller = new Poller("sync", look, {
+    this.#poller = new Poller("sync", settings, {
       isUnsaved: () => this.#isUnsaved,
       message: () => this.#message(),
       receive: (update) => this.#receive(update),

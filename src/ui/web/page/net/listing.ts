@@ -1,10 +1,10 @@
 // The inbox's requests, as the list shows them.
 import { Listeners } from "../../../../core/listeners.ts";
-import type { Entry, Listing, Paired } from "../../protocol.ts";
+import type { ListEntry, Listing, Paired } from "../../protocol.ts";
 import { post } from "./api.ts";
-import type { SharedLook } from "./look.ts";
 import { Poller } from "./poller.ts";
 import { deviceToken } from "./send.ts";
+import type { SharedSettings } from "./settings.ts";
 
 /** Rejects with a message for the person. */
 export async function pair(code: string): Promise<void> {
@@ -13,12 +13,12 @@ export async function pair(code: string): Promise<void> {
 
 export class LiveListing extends Listeners {
   /** Undefined until the first reply. */
-  entries?: Entry[];
+  entries?: ListEntry[];
   readonly #poller: Poller<Listing>;
 
-  constructor(look: SharedLook) {
+  constructor(settings: SharedSettings) {
     super();
-    this.#poller = new Poller<Listing>("list", look, {
+    this.#poller = new Poller<Listing>("list", settings, {
       isUnsaved: () => false,
       message: () => ({}),
       receive: ({ entries }) => {

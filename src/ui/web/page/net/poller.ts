@@ -1,7 +1,7 @@
 // Keeps a page in step with the server, one message at a time, so that none crosses another.
 import type { Watch, Watched } from "../../protocol.ts";
 import { post } from "./api.ts";
-import type { SharedLook } from "./look.ts";
+import type { SharedSettings } from "./settings.ts";
 
 /** The server holds a reply for less than this. */
 const HOLD_MS = 25_000;
@@ -24,7 +24,7 @@ export class Poller<Reply extends Watched> {
   /** Why the last message failed. */
   failure?: Error;
   readonly #path: string;
-  readonly #look: SharedLook;
+  readonly #settings: SharedSettings;
   readonly #subject: Subject<Reply>;
   #tag?: string;
   #isWanted = false;
@@ -33,9 +33,9 @@ export class Poller<Reply extends Watched> {
   #interrupt?: () => void;
   #waiters: ((failure?: Error) => void)[] = [];
 
-  constructor(path: string, look: SharedLook, subject: Subject<Reply>) {
+  constructor(path: string, settings: SharedSettings, subject: Subject<Reply>) {
     this.#path = path;
-    this.#look = look;
+    this.#settings = settings;
     this.#subject = subject;
   }
 
@@ -95,7 +95,7 @@ export class Poller<Reply extends Watched> {
       const message = { ...this.#subject.message(), ...watch };
       const reply = await post<Reply>(this.#path, message, { stop, holdMs: watch.seen ? HOLD_MS : 0 });
       this.#tag = reply.tag;
-      this.#look.receive(reply.look);
+      this.#settings.receive(reply.settings);
       this.#subject.receive(reply);
       this.#conclude(undefined);
       if (document.hidden) return HIDDEN_MS;

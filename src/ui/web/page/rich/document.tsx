@@ -4,10 +4,10 @@ import { useCallback, useEffect, useLayoutEffect, useMemo, useRef, useState } fr
 import type { Block, Lines } from "../../../../core/document/blocks.ts";
 import {
   commentsOn,
+  type DocumentId,
   linesLabel,
   overlaps,
   passageOf,
-  type Source,
   typedComment,
 } from "../../../../core/document/comments.ts";
 import { findLines } from "../../../../core/document/find.ts";
@@ -24,7 +24,7 @@ import { StretchView, stretchesOf } from "./stretch.tsx";
 export interface DocumentProps {
   kind: "context" | "preview" | "detail";
   text: string;
-  source?: Source;
+  source?: DocumentId;
   page: Page;
 }
 

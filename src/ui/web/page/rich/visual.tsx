@@ -11,12 +11,12 @@ import type { Appearance } from "../state/appearance.ts";
 const POLICY =
   "default-src 'none'; script-src 'unsafe-inline'; style-src 'unsafe-inline'; img-src data: blob:; font-src data:; form-action 'none'";
 
-function themeOf({ isDark, look }: Appearance): FrameTheme {
+function themeOf({ isDark, settings }: Appearance): FrameTheme {
   const style = getComputedStyle(document.documentElement);
   return {
     dark: isDark,
-    zoom: look["window.zoom"] / 100,
-    animate: look["window.animation"] === "all",
+    zoom: settings["window.zoom"] / 100,
+    animate: settings["window.animation"] === "all",
     variables: Object.fromEntries(TOKENS.map((name) => [name, style.getPropertyValue(name).trim()])),
   };
 }
@@ -46,7 +46,7 @@ export function Visual({ html, appearance }: { html: string; appearance: Appeara
       (error) => setState({ error: errorText(error) }),
     );
   }, [html, appearance]);
-  useEffect(sendTheme, [appearance.look, appearance.isDark]);
+  useEffect(sendTheme, [appearance.settings, appearance.isDark]);
 
   if (state.error) return <p class="error">The visual could not be shown: {state.error}</p>;
   if (!state.source) return <div class="visual" />;

@@ -1,8 +1,8 @@
 // Applies the theme, palette, animation and zoom to the document, and fits it to the screen.
 import { Listeners } from "../../../../core/listeners.ts";
 import { ZOOM } from "../../../../core/settings.ts";
-import type { Look } from "../../protocol.ts";
-import type { SharedLook } from "../net/look.ts";
+import type { PageSettings } from "../../protocol.ts";
+import type { SharedSettings } from "../net/settings.ts";
 
 const ZOOM_STEP = 10;
 /** Below this width there is no room for two panes. */
@@ -23,9 +23,9 @@ function fitAboveKeyboard(viewport: VisualViewport): void {
 export class Appearance extends Listeners {
   /** Whether the page is one scrolling column. */
   isNarrow = false;
-  readonly #shared: SharedLook;
+  readonly #shared: SharedSettings;
 
-  constructor(shared: SharedLook) {
+  constructor(shared: SharedSettings) {
     super();
     this.#shared = shared;
     const apply = (): void => this.#apply();
@@ -37,31 +37,31 @@ export class Appearance extends Listeners {
     for (const type of ["resize", "scroll"]) viewport?.addEventListener(type, () => fitAboveKeyboard(viewport));
   }
 
-  get look(): Look {
-    return this.#shared.look;
+  get settings(): PageSettings {
+    return this.#shared.settings;
   }
 
   get isDark(): boolean {
-    const theme = this.look["window.theme"];
+    const theme = this.settings["window.theme"];
     return theme === "system" ? systemDark.matches : theme === "dark";
   }
 
   /** Applies the value at once. Rejects if it cannot be saved. */
-  set<Key extends keyof Look>(key: Key, value: Look[Key]): Promise<void> {
+  set<Key extends keyof PageSettings>(key: Key, value: PageSettings[Key]): Promise<void> {
     return this.#shared.set(key, value);
   }
 
   /** The zoom that is `steps` from here. No step at all goes back to the default. */
   zoomed(steps: number): number {
     if (steps === 0) return ZOOM.default;
-    return Math.max(ZOOM.min, Math.min(ZOOM.max, this.look["window.zoom"] + steps * ZOOM_STEP));
+    return Math.max(ZOOM.min, Math.min(ZOOM.max, this.settings["window.zoom"] + steps * ZOOM_STEP));
   }
 
   #apply(): void {
     root.className = this.isDark ? "dark" : "light";
-    root.dataset.palette = this.look["window.palette"];
-    root.dataset.animation = this.look["window.animation"];
-    root.style.setProperty("--zoom", String(this.look["window.zoom"] / 100));
+    root.dataset.palette = this.settings["window.palette"];
+    root.dataset.animation = this.settings["window.animation"];
+    root.style.setProperty("--zoom", String(this.settings["window.zoom"] / 100));
     this.isNarrow = root.clientWidth < NARROW_REM * Number.parseFloat(getComputedStyle(root).fontSize);
     root.toggleAttribute("data-narrow", this.isNarrow);
     this.emit();

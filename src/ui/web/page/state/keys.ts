@@ -92,7 +92,7 @@ function meaningOf(page: Page, event: KeyboardEvent, target: HTMLElement): Meani
   const isInText = target.matches(TEXT_BOXES);
   // Option types characters on macOS, and so does AltGr, which Windows reports as Ctrl with Alt.
   const isTyping = isCharacter(event) && (event.getModifierState("AltGraph") || (IS_MAC && event.altKey && isInText));
-  const command = !isTyping && !isInDialog && commandFor(event, page.appearance.look);
+  const command = !isTyping && !isInDialog && commandFor(event, page.appearance.settings);
   if (command) return commandMeaning(page, command);
   if (!isTyping && (event.ctrlKey || event.metaKey || event.altKey)) {
     const isSystem = event.key === "Enter" || (IS_MAC ? event.metaKey : event.ctrlKey);

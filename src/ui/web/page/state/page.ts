@@ -6,7 +6,7 @@ import { Listeners } from "../../../../core/listeners.ts";
 import type { Action } from "../../../../core/reduce/step.ts";
 import { errorText } from "../../../../core/text.ts";
 import type { Draft, Form } from "../../../../core/types.ts";
-import type { Look } from "../../protocol.ts";
+import type { PageSettings } from "../../protocol.ts";
 import { IS_NATIVE } from "../net/api.ts";
 import type { Connection } from "../net/connection.ts";
 import { type Appearance, IS_TOUCH } from "./appearance.ts";
@@ -21,7 +21,7 @@ const MAY_SEND = new Set<Action["type"]>(["enter", "send", "clarify"]);
 const STARTS_TYPING = new Set<Action["type"]>(["open", "comment", "editGuess", "char", "paste"]);
 
 /** What only this page knows. */
-interface View {
+interface LocalState {
   dialog?: "menu" | "cancel";
   /** A message that reports no fault. The next action clears it. */
   remark?: string;
@@ -34,7 +34,7 @@ export class Page extends Listeners {
   readonly pictures = new Pictures(this);
   /** Goes back to the list, where there is one. */
   readonly back?: () => void;
-  view: View = {};
+  local: LocalState = {};
   hasFailed = false;
   /** The action that waits for an upload. Any later one takes its place. */
   #waiting?: Action;
@@ -76,8 +76,8 @@ export class Page extends Listeners {
     return !this.hasFailed && !this.connection.ending;
   }
 
-  show(change: View = {}): void {
-    this.view = { ...this.view, ...change };
+  show(change: LocalState = {}): void {
+    this.local = { ...this.local, ...change };
     this.emit();
   }
 
@@ -109,7 +109,7 @@ export class Page extends Listeners {
   /** After each drawing: the keyboard follows an action, and a move made on another surface. */
   followDraft(): void {
     const [before, acted] = [this.#drawn, this.#acted];
-    if (this.view.dialog) return;
+    if (this.local.dialog) return;
     const place = placeOf(this.answering);
     this.#drawn = this.isShowing ? { place, tab: this.draft.tab } : undefined;
     this.#acted = undefined;
@@ -142,14 +142,14 @@ export class Page extends Listeners {
     }
   }
 
-  setLook<Key extends keyof Look>(key: Key, value: Look[Key]): void {
+  changeSetting<Key extends keyof PageSettings>(key: Key, value: PageSettings[Key]): void {
     this.appearance
       .set(key, value)
       .catch((error) => this.answering.tell(`The setting was not saved. ${errorText(error)}`));
   }
 
   zoom(steps: number): void {
-    this.setLook("window.zoom", this.appearance.zoomed(steps));
+    this.changeSetting("window.zoom", this.appearance.zoomed(steps));
   }
 
   #holdsBack(action: Action): boolean {

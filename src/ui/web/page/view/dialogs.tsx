@@ -64,8 +64,8 @@ function Choice({ page, setting, legend }: { page: Page; setting: ChoiceKey; leg
                 type="radio"
                 name={setting}
                 aria-label={name}
-                checked={page.appearance.look[setting] === value}
-                onChange={() => page.setLook(setting, value)}
+                checked={page.appearance.settings[setting] === value}
+                onChange={() => page.changeSetting(setting, value)}
               />
               <span>{isPalette ? <Icon name="check" /> : name}</span>
             </label>
@@ -77,7 +77,7 @@ function Choice({ page, setting, legend }: { page: Page; setting: ChoiceKey; leg
 }
 
 export function Menu({ page }: { page: Page }): JSX.Element {
-  const zoom = `${page.appearance.look["window.zoom"]}%`;
+  const zoom = `${page.appearance.settings["window.zoom"]}%`;
   return (
     <Dialog page={page} kind="menu" label="Appearance">
       <Choice page={page} setting="window.theme" legend="Theme" />

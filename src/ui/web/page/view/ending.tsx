@@ -4,7 +4,7 @@ import { Fragment, type JSX } from "preact";
 import { HELD, queuedText, unansweredText } from "../../../../core/endings.ts";
 import { plainText } from "../../../../core/inline.ts";
 import { distinctLabels, questionName } from "../../../../core/labels.ts";
-import { type Entry, entryText, isDone, receiptOf } from "../../../../core/receipt.ts";
+import { entryText, isDone, type ReceiptEntry, receiptOf } from "../../../../core/receipt.ts";
 import { unsentTexts } from "../../../../core/result.ts";
 import { placeText } from "../../../../core/source.ts";
 import { plural } from "../../../../core/text.ts";
@@ -29,7 +29,7 @@ function titleOf({ status, delivery, here, via = "" }: Ending): string {
 function Sent({ form, draft, ending }: { form: Form; draft: Draft; ending: Ending }): JSX.Element {
   const { entries, note, comments, askBack } = receiptOf(form, draft);
   const answers = form.questions.map((question, q) => {
-    const entry = entries[q] as Entry;
+    const entry = entries[q] as ReceiptEntry;
     // A guess fills in only where the request was answered.
     const isSent = ending.status === "answered" || isDone(entry);
     const { images } = entry;

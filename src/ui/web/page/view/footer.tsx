@@ -35,12 +35,12 @@ function AskBack({ page }: { page: Page }): JSX.Element {
   );
 }
 
-function Notices({ page: { connection, answering, view } }: { page: Page }): JSX.Element {
+function Notices({ page: { connection, answering, local } }: { page: Page }): JSX.Element {
   return (
     <div role="alert">
       {connection.warning && <p class="notice warning">{connection.warning}</p>}
       {answering.notice && <p class="notice error">{answering.notice.message}</p>}
-      {view.remark && <p class="notice">{view.remark}</p>}
+      {local.remark && <p class="notice">{local.remark}</p>}
     </div>
   );
 }
@@ -89,7 +89,7 @@ export function OtherWays({ page }: { page: Page }): JSX.Element {
       <button
         type="button"
         class="button ghost"
-        title={commandLabel("cancel", appearance.look)}
+        title={commandLabel("cancel", appearance.settings)}
         onClick={() => page.act({ type: "cancel", isConfirmed: false })}
       >
         {WORDS.cancel}
@@ -97,7 +97,7 @@ export function OtherWays({ page }: { page: Page }): JSX.Element {
       <button
         type="button"
         class="button"
-        title={commandLabel("askBack", appearance.look)}
+        title={commandLabel("askBack", appearance.settings)}
         aria-expanded={isAskingBack(page)}
         onClick={() => page.act({ type: "open", field: "askBack" })}
       >

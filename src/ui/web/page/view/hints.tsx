@@ -24,7 +24,7 @@ function hintsOf(page: Page): (Hint | false | undefined)[] {
   if (field === "askBack") return [["Enter", "Send question"], newLine, ["Esc", "Back"]];
   if (field === "note" || field === "requestNote" || field === "comment") return [["Enter", "Done"], newLine];
   const { options = [], multiple, required, secret } = focus?.question ?? {};
-  const command = (name: Command, effect: string): Hint => [commandLabel(name, page.appearance.look), effect];
+  const command = (name: Command, effect: string): Hint => [commandLabel(name, page.appearance.settings), effect];
   const digits = Math.min(options.length, 9);
   const isOnRows = field === "rows" && focus;
   return [

@@ -1,6 +1,6 @@
 // What a question would send now.
 import type { JSX } from "preact";
-import { type Entry, entryText } from "../../../../core/receipt.ts";
+import { entryText, type ReceiptEntry } from "../../../../core/receipt.ts";
 import type { Question } from "../../../../core/types.ts";
 import { WORDS } from "../../../../core/words.ts";
 
@@ -9,7 +9,15 @@ export const WHOLE = 200_000;
 /** From this length on the line may scroll, so the keyboard must reach it. */
 const LONG = 100;
 
-export function ReceiptLine({ q, question, entry }: { q: number; question: Question; entry: Entry }): JSX.Element {
+export function ReceiptLine({
+  q,
+  question,
+  entry,
+}: {
+  q: number;
+  question: Question;
+  entry: ReceiptEntry;
+}): JSX.Element {
   const text = entryText(question, entry, entry.picks.length > 1 ? WHOLE : undefined);
   return (
     <p class={`receipt scrolls ${entry.kind}`} tabIndex={text.length > LONG ? 0 : undefined}>

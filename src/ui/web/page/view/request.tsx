@@ -39,8 +39,8 @@ function Layout({ page }: { page: Page }): JSX.Element {
         {hasContext ? <Split first={<Context page={page} />} second={answers} /> : <main>{answers}</main>}
       </div>
       <Footer page={page} />
-      {page.view.dialog === "menu" && <Menu page={page} />}
-      {page.view.dialog === "cancel" && <CancelDialog page={page} />}
+      {page.local.dialog === "menu" && <Menu page={page} />}
+      {page.local.dialog === "cancel" && <CancelDialog page={page} />}
     </div>
   );
 }

@@ -6,7 +6,7 @@ import { isRunning } from "../../../inbox/process.ts";
 import { Ringer } from "../../../inbox/ring/ringer.ts";
 import type { Runtime } from "../runtime.ts";
 
-export async function endHandedEntries({ paths, settings, tell }: Runtime, ids: string[]): Promise<void> {
+export async function endAdoptedEntries({ paths, settings, tell }: Runtime, ids: string[]): Promise<void> {
   const warn = (message: string): void => tell(message, "warning");
   // The session's publisher has warned of an inbox that cannot be used.
   const folder = new Folder(paths.data, () => {});

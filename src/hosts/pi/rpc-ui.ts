@@ -2,14 +2,14 @@
 
 import { DialogsSurface } from "../../ui/dialogs/index.ts";
 import { Queue } from "./inbox/queue.ts";
-import type { Front, Runtime } from "./runtime.ts";
+import type { Runtime, SessionUi } from "./runtime.ts";
 import { Attention, holdingUp } from "./status/attention.ts";
 import { dockParts } from "./status/dock.ts";
 import { herdrSignal } from "./status/signals.ts";
 import { Stops } from "./stops.ts";
 import { LazyWindow } from "./window.ts";
 
-export class RpcFront implements Front {
+export class RpcUi implements SessionUi {
   readonly queue: Queue;
   readonly #runtime: Runtime;
   readonly #dialogs: DialogsSurface;

@@ -12,7 +12,7 @@ import { showInbox } from "./commands/inbox.ts";
 import { borrowClipboard, isInEditor, reportBlocked, resultIdIn } from "./compat.ts";
 import { Queue } from "./inbox/queue.ts";
 import { withRecall } from "./recall.ts";
-import type { Front, Runtime } from "./runtime.ts";
+import type { Runtime, SessionUi } from "./runtime.ts";
 import { Attention, holdingUp } from "./status/attention.ts";
 import { ring } from "./status/bell.ts";
 import { type DockState, dockLines, noticeLines } from "./status/dock.ts";
@@ -28,7 +28,7 @@ function lines(render: (width: number) => string[]): Component {
   return { render, invalidate: () => {} };
 }
 
-export class TerminalFront implements Front {
+export class TerminalUi implements SessionUi {
   readonly queue: Queue;
   readonly #runtime: Runtime;
   readonly #terminal: TerminalSurface;
