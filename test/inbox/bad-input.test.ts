@@ -84,7 +84,7 @@ describe("format 1", () => {
     appendFileSync(journal, '\n{"v":2,"op":"sett');
     await resume().close();
     expect(results(resume().store)).toEqual([QUEUED]);
-    expect(box.warnings[0]).toMatch(/1 damaged record/);
+    expect(box.warnings[0]).toMatch(/1 ask_user record .* \(1 damaged\)/);
   });
 });
 
