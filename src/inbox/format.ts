@@ -1,4 +1,4 @@
-// The files of the inbox folder. Each is JSON with a version `v`, and is named STEM.KIND. docs/inbox.md lists them.
+// The files of the inbox folder. Each is JSON with a version `v`, and is named STEM.KIND. docs/integrate.md lists them.
 
 import * as v from "valibot";
 import {

@@ -1,4 +1,4 @@
-// What a store records, and where. docs/storage.md describes the format.
+// What a store records, and where. docs/integrate.md describes the format.
 import * as v from "valibot";
 import { DraftSchema, OutcomeSchema, RequestSchema } from "../core/types.ts";
 

@@ -1,5 +1,5 @@
 // setup subagents: puts ask_user on the allow-lists of Pi's subagents, and has pi-subagents load this package in its
-// foreground children. docs/headless.md says what changes.
+// foreground children. docs/let-agents-ask.md says what changes.
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { TOOL_NAME } from "../../../core/declaration.ts";

@@ -1,4 +1,4 @@
-// A request and its outcome in the words of the pi-ask v1 events. docs/integrations.md describes them.
+// A request and its outcome in the words of the pi-ask v1 events. docs/integrate.md describes them.
 
 import { background } from "../../../core/background.ts";
 import type { JsonObject } from "../../../core/json.ts";

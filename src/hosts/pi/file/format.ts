@@ -1,4 +1,4 @@
-// The pending file's shape. docs/headless.md describes it.
+// The pending file's shape. docs/let-agents-ask.md and docs/integrate.md describe it.
 import { background } from "../../../core/background.ts";
 import { foldKey, foldKeys, isObject, type JsonObject } from "../../../core/json.ts";
 import { distinctLabels } from "../../../core/labels.ts";
