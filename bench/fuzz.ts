@@ -1,4 +1,4 @@
-// Fuzzes the call reader and the prose parser. Each run has a thread of its own, which a cap ends.
+// Fuzzes each of our readers. Each run has a thread of its own, which a cap ends.
 import { isMainThread, parentPort, Worker, workerData } from "node:worker_threads";
 import * as fc from "fast-check";
 import { READERS } from "../test/support/fuzz.ts";
@@ -9,10 +9,7 @@ const HEAP_MB = 256;
 const CAP_MS = 2000;
 /** An input that never returns cannot report its time. */
 const HUNG_MS = 30_000;
-const RUNS = [
-  { size: 0, count: 50_000, inputs: "small inputs" },
-  { size: 1_000_000, count: 300, inputs: "inputs of 1 MB" },
-];
+const LARGE = { size: 1_000_000, count: 300, inputs: "inputs of 1 MB" };
 
 async function fuzz({ name, size, count, seed }) {
   const { inputs, check } = READERS[name];
@@ -21,11 +18,11 @@ async function fuzz({ name, size, count, seed }) {
     const [input] = await fc.sample(arbitrary, { seed: seed * count + run, numRuns: 1, unbiased: true });
     try {
       const start = process.threadCpuUsage();
-      check(input);
+      const isRead = await check(input);
       const { user, system } = process.threadCpuUsage(start);
       const took = (user + system) / 1000;
       if (took > CAP_MS) throw new Error(`it took ${ms(took)}`);
-      parentPort.postMessage(took);
+      parentPort.postMessage({ took, isRead });
     } catch (error) {
       const json = JSON.stringify(input);
       const shown = json.length > 900 ? `${json.slice(0, 200)} … ${json.slice(-200)}` : json;
@@ -34,8 +31,8 @@ async function fuzz({ name, size, count, seed }) {
   }
 }
 
-/** The time of the slowest input. Rejects when a check fails or a cap is passed. */
-function slowestOf(run) {
+/** The time of the slowest input, and how many were read. Rejects when a check fails or a cap is passed. */
+function inThread(run) {
   return new Promise((resolve, reject) => {
     const worker = new Worker(import.meta.filename, {
       workerData: run,
@@ -45,14 +42,15 @@ function slowestOf(run) {
       reject(new Error("an input hung"));
       void worker.terminate();
     }, HUNG_MS);
-    let slowest = 0;
-    worker.on("message", (took) => {
+    let [slowest, read] = [0, 0];
+    worker.on("message", ({ took, isRead }) => {
+      if (isRead) read++;
       slowest = Math.max(slowest, took);
       watchdog.refresh();
     });
     worker.on("error", reject).on("exit", () => {
       clearTimeout(watchdog);
-      resolve(slowest);
+      resolve({ slowest, read });
     });
   });
 }
@@ -61,10 +59,13 @@ export async function fuzzFigures() {
   const seed = Number(process.env.FUZZ_SEED ?? 2);
   const target = `no fault, ${CAP_MS / 1000} s for an input, ${HEAP_MB} MB of heap`;
   const figures = [];
-  for (const name of Object.keys(READERS)) {
-    for (const run of RUNS) {
-      const outcome = await slowestOf({ ...run, name, seed }).then(
-        (slowest) => ({ value: `slowest ${ms(slowest)}`, met: true }),
+  for (const [name, { count }] of Object.entries(READERS)) {
+    for (const run of [{ size: 0, count, inputs: "small inputs" }, LARGE]) {
+      const outcome = await inThread({ ...run, name, seed }).then(
+        ({ slowest, read }) => ({
+          value: `${Math.round((100 * read) / run.count)}% read, slowest ${ms(slowest)}`,
+          met: true,
+        }),
         (error) => ({ value: error.message, met: false }),
       );
       figures.push({ what: `${name}, ${run.count.toLocaleString("en")} ${run.inputs}`, target, ...outcome });

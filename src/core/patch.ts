@@ -8,6 +8,8 @@ import { type Draft, DraftSchema, type Form } from "./types.ts";
 type Patch = Record<string, unknown>;
 type Splice = [number, number, string];
 
+/** A field has one spelling, so a patch changes it once at most. */
+const PATH = /^(?:(0|[1-9]\d*)\.)?(\w+)$/;
 const TEXTS = new Set(["text", "note", "askBack"]);
 const STRIDE = 1024;
 
@@ -58,7 +60,7 @@ function withField<Target extends object>(target: Target | undefined, key: strin
 
 /** A draft from another process, if it is one for this form. */
 export function parseDraft(form: Form, value: unknown): Draft | undefined {
-  const parsed = safeParse(DraftSchema, value);
+  const parsed = safeParse(DraftSchema, value, { abortEarly: true });
   return parsed.success && fitsForm(form, parsed.output) ? parsed.output : undefined;
 }
 
@@ -67,11 +69,11 @@ export function applyPatch(form: Form, draft: Draft, patch: unknown): Draft | un
   if (!isObject(patch)) return undefined;
   let next: Draft | undefined = draft;
   for (const [path, value] of Object.entries(patch)) {
-    const [head = "", key] = path.split(".");
-    if (key === undefined) next = withField(next, head, value);
+    const [, q, key = ""] = PATH.exec(path) ?? [];
+    if (q === undefined) next = withField(next, key, value);
     else {
-      const answer: Draft["answers"][number] | undefined = withField(next.answers[Number(head)], key, value);
-      next = answer && { ...next, answers: next.answers.with(Number(head), answer) };
+      const answer: Draft["answers"][number] | undefined = withField(next.answers[Number(q)], key, value);
+      next = answer && { ...next, answers: next.answers.with(Number(q), answer) };
     }
     if (!next) return undefined;
   }

@@ -7,10 +7,12 @@ export const CleanText = v.pipe(
   v.string(),
   v.check((text) => !/[^\P{Cc}\n\t]/u.test(text), "holds control characters"),
 );
+/** Surfaces give these one row. */
+const CleanLine = v.pipe(CleanText, v.excludes("\n"), v.excludes("\t"));
 export const Index = v.pipe(v.number(), v.integer(), v.minValue(0));
 
 const OptionSchema = v.object({
-  label: CleanText,
+  label: CleanLine,
   description: v.optional(CleanText),
   preview: v.optional(CleanText),
 });
@@ -31,7 +33,7 @@ export function fitsPicks({ options, multiple }: Pick<Question, "options" | "mul
 
 const QuestionFields = v.object({
   question: CleanText,
-  header: CleanText,
+  header: CleanLine,
   /** Markdown that goes wherever the question goes. */
   detail: v.optional(CleanText),
   /** Empty in a free-text question. */
@@ -44,7 +46,7 @@ const QuestionFields = v.object({
   secret: v.optional(v.boolean()),
   /** Show the note field before it is asked for. */
   noteOpen: v.optional(v.boolean()),
-  placeholder: v.optional(CleanText),
+  placeholder: v.optional(CleanLine),
   guess: v.optional(GuessSchema),
 });
 export type Question = v.InferOutput<typeof QuestionFields>;
@@ -55,7 +57,7 @@ const QuestionSchema = v.pipe(
 
 /** What is put before the person. */
 export const FormSchema = v.object({
-  title: v.optional(CleanText),
+  title: v.optional(CleanLine),
   questions: v.pipe(v.array(QuestionSchema), v.minLength(1), v.maxLength(MAX_QUESTIONS)),
   context: v.optional(CleanText),
   /** The path of the file whose text `context` holds. */

@@ -3,7 +3,7 @@ import { Folder } from "./folder.ts";
 import { type Assumptions, newToken } from "./format.ts";
 import { groupOf } from "./group.ts";
 
-/** The subagent has printed its assumptions already, and its publisher warns of an inbox that cannot be used. */
+/** The subagent's publisher and the parent's viewer already warn of an inbox that cannot be used. */
 function ignore(): void {}
 
 export function reportAssumptions(data: string, parent: string, assumptions: Assumptions): void {
@@ -12,11 +12,17 @@ export function reportAssumptions(data: string, parent: string, assumptions: Ass
 }
 
 /** Gives `take` each report for this parent, now and as they come. Returns the way to stop. */
-export function takeAssumptions(data: string, parent: string, take: (assumptions: Assumptions) => void): () => void {
+export function takeAssumptions(
+  data: string,
+  parent: string,
+  take: (assumptions: Assumptions) => void,
+  warn: (message: string) => void,
+): () => void {
   const folder = new Folder(data, ignore);
+  const reports = new Folder(data, warn);
   const group = groupOf(parent);
   const takeOne = (stem: string): void => {
-    const assumptions = folder.read(stem, "assumed");
+    const assumptions = reports.read(stem, "assumed");
     if (!assumptions) return;
     take(assumptions);
     folder.remove(stem, "assumed");

@@ -13,8 +13,10 @@ import {
 } from "node:fs";
 import { basename, join, sep } from "node:path";
 import { safeParse } from "valibot";
+import { fitsForm } from "../core/draft.ts";
 import { isObject } from "../core/json.ts";
 import { brief, errorText } from "../core/text.ts";
+import type { Form } from "../core/types.ts";
 import { createFile, hasCode, makePrivateFolder, PRIVATE_FOLDER, replaceFile } from "../disk/files.ts";
 import { type Content, INBOX_FORMAT, type Kind, SCHEMAS } from "./format.ts";
 
@@ -33,7 +35,7 @@ export function splitName(name: string): { stem: string; kind: Kind } | undefine
   return stem && Object.hasOwn(SCHEMAS, kind) ? { stem, kind: kind as Kind } : undefined;
 }
 
-function parse<Of extends Kind>(path: string, kind: Of): Content<Of> | undefined {
+function parse<Of extends Kind>(path: string, kind: Of, form?: Form): Content<Of> | undefined {
   const stats = statSync(path, { throwIfNoEntry: false });
   if (!stats) return undefined;
   if (!stats.isFile()) throw new Unreadable("it is not a regular file");
@@ -44,7 +46,11 @@ function parse<Of extends Kind>(path: string, kind: Of): Content<Of> | undefined
     throw new FromLaterVersion("it is from a later version of pi-ask-anywhere");
   const parsed = safeParse(SCHEMAS[kind], value, { abortEarly: true });
   if (version !== INBOX_FORMAT || !parsed.success) throw new Unreadable("it is damaged");
-  return parsed.output as Content<Of>;
+  const content = parsed.output;
+  const asked = "request" in content ? content.request : form;
+  if (asked && "draft" in content && !fitsForm(asked, content.draft))
+    throw new Unreadable("it does not fit its questions");
+  return content as Content<Of>;
 }
 
 export class Folder {
@@ -84,11 +90,14 @@ export class Folder {
     return stems;
   }
 
-  /** Undefined if the file is missing, or is passed over. The person hears of each such file once. */
-  read<Of extends Kind>(stem: string, kind: Of): Content<Of> | undefined {
+  /**
+   * Undefined if the file is missing, or is passed over. The person hears of each such file once. A draft in the file
+   * must fit the file's own request, or else `form`.
+   */
+  read<Of extends Kind>(stem: string, kind: Of, form?: Form): Content<Of> | undefined {
     const path = this.pathOf(stem, kind);
     try {
-      const content = parse(path, kind);
+      const content = parse(path, kind, form);
       this.#passedOver.delete(path);
       return content;
     } catch (error) {

@@ -1,7 +1,6 @@
 // One request as a viewer finds it in the folder.
 
 import { existsSync } from "node:fs";
-import { fitsForm } from "../core/draft.ts";
 import type { Outcome, Request } from "../core/types.ts";
 import type { RequestState } from "../store/requests.ts";
 import { freshState } from "../store/requests.ts";
@@ -52,9 +51,9 @@ export function readListing(stem: string, { folder, isRunning, kinds, earlier }:
   const has = (kind: Kind): boolean => kinds?.has(kind) ?? true;
   const entry = has("open") ? folder.read(stem, "open") : undefined;
   const running = isRunning(entry?.owner);
-  const reply = has("reply") ? folder.read(stem, "reply") : undefined;
+  const reply = entry && has("reply") ? folder.read(stem, "reply", entry.request) : undefined;
   const ending = has("done") || !entry ? folder.read(stem, "done") : undefined;
-  if (ending && fitsForm(ending.request, ending.draft)) {
+  if (ending) {
     const { asker, status, via, draft, token, held } = ending;
     const item = itemOf(stem, ending, earlier?.item.source?.running ?? false, earlier);
     return { stem, asker, token, item: { ...item, held, outcome: { status, via, replacement: draft } } };
@@ -62,7 +61,7 @@ export function readListing(stem: string, { folder, isRunning, kinds, earlier }:
   if (entry && (running || canComeBack(entry.asker))) {
     const { asker } = entry;
     const item = itemOf(stem, entry, running, earlier);
-    if (!reply || !fitsForm(item.request, reply.draft)) return { stem, asker, entry, item };
+    if (!reply) return { stem, asker, entry, item };
     const queued = { resume: running ? undefined : asker.resume };
     return { stem, asker, entry, token: reply.token, item: { ...item, outcome: outcomeOf(reply), queued } };
   }
@@ -70,7 +69,7 @@ export function readListing(stem: string, { folder, isRunning, kinds, earlier }:
   if (entry) folder.remove(stem, "open", "reply", "draft");
   if (!earlier?.entry) return earlier;
   const item = itemOf(stem, earlier.entry, false, earlier);
-  const taken = folder.read(stem, "taken");
-  const outcome = taken && fitsForm(item.request, taken.draft) ? outcomeOf(taken) : VANISHED;
+  const taken = folder.read(stem, "taken", item.request);
+  const outcome = taken ? outcomeOf(taken) : VANISHED;
   return { stem, asker: earlier.asker, token: taken?.token, item: { ...item, outcome } };
 }

@@ -1,7 +1,7 @@
 // Replying to a request of another process, and learning what came of it.
 
 import { errorText } from "../core/text.ts";
-import type { Submitted } from "../core/types.ts";
+import type { Form, Submitted } from "../core/types.ts";
 import { WORDS } from "../core/words.ts";
 import type { RequestState } from "../store/requests.ts";
 import type { Folder } from "./folder.ts";
@@ -31,15 +31,15 @@ function verdict(listing: Listing, token: string, isPatient: boolean): Submitted
   return item.outcome ? tooLate(listing.item) : { state: "refused", message: "The agent did not take the answer." };
 }
 
-function place(folder: Folder, stem: string, reply: Reply): boolean {
-  if (!folder.read(stem, "reply") && folder.isDamaged(stem, "reply")) folder.remove(stem, "reply");
+function place(folder: Folder, stem: string, reply: Reply, form: Form): boolean {
+  if (!folder.read(stem, "reply", form) && folder.isDamaged(stem, "reply")) folder.remove(stem, "reply");
   return folder.create(stem, "reply", reply);
 }
 
 /** `look` reads the request's files again. */
 export async function sendReply(folder: Folder, stem: string, reply: Reply, look: () => Listing): Promise<Submitted> {
   try {
-    if (!place(folder, stem, reply)) {
+    if (!place(folder, stem, reply, look().item.request)) {
       const listing = look();
       return listing.item.outcome
         ? tooLate(listing.item)

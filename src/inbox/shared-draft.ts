@@ -1,5 +1,5 @@
 // One process's side of a draft that several edit through a file.
-import { emptyDraft, fitsForm } from "../core/draft.ts";
+import { emptyDraft } from "../core/draft.ts";
 import { mergeDrafts } from "../core/merge.ts";
 import type { Draft, Form } from "../core/types.ts";
 import type { Folder } from "./folder.ts";
@@ -34,8 +34,8 @@ export class SharedDraft {
 
   /** Takes what others changed, and keeps what was changed here meanwhile. */
   pull(): void {
-    const file = this.#folder.read(this.#stem, "draft");
-    if (!file || file.token === this.#seen?.token || !fitsForm(this.#form, file.draft)) return;
+    const file = this.#folder.read(this.#stem, "draft", this.#form);
+    if (!file || file.token === this.#seen?.token) return;
     const base = this.#seen?.draft ?? this.#initial;
     this.#seen = file;
     this.#holder.set(mergeDrafts(base, this.#holder.get(), file.draft));

@@ -13,12 +13,10 @@ import {
   writeFileSync,
 } from "node:fs";
 import { dirname, join, relative } from "node:path";
-import * as fc from "fast-check";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { withAnswer } from "../../src/core/draft.ts";
 import { resultOf } from "../../src/core/result.ts";
 import { DEFAULTS } from "../../src/core/settings.ts";
-import { requestText } from "../../src/hosts/cli/show.ts";
 import { openFileSession } from "../../src/hosts/shared/file-session.ts";
 import { takeAssumptions } from "../../src/inbox/assumptions.ts";
 import { Folder } from "../../src/inbox/folder.ts";
@@ -56,6 +54,9 @@ function stored() {
 
 const pathOf = (box, kind) => join(box.folder, box.files(kind).sort()[0]);
 const change = (path, fields) => writeFileSync(path, JSON.stringify({ ...JSON.parse(readFileSync(path)), ...fields }));
+const edit = (path, from, to) => writeFileSync(path, readFileSync(path, "utf8").replace(from, to));
+const torn = (path) => truncateSync(path, 40);
+const unfit = (path) => edit(path, '"tab":0', '"tab":9');
 const results = (store) => store.outbox().map(({ request, draft, outcome }) => resultOf(request, draft, outcome));
 const QUEUED = { status: "answered", answers: [{ question: "Deploy now?", selected: ["No"], note: "after lunch" }] };
 
@@ -72,7 +73,7 @@ describe("format 1", () => {
     expect(results(store)).toEqual([QUEUED]);
     expect(store.open()).toMatchObject([{ draft }]);
     const assumed = [];
-    takeAssumptions(box.data, "parent", (each) => assumed.push(each))();
+    takeAssumptions(box.data, "parent", (each) => assumed.push(each), box.warn)();
     expect(assumed).toMatchObject([{ request: { questions: [{ question: "Which database?" }] } }]);
     expect(pageAddress(box.data, "abc")).toBe("http://127.0.0.1:4848/#request=abc");
     expect(box.warnings).toEqual([]);
@@ -90,7 +91,8 @@ describe("format 1", () => {
 
 describe("a file that cannot be used is passed over with one message", () => {
   test.each([
-    ["a torn entry", (path) => truncateSync(path, 40), /damaged/],
+    ["a torn entry", torn, /damaged/],
+    ["a header of two lines", (path) => edit(path, '"header":"', '"header":"a\\n'), /damaged/],
     ["an empty entry", (path) => truncateSync(path, 0), /damaged/],
     ["an entry of another shape", (path) => change(path, { request: [] }), /damaged/],
     [
@@ -125,63 +127,25 @@ describe("a file that cannot be used is passed over with one message", () => {
     expect(results(resume().store)).toEqual([QUEUED]);
   });
 
-  test("a damaged reply does not block the next", async () => {
+  test.each([
+    ["draft", unfit, /\.draft: it does not fit its questions/],
+    ["done", unfit, /\.done: it does not fit its questions/],
+    ["assumed", torn, /\.assumed: it is damaged/],
+  ])("a spoilt .%s file", (kind, spoil, message) => {
+    const { box, look } = stored();
+    spoil(pathOf(box, kind));
+    expect(look().unfinished()).toHaveLength(2);
+    takeAssumptions(box.data, "parent", () => {}, box.warn)();
+    expect(box.warnings).toEqual([expect.stringMatching(message)]);
+  });
+
+  test.each([torn, unfit])("a damaged reply does not block the next: %o", async (spoil) => {
     const { box, look, resume } = stored();
-    truncateSync(pathOf(box, "reply"), 40);
+    spoil(pathOf(box, "reply"));
     const inbox = look();
     expect((await pick(inbox, inbox.open()[0], 0)).state).toBe("queued");
     expect(results(resume().store)[0].answers[0].selected).toEqual(["Yes"]);
   });
-});
-
-/** Every place in a JSON value, as a path. */
-const placesIn = (value) =>
-  typeof value === "object" && value
-    ? Object.keys(value).flatMap((key) => [[key], ...placesIn(value[key]).map((rest) => [key, ...rest])])
-    : [];
-
-test("no change to a stored file makes a reader throw, warn with a control character or send an unfit answer", async () => {
-  const odd = fc.constantFrom(
-    -1,
-    0,
-    1,
-    2,
-    0.5,
-    2 ** 53,
-    "",
-    "\x1b[2J",
-    "\0",
-    "x".repeat(9999),
-    [],
-    [7],
-    [0, 0],
-    [0, 1],
-    {},
-  );
-  const value = fc.oneof(odd, odd, fc.constant(undefined), fc.jsonValue({ maxDepth: 2 }));
-  const kind = fc.constantFrom("open", "open", "reply", "reply", "draft", "done");
-  const spoiling = fc.tuple(kind, fc.noBias(fc.nat()), value);
-  const property = fc.asyncProperty(fc.array(spoiling, { minLength: 1, maxLength: 2 }), async (spoilings) => {
-    const { box, look, resume } = stored();
-    for (const [kind, at, value] of spoilings) {
-      const names = box.files(kind).sort();
-      const path = join(box.folder, names[at % names.length]);
-      const content = JSON.parse(readFileSync(path, "utf8"));
-      const places = placesIn(content);
-      const place = places[Math.floor(at / 2) % places.length];
-      place.slice(0, -1).reduce((inner, key) => inner[key], content)[place.at(-1)] = structuredClone(value);
-      writeFileSync(path, JSON.stringify(content));
-    }
-    const inbox = look();
-    for (const item of inbox.all()) expect(requestText(item, false)).toContain(item.request.id);
-    const { store } = resume();
-    for (const { answers = [] } of results(store))
-      for (const { selected } of answers) expect([undefined, ["Yes"], ["No"]]).toContainEqual(selected);
-    expect(store.all()).toHaveLength(3);
-    expect(box.warnings.join()).not.toMatch(/\p{Cc}|cannot be used/u);
-    await box.dispose();
-  });
-  await fc.assert(property, { seed: 1, numRuns: Number(process.env.FUZZ_RUNS ?? 300) });
 });
 
 describe("an inbox that cannot be written", () => {

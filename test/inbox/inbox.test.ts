@@ -202,7 +202,7 @@ test("a subagent's assumptions reach its own parent, once", async () => {
   const taken = [];
   reportAssumptions(box.data, "parent", report);
   reportAssumptions(box.data, "another", report);
-  box.running.push({ close: takeAssumptions(box.data, "parent", (each) => taken.push(each)) });
+  box.running.push({ close: takeAssumptions(box.data, "parent", (each) => taken.push(each), box.warn) });
   reportAssumptions(box.data, "parent", report);
   await until(() => box.files("assumed").length === 1);
   expect(taken).toEqual([report, report]);

@@ -1,4 +1,4 @@
-// Random input for the call reader and the prose parser, and what must hold for all of it. Each check throws.
+// Random input for each of our readers, and what must hold for all of it. Each check throws.
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import * as fc from "fast-check";
@@ -8,31 +8,18 @@ import { readCall } from "../../src/core/call/read.ts";
 import { FormSchema } from "../../src/core/types.ts";
 import { parsedForm } from "../../src/hosts/pi/prose/form.ts";
 import { parseProse } from "../../src/hosts/pi/prose/parse.ts";
+import { checkInboxFile, inboxFiles } from "./fuzz-inbox.ts";
+import { texts } from "./fuzz-json.ts";
+import { checkPageMessages, pageMessages } from "./fuzz-page.ts";
 import { MESSAGES } from "./prose.ts";
 
 const CALLS = JSON.parse(readFileSync(new URL("../fixtures/calls.json", import.meta.url), "utf8"));
 const KEYS =
   "arguments questions question options label guess type multiple header tab title description context html recommended value choice preview secret withdraw 0 1 __proto__";
-const MARKDOWN =
-  '\n¦\n\n¦\r¦ ¦  ¦\t¦1. ¦2. ¦- ¦a) ¦(a) ¦(b) ¦**¦*¦`¦```¦# ¦> ¦|¦|---|\n¦?¦？¦(¦)¦[¦:¦, ¦. ¦ — ¦"¦a¦A¦👉';
 const CALL_WORDS =
   'Q?¦multi¦yesno¦["a"]¦{"¦<suggest>¦</suggest>¦<code>¦\\u3069¦\\ud83d¦\\u001b¦\\¦@a.md¦\x1b]0;x\x07¦\x9b2J¦ and ¦ because ¦I would go with ¦Other¦(Recommended)';
 const PROSE_WORDS =
   "Which one?¦Should I ¦ or ¦Or ¦Option A: ¦**Q1** ¦Questions:\n¦I recommend ¦➡️ ¦(recommended)¦Let me know ¦I can ¦any ¦what ";
-
-/** Pieces in any order. With `size`, a few of them are repeated up to that length, which is what makes a pattern slow. */
-function texts(words, extra, size) {
-  const piece = fc.oneof(
-    { weight: 8, arbitrary: fc.constantFrom(...`${MARKDOWN}¦${words}`.split("¦")) },
-    fc.string({ unit: "binary", maxLength: 5 }),
-    ...extra,
-  );
-  const joined = (maxLength) => fc.array(piece, { maxLength, size: "max" }).map((pieces) => pieces.join(""));
-  if (!size) return joined(extra.length > 0 ? 40 : 6);
-  return fc
-    .tuple(joined(3), joined(4), joined(3))
-    .map(([start, unit, end]) => start + unit.repeat(size / Math.max(1, unit.length)) + end);
-}
 
 function calls(size) {
   const text = texts(CALL_WORDS, [], 0);
@@ -116,8 +103,13 @@ function checkMessage(message) {
   return true;
 }
 
-/** `inputs(size)` are small and varied without a size, and about that long with one. */
+/**
+ * `inputs(size)` are small and varied without a size, and about that long with one. `check` says whether the input got
+ * past the reader's refusals. `count` is how many small ones the benchmark tries.
+ */
 export const READERS = {
-  "Call reader": { inputs: calls, check: checkCall },
-  "Prose parser": { inputs: messages, check: checkMessage },
+  "Call reader": { inputs: calls, check: checkCall, count: 50_000 },
+  "Prose parser": { inputs: messages, check: checkMessage, count: 50_000 },
+  "Inbox files": { inputs: inboxFiles, check: checkInboxFile, count: 10_000 },
+  "The page's messages": { inputs: pageMessages, check: checkPageMessages, count: 10_000 },
 };

@@ -55,6 +55,7 @@ export function machine() {
     agentDir,
     data,
     folder,
+    warn,
     warnings,
     running,
     files: (kind = "") => (existsSync(folder) ? readdirSync(folder) : []).filter((name) => name.endsWith(kind)),

@@ -7,8 +7,6 @@ import * as fc from "fast-check";
 import * as v from "valibot";
 import { afterAll, describe, expect, onTestFinished, test } from "vitest";
 import { withAnswer } from "../../src/core/draft.ts";
-import { parseDraft } from "../../src/core/patch.ts";
-import { SubmittedSchema } from "../../src/core/types.ts";
 import { WindowPlaces } from "../../src/hosts/shared/window-places.ts";
 import { UpdateSchema } from "../../src/ui/web/protocol.ts";
 import { MAX_MESSAGE_BYTES } from "../../src/ui/web/server/exchange.ts";
@@ -16,7 +14,7 @@ import { stage } from "../support/browser.ts";
 import { httpClient } from "../support/http.ts";
 import { memoryStore } from "../support/store.ts";
 import { fakeBrowser, launch, scratch, setEnv } from "./desktop.ts";
-import { CHECKS, DATABASE, NAME, PNG } from "./rig.ts";
+import { DATABASE, NAME, PNG } from "./rig.ts";
 
 const { store, branch, disk } = memoryStore();
 const world = stage({}, { store });
@@ -262,6 +260,8 @@ describe("bad input", () => {
     ["sync", 'no valid "client"', () => ({})],
     ["sync", "do not fit", save({ "0.picks": [0, 1] })],
     ["sync", "do not fit", save({ "7.text": [0, 0, "x"] })],
+    ["sync", "do not fit", save({ "0.text.1": [0, 0, "x"] })],
+    ["sync", "do not fit", save({ "00.text": [0, 0, "x"] })],
     ["submit", 'no valid "intent"', submit(() => ({ intent: "assumed" }))],
     ["submit", "does not fit", submit((draft) => ({ draft: withAnswer(draft, 0, { picks: [9] }) }))],
     ["setting", 'no valid "key"', () => ({ key: "notifyCommand", value: "x" })],
@@ -297,63 +297,6 @@ describe("bad input", () => {
     expect(await Promise.any(uploads.map(reply))).toMatchObject({ status: 503 });
     for (const upload of uploads) upload.destroy();
     await expect.poll(async () => (await post("sync", body)).text).toBe("The message is not JSON.");
-  });
-});
-
-describe("seeded fuzz", () => {
-  const mostly = (usual) => fc.oneof({ arbitrary: usual, weight: 14 }, { arbitrary: fc.jsonValue(), weight: 1 });
-  const small = fc.constantFrom(0, 0, 1, 1, 2, 2, 3, -1);
-  const text = fc.string({ unit: fc.oneof(fc.constantFrom("\x1b", "[", "\u202e", "\ud800", "a"), fc.string()) });
-  const splice = fc.tuple(fc.nat(5), fc.nat(5), text);
-  const at = (...names) =>
-    fc.tuple(fc.constantFrom(0, 1, 2, 2, 3, -1, "length"), fc.constantFrom(...names)).map((parts) => parts.join("."));
-  const change = fc.oneof(
-    fc.tuple(at("text", "note"), mostly(splice)),
-    fc.tuple(fc.constantFrom("note", "askBack", "answers", "__proto__"), mostly(splice)),
-    fc.tuple(at("picks"), mostly(fc.array(small, { maxLength: 2 }))),
-    fc.tuple(at("row", "unticked"), mostly(small)),
-    fc.tuple(at("search", "secret"), mostly(text)),
-    fc.tuple(at("images"), mostly(fc.array(text, { maxLength: 2 }))),
-    fc.tuple(at("state"), mostly(fc.constantFrom("open", "confirmed", "skipped"))),
-    fc.tuple(fc.constantFrom("tab", "comment"), mostly(small)),
-    fc.tuple(fc.constant("field"), mostly(fc.constantFrom("rows", "text", "comment", "askBack"))),
-    fc.tuple(fc.constant("comments"), fc.array(fc.record({ from: small, to: small, text }), { maxLength: 2 })),
-  );
-  const fields = fc.record({
-    client: mostly(fc.constantFrom("a", "b")),
-    patch: mostly(fc.array(change, { minLength: 1, maxLength: 2 }).map(Object.fromEntries)),
-    intent: mostly(fc.constantFrom("send", "clarify")),
-    key: mostly(fc.constantFrom("window.zoom", "window.theme", "__proto__")),
-    value: fc.jsonValue(),
-    /** How many versions behind the sender is. */
-    lag: fc.nat(3),
-  });
-
-  test("any message is taken or refused with a reason, and the draft stays valid", async () => {
-    let open = await serve(DATABASE, CHECKS, NAME);
-    let versions = [open.page.version];
-    const [statuses, drafts, states] = [new Set(), new Set(), new Set()];
-    let n = 0;
-    const route = fc.constantFrom(..."sync sync sync sync sync sync submit setting picture secret x".split(" "));
-    const property = fc.asyncProperty(route, fields, async (path, { patch, lag, ...rest }) => {
-      const message = { ...rest, version: versions.at(-1 - lag) ?? versions[0], save: { n: ++n, patch } };
-      const { status, text: said, json } = await open.post(path, { ...message, draft: open.draft() });
-      statuses.add(status);
-      expect(said).toMatch(status === 200 ? /^\{/ : /^.{10,300}$/);
-      if (json && path === "sync") versions.push(v.parse(UpdateSchema, json).version);
-      if (json && path === "submit") states.add(v.parse(SubmittedSchema, json).state);
-      const { request, draft, outcome } = store.get(open.id);
-      drafts.add(JSON.stringify(draft));
-      expect(parseDraft(request, draft)).toEqual(draft);
-      expect(JSON.stringify(draft)).not.toMatch(/(?<!\\)\\u001b|\u202e|"images":\["|"secret":"[^"]/);
-      if (!outcome) return;
-      open = await serve(DATABASE, CHECKS, NAME);
-      versions = [open.page.version];
-    });
-    await fc.assert(property, { seed: 5, numRuns: 800 });
-    expect([...statuses].sort()).toEqual([200, 400, 404, 422]);
-    expect([...states].sort()).toEqual(["refused", "sent"]);
-    expect(drafts.size).toBeGreaterThan(50);
   });
 
   test("broken HTTP ends its own connection and no more", async () => {

@@ -52,7 +52,12 @@ export class Viewer {
       this.inbox.subscribe((change) => this.#onChange(change)),
       ctx.ui.onTerminalInput(() => void this.#lookAfterKeys()),
       becomeParent(paths.data, tell),
-      takeAssumptions(paths.data, thisProcess(), (assumptions) => this.#record(assumptions)),
+      takeAssumptions(
+        paths.data,
+        thisProcess(),
+        (assumptions) => this.#record(assumptions),
+        (problem) => this.problems.push(problem),
+      ),
     );
     this.inbox.watch();
   }
