@@ -3,14 +3,22 @@
 import { mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
 import { gzipSync } from "node:zlib";
-import { digestOf, isBuilt, RECORD, stampOf } from "../src/hosts/shared/built.mjs";
+import { digestOf, isBuilt, RECORD, stampOf } from "../src/hosts/shared/built.cjs";
 import { inputsOf, licensesOf, refuseUndeclared } from "./packages.mjs";
 import { PARTS } from "./parts.mjs";
 
-/** @import { Part } from "../src/hosts/shared/built.mjs" */
+/** @import { Part } from "../src/hosts/shared/built.cjs" */
 
 const ROOT = resolve(import.meta.dirname, "..");
 const RECIPE = ["build/index.mjs", "build/packages.mjs", "build/parts.mjs"];
+
+/**
+ * @param {string} code
+ * @returns {string}
+ */
+function asAscii(code) {
+  return code.replace(/[^\0-\x7f]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`);
+}
 
 /**
  * @param {Part} part
@@ -36,6 +44,8 @@ async function buildPart(part) {
 
   /** @type {Map<string, Uint8Array | string>} */
   const outputs = new Map(outputFiles.map(({ path, contents }) => [basename(path), contents]));
+  // One character outside ASCII doubles the time in which Node reads a file. esbuild leaves those of patterns.
+  if (part === "hosts/pi") outputs.set("app.cjs", asAscii(outputFiles[0]?.text ?? ""));
   // Gzip, because browsers offer Brotli only on HTTPS and localhost.
   if (part.startsWith("web/")) {
     for (const [name, contents] of [...outputs]) outputs.set(`${name}.gz`, gzipSync(contents, { level: 9 }));

@@ -31,7 +31,7 @@ const RULES: Rule[] = [
   { folder: /^hosts\/pi\//, sources: HOST, packages: ANY },
   // These run without Pi. Its terminal library is bundled for them.
   { folder: /^hosts\/(cli|mcp|shared)\//, sources: HOST, packages: /^(?!@earendil-works\/(?!pi-tui$))/ },
-  { folder: /^index\.ts$/, sources: ["hosts/pi/app.ts", "hosts/shared/built.mjs"], packages: ANY },
+  { folder: /^index\.ts$/, sources: ["hosts/pi/app.ts", "hosts/shared/built.cjs"], packages: ANY },
 ];
 
 /** The command's `mcp` and `setup` start the MCP host, so the command may import that host, and only the command. */

@@ -1,15 +1,15 @@
 // The extension's entry, which Pi compiles itself: it finds the build, and registers what cannot wait for a session.
-import { createRequire } from "node:module";
-import { join, resolve } from "node:path";
-import { fileURLToPath } from "node:url";
 import * as agent from "@earendil-works/pi-coding-agent";
 import * as tui from "@earendil-works/pi-tui";
 import type { App } from "./hosts/pi/app.ts";
-import { isBuilt, isCheckout } from "./hosts/shared/built.mjs";
 
 /** Before this, Pi loses pastes around a panel, and a second dialog orphans the first. */
 const OLDEST_PI = "1.5.2";
-const ROOT = resolve(fileURLToPath(import.meta.url), "../..");
+
+// Node's own loader is several times quicker than Pi's, which every `import` here goes through.
+const nodeRequire = process.getBuiltinModule("node:module").createRequire(import.meta.url);
+const { isBuilt, isCheckout }: typeof import("./hosts/shared/built.cjs") = nodeRequire("./hosts/shared/built.cjs");
+const ROOT: string = nodeRequire("node:path").resolve(import.meta.dirname, "..");
 
 function sortable(version: string): string {
   return version.replace(/\d+/g, (number) => number.padStart(4, "0"));
@@ -27,7 +27,6 @@ function stayOff(pi: agent.ExtensionAPI, cause: string): void {
 function loadApp(): typeof import("./hosts/pi/app.ts") {
   // Without a build of today's source, Pi's loader compiles the source itself, which takes seconds when it is cold.
   if (!isBuilt(ROOT, "hosts/pi")) return require("./hosts/pi/app.ts");
-  const nodeRequire = createRequire(import.meta.url);
   const bundle = nodeRequire.resolve("../dist/hosts/pi/app.cjs");
   // A reload must pick up a newer build.
   delete nodeRequire.cache[bundle];
@@ -38,10 +37,8 @@ function loadApp(): typeof import("./hosts/pi/app.ts") {
 
 /** A throw from here would stop Pi from starting. */
 function createApp(pi: agent.ExtensionAPI): App | undefined {
-  const agentDir = agent.getAgentDir();
-  const data = join(agentDir, "ask-anywhere");
   try {
-    return new (loadApp().App)(pi, { root: ROOT, agentDir, data, cache: join(data, "cache") });
+    return new (loadApp().App)(pi, ROOT, agent.getAgentDir());
   } catch (error) {
     const cure = isCheckout(ROOT) ? `Run "npm ci --omit=dev --legacy-peer-deps" in ${ROOT}` : "Install it again.";
     stayOff(pi, `it could not load (${String(error).split("\n", 1)}). ${cure}`);

@@ -10,9 +10,9 @@ let boot: string | undefined;
 let own: string | undefined;
 
 function startOnLinux(pid: number): string | undefined {
-  const stat = readFileSync(`/proc/${pid}/stat`, "latin1");
+  const stat = readFileSync(`/proc/${pid}/stat`, "utf8");
   const fields = stat.slice(stat.lastIndexOf(")") + 2).split(" ");
-  boot ??= readFileSync("/proc/sys/kernel/random/boot_id", "latin1").slice(0, 8);
+  boot ??= readFileSync("/proc/sys/kernel/random/boot_id", "utf8").slice(0, 8);
   return fields[STATE] === "Z" ? undefined : `${boot}${fields[START_TIME]}`;
 }
 

@@ -1,11 +1,12 @@
 // Where an MCP client's request is shown, besides the inbox: the window, or else the client's own forms.
-import { join } from "node:path";
+
 import { sourceText } from "../../core/source.ts";
 import type { Requests } from "../../store/requests.ts";
 import { DialogsSurface } from "../../ui/dialogs/index.ts";
 import { hasDisplay } from "../../ui/web/server/display.ts";
 import { WindowSurface } from "../../ui/web/server/index.ts";
 import { pageFiles } from "../shared/page-files.ts";
+import { cacheDir } from "../shared/paths.ts";
 import { WindowPlaces } from "../shared/window-places.ts";
 import { elicitedDialogs } from "./elicitation.ts";
 import type { Client, McpHost } from "./host.ts";
@@ -17,7 +18,7 @@ function showInWindow({ root, data, cwd, settings }: McpHost, client: Client, st
     root,
     files: pageFiles(data),
     places: new WindowPlaces(data),
-    cacheDir: join(data, "cache"),
+    cacheDir: cacheDir(data),
     asker: sourceText({ agent: client.name, cwd, running: true }),
     onStatus: () => {},
   });

@@ -1,4 +1,5 @@
 // What the entry calls: one App for each time that Pi runs the extension's factory.
+
 import type {
   ExtensionAPI,
   ExtensionContext,
@@ -12,6 +13,7 @@ import { TOOL_NAME } from "../../core/declaration.ts";
 import { secretsIn } from "../../secrets/files.ts";
 import type { Journal } from "../../store/journal.ts";
 import { Store } from "../../store/store.ts";
+import { dataDir } from "../shared/paths.ts";
 import { transcriptRows } from "./on-demand.ts";
 import { type Paths, Runtime } from "./runtime.ts";
 import { Session, uiFor } from "./session.ts";
@@ -37,7 +39,8 @@ export class App {
   #journal?: Journal;
   #session?: Promise<Session | undefined>;
 
-  constructor(pi: ExtensionAPI, paths: Paths) {
+  constructor(pi: ExtensionAPI, root: string, agentDir: string) {
+    const paths = { root, agentDir, data: dataDir(agentDir) };
     this.#pi = pi;
     this.#paths = paths;
     // The renderers need the store before there is a session to be its journal.

@@ -1,9 +1,11 @@
 // The pending file in a session: when it is read, attached to a prompt, and tidied.
+
 import { existsSync } from "node:fs";
-import { mkdir, readFile, writeFile } from "node:fs/promises";
+import { readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { errorText, plural } from "../../core/text.ts";
 import type { Outcome, Request } from "../../core/types.ts";
+import { makePrivateFolder } from "../../disk/files.ts";
 import { asAttachment } from "./compat.ts";
 import { readAttachment } from "./file/attachment.ts";
 import { FileSurface, PENDING_FILE } from "./file/index.ts";
@@ -91,7 +93,7 @@ export class PendingFile {
     this.#tidy();
     await (await import("./inbox/adopted.ts")).endAdoptedEntries(this.#runtime, settled);
     try {
-      await mkdir(join(paths.data, "handed"), { recursive: true });
+      makePrivateFolder(join(paths.data, "handed"));
       await Promise.all(settled.map((id) => writeFile(this.#receipt(id), "")));
     } catch (error) {
       this.#runtime.tell(`The session that first asked may ask again: ${errorText(error)}.`, "warning");

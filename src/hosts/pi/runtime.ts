@@ -12,7 +12,6 @@ export interface Paths {
   readonly agentDir: string;
   /** Our folder in the agent directory. */
   readonly data: string;
-  readonly cache: string;
 }
 
 /** One Pi session as its parts see it. None of them can change its state: that follows Pi's events. */

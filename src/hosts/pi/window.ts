@@ -1,9 +1,11 @@
 // The window surface, which costs nothing until someone opens it.
+
 import { errorText } from "../../core/text.ts";
 import type { RequestState, Requests } from "../../store/requests.ts";
 import { hasDisplay } from "../../ui/web/server/display.ts";
 import type { WindowStatus, WindowSurface } from "../../ui/web/server/index.ts";
 import { pageFiles } from "../shared/page-files.ts";
+import { cacheDir } from "../shared/paths.ts";
 import { WindowPlaces } from "../shared/window-places.ts";
 import type { Queue } from "./inbox/queue.ts";
 import { savePicture } from "./pictures.ts";
@@ -72,7 +74,7 @@ export class LazyWindow {
         settings: runtime.settings,
         root: runtime.paths.root,
         files: { ...pageFiles(runtime.paths.data), keepPicture: (bytes) => savePicture(runtime, bytes) },
-        cacheDir: runtime.paths.cache,
+        cacheDir: cacheDir(runtime.paths.data),
         places: this.#places,
         sessionName: () => (runtime.isOver ? undefined : runtime.pi.getSessionName()),
         onStatus: this.#onStatus,

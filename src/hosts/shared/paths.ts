@@ -1,4 +1,4 @@
-// Where our files are, for hosts that run without Pi.
+// Where our files are.
 import { homedir } from "node:os";
 import { join, resolve } from "node:path";
 
@@ -16,4 +16,9 @@ export function findAgentDir(): string {
 /** Our folder in the agent directory. */
 export function dataDir(agentDir: string): string {
   return join(agentDir, "ask-anywhere");
+}
+
+/** Where the native window's engine keeps its own files. */
+export function cacheDir(data: string): string {
+  return join(data, "cache");
 }

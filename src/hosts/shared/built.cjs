@@ -1,21 +1,20 @@
 // Whether a part of dist/ is there, and was made from today's source. This is JavaScript because the build uses it,
-// and npm may run the build on a Node that cannot run TypeScript.
-import { createHash } from "node:crypto";
-import { existsSync, readFileSync, statSync } from "node:fs";
-import { join } from "node:path";
+// and npm may run the build on a Node that cannot run TypeScript. It is CommonJS because Node loads that soonest.
+const { existsSync, readFileSync, statSync } = require("node:fs");
+const { join } = require("node:path");
 
 /** @typedef {"hosts/pi" | "hosts/cli" | "window" | "web/page" | "web/early" | "web/frame" | "web/mermaid"} Part A folder of dist/. */
 
 /** In each part's folder: `{ files, stamp, digest }`, for the files that it was made from and those that it holds. */
-export const RECORD = "built.json";
+const RECORD = "built.json";
 
 /**
  * @param {string} root The package's folder, to which `files` are relative.
  * @param {string[]} files
  * @returns {string}
  */
-export function digestOf(root, files) {
-  const hash = createHash("sha256");
+function digestOf(root, files) {
+  const hash = require("node:crypto").createHash("sha256");
   for (const file of files) hash.update(readFileSync(join(root, file))).update("\0");
   return hash.digest("hex");
 }
@@ -26,7 +25,7 @@ export function digestOf(root, files) {
  * @param {string[]} files
  * @returns {string}
  */
-export function stampOf(root, files) {
+function stampOf(root, files) {
   const stats = files.map((file) => statSync(`${root}/${file}`));
   return stats.map(({ size, mtimeMs }) => `${size}@${mtimeMs}`).join();
 }
@@ -36,7 +35,7 @@ export function stampOf(root, files) {
  * @param {string} root The package's folder.
  * @returns {boolean}
  */
-export function isCheckout(root) {
+function isCheckout(root) {
   return existsSync(join(root, "build"));
 }
 
@@ -45,7 +44,7 @@ export function isCheckout(root) {
  * @param {Part} part
  * @returns {boolean}
  */
-export function isBuilt(root, part) {
+function isBuilt(root, part) {
   const record = join(root, "dist", part, RECORD);
   if (!isCheckout(root)) return existsSync(record);
   try {
@@ -55,3 +54,5 @@ export function isBuilt(root, part) {
     return false;
   }
 }
+
+module.exports = { RECORD, digestOf, stampOf, isCheckout, isBuilt };
