@@ -203,6 +203,82 @@ describe("packed options", () => {
   });
 });
 
+describe("options in one string", () => {
+  test.each([
+    ["A, B, C", ["A", "B", "C"]],
+    ["npm,pnpm, or yarn", ["npm", "pnpm", "yarn"]],
+    ["Yes, and commit | No, wait", ["Yes, and commit", "No, wait"]],
+    ["Yes / No", ["Yes", "No"]],
+    ["本番、検証", ["本番", "検証"]],
+    ["Low (fast, rough); `f(a; b)`", ["Low (fast, rough)", "`f(a; b)`"]],
+    ["1,000 rows, 10,000 rows", ["1,000 rows", "10,000 rows"]],
+    ["1. Node 20, 2. Node 22 or 24. Later 3. Bun", ["Node 20", "Node 22 or 24. Later", "Bun"]],
+    [["A) Ship B) Wait"], ["Ship", "Wait"]],
+    ["Ship\\nWait", ["Ship", "Wait"]],
+    ["Yes, and commit", ["Yes, and commit"]],
+    ["yes, and commit", ["yes, and commit"]],
+    ["Yes, commit it", ["Yes, commit it"]],
+    ["CI/CD", ["CI/CD"]],
+    [["A, B, C"], ["A, B, C"]],
+    ["A, B\nC, D", ["A, B", "C, D"]],
+  ])("%j", (options, expected) => expect(labels(first({ question: "Q?", options }))).toEqual(expected));
+
+  test("commas that may be inside labels are refused", () => {
+    expect(refusal({ question: "Q?", options: "Yes, commit, No, wait" })).toMatch(/^options is one string.*array/);
+  });
+});
+
+describe("line breaks that are escaped twice", () => {
+  test.each(["Done.\n\nnext?", "Plan:\n- a\n  - b\n1. c\n## D", "Ready.\nShip `a\\nB`?", "完了。\n次は？"])(
+    "%j",
+    (text) => {
+      const written = text.replaceAll("\n", "\\n");
+      const call = (each) => ({
+        context: each,
+        questions: [{ question: each, options: [{ label: "a", description: each }] }],
+      });
+      expect(readCall(call(written))).toEqual(readCall(call(text)));
+    },
+  );
+
+  test.each([
+    "Use C:\\new or C:\\nAS?",
+    "Remove src\\node_modules and .\\n8n?",
+    "Split on \\n\\n or on \\r\\n\\r\\nX?",
+    'Print "Hello\\nWorld"?',
+    "Is a\\\\nB right?",
+    "Is this\nab\\nCD?",
+  ])("%j stays", (question) => expect(first({ question }).question).toBe(question));
+
+  test("code, labels, previews and guesses stay", () => {
+    const [text, context] = ["a\\nB", "```\\n\\nB```"];
+    const { form } = readCall({ question: "Q?", context, options: [{ label: text, preview: text }], guess: "c\\nD" });
+    expect(form).toMatchObject({
+      context,
+      questions: [{ options: [{ label: text, preview: text }], guess: { text: "c\\nD" } }],
+    });
+  });
+});
+
+describe("nothing of a call is dropped in silence", () => {
+  test.each([
+    [
+      [{ question: "A?", options: ["a", { question: "B?", options: ["b"] }] }],
+      /^questions\[0\]\.options holds a question/,
+    ],
+    [[{ question: "A?", questions: [{ question: "B?" }] }], /^questions\[0\]\.questions: a question holds/],
+    [[{ question: "A?" }, { label: "a", description: "Why" }], /^questions\[1\]\.question is missing.*an option/],
+    [[{ question: 'A?</question>\n<parameter name="options">["a"]' }], /markup of another field/],
+  ])("%j is refused", (questions, cause) => expect(refusal({ questions })).toMatch(cause));
+
+  test("JSON in a code fence, a wrapped label, and texts as lists of lines are read", () => {
+    const questions = [{ question: "Q?", description: ["c", "d"], suggestions: [{ label: { text: "a" } }, "b"] }];
+    const { form } = readCall({ context: ["e", "f"], questions: `\`\`\`json\n${JSON.stringify(questions)}\n\`\`\`` });
+    const [question] = form.questions;
+    expect([labels(question), question.detail, form.context]).toEqual([["a", "b"], "c\nd", "e\nf"]);
+  });
+});
+
 describe("escapes", () => {
   const escaped = (text) =>
     text.replace(/[^\n -~]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`);

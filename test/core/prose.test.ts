@@ -32,6 +32,8 @@ test.each([
   ["I changed:\n- the parser\n- the tests\n\nWhich port should I use?", []],
   ["These ports are free:\n- 8080\n- 9090\n\nWhich port should I use?", ["8080", "9090"]],
   ["Should users be able to edit or delete their comments?", ["Yes", "No"]],
+  ["Which window works, tonight or Saturday?", ["tonight", "Saturday"]],
+  ["For the conflict in package.json, keep ours or theirs?", []],
   ["Which database?\nOptions: Postgres / SQLite", ["Postgres", "SQLite"]],
   ["Which level?\n**Options:** low (fast, rough), medium, or high.", ["low (fast, rough)", "medium", "high"]],
   [
@@ -53,10 +55,17 @@ test.each([
     ["What is the tag?", "Please confirm that I can force-push."],
   ],
   ["What is the tag? Also, tell me the staging URL.", ["What is the tag?", "Also, tell me the staging URL."]],
+  ["Push? Let me know which branch.", ["Push?", "Let me know which branch."]],
+  ["**Open questions**\n\n- Who owns it\n- The budget\n- Is it on?", ["Who owns it", "The budget", "Is it on?"]],
   ["What is the tag? Let me know.", ["What is the tag?"]],
   ["Before I go on I need:\n\n1. The staging URL\n2. A test account", ["The staging URL", "A test account"]],
 ])("what is asked without a question mark in %j", (message, questions) => {
   expect(parseProse(message).questions.map(({ question }) => question)).toEqual(questions);
+});
+
+test("advice that names a place is for the question with the list", () => {
+  const { questions } = parseProse("Option 1: Patch\nOption 2: Fix\n\nI lean towards option 2. Which? Should I push?");
+  expect(questions.map(({ guess }) => guess)).toEqual(["Fix", undefined]);
 });
 
 test("a wrapped question is whole", () => {
@@ -71,6 +80,8 @@ test("of a huge message the end is read, and a question before that is named", (
 
 test.each([
   ["Should I commit?", undefined],
+  ["I wasn't sure whether the flag is needed. Commit?", /^Not in the form: “I wasn't sure/],
+  ["Next I could:\n\n1. Add caching\n2. Stop\n\nWhat'll it be?", "The form may lack some choices."],
   ["All tests pass.", "No question was found."],
   ["A queue would do, and so would cron. Which do you prefer?", "The form may lack some choices."],
   ["I kept the cache (is it still needed?) for now. Commit?", /^Not in the form: “I kept the cache/],

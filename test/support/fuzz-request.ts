@@ -3,6 +3,7 @@ import assert from "node:assert/strict";
 import { visibleWidth } from "@earendil-works/pi-tui";
 import { judge } from "../../src/core/answers.ts";
 import { BLANK_ANSWER, emptyDraft } from "../../src/core/draft.ts";
+import { receiptOf } from "../../src/core/receipt.ts";
 import { resultOf } from "../../src/core/result.ts";
 import { DraftSchema, IntentSchema, OutcomeSchema } from "../../src/core/types.ts";
 import { requestText } from "../../src/hosts/cli/show.ts";
@@ -61,15 +62,13 @@ export function checkItem(item) {
   for (const intent of IntentSchema.options) {
     const { ok, status, message } = judge(request, draft, intent);
     if (!ok) assertInert(message, "the refusal");
-    else {
-      const { answers = [], partial = [] } = resultOf(request, draft, { status, via: "fuzz" });
-      for (const { selected = [] } of [...answers, ...partial])
-        assert.ok(
-          selected.every((label) => typeof label === "string"),
-          "an option that was not offered is sent",
-        );
-    }
+    else assert.ok(resultOf(request, draft, { status, via: "fuzz" }).status === status);
   }
+  for (const [q, { picks }] of receiptOf(request, draft).entries.entries())
+    assert.ok(
+      picks.every((pick) => request.questions[q].options[pick]),
+      "an option that was not offered is picked",
+    );
   const { store } = memoryStore();
   const { id } = store.ask(request, { draft });
   for (const line of panelOn(store, id, { columns: COLUMNS }).render()) {

@@ -17,7 +17,7 @@ const CALLS = JSON.parse(readFileSync(new URL("../fixtures/calls.json", import.m
 const KEYS =
   "arguments questions question options label guess type multiple header tab title description context html recommended value choice preview secret withdraw 0 1 __proto__";
 const CALL_WORDS =
-  'Q?¦multi¦yesno¦["a"]¦{"¦<suggest>¦</suggest>¦<code>¦\\u3069¦\\ud83d¦\\u001b¦\\¦@a.md¦\x1b]0;x\x07¦\x9b2J¦ and ¦ because ¦I would go with ¦Other¦(Recommended)';
+  'Q?¦multi¦yesno¦["a"]¦{"¦<suggest>¦</suggest>¦<code>¦\\u3069¦\\ud83d¦\\u001b¦\\n¦ | ¦;¦\\¦@a.md¦\x1b]0;x\x07¦\x9b2J¦ and ¦ because ¦I would go with ¦Other¦(Recommended)';
 const PROSE_WORDS =
   "Which one?¦Should I ¦ or ¦Or ¦Option A: ¦**Q1** ¦Questions:\n¦I recommend ¦➡️ ¦(recommended)¦Let me know ¦I can ¦any ¦what ";
 

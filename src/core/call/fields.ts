@@ -1,5 +1,5 @@
 // Reads loosely typed values under the names that models give them.
-import { foldKey, foldKeys, type JsonObject } from "../json.ts";
+import { foldKey, foldKeys, isStrings, type JsonObject } from "../json.ts";
 import { clean } from "../text.ts";
 
 /** A call that cannot be read. The message names the field and the fix, and never quotes the call. */
@@ -12,7 +12,7 @@ const NAMES = {
   question: ["question", "prompt", "title", "text"],
   detail: ["description", "displayText", "detail"],
   header: ["header", "tab", "label"],
-  options: ["options", "choices", "follow_up"],
+  options: ["options", "choices", "follow_up", "suggestions"],
   label: ["label", "title", "text", "name", "option", "value"],
   description: ["description", "desc", "detail", "details", "hint", "explanation"],
   multiple: ["multiple", "multiSelect", "allowMultiple"],
@@ -25,6 +25,10 @@ export function asText(value: unknown): string | undefined {
   if (typeof value !== "string" && typeof value !== "number") return undefined;
   const text = clean(String(value)).trimEnd();
   return text === "" ? undefined : text.replace(/^\n+/, "");
+}
+
+function asProse(value: unknown): string | undefined {
+  return asText(isStrings(value) ? value.join("\n") : value);
 }
 
 export function parseJson(text: string, path: string): unknown {
@@ -61,13 +65,22 @@ export class Fields {
     return asText(this.raw(key));
   }
 
+  /** The same, where it may come as a list of its lines. */
+  prose(key: string): string | undefined {
+    return asProse(this.raw(key));
+  }
+
   /** The values of every key that carries this meaning. */
   all(meaning: keyof typeof NAMES): unknown[] {
     return NAMES[meaning].map((key) => this.raw(key)).filter((value) => !isBlank(value));
   }
 
   text(meaning: keyof typeof NAMES): string | undefined {
-    return this.all(meaning).map(asText).find(Boolean)?.trim();
+    const isProse = meaning === "description" || meaning === "detail";
+    return this.all(meaning)
+      .map(isProse ? asProse : asText)
+      .find(Boolean)
+      ?.trim();
   }
 
   flag(key: string): boolean | undefined {

@@ -2,12 +2,13 @@
 import { isObject, type JsonObject } from "../json.ts";
 import { clean } from "../text.ts";
 import { Fields, isBlank, parseJson, Refusal } from "./fields.ts";
+import { countedItems, separatedItems } from "./series.ts";
 
 /** What a list holds. */
 export interface ItemKind {
   /** Tells a lone item from an object that holds the list. */
   isItem(fields: Fields): boolean;
-  /** An item has no line breaks, so the lines of a list's only item are the list. */
+  /** An item has no line breaks, so the lines of a list's only item are the list, and so may be the parts of a line. */
   isOneLine?: boolean;
   /** The item that `{key: text}` stands for, where the key is more than a position. */
   named(key: string, text: string): JsonObject;
@@ -16,11 +17,17 @@ export interface ItemKind {
 const LIST_MARKER = /^(?:[-*+•]|\(?(?:\d{1,4}|[a-z])[.)])\s+/i;
 const POSITION = /^(?:(?:option|choice|question|item|q)[ _-]?)?(?:\d{1,4}|[a-z])$/i;
 const JSON_START = /^(?:\{|"\[|\[(?![\w .-]+\]\s+\w))/;
+const FENCED_JSON = /^```(?:json)?\s*([[{].*)```$/s;
 const ITEM_TAG = /<(suggest|suggestion|option|choice|item|li)(?:\s[^<>]{0,200})?>/i;
 
 /** Whether a text only says where an item stands, as "b", "2" and "option_3" do. */
 export function isPosition(text: string): boolean {
   return POSITION.test(text);
+}
+
+/** Whether a text is written as a list, unlike a question that only has several lines. */
+export function looksListed(text: string): boolean {
+  return /^(?:[[{"\d*•-]|$|null$)/.test(text) || FENCED_JSON.test(text);
 }
 
 /** One item a line. Where lines are numbered or bulleted, a line without a marker continues the one before. */
@@ -29,7 +36,10 @@ function listedLines(text: string): string[] {
     .split("\n")
     .map((line) => line.trim())
     .filter(Boolean);
-  if (!LIST_MARKER.test(lines[0] ?? "")) return lines;
+  const [first = ""] = lines;
+  if (!LIST_MARKER.test(first)) return lines;
+  const counted = lines.length === 1 && countedItems(first);
+  if (counted) return counted;
   const items: string[] = [];
   for (const line of lines) {
     if (LIST_MARKER.test(line)) items.push(line.replace(LIST_MARKER, ""));
@@ -48,11 +58,13 @@ function taggedItems(text: string): string[] | undefined {
     .map((item) => /^\s*<answer>(.*?)<\/answer>/is.exec(item)?.[1] ?? item);
 }
 
-function textItems(text: string, path: string): unknown {
-  if (JSON_START.test(text)) return parseJson(text, path);
+function textItems(text: string, path: string, kind: ItemKind): unknown {
+  const json = JSON_START.test(text) ? text : FENCED_JSON.exec(text)?.[1];
+  if (json) return parseJson(json, path);
   if (text === "" || text === "null") return [];
   if (/^"[^"\n]*",\s*"/.test(text) && text.endsWith('"')) return parseJson(`[${text}]`, path);
-  return taggedItems(text) ?? listedLines(text);
+  const isSeries = kind.isOneLine && !text.includes("\n") && !LIST_MARKER.test(text);
+  return taggedItems(text) ?? (isSeries ? separatedItems(text, path) : listedLines(text));
 }
 
 /** Whether the only item of a list is in truth the whole list. */
@@ -84,7 +96,7 @@ function keyedItems(entries: [string, unknown][], kind: ItemKind): unknown[] | u
 export function asList(value: unknown, path: string, kind: ItemKind, depth = 0): unknown[] {
   if (depth > 5) throw new Refusal(`${path} is nested too deeply. Send it as a plain array.`);
   const unpack = (inner: unknown): unknown[] => asList(inner, path, kind, depth + 1);
-  if (typeof value === "string") return unpack(textItems(value.trim(), path));
+  if (typeof value === "string") return unpack(textItems(value.trim(), path, kind));
   if (Array.isArray(value)) {
     const [only] = value;
     if (value.length === 1 && (Array.isArray(only) || isGlued(only, kind))) return unpack(only);

@@ -39,6 +39,17 @@ function asObject(item: unknown): JsonObject {
   return { label: typeof item === "boolean" ? String(item) : item };
 }
 
+function firstText(value: unknown, depth = 0): string | undefined {
+  if (typeof value !== "object" || value === null || depth > 2) return asText(value);
+  return Object.values(value)
+    .map((inner) => firstText(inner, depth + 1))
+    .find(Boolean);
+}
+
+function isQuestion(item: unknown): boolean {
+  return isObject(item) && !isBlank(item.question) && !OPTION.isItem(new Fields(item, ""));
+}
+
 function readOption(item: unknown): ReadOption | undefined {
   const fields = new Fields(asObject(item), "");
   const value = ["value", "id", "choice", "key"].map((key) => fields.own(key)).find(Boolean);
@@ -66,12 +77,12 @@ export function readOptions(question: Fields, freeform: boolean): ReadOption[] {
   if (items.length > MAX_OPTIONS) {
     throw new Refusal(`${path} has ${items.length} options; the limit is ${MAX_OPTIONS}. Send fewer.`);
   }
+  if (items.some(isQuestion)) throw new Refusal(`${path} holds a question. Put it in questions, after this one.`);
   const distinct = new Map<string, ReadOption>();
   const known = items.map(readOption);
   const hasKnown = known.some(Boolean);
   // Among options that can be read, one under an unknown key is better named by its first text than dropped.
-  const byFirstText = (item: unknown): ReadOption | undefined =>
-    hasKnown ? readOption(Object.values(asObject(item)).find((value) => asText(value)?.trim())) : undefined;
+  const byFirstText = (item: unknown): ReadOption | undefined => (hasKnown ? readOption(firstText(item)) : undefined);
   for (const read of known.map((each, index) => each ?? byFirstText(items[index]))) {
     if (!read) continue;
     const key = JSON.stringify(read.option);

@@ -27,6 +27,8 @@ const CHOICE_TYPES = [
 ];
 const SECRET_TYPES = ["password", "secret"];
 const YES_NO_TYPES = ["yesno", "yes/no", "confirm", "boolean"];
+/** A provider that fails to parse its model's own call syntax leaves the fields after a text inside that text. */
+const LEAKED_FIELD = /<\/(?:question|parameter)>\s*<parameter name="/;
 
 function saysSecret(fields: Fields): boolean {
   return fields.all("secret").some(asFlag) || SECRET_TYPES.includes(fields.word("type"));
@@ -56,8 +58,15 @@ function readWording(fields: Fields, context?: string): Pick<Question, "question
   if (question === undefined) {
     throw new Refusal(`${fields.path("question")} is missing or blank. Give the question's text as a string.`);
   }
+  if (LEAKED_FIELD.test(question)) {
+    throw new Refusal(
+      `${fields.path("question")} holds the markup of another field. Send each field by itself, as JSON.`,
+    );
+  }
   header ??= own("title");
-  const details = ["prompt", "description", "displayText", "detail"].map(own).concat(context);
+  const details = ["prompt", "description", "displayText", "detail"]
+    .map((key) => fields.prose(key)?.trim())
+    .concat(context);
   const split = splitQuestion(question);
   const detail = [split.detail, ...new Set(details)].filter((text) => text && text !== question).join("\n\n");
   const short = header && (header !== question || header.length <= 24) ? brief(header, 60) : "";

@@ -7,7 +7,7 @@ import { withoutDoubleEscapes } from "./escapes.ts";
 import { Fields, isBlank, parseJson, Refusal } from "./fields.ts";
 import { referencedPath } from "./file-reference.ts";
 import { withDistinctHeaders } from "./header.ts";
-import { asList, type ItemKind } from "./lists.ts";
+import { asList, type ItemKind, looksListed } from "./lists.ts";
 import { type Defaults, readDefaults, readQuestion } from "./question.ts";
 
 /** A call asks, takes back an earlier request, or does both. */
@@ -48,8 +48,7 @@ const QUESTION: ItemKind = { isItem: hasQuestion, named: (header, question) => (
 
 function listQuestions(call: Fields): unknown[] {
   const value = call.raw("questions") ?? (typeof call.raw("question") === "object" ? call.raw("question") : []);
-  // A plain string is one question, however many lines it has, unless its lines are a list.
-  if (typeof value === "string" && /^\s*[^\s[{"\d*•-]/.test(value) && value.trim() !== "null") return [value];
+  if (typeof value === "string" && !looksListed(value.trim())) return [value];
   const listed = asList(value, "questions", QUESTION);
   // A strict provider may fill the list with a blank question. Where nothing else is said, the refusal names that one.
   const isFiller = !isBlank(listed) || (call.own("withdraw") ?? call.own("question")) !== undefined;
@@ -58,6 +57,15 @@ function listQuestions(call: Fields): unknown[] {
     throw new Refusal(`questions has ${items.length} items; the limit is ${MAX_QUESTIONS}. Ask fewer at a time.`);
   }
   return items;
+}
+
+/** A misplaced bracket leaves questions inside a question, or a question's options beside it. */
+function checkPlace(fields: Fields, followsQuestion: boolean): void {
+  if (!isBlank(fields.raw("questions")))
+    throw new Refusal(`${fields.path("questions")}: a question holds questions. Put them all in one list.`);
+  const isOption = fields.own("label") && !fields.text("question") && fields.all("options").length === 0;
+  if (followsQuestion && isOption && !/[?？؟]/.test(`${fields.own("label")}${fields.text("detail")}`))
+    throw new Refusal(`${fields.path("question")} is missing. If this is an option, put it in its question's options.`);
 }
 
 function readForm(call: Fields, items: unknown[]): Form {
@@ -76,12 +84,13 @@ function readForm(call: Fields, items: unknown[]): Form {
     );
     const own = isObject(value) ? value : { question: value };
     const fields = new Fields({ follow_up, allowMultiple, recommended, ...own }, path);
-    return readQuestion(fields, defaults, file ? undefined : fields.own("context"));
+    checkPlace(fields, index > 0 && isObject(items[0]) && "question" in items[0]);
+    return readQuestion(fields, defaults, file ? undefined : fields.prose("context"));
   });
   const title = call.own("question") ?? call.own("title");
   const isHtml = call.word("contextFormat") === "html";
   const lead = items.length > 0 ? call.text("detail") : undefined;
-  const context = [lead, isHtml ? undefined : call.own("context"), file].filter(Boolean).join("\n\n");
+  const context = [lead, isHtml ? undefined : call.prose("context"), file].filter(Boolean).join("\n\n");
   const html = call.own("html") ?? (isHtml ? call.own("context") : undefined);
   return {
     ...(items.length > 0 && title && { title: brief(title, 500) }),

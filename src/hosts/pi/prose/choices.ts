@@ -18,6 +18,8 @@ const RECOMMENDED = new RegExp(
 const OPENER =
   /^(?:(?:or|alternatively|otherwise),? )?(?:(?:do you |would you )?(?:want|like|prefer) (?:me|us) to|(?:do|would) you (?:rather (?:I |we )?|prefer (?:to |that I )?|want (?:to )?|like (?:to )?)|(?:should|shall) (?:I|we|it|this|they|the \w+)\b(?: be\b)?|is (?:it|this|that)\b|(?:did|do) you mean\b)? */i;
 const BEFORE_NAMES = /^.*\b(?:use|prefer|want|like|be|with|in|on|at|to|as|for|from|target|support|pick|choose) /i;
+/** What may stand before a comma without being the first of a series: "Which day works," and "For the tests,". */
+const LEAD = /^(?!\w+ about )(?:wh\w+|how|thoughts|(?:for|about|regarding) \S+ \S+)\b[^,]*, /i;
 const EXAMPLES = /\b(?:e\.g|for example|such as|etc)\b/i;
 const LONGEST_QUESTION = 600;
 const SHORT = 3;
@@ -67,8 +69,11 @@ function alternativesIn(question: string): string[] {
   const [first = "", ...others] = series(text);
   const names = [first.replace(OPENER, "").replace(BEFORE_NAMES, ""), ...others];
   const isClauses = others.some((other) => other.replace(OPENER, "") !== other);
-  if (others.length > 0 && !isClauses && names.every(isShort))
-    return names.map((name) => name.replace(/^(?:in|on|at|to|as|for|from|with) /, ""));
+  if (others.length > 0 && !isClauses && names.every(isShort)) {
+    // A lead that ends like "… on crash," may or may not hold the first name.
+    const named = !LEAD.test(text) ? names : names[0] === first ? others : [];
+    return named.map((name) => name.replace(/^(?:in|on|at|to|as|for|from|with) /, ""));
+  }
   // Between clauses, only a comma or a known start shows that the "or" divides the whole question.
   const opens = text.replace(OPENER, "") !== text;
   if (text.includes(", or "))
@@ -100,7 +105,9 @@ export function placeIn(text: string): { place: number; rest: string } | undefin
 /** Advice as a call's `guess`, if it names one of the choices. A place counts only among those that were listed. */
 export function guessFrom(advice: string, choices: Choice[], areListed: boolean): string | undefined {
   const named = readGuess(advice, choices, false);
-  const { place = 0, rest = "" } = (areListed && placeIn(advice)) || {};
+  const placed = placeIn(advice);
+  if (placed && !areListed && choices[0]?.label === "Yes") return undefined;
+  const { place = 0, rest = "" } = (areListed && placed) || {};
   const [pick] = named.picks;
   const label = choices[pick ?? place - 1]?.label;
   const reason = (pick === undefined ? rest : (named.reason ?? "")).replace(/^[\s.,:—–-]+(?:Why: )?/, "");

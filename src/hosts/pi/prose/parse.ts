@@ -59,7 +59,8 @@ function isQuestionnaire(list: List, before: Node | undefined): boolean {
   const asking = list.items.filter(
     (item) => hasLetteredChoices(item) || asksOf([item.line, ...item.inside]).length > 0,
   );
-  const lead = before && !isList(before) && (before.heading || /:\W*$/.test(before.text)) ? before.text : "";
+  const lead =
+    before && !isList(before) && (before.heading || /:\W*$|^\*\*[^*]+\*\*$/.test(before.text)) ? before.text : "";
   const isAnnounced = list.kind !== "choice" && says.announcesQuestions(says.sentencesOf(lead).at(-1) ?? "");
   return asking.length * 2 > list.items.length || isAnnounced;
 }
@@ -119,7 +120,9 @@ class Reader {
         at,
         asking.flatMap((item) => this.#readTopic(item)),
       );
-      this.hasDoubt ||= node.kind === "choice";
+      const lead = nodes[at - 1];
+      const isOffer = lead !== undefined && !isList(lead) && says.offersChoices(lead.text);
+      this.hasDoubt ||= node.kind === "choice" || (isOffer && kept.some(({ options }) => options.length === 0));
     });
     this.#giveAdvice(nodes, kept);
     const own = Map.groupBy(kept, ({ at }) => at);
@@ -218,13 +221,13 @@ class Reader {
     this.hasDoubt ||= !isAlternatives(list, before) && asksOf([list]).length > 0;
   }
 
-  /** Advice is for the last question before it, or else for the next. */
+  /** Advice is for the last question before it, or else for another on its line, or the next. */
   #giveAdvice(nodes: Node[], asks: Ask[]): void {
     nodes.forEach((node, at) => {
       const { advice, isLabelled } = (!isList(node) && says.adviceIn(node.text)) || {};
       if (!advice) return;
       const [before, after] = [asks.findLast((ask) => ask.at <= at), asks.find((ask) => ask.at > at)];
-      for (const ask of [before, after]) {
+      for (const ask of [before, ...asks.filter((each) => each.at === at), after]) {
         if (!ask || ask.guess) continue;
         const isText = isLabelled && ask === before && ask.options.length === 0;
         ask.guess = isText
@@ -241,9 +244,11 @@ class Reader {
   }
 }
 
-/** A question mark in the middle of a sentence, in brackets or in a quotation made no question. */
+/** A question mark in the middle of a sentence, in brackets or in a quotation made no question, nor did a doubt. */
 function strayQuestions({ text }: Line): string[] {
-  return says.sentencesOf(text).filter((sentence) => says.hasQuestionMark(sentence) && !says.isQuestion(sentence));
+  return says
+    .sentencesOf(text)
+    .filter((sentence) => (says.hasQuestionMark(sentence) || says.wonders(sentence)) && !says.isQuestion(sentence));
 }
 
 export function parseProse(message: string): Reading {

@@ -76,6 +76,13 @@ export function hasQuestionMark(text: string): boolean {
   return /[？؟]|\?(?![\w.=?])/.test(text.replace(/`[^`]{0,500}`/g, ""));
 }
 
+/** Whether it asks indirectly: "I am not sure whether the flag is needed." */
+export function wonders(sentence: string): boolean {
+  return /(?:(?:\bnot|n['’]t) (?:sure|certain|clear|tell)|\b(?:unsure|unclear|wonder(?:ing)?))\b[^.]{0,20}\b(?:whether|if|which)\b/i.test(
+    sentence,
+  );
+}
+
 /** "Why did it fail?", before more of the same paragraph. */
 export function mayBeRhetorical(sentence: string): boolean {
   return (
@@ -116,14 +123,20 @@ export function pointsAtChoices(sentence: string): boolean {
   return POINTER.test(sentence);
 }
 
+export function offersChoices(lead: string): boolean {
+  return /\b(?:options|choices|ways|candidates|alternatives|could|can)\b/i.test(lead);
+}
+
+/** What a "which" asks for, unless that is just any choice: "port" in "Which port?". */
+function subjectOf(question: string): string | undefined {
+  const [, subject] = /\bwhich (\w+?)s?\b/i.exec(question) ?? [];
+  return subject && !ANY_CHOICE.test(subject) ? subject : undefined;
+}
+
 /** Whether the list after `lead` may hold what the question is about. For "Which port?", the lead must offer ports or choices. */
 export function mayOffer(lead: string, question: string): boolean {
-  const [, subject] = /\bwhich (\w+?)s?\b/i.exec(question) ?? [];
-  if (!subject || ANY_CHOICE.test(subject)) return true;
-  return (
-    lead.toLowerCase().includes(subject.toLowerCase()) ||
-    /\b(?:options|choices|ways|candidates|alternatives|could|can)\b/i.test(lead)
-  );
+  const subject = subjectOf(question);
+  return !subject || lead.toLowerCase().includes(subject.toLowerCase()) || offersChoices(lead);
 }
 
 /** Whether it only asks for the answers to what was asked before: "Which do you prefer?", "Let me know." */
@@ -133,6 +146,7 @@ export function isReminder(sentence: string): boolean {
     return (
       !OFFER.test(unbold(sentence)) &&
       !text.endsWith(":") &&
+      !subjectOf(text) &&
       !/\b(?:paste|share|provide|send|confirm (?:that|I|we|it)|(?:tell me|know) (?:the|how (?:many|much|long))|whether|whe(?:re|n)|what the|who|if you(?:['’]d| would)? (?:like|want) me)\b/i.test(
         text,
       )
