@@ -147,8 +147,13 @@ function unwrapped(blocks: Block[]): Block[] {
   return joined;
 }
 
-export function proseLines(message: string): Line[] {
+/** Markers and choices are looked for only in the last `most` lines. */
+export function proseLines(message: string, most: number): Line[] {
   return unwrapped(readMarkdown(message.split("\n")))
-    .flatMap(linesOf)
-    .flatMap(withOptionsApart);
+    .filter(({ kind }) => kind === "prose" || kind === "heading" || kind === "table")
+    .flatMap((block, at, { length }) =>
+      at < length - most && "text" in block
+        ? { text: block.text, indent: 0 }
+        : linesOf(block).flatMap(withOptionsApart),
+    );
 }

@@ -19,7 +19,7 @@ interface Found {
 
 export interface Reading {
   questions: Found[];
-  /** What has a question mark and is not among the questions. */
+  /** What seems to ask and is not among the questions. */
   leftOut: string[];
   /** False if something was left out, nothing was found, or choices seem to have been missed. */
   isSure: boolean;
@@ -252,7 +252,7 @@ function strayQuestions({ text }: Line): string[] {
 }
 
 export function parseProse(message: string): Reading {
-  const all = proseLines(clean(message));
+  const all = proseLines(clean(message), MOST_LINES);
   let length = 0;
   const unread =
     all.findLastIndex(({ text }, at) => {
