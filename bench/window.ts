@@ -24,6 +24,9 @@ function probes(): void {
     performance.mark("options");
   });
   observer.observe(document, { childList: true, subtree: true });
+  new PerformanceObserver((list) => {
+    if (list.getEntriesByName("first-contentful-paint").length > 0) console.debug("painted");
+  }).observe({ type: "paint" });
   // A diagram is drawn in a shadow root, which the observer cannot see into.
   const awaitDiagram = (): void => {
     if (document.querySelector(".diagram > div")?.shadowRoot?.querySelector("svg")) performance.mark("diagram");
@@ -45,8 +48,8 @@ async function visit<Value>(browser: Browser, address: string, read: (page: Page
   try {
     await page.addInitScript(probes);
     await pause(SETTLE_MS);
-    await page.goto(address);
-    await page.waitForFunction(() => performance.getEntriesByName("first-contentful-paint").length > 0);
+    // Playwright's own ways to wait run a large script in the page, which would delay the paint.
+    await Promise.all([page.waitForEvent("console", (message) => message.text() === "painted"), page.goto(address)]);
     return await read(page);
   } finally {
     await page.close();

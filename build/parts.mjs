@@ -81,12 +81,18 @@ export const PARTS = {
     outExtension: { ".js": ".mjs" },
     external: ["webview-napi"],
   },
+  // One script, which the server puts into the page itself: each further request would delay the first paint.
   "web/page": {
     ...FOR_BROWSERS,
     entryPoints: ["src/ui/web/page/main.tsx"],
+    format: "iife",
+    plugins: [NO_UNUSED_SCHEMAS],
+  },
+  "web/rich": {
+    ...FOR_BROWSERS,
+    entryPoints: ["src/ui/web/page/rich/highlight.ts", "src/ui/web/page/rich/mermaid.ts"],
     format: "esm",
-    splitting: true,
-    plugins: [MERMAID_APART, NO_UNUSED_SCHEMAS],
+    plugins: [MERMAID_APART],
   },
   "web/early": { ...FOR_BROWSERS, entryPoints: ["src/ui/web/page/early.ts"], format: "iife" },
   "web/frame": {

@@ -1,5 +1,5 @@
 import "./styles/index.css";
-import { render } from "preact";
+import { type JSX, render } from "preact";
 import { InboxApp } from "./inbox/app.tsx";
 import { Connection } from "./net/connection.ts";
 import { IS_INBOX } from "./net/send.ts";
@@ -9,13 +9,16 @@ import { RequestView } from "./view/request.tsx";
 import { Failure } from "./view/screens.tsx";
 
 const settings = new SharedSettings();
-const appearance = new Appearance(settings);
 
-async function start(): Promise<void> {
-  const connection = await Connection.load(settings);
-  document.title = connection.title;
-  render(<RequestView connection={connection} appearance={appearance} />, document.body);
+function windowView(): JSX.Element {
+  try {
+    const connection = Connection.from(settings, JSON.parse(document.getElementById("first")?.textContent ?? ""));
+    document.title = connection.title;
+    return <RequestView connection={connection} appearance={new Appearance(settings)} />;
+  } catch (error) {
+    new Appearance(settings);
+    return <Failure error={error} />;
+  }
 }
 
-if (IS_INBOX) render(<InboxApp settings={settings} appearance={appearance} />, document.body);
-else start().catch((error) => render(<Failure error={error} />, document.body));
+render(IS_INBOX ? <InboxApp settings={settings} appearance={new Appearance(settings)} /> : windowView(), document.body);

@@ -5,7 +5,7 @@ import { readFile } from "node:fs/promises";
 import { extname, join } from "node:path";
 import { type Exchange, Refusal } from "./exchange.ts";
 
-const PARTS = ["page", "frame", "mermaid"] as const;
+const PARTS = ["rich", "frame", "mermaid"] as const;
 const TYPES = new Map([
   [".js", "text/javascript; charset=utf-8"],
   [".css", "text/css; charset=utf-8"],
@@ -15,6 +15,8 @@ const ENTRIES = [
   "page/main.js",
   "early/early.js",
   "page/main.css",
+  "rich/highlight.js",
+  "rich/mermaid.js",
   "frame/frame.js",
   "frame/frame.css",
   "mermaid/mermaid.js",
@@ -24,10 +26,8 @@ const ADDRESS = /^assets\/(\w+)\/(\w+\/[^/]+)$/;
 export class Assets {
   /** Names this code. It is a part of the files' addresses, so a browser may keep them for good. */
   readonly build: string;
-  /** The files that the page needs before it can start. */
-  readonly firstChunks: string[];
-  /** The script that the shell holds inline. */
-  readonly early: string;
+  /** What the shell holds inline. */
+  readonly inline: Record<"script" | "early" | "style", string>;
   readonly #folder: string;
   readonly #names: Set<string>;
 
@@ -36,17 +36,12 @@ export class Assets {
     const folder = join(root, "dist", "web");
     if (!ENTRIES.every((name) => existsSync(join(folder, name)))) throw new Error(`run "npm run build" in ${root}`);
     const names = PARTS.flatMap((part) => readdirSync(join(folder, part)).map((file) => `${part}/${file}`));
-    const [main = "", early = "", ...others] = ENTRIES.map((name) => readFileSync(join(folder, name), "utf8"));
-    this.build = hash("sha256", [names, main, early, others].join()).slice(0, 12);
-    this.firstChunks = [...main.matchAll(/(?:from|import)"\.\/([\w-]+\.js)"/g)].map(([, file]) => `page/${file}`);
-    this.early = early;
+    const texts = ENTRIES.map((name) => readFileSync(join(folder, name), "utf8"));
+    const [script = "", early = "", style = ""] = texts;
+    this.build = hash("sha256", [names, texts].join()).slice(0, 12);
+    this.inline = { script, early, style };
     this.#folder = folder;
     this.#names = new Set(names);
-  }
-
-  /** `name` is a part and a file in it, such as `page/main.css`. */
-  addressOf(name: string): string {
-    return `assets/${this.build}/${name}`;
   }
 
   /** A page of another build gets this one's files, and then finds that it must reload. */

@@ -58,7 +58,7 @@ class InboxSite {
     // With the shell at hand, the page opens while the server is away. One of an older build reloads itself.
     if (file || route === "GET ") response.setHeader("cache-control", "private, max-age=604800");
     if (file) return exchange.send(file.type, file.body);
-    if (route === "GET ") return sendShell(exchange, this.#pages.assets, "/", HOME_SCREEN_HEAD);
+    if (route === "GET ") return sendShell(exchange, this.#pages.assets, HOME_SCREEN_HEAD);
     if (route.startsWith("GET assets/")) return this.#pages.assets.send(path, exchange);
 
     const token = /^Bearer (\S+)$/.exec(request.headers.authorization ?? "")?.[1] ?? "";

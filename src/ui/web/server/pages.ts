@@ -1,10 +1,12 @@
 // What a page may do with a request, in the window and behind `serve` alike.
+
 import { hash, randomUUID } from "node:crypto";
 import { readFile } from "node:fs/promises";
 import { extname } from "node:path";
 import { MAX_IMAGE_BYTES } from "../../../core/limits.ts";
 import { readSetting } from "../../../core/settings.ts";
 import { errorText } from "../../../core/text.ts";
+import type { Draft } from "../../../core/types.ts";
 import type { RequestState } from "../../../store/requests.ts";
 import {
   type Intro,
@@ -14,6 +16,7 @@ import {
   SecretSchema,
   SettingSchema,
   SubmitSchema,
+  type Sync,
   SyncSchema,
   type Update,
   type Watched,
@@ -109,6 +112,11 @@ export class Pages {
     }
   }
 
+  /** What a page that has just loaded would be told first. */
+  firstUpdate(id: string, exchange: Exchange): Update {
+    return this.#update(this.channel(id), exchange, { client: "" });
+  }
+
   /** Waits while the tag that a page has `seen` is that of `state`. Resolves to whether it could not, being crowded. */
   async hold(exchange: Exchange, guest: Guest, seen: string | undefined, state: () => unknown): Promise<boolean> {
     const isDue = (): boolean => seen !== this.#tagOf(state()) || guest.isRevoked?.() === true;
@@ -144,14 +152,17 @@ export class Pages {
     const offered = channel.save(message);
     const crowded = await channel.watchedDuring(this.hold(exchange, guest, message.seen, () => channel.state));
     if (exchange.response.destroyed) return;
+    await exchange.reply(this.#update(channel, exchange, message, offered, crowded));
+  }
+
+  #update(channel: Channel, exchange: Exchange, message: Sync, offered?: Draft, crowded = false): Update {
     const item = message.version === undefined ? this.#host.store.get(channel.id) : undefined;
-    const update: Update = {
+    return {
       ...this.watched(channel.state, crowded),
       ...channel.updateFor(message, offered),
       run: this.#run,
       intro: item && this.#introOf(item, exchange),
     };
-    await exchange.reply(update);
   }
 
   #introOf(item: RequestState, { request }: Exchange): Intro {

@@ -42,7 +42,9 @@ export function checkSender({ headers: { host = "", origin }, method }: Incoming
 }
 
 /** Whether a message that passed `checkSender` crossed no network as plain text. */
-export function isPrivate({ headers: { origin = "" }, socket }: IncomingMessage): boolean {
+export function isPrivate({ headers, socket }: IncomingMessage): boolean {
+  // The request for the page itself has no origin.
+  const { origin = `http://${headers.host}` } = headers;
   const isFromHere = socket.remoteAddress?.startsWith("127.") ?? false;
   return isFromHere && (origin.startsWith("https://") || LOOPBACK_HOST.test(origin.slice("http://".length)));
 }

@@ -1,25 +1,28 @@
-// The page before its script has run. It holds nothing of any request.
+// The page, with its style and script in it, so that one response is enough for the first paint.
+import type { Update } from "../protocol.ts";
 import type { Assets } from "./assets.ts";
 import type { Exchange } from "./exchange.ts";
 
 /**
- * `prefix` is the page's path, and `head` its title and icons. The `base` is there because the visual's frame can read
- * the page's base address, which must not hold a token.
+ * `head` is the title and the icons. The window's shell lies behind its token, and has the request's `first` update in
+ * it. The inbox's is public and cached, so it holds nothing of any request, and asks for that while it is still loading.
+ * The `base` is there because the visual's frame can read the page's base address, which must not hold a token.
  */
-export function sendShell(exchange: Exchange, assets: Assets, prefix: string, head: string): Promise<void> {
-  const at = (name: string): string => prefix + assets.addressOf(name);
+export function sendShell(exchange: Exchange, { build, inline }: Assets, head: string, first?: Update): Promise<void> {
+  const start = first
+    ? `<script type="application/json" id="first">${JSON.stringify(first).replaceAll("<", "\\u003c")}</script>`
+    : `<script>${inline.early}</script>`;
   const shell = `<!doctype html>
-<html lang="en" data-build="${assets.build}">
+<html lang="en" data-build="${build}">
 <meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1, viewport-fit=cover, interactive-widget=resizes-content">
 <meta name="color-scheme" content="light dark">
 <base href="/">
 ${head}
-<script>${assets.early}</script>
-<link rel="stylesheet" href="${at("page/main.css")}">
-<script type="module" src="${at("page/main.js")}"></script>
-${assets.firstChunks.map((name) => `<link rel="modulepreload" href="${at(name)}">`).join("\n")}
-<body><noscript>This page needs JavaScript. The question is still open in the terminal.</noscript></body>
-</html>`;
-  return exchange.sendText("text/html; charset=utf-8", shell);
+${start}
+<style>${inline.style}</style>
+<body><noscript>This page needs JavaScript. The question is still open in the terminal.</noscript>
+<script>${inline.script}</script>`;
+  // The window is on this machine, and the inbox's page may be on a slow phone.
+  return exchange.sendText("text/html; charset=utf-8", shell, first ? 1 : 9);
 }

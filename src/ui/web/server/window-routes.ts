@@ -57,7 +57,7 @@ export async function routeWindow(pages: Pages, doors: Door[], exchange: Exchang
   if (!door) throw new Refusal(404, "There is no question at this address.");
 
   const route = `${method} ${path}`;
-  if (route === "GET ") return sendShell(exchange, pages.assets, `/${token}/`, HEAD);
+  if (route === "GET ") return sendShell(exchange, pages.assets, HEAD, pages.firstUpdate(door.id, exchange));
   if (route.startsWith("GET assets/")) return pages.assets.send(path, exchange);
   if (route === "POST link") return followLink(exchange);
   if (route !== "POST close")

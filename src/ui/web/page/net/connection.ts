@@ -51,14 +51,18 @@ export class Connection extends Listeners {
   #stashTimer?: ReturnType<typeof setTimeout>;
   #submission?: Promise<Submitted>;
 
-  /** `id` is left out in the window. Rejects with a message for the person. */
-  static async load(sharedSettings: SharedSettings, id?: string): Promise<Connection> {
+  /** Rejects with a message for the person. */
+  static async load(settings: SharedSettings, id: string): Promise<Connection> {
     const sender = newSender(id);
-    const first = await post<Update>("sync", sender);
-    sharedSettings.receive(first.settings);
+    return Connection.from(settings, await post<Update>("sync", sender), sender);
+  }
+
+  /** From the server's first update. Throws if the request is gone. */
+  static from(settings: SharedSettings, first: Update, sender = newSender(undefined)): Connection {
+    settings.receive(first.settings);
     const { intro, draft, version } = first;
-    if (!intro || !draft || !version) throw new Gone(new Stash(id).take()?.mine);
-    return new Connection(sharedSettings, sender, intro, { base: draft, mine: draft, version }, first);
+    if (!intro || !draft || !version) throw new Gone(new Stash(sender.id).take()?.mine);
+    return new Connection(settings, sender, intro, { base: draft, mine: draft, version }, first);
   }
 
   private constructor(

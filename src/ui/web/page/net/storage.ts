@@ -13,7 +13,7 @@ export function stored<Value>(name: string): Stored<Value> {
   const key = PREFIX + name;
   let unwritten: Value | undefined;
   return {
-    get: () => unwritten ?? attempt(() => JSON.parse(localStorage[key])),
+    get: () => unwritten ?? attempt(() => JSON.parse(localStorage.getItem(key) ?? "null") ?? undefined),
     set(value) {
       unwritten = value;
       attempt(() => {

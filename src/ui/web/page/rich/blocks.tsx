@@ -1,4 +1,5 @@
 // A document's blocks as elements. Whatever shows source lines carries them as `data-from` and `data-to`.
+
 import { type ComponentChildren, Fragment, type JSX } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import { type Block, type Code, codeText, type Lines, type Table } from "../../../../core/document/blocks.ts";
@@ -6,6 +7,7 @@ import { leastWidth } from "../frame/cells.ts";
 import { Inline } from "../view/inline.tsx";
 import { Diagram } from "./diagram.tsx";
 import type { Token } from "./highlight.ts";
+import { loadLibrary } from "./libraries.ts";
 
 interface Props<Kind = Block> {
   block: Kind;
@@ -30,8 +32,10 @@ function CodeView({ block, nextLine, under }: Props<Code>): JSX.Element {
   const [tokens, setTokens] = useState<Token[][]>([]);
   useEffect(() => {
     if (!language || language === "diff") return;
-    // Code reads well enough without colours if their chunk cannot be loaded.
-    import("./highlight.ts").then(({ highlight }) => setTokens(highlight(codeText(lines), language))).catch(() => {});
+    // Code reads well enough without colours if the highlighter cannot be loaded.
+    loadLibrary("highlight")
+      .then(({ highlight }) => setTokens(highlight(codeText(lines), language)))
+      .catch(() => {});
   }, [lines, language]);
   const isArt = lines.some(({ text }) => ART.test(text));
   return (

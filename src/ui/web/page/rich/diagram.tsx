@@ -2,6 +2,7 @@ import type { JSX } from "preact";
 import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 import { errorText } from "../../../../core/text.ts";
 import { Broken } from "./broken.tsx";
+import { loadLibrary } from "./libraries.ts";
 
 interface Props {
   source: string;
@@ -13,7 +14,7 @@ function Drawing({ source, dark, onError }: Props & { onError(message: string): 
   useEffect(() => {
     let figure = ref.current;
     let observer: ResizeObserver | undefined;
-    import("./mermaid.ts")
+    loadLibrary("mermaid")
       .then(async ({ drawDiagram, makeLegible }) => {
         const { svg, isLight } = await drawDiagram(source, dark);
         if (!figure) return;

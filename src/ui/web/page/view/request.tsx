@@ -62,13 +62,14 @@ export function RequestView({ connection, appearance, onBack }: Props): JSX.Elem
     const showing = new AbortController();
     const stops = [page, connection, appearance].map((each) => each.subscribe(() => redraw({})));
     listen(page, showing.signal);
-    connection.start();
     return () => {
       showing.abort();
       for (const stop of stops) stop();
       connection.stop();
     };
   }, []);
+  // After the first paint, which a request to the server would delay.
+  useEffect(() => connection.start(), []);
   useLayoutEffect(() => page.followDraft());
 
   const { ending } = connection;

@@ -1,0 +1,11 @@
+import { assetAddress } from "../net/api.ts";
+
+interface Libraries {
+  highlight: typeof import("./highlight.ts");
+  mermaid: typeof import("./mermaid.ts");
+}
+
+/** Code that is too large to come with the page. */
+export function loadLibrary<Name extends keyof Libraries>(name: Name): Promise<Libraries[Name]> {
+  return import(assetAddress(`rich/${name}.js`));
+}
