@@ -81,6 +81,22 @@ test("a secret typed in the panel is in its file and nowhere else, also after th
   expect(holding).toEqual([answers[0].secret]);
 });
 
+test("the rest of an ordinary answer waits in Pi's editor, and its Enter sends no message", async () => {
+  const box = sandbox({ script: [{ ask: { questions: [{ question: "Which name?" }] } }] });
+  const terminal = await box.terminal();
+  await terminal.say("go");
+  await terminal.panel("Which name?");
+  const [{ id }] = await box.listed(1);
+  const cancelling = box.command("cancel", id);
+  await until(() => {
+    terminal.type("zq");
+    return terminal.screen().includes("Reply 2.");
+  });
+  terminal.type(" and\r more\r");
+  await cancelling;
+  expect(textOf((await box.request(3)).at(-1))).toMatch(/^(z?qz?)* ?and more$/);
+});
+
 test("the rest of a secret is dropped when its request ends while it is typed", async () => {
   const box = sandbox({ script: [{ ask: { questions: [{ question: "Which token?", secret: true }] } }] });
   const terminal = await box.terminal();

@@ -209,7 +209,7 @@ describe("every route", () => {
     ];
     for (const headers of strangers) {
       expect(await statuses(headers)).toEqual(all(403));
-      for (const path of ["", "manifest.json", "assets/any/page/main.js"])
+      for (const path of ["", "manifest.json", "assets/any/rich/highlight.js"])
         expect((await paired.get(path, headers)).status).toBe(403);
       expect((await paired.post("pair", { code }, { ...headers, authorization: null })).status).toBe(403);
     }
@@ -225,7 +225,7 @@ describe("every route", () => {
     expect(shell.text).not.toMatch(/database|shop/i);
     for (const path of links) expect([path, (await get(path)).status]).toEqual([path, 200]);
     expect(JSON.parse((await get("manifest.json")).text)).toMatchObject({ display: "standalone", start_url: "/" });
-    for (const path of ["assets/../../package.json", "assets/any/page/LICENSES.txt", "list", "address.json"])
+    for (const path of ["assets/../../package.json", "assets/any/rich/LICENSES.txt", "list", "address.json"])
       expect((await get(path)).status).toBeGreaterThan(400);
     for (const path of ["link", "close"]) expect((await paired.post(path, { url: "x" })).status).toBe(404);
   });

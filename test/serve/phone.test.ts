@@ -88,6 +88,20 @@ describe("the list", () => {
     await shows(row(page, "Deploy now?"), "Not running");
   });
 
+  test("an open question says so when its asker stops, and no longer when it is back", async () => {
+    const box = machine();
+    const page = await phone((await serve(box)).link);
+    const session = box.session();
+    session.ask(NAME);
+    await openRequest(page, NAME.question);
+    const eyebrow = () => page.locator(".eyebrow").textContent();
+    expect(await eyebrow()).toBe("shop · pi");
+    await session.publisher.close();
+    await expect.poll(eyebrow).toBe("shop · piNot running");
+    session.publisher.start();
+    await expect.poll(eyebrow).toBe("shop · pi");
+  });
+
   test("can go on the home screen", async () => {
     const page = await phone((await serve(machine())).link);
     const devtools = await page.context().newCDPSession(page);

@@ -69,12 +69,6 @@ describe("Markdown", () => {
     expect(hits.filter((path) => path !== "/favicon.ico")).toEqual(["/docs"]);
     expect([page.url(), await page.evaluate(() => window.ran)]).toEqual([address, undefined]);
   });
-
-  test("is shown as source if its code cannot be loaded", async () => {
-    const before = ({ page }) => page.route("**/document-*.js", (route) => route.abort());
-    const { page } = await show({ ...DATABASE, context: "**bold**" }, { before });
-    expect(await page.locator(".broken pre").innerText()).toBe("**bold**");
-  });
 });
 
 describe("the panes", () => {

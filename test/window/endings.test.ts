@@ -13,7 +13,7 @@ function rewriting(change) {
   return ({ page }) =>
     page.addInitScript(`{
       const { parse } = JSON;
-      JSON.parse = (text) => { const reply = parse(text); (${change})(reply); return reply; };
+      JSON.parse = (text) => { const reply = parse(text); if (reply?.run) (${change})(reply); return reply; };
     }`);
 }
 
@@ -78,9 +78,10 @@ describe("the end", () => {
   });
 
   test("names the source, and the command that resumes a queued answer", async () => {
-    const before = rewriting(({ intro, end }) => {
-      if (intro)
-        Object.assign(intro, { label: "ledger · pi", source: { agent: "pi", cwd: "/ledger", running: false } });
+    const before = rewriting((update) => {
+      const { intro, end } = update;
+      update.source = { agent: "pi", cwd: "/ledger", running: false };
+      if (intro) intro.label = "ledger · pi";
       if (end) Object.assign(end, { delivery: "queued", resume: "pi --session 7f3a" });
     });
     const { page } = await show(DATABASE, { before });

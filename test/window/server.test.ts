@@ -45,7 +45,14 @@ describe("who may ask", () => {
   test("nothing is served without the token", async () => {
     const { get, post, token } = await serve();
     const near = `${token.slice(0, -1)}${token.endsWith("0") ? "1" : "0"}`;
-    const paths = ["/", "//", `/${near}/`, `/${token.slice(1)}/`, `/${near}/assets/any/page/main.js`, `/open/${token}`];
+    const paths = [
+      "/",
+      "//",
+      `/${near}/`,
+      `/${token.slice(1)}/`,
+      `/${near}/assets/any/rich/highlight.js`,
+      `/open/${token}`,
+    ];
     for (const path of [...paths, "assets/../../../package.json", "assets/page/../../index.ts", "assets/constructor/x"])
       expect([path, (await get(path)).status]).toEqual([path, 404]);
     for (const route of ["sync", "submit", "picture", "secret", "setting", "link", "close"])

@@ -41,7 +41,7 @@ test("a page warns while its saves are refused, and saves once they are taken", 
 test("a page reloads for a server of another build, whatever that replies, and keeps what it has not saved", async () => {
   const { page, answer } = await show(NAME);
   let loads = 0;
-  // The new page sends its first message before its load event.
+  // The new page may send its first message before its load event.
   page.on("framenavigated", () => loads++);
   const refusal = { status: 400, headers: { "x-ask-anywhere": "newer" }, body: "The message is not understood." };
   await page.route("**/sync", (route) => (loads === 0 ? route.fulfill(refusal) : route.fallback()));

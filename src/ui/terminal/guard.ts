@@ -18,7 +18,8 @@ export class TypingGuard {
   readonly #host: GuardHost;
   readonly #stopListening: () => void;
   #lastKeyAt = 0;
-  #dropsUntil = 0;
+  /** Which keys are dropped, until the person pauses. */
+  #dropping?: "all" | "submit";
   /** `quiet` waits for a pause; `held` waits for the person, because they have begun a message. */
   #state: "idle" | "quiet" | "held" = "idle";
   #timer?: NodeJS.Timeout;
@@ -42,9 +43,19 @@ export class TypingGuard {
     this.#check();
   }
 
-  /** Drops keys until the person pauses. */
-  dropKeys(): void {
-    this.#dropsUntil = Date.now() + QUIET_MS;
+  /**
+   * The panel has closed under the person's fingers. The rest of their sentence goes to Pi's editor, but not the Enter
+   * that would send it to the model as a message. The rest of a secret goes nowhere.
+   */
+  onInterrupted({ wasSecret }: { wasSecret: boolean }): void {
+    this.#dropping = wasSecret ? "all" : "submit";
+    if (wasSecret) this.#lastKeyAt = Date.now();
+  }
+
+  /** A panel has the keyboard again. */
+  onShown(): void {
+    this.reset();
+    if (this.#dropping === "submit") this.#dropping = undefined;
   }
 
   reset(): void {
@@ -78,16 +89,18 @@ export class TypingGuard {
   #onKey(data: string): { consume: true } | undefined {
     // Mouse and focus reports, and a terminal's replies to queries, are not typing.
     if (isKeyRelease(data) || (data.startsWith("\x1b") && /^.(?:\[[<?IO]|[\]P_].)/.test(data))) return undefined;
+    if (Date.now() - this.#lastKeyAt >= QUIET_MS) this.#dropping = undefined;
     this.#lastKeyAt = Date.now();
-    if (this.#lastKeyAt < this.#dropsUntil) {
-      this.dropKeys();
+    const keys = getKeybindings();
+    const isSubmit = keys.matches(data, "tui.input.submit");
+    if (this.#dropping === "all") return { consume: true };
+    if (this.#dropping && isSubmit) {
+      this.#dropping = undefined;
       return { consume: true };
     }
     if (this.#state === "idle" || !this.#host.isInEditor()) return undefined;
     const text = this.#host.ui.getEditorText();
     if (text !== "") this.#state = "held";
-    const keys = getKeybindings();
-    const isSubmit = keys.matches(data, "tui.input.submit");
     if (isSubmit && text === "") {
       this.#release(this.#state === "held");
       return { consume: true };

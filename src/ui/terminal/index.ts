@@ -96,9 +96,8 @@ export class TerminalSurface {
     const ended = this.#shown && !isOpen(this.#shown.id) ? this.#shown : undefined;
     if (ended) this.#close();
     // Where it ended some other way, the person may be in mid-sentence, and the rest is no answer to the next one.
-    // The rest of a secret must not reach Pi's editor either, where Enter would send it to the model.
     if (ended && change.type === "settled" && store.get(ended.id)?.outcome?.via === "terminal") this.#showNext(false);
-    else if (ended?.hasSecret) this.#guard.dropKeys();
+    else if (ended) this.#guard.onInterrupted({ wasSecret: ended.hasSecret });
     if (store.open().length === 0) this.#guard.reset();
     else if (!this.#shown && (ended || arrives || change.type === "restored"))
       this.#guard.wait({ fromNow: change.type === "restored" });
@@ -134,7 +133,7 @@ export class TerminalSurface {
     const { id } = item.request;
     const isFirst = !this.#panels.has(id);
     this.#close();
-    this.#guard.reset();
+    this.#guard.onShown();
     this.#away = this.#away.filter((other) => other !== id);
     let finish: (() => void) | undefined;
     const hasSecret = item.request.questions.some(({ secret }) => secret);

@@ -69,7 +69,6 @@ const IntroSchema = v.object({
   title: v.string(),
   /** The project and the agent, or Pi and its session. */
   label: v.optional(v.string()),
-  source: v.optional(SourceSchema),
   /** Where to enter a secret, if this page must not send one. */
   secretElsewhere: v.optional(v.string()),
 });
@@ -91,6 +90,7 @@ export const UpdateSchema = v.object({
   /** New for each start of the server. */
   run: v.string(),
   intro: v.optional(IntroSchema),
+  source: v.optional(SourceSchema),
   /** Whether the message's `save` was applied. */
   saved: v.boolean(),
   /** The shared draft's. A request that is gone has none. */

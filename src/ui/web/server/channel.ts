@@ -81,7 +81,7 @@ export class Channel {
   /** Differs whenever an update would. */
   get state(): unknown {
     const item = this.#host.store.get(this.id);
-    return [item && versionOf(item.draft), endOf(item)];
+    return [item && versionOf(item.draft), item?.source, endOf(item)];
   }
 
   /** The submission from a page that settled the request, if one did. */
@@ -127,7 +127,7 @@ export class Channel {
   }
 
   /** What the sender of a message lacks. `offered` is what `save` returned. */
-  updateFor(message: Sync, offered: Draft | undefined): Pick<Update, "saved" | "version" | "draft" | "end"> {
+  updateFor(message: Sync, offered: Draft | undefined): Pick<Update, "saved" | "version" | "draft" | "end" | "source"> {
     this.#answeredAt = Date.now();
     const item = this.#host.store.get(this.id);
     const ending = endOf(item);
@@ -140,7 +140,8 @@ export class Channel {
     const version = versionOf(item.draft);
     remember(this.#given, version, item.draft, ending ? 1 : REMEMBERED_VERSIONS);
     const theirs = offered ? versionOf(offered) : message.version;
-    return { saved: offered !== undefined, version, draft: theirs === version ? undefined : item.draft, end };
+    const draft = theirs === version ? undefined : item.draft;
+    return { saved: offered !== undefined, version, draft, end, source: item.source };
   }
 
   async submit({ client, intent, draft: shown }: Submit, visitor: Visitor): Promise<Submitted> {

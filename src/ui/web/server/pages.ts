@@ -168,7 +168,7 @@ export class Pages {
   #introOf(item: RequestState, { request }: Exchange): Intro {
     const secretElsewhere = isPrivate(request) ? undefined : SECRET_ELSEWHERE;
     const [title, label] = [titleOf(item, this.#host), askerOf(item, this.#host)];
-    return { form: item.request, title, label, source: item.source, secretElsewhere };
+    return { form: item.request, title, label, secretElsewhere };
   }
 
   async #changeSetting(exchange: Exchange): Promise<void> {

@@ -33,12 +33,12 @@ export class Connection extends Listeners {
   readonly title: string;
   /** The project and the agent, or Pi and its session. */
   readonly label?: string;
-  readonly source?: Source;
   /** Where to enter a secret, if this page must not send one. */
   readonly secretElsewhere?: string;
   readonly sharedSettings: SharedSettings;
   /** It changes when a queued or held answer is taken, and goes when the request is reopened. */
   ending?: Ending;
+  source?: Source;
   readonly #sender: Pick<Sync, "id" | "client">;
   readonly #poller: Poller<Update>;
   readonly #stash: Stash;
@@ -76,7 +76,6 @@ export class Connection extends Listeners {
     this.form = intro.form;
     this.title = intro.title;
     this.label = intro.label;
-    this.source = intro.source;
     this.secretElsewhere = intro.secretElsewhere;
     this.sharedSettings = settings;
     this.#sender = sender;
@@ -204,6 +203,7 @@ export class Connection extends Listeners {
     const { run, version, saved, end } = update;
     const isStepBack = run !== this.#run && !saved && version !== undefined && this.#versions.has(version);
     this.#run = run;
+    this.source = update.source;
     if (version !== undefined) this.#versions.add(version);
     this.#copy = caughtUp(this.#copy, update, isStepBack);
     const { base, mine } = this.#copy;

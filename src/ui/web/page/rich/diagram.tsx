@@ -1,7 +1,6 @@
 import type { JSX } from "preact";
 import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 import { errorText } from "../../../../core/text.ts";
-import { Broken } from "./broken.tsx";
 import { loadLibrary } from "./libraries.ts";
 
 interface Props {
@@ -57,7 +56,14 @@ function Enlarged({ children, onClose }: { children: JSX.Element; onClose(): voi
 export function Diagram(props: Props): JSX.Element {
   const [error, setError] = useState<string>();
   const [isLarge, setLarge] = useState(false);
-  if (error) return <Broken source={props.source} message={`This diagram could not be drawn: ${error}`} />;
+  if (error) {
+    return (
+      <figure class="broken">
+        <figcaption>This diagram could not be drawn: {error}</figcaption>
+        <pre>{props.source}</pre>
+      </figure>
+    );
+  }
   return (
     <figure class="figure">
       <Drawing {...props} onError={setError} />
