@@ -10,7 +10,7 @@ import { percentile } from "./figure.ts";
 
 type Figure = { what: string; value: string; target: string; met: boolean };
 
-const LOADS = 11;
+const LOADS = 31;
 /** Chromium is busy for a while after it has opened a window, which is no part of a page's cost. */
 const SETTLE_MS = 1000;
 const OPTIONS = 2000;

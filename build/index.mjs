@@ -47,7 +47,7 @@ async function buildPart(part) {
   // One character outside ASCII doubles the time in which Node reads a file. esbuild leaves those of patterns.
   if (part === "hosts/pi") outputs.set("app.cjs", asAscii(outputFiles[0]?.text ?? ""));
   // Gzip, because browsers offer Brotli only on HTTPS and localhost.
-  if (part.startsWith("web/")) {
+  if (part.startsWith("web/") && part !== "web/page") {
     for (const [name, contents] of [...outputs]) outputs.set(`${name}.gz`, gzipSync(contents, { level: 9 }));
   }
   if (packages.length > 0) outputs.set("LICENSES.txt", licensesOf(packages.map((each) => join(ROOT, each))));

@@ -81,10 +81,10 @@ export const PARTS = {
     outExtension: { ".js": ".mjs" },
     external: ["webview-napi"],
   },
-  // One script, which the server puts into the page itself: each further request would delay the first paint.
+  // The server puts these into the page itself: each further request would delay the first paint.
   "web/page": {
     ...FOR_BROWSERS,
-    entryPoints: ["src/ui/web/page/main.tsx"],
+    entryPoints: ["src/ui/web/page/window.tsx", "src/ui/web/page/inbox.tsx", "src/ui/web/page/early.ts"],
     format: "iife",
     plugins: [NO_UNUSED_SCHEMAS],
   },
@@ -94,7 +94,6 @@ export const PARTS = {
     format: "esm",
     plugins: [MERMAID_APART],
   },
-  "web/early": { ...FOR_BROWSERS, entryPoints: ["src/ui/web/page/early.ts"], format: "iife" },
   "web/frame": {
     ...FOR_BROWSERS,
     entryPoints: ["src/ui/web/page/frame/frame.ts", "src/ui/web/page/frame/frame.css"],

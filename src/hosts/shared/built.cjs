@@ -3,7 +3,7 @@
 const { existsSync, readFileSync, statSync } = require("node:fs");
 const { join } = require("node:path");
 
-/** @typedef {"hosts/pi" | "hosts/cli" | "window" | "web/page" | "web/rich" | "web/early" | "web/frame" | "web/mermaid"} Part A folder of dist/. */
+/** @typedef {"hosts/pi" | "hosts/cli" | "window" | "web/page" | "web/rich" | "web/frame" | "web/mermaid"} Part A folder of dist/. */
 
 /** In each part's folder: `{ files, stamp, digest }`, for the files that it was made from and those that it holds. */
 const RECORD = "built.json";

@@ -12,22 +12,23 @@ const TYPES = new Map([
 ]);
 /** With the names of the other files, which end in a hash of their content, these tell one build from another. */
 const ENTRIES = [
-  "page/main.js",
-  "early/early.js",
-  "page/main.css",
+  "page/window.js",
+  "page/window.css",
+  "page/inbox.js",
+  "page/inbox.css",
+  "page/early.js",
   "rich/highlight.js",
   "rich/mermaid.js",
   "frame/frame.js",
   "frame/frame.css",
   "mermaid/mermaid.js",
-];
+] as const;
 const ADDRESS = /^assets\/(\w+)\/(\w+\/[^/]+)$/;
 
 export class Assets {
   /** Names this code. It is a part of the files' addresses, so a browser may keep them for good. */
   readonly build: string;
-  /** What the shell holds inline. */
-  readonly inline: Record<"script" | "early" | "style", string>;
+  readonly texts: Record<(typeof ENTRIES)[number], string>;
   readonly #folder: string;
   readonly #names: Set<string>;
 
@@ -36,10 +37,9 @@ export class Assets {
     const folder = join(root, "dist", "web");
     if (!ENTRIES.every((name) => existsSync(join(folder, name)))) throw new Error(`run "npm run build" in ${root}`);
     const names = PARTS.flatMap((part) => readdirSync(join(folder, part)).map((file) => `${part}/${file}`));
-    const texts = ENTRIES.map((name) => readFileSync(join(folder, name), "utf8"));
-    const [script = "", early = "", style = ""] = texts;
+    const texts = ENTRIES.map((name) => [name, readFileSync(join(folder, name), "utf8")]);
     this.build = hash("sha256", [names, texts].join()).slice(0, 12);
-    this.inline = { script, early, style };
+    this.texts = Object.fromEntries(texts);
     this.#folder = folder;
     this.#names = new Set(names);
   }

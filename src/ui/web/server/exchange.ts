@@ -89,10 +89,9 @@ export class Exchange {
     this.response.setHeader("content-type", type).end(body);
   }
 
-  /** `level` is gzip's, from 1 for the quickest to 9 for the smallest. */
-  async sendText(type: string, text: string, level?: number): Promise<void> {
+  async sendText(type: string, text: string): Promise<void> {
     const isZipped = this.acceptsGzip && text.length >= ZIP_FROM_LENGTH;
-    const body = isZipped ? await promisify(gzip)(text, { level }) : text;
+    const body = isZipped ? await promisify(gzip)(text) : text;
     if (isZipped) this.response.setHeader("content-encoding", "gzip");
     this.send(type, body);
   }

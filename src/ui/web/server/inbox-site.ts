@@ -10,7 +10,7 @@ import type { PageHost } from "./host.ts";
 import { type Guest, Pages, UNPAIRED } from "./pages.ts";
 import type { Reach } from "./senders.ts";
 import { listen, type PageServer } from "./server.ts";
-import { sendShell } from "./shell.ts";
+import { sendInboxShell } from "./shell.ts";
 import { subjectOf } from "./title.ts";
 
 export interface InboxHost extends PageHost {
@@ -58,7 +58,7 @@ class InboxSite {
     // With the shell at hand, the page opens while the server is away. One of an older build reloads itself.
     if (file || route === "GET ") response.setHeader("cache-control", "private, max-age=604800");
     if (file) return exchange.send(file.type, file.body);
-    if (route === "GET ") return sendShell(exchange, this.#pages.assets, HOME_SCREEN_HEAD);
+    if (route === "GET ") return sendInboxShell(exchange, this.#pages.assets, HOME_SCREEN_HEAD);
     if (route.startsWith("GET assets/")) return this.#pages.assets.send(path, exchange);
 
     const token = /^Bearer (\S+)$/.exec(request.headers.authorization ?? "")?.[1] ?? "";

@@ -4,7 +4,7 @@ import { LinkSchema } from "../protocol.ts";
 import { openInBrowser } from "./browser.ts";
 import { type Exchange, Refusal } from "./exchange.ts";
 import type { Pages } from "./pages.ts";
-import { sendShell } from "./shell.ts";
+import { sendWindowShell } from "./shell.ts";
 
 export interface Door {
   id: string;
@@ -16,7 +16,6 @@ export interface Door {
 
 /** How long a browser may take to start. */
 const TICKET_MS = 120_000;
-const HEAD = '<title>Pi</title>\n<link rel="icon" href="data:,">';
 
 export function newToken(): string {
   return randomBytes(16).toString("hex");
@@ -57,7 +56,7 @@ export async function routeWindow(pages: Pages, doors: Door[], exchange: Exchang
   if (!door) throw new Refusal(404, "There is no question at this address.");
 
   const route = `${method} ${path}`;
-  if (route === "GET ") return sendShell(exchange, pages.assets, HEAD, pages.firstUpdate(door.id, exchange));
+  if (route === "GET ") return sendWindowShell(exchange, pages.assets, pages.firstUpdate(door.id, exchange));
   if (route.startsWith("GET assets/")) return pages.assets.send(path, exchange);
   if (route === "POST link") return followLink(exchange);
   if (route !== "POST close")

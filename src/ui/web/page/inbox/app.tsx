@@ -1,4 +1,4 @@
-// The page of `ask-anywhere serve`. The address's fragment says what shows: a pairing code, a request, or the list.
+// The address's fragment says what shows: a pairing code, a request, or the list.
 import type { JSX } from "preact";
 import { useLayoutEffect, useState } from "preact/hooks";
 import { Unpaired, Unreachable } from "../net/api.ts";

@@ -54,12 +54,13 @@ export class Connection extends Listeners {
   /** Rejects with a message for the person. */
   static async load(settings: SharedSettings, id: string): Promise<Connection> {
     const sender = newSender(id);
-    return Connection.from(settings, await post<Update>("sync", sender), sender);
+    const first = await post<Update>("sync", sender);
+    settings.receive(first.settings);
+    return Connection.from(settings, first, sender);
   }
 
   /** From the server's first update. Throws if the request is gone. */
   static from(settings: SharedSettings, first: Update, sender = newSender(undefined)): Connection {
-    settings.receive(first.settings);
     const { intro, draft, version } = first;
     if (!intro || !draft || !version) throw new Gone(new Stash(sender.id).take()?.mine);
     return new Connection(settings, sender, intro, { base: draft, mine: draft, version }, first);

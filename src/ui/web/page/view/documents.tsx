@@ -1,7 +1,13 @@
 // The documents of a request: its context, an option's preview, and a question's detail.
+
 import type { JSX } from "preact";
-import { LazyDocument } from "../rich/lazy-document.tsx";
+import { type DocumentProps, DocumentView } from "../rich/document.tsx";
+import { useHasPainted } from "../state/first-paint.ts";
 import type { Page } from "../state/page.ts";
+
+function LazyDocument(props: DocumentProps): JSX.Element {
+  return useHasPainted() ? <DocumentView {...props} /> : <div class="document" />;
+}
 
 export function ContextDocument({ page }: { page: Page }): JSX.Element {
   return <LazyDocument page={page} kind="context" text={page.form.context ?? ""} />;

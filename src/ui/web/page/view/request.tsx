@@ -1,9 +1,11 @@
 // One request, from its questions to how it ended.
+
 import type { JSX } from "preact";
 import { useEffect, useErrorBoundary, useLayoutEffect, useState } from "preact/hooks";
 import { IS_NATIVE } from "../net/api.ts";
 import type { Connection } from "../net/connection.ts";
 import type { Appearance } from "../state/appearance.ts";
+import { firstPaint } from "../state/first-paint.ts";
 import { startGuard } from "../state/guard.ts";
 import { listen } from "../state/listeners.ts";
 import { Page } from "../state/page.ts";
@@ -62,14 +64,13 @@ export function RequestView({ connection, appearance, onBack }: Props): JSX.Elem
     const showing = new AbortController();
     const stops = [page, connection, appearance].map((each) => each.subscribe(() => redraw({})));
     listen(page, showing.signal);
+    void firstPaint.then(() => showing.signal.aborted || connection.start());
     return () => {
       showing.abort();
       for (const stop of stops) stop();
       connection.stop();
     };
   }, []);
-  // After the first paint, which a request to the server would delay.
-  useEffect(() => connection.start(), []);
   useLayoutEffect(() => page.followDraft());
 
   const { ending } = connection;

@@ -1,0 +1,25 @@
+// The first paint has what it takes to answer. Whatever else would compete with it for the processor comes just after.
+import { useLayoutEffect, useState } from "preact/hooks";
+
+/** A page that nobody sees is never painted. */
+const LATEST_MS = 300;
+
+let hasPainted = false;
+
+export const firstPaint = new Promise<void>((resolve) => {
+  new PerformanceObserver(
+    (entries) => entries.getEntriesByName("first-contentful-paint").length > 0 && resolve(),
+  ).observe({ type: "paint" });
+  setTimeout(resolve, LATEST_MS);
+}).then(() => {
+  hasPainted = true;
+});
+
+/** False until the page's first paint, and then the component is drawn again. */
+export function useHasPainted(): boolean {
+  const [, redraw] = useState({});
+  useLayoutEffect(() => {
+    if (!hasPainted) void firstPaint.then(() => redraw({}));
+  }, []);
+  return hasPainted;
+}
