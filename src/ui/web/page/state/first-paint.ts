@@ -4,7 +4,7 @@ import { useLayoutEffect, useState } from "preact/hooks";
 /** A page that nobody sees is never painted. */
 const LATEST_MS = 300;
 
-let hasPainted = false;
+export let hasPainted = false;
 
 export const firstPaint = new Promise<void>((resolve) => {
   new PerformanceObserver(

@@ -10,6 +10,7 @@ import type { PageSettings } from "../../protocol.ts";
 import { IS_NATIVE } from "../net/api.ts";
 import type { Connection } from "../net/connection.ts";
 import { type Appearance, IS_TOUCH } from "./appearance.ts";
+import { hasPainted } from "./first-paint.ts";
 import { isGuarded } from "./guard.ts";
 import { Pictures } from "./pictures.ts";
 import { arrivalAt, focusOn, placeOf, reveal, TEXT_BOXES } from "./place.ts";
@@ -111,7 +112,8 @@ export class Page extends Listeners {
     const [before, acted] = [this.#drawn, this.#acted];
     if (this.local.dialog) return;
     const place = placeOf(this.answering);
-    this.#drawn = this.isShowing ? { place, tab: this.draft.tab } : undefined;
+    // Until the first paint the page is not whole, so the drawing after it counts as the first again.
+    this.#drawn = this.isShowing && hasPainted ? { place, tab: this.draft.tab } : undefined;
     this.#acted = undefined;
     const element = acted || place !== before?.place ? document.getElementById(place) : null;
     if (!element) return;

@@ -1,9 +1,11 @@
 // One question with everything that belongs to it.
+
 import type { JSX } from "preact";
 import { useMemo, useState } from "preact/hooks";
 import { type Focus, focusOf } from "../../../../core/focus.ts";
 import { SKIP_ROW } from "../../../../core/rows.ts";
 import { WORDS } from "../../../../core/words.ts";
+import { useHasPainted } from "../state/first-paint.ts";
 import type { Page } from "../state/page.ts";
 import { partId } from "../state/place.ts";
 import { classes } from "./classes.ts";
@@ -42,6 +44,7 @@ function Title({ at: { q, question, entry } }: Pick<QuestionProps, "at">): JSX.E
 function Tools({ page, at, hasNote }: QuestionProps & { hasNote: boolean }): JSX.Element {
   const { q, question, entry } = at;
   const isSkipped = entry.kind === "skipped";
+  if (!useHasPainted()) return <div class="tools" />;
   return (
     <div class="tools">
       <button

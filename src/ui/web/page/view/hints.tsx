@@ -2,7 +2,6 @@ import type { JSX } from "preact";
 import { takesPositions } from "../../../../core/digits.ts";
 import { WORDS } from "../../../../core/words.ts";
 import { type Command, commandLabel, keyLabel } from "../state/bindings.ts";
-import { useHasPainted } from "../state/first-paint.ts";
 import type { Page } from "../state/page.ts";
 
 type Hint = [keys: string | undefined, effect: string];
@@ -42,9 +41,7 @@ function hintsOf(page: Page): (Hint | false | undefined)[] {
 }
 
 export function Hints({ page }: { page: Page }): JSX.Element {
-  const hints = (useHasPainted() ? hintsOf(page) : []).filter(
-    (hint): hint is Hint => Array.isArray(hint) && hint[0] !== undefined,
-  );
+  const hints = hintsOf(page).filter((hint): hint is Hint => Array.isArray(hint) && hint[0] !== undefined);
   return (
     <ul class="hints" aria-label="Keys">
       {hints.map(([keys, effect]) => (

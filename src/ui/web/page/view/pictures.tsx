@@ -1,32 +1,29 @@
 import type { JSX } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
 import type { Connection } from "../net/connection.ts";
-import { useHasPainted } from "../state/first-paint.ts";
 import type { QuestionProps } from "./card.tsx";
 import { Icon } from "./icons.tsx";
 
 export function AttachButton({ page, at }: QuestionProps): JSX.Element {
   const input = useRef<HTMLInputElement>(null);
-  const hasPainted = useHasPainted();
   return (
     <>
       <button type="button" class="tool" title="You can also paste or drop one" onClick={() => input.current?.click()}>
         <Icon name="picture" />
         Attach picture
       </button>
-      {hasPainted && (
-        <input
-          ref={input}
-          type="file"
-          accept="image/png,image/jpeg,image/gif,image/webp"
-          multiple
-          hidden
-          onChange={({ currentTarget }) => {
-            page.pictures.attach(at.q, currentTarget.files ?? []);
-            currentTarget.value = "";
-          }}
-        />
-      )}
+
+      <input
+        ref={input}
+        type="file"
+        accept="image/png,image/jpeg,image/gif,image/webp"
+        multiple
+        hidden
+        onChange={({ currentTarget }) => {
+          page.pictures.attach(at.q, currentTarget.files ?? []);
+          currentTarget.value = "";
+        }}
+      />
     </>
   );
 }

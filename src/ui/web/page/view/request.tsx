@@ -5,7 +5,7 @@ import { useEffect, useErrorBoundary, useLayoutEffect, useState } from "preact/h
 import { IS_NATIVE } from "../net/api.ts";
 import type { Connection } from "../net/connection.ts";
 import type { Appearance } from "../state/appearance.ts";
-import { firstPaint } from "../state/first-paint.ts";
+import { firstPaint, hasPainted, useHasPainted } from "../state/first-paint.ts";
 import { startGuard } from "../state/guard.ts";
 import { listen } from "../state/listeners.ts";
 import { Page } from "../state/page.ts";
@@ -30,7 +30,7 @@ function Layout({ page }: { page: Page }): JSX.Element {
           <Card key={q} page={page} q={q} />
         ))}
         <RequestNote page={page} />
-        {page.appearance.isNarrow && <OtherWays page={page} />}
+        {hasPainted && page.appearance.isNarrow && <OtherWays page={page} />}
       </div>
     </div>
   );
@@ -40,7 +40,7 @@ function Layout({ page }: { page: Page }): JSX.Element {
         <Header page={page} />
         {hasContext ? <Split first={<Context page={page} />} second={answers} /> : <main>{answers}</main>}
       </div>
-      <Footer page={page} />
+      {hasPainted && <Footer page={page} />}
       {page.local.dialog === "menu" && <Menu page={page} />}
       {page.local.dialog === "cancel" && <CancelDialog page={page} />}
     </div>
@@ -57,6 +57,7 @@ interface Props {
 export function RequestView({ connection, appearance, onBack }: Props): JSX.Element {
   const [page] = useState(() => new Page(connection, appearance, onBack));
   const [, redraw] = useState({});
+  useHasPainted();
   const [error] = useErrorBoundary(() => {
     page.hasFailed = true;
   });
