@@ -4,10 +4,10 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { SAMPLES } from "../src/core/samples.ts";
 import { withInstalled } from "../test/support/install.ts";
 import { PI, ROOT, Sandbox } from "../test/support/sandbox.ts";
-import { median, ms, repeat } from "./figure.ts";
+import { median, ms, percentile, repeat } from "./figure.ts";
 import { tools } from "./tools.ts";
 
-const ROUNDS = 41;
+const ROUNDS = 151;
 
 /** Pi with one extension and nothing else, from start to exit. Its temp folder holds the compile caches. */
 function alone(path) {
@@ -39,10 +39,13 @@ async function cpuFigures(installed) {
     const cold = await repeat(5, () => repeat(all.length, (index) => all[index].cpuTime({ isCold: true })));
     const warm = await repeat(ROUNDS, () => repeat(all.length, (index) => all[index].cpuTime()));
     return all.map(({ name, isOurs }, index) => {
-      const ratio = median(warm.map((round) => round[index] / round[0]));
+      const ratios = warm.map((round) => round[index] / round[0]);
+      const ratio = median(ratios);
+      // The true median lies between these two with a probability of 95%.
+      const [low, high] = [-1, 1].map((side) => percentile(ratios, 0.5 + side / Math.sqrt(ROUNDS)).toFixed(3));
       return {
         what: `CPU time of Pi's start and exit with ${name}; with empty caches`,
-        value: `${timeOf(warm, index)} (${ratio.toFixed(3)} times); ${timeOf(cold, index)}`,
+        value: `${timeOf(warm, index)} (${ratio.toFixed(3)} times, ${low} to ${high}); ${timeOf(cold, index)}`,
         ...(isOurs && { target: "1.04 times or less", met: ratio <= 1.04 }),
       };
     });

@@ -121,7 +121,7 @@ describe("on a phone", () => {
     const before = ({ page }) => page.on("response", (response) => bodies.push(response.body()));
     await showOnPhone(DATABASE, { before });
     const sizes = (await Promise.all(bodies)).map((body) => gzipSync(body).length);
-    expect(sizes.length).toBeGreaterThan(3);
+    expect(sizes[0]).toBeGreaterThan(10_000);
     expect(sizes.reduce((sum, size) => sum + size)).toBeLessThan(60_000);
   });
 });

@@ -155,11 +155,18 @@ describe("the shared draft", () => {
     expect(world.result(id)).toBeUndefined();
   });
 
+  test("the page comes with its first update, in which the model's text stays text", async () => {
+    const question = "Is </script><script>alert(1)</script> or <!-- safe?";
+    const { get } = await serve({ question });
+    const [, json] = /id="first">(.*?)<\/script>/s.exec((await get("")).text);
+    expect([json.includes("<"), JSON.parse(json).intro.form.questions[0].question]).toEqual([false, question]);
+  });
+
   test("long replies and the page's files are compressed, and a build's files are kept for good", async () => {
     const { get, post } = await serve({ question: "Long? ".repeat(500) });
     const zipped = { "accept-encoding": "gzip" };
     expect(JSON.parse(gunzipSync((await post("sync", { client: "c" }, zipped)).bytes).toString()).intro).toBeDefined();
-    const script = /src="([^"]+)"/.exec((await get("")).text)[1];
+    const script = `assets/${(await get("")).headers["x-ask-anywhere"]}/rich/highlight.js`;
     const { headers, bytes } = await get(script, zipped);
     expect([headers["cache-control"], gunzipSync(bytes)]).toEqual([
       expect.stringContaining("immutable"),
