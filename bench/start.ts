@@ -1,4 +1,5 @@
 // What the package adds to Pi's start, and how soon the first question shows.
+import { execFileSync } from "node:child_process";
 import { rmSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { SAMPLES } from "../src/core/samples.ts";
@@ -7,7 +8,7 @@ import { PI, ROOT, Sandbox } from "../test/support/sandbox.ts";
 import { median, ms, percentile, repeat } from "./figure.ts";
 import { tools } from "./tools.ts";
 
-const ROUNDS = 151;
+const ROUNDS = 41;
 
 /** Pi with one extension and nothing else, from start to exit. Its temp folder holds the compile caches. */
 function alone(path) {
@@ -26,31 +27,42 @@ function alone(path) {
   return { box, cpuTime };
 }
 
-/** Each start is compared with the empty extension's in the same round, so that a change in load cancels out. */
+/** Runs `task` with this process, and so all that it starts, on one core. */
+async function onOneCore(task) {
+  const taskset = (...args) => execFileSync("taskset", ["-cp", ...args, String(process.pid)], { encoding: "utf8" });
+  const cores = taskset().split(": ")[1].trim();
+  taskset(String(Number.parseInt(cores, 10)));
+  return task().finally(() => taskset(cores));
+}
+
+/**
+ * A virtual machine's speed changes by a tenth from one second to the next, which is more than the difference sought.
+ * So each start takes turns on one core with an empty extension's, and both meet the same changes.
+ */
 async function cpuFigures(installed) {
+  const empty = alone();
   const all = [
-    { name: "an empty extension" },
     { name: "pi-ask-anywhere, from its tarball", path: installed, isOurs: true },
     { name: "pi-ask-anywhere, from a checkout", path: ROOT, isOurs: true },
     ...tools().filter(({ path }) => path !== ROOT),
   ].map((tool) => ({ ...tool, ...alone(tool.path) }));
-  const timeOf = (rounds, index) => ms(median(rounds.map((round) => round[index])));
+  async function figureOf({ name, isOurs, cpuTime }) {
+    const pairs = (count, options) => repeat(count, () => Promise.all([cpuTime(options), empty.cpuTime(options)]));
+    const ratiosOf = (times) => times.map(([own, floor]) => own / floor);
+    const cold = await pairs(5, { isCold: true });
+    const warm = await pairs(ROUNDS);
+    const [low, ratio, high] = [0.25, 0.5, 0.75].map((share) => percentile(ratiosOf(warm), share).toFixed(3));
+    const floor = ms(median(warm.map(([, time]) => time)));
+    return {
+      what: `CPU time of Pi's start and exit with ${name}, against an empty extension; with empty caches`,
+      value: `${ratio} times ${floor} (quartiles ${low} and ${high}); ${median(ratiosOf(cold)).toFixed(2)} times`,
+      ...(isOurs && { target: "1.04 times or less", met: Number(ratio) <= 1.04 }),
+    };
+  }
   try {
-    const cold = await repeat(5, () => repeat(all.length, (index) => all[index].cpuTime({ isCold: true })));
-    const warm = await repeat(ROUNDS, () => repeat(all.length, (index) => all[index].cpuTime()));
-    return all.map(({ name, isOurs }, index) => {
-      const ratios = warm.map((round) => round[index] / round[0]);
-      const ratio = median(ratios);
-      // The true median lies between these two with a probability of 95%.
-      const [low, high] = [-1, 1].map((side) => percentile(ratios, 0.5 + side / Math.sqrt(ROUNDS)).toFixed(3));
-      return {
-        what: `CPU time of Pi's start and exit with ${name}; with empty caches`,
-        value: `${timeOf(warm, index)} (${ratio.toFixed(3)} times, ${low} to ${high}); ${timeOf(cold, index)}`,
-        ...(isOurs && { target: "1.04 times or less", met: ratio <= 1.04 }),
-      };
-    });
+    return await onOneCore(() => repeat(all.length, (index) => figureOf(all[index])));
   } finally {
-    for (const { box } of all) box.dispose();
+    for (const { box } of [empty, ...all]) box.dispose();
   }
 }
 
