@@ -14,24 +14,24 @@ const CLOSES = String.raw`(?=$|[\s)\]"',:;!?\P{ASCII}]|\.(?!\w))`;
 const NO_PATH = String.raw`(?![^*\n]{0,500}?(?:[/\\_,;=]|\w\.\w))`;
 /** Bold may hold a star only in code. */
 const IN_BOLD = "(?:`[^`\\n]{1,200}`|[^*`\\n])";
-const MARKS = new RegExp(
-  [
-    "(?<!`)(?<ticks>``?)(?!`)(?<code>[^\\n]{1,500}?)(?<!`)\\k<ticks>(?!`)",
-    String.raw`${OPENS}(?<stars>\*{2,3})(?![\s/])(?<bold>${IN_BOLD}{1,500})(?<![\s/\\])\k<stars>(?![\w*/]|\.\w)`,
-    String.raw`${OPENS}(?<!\w[([])\*${NO_PATH}(?<italic>[\p{L}\p{N}](?:[^*\n]{0,500}[^\s*])?)(?<![-(=])\*${CLOSES}`,
-    String.raw`${OPENS}~~(?<strike>[^\s~](?:[^~\n]{0,500}[^\s~])?)~~`,
-    String.raw`${OPENS}!?\[(?<link>[^[\]\n]{1,200})\]\((?<href>(?:https?://|mailto:)[^\s()]{1,500})\)`,
-  ].join("|"),
-  "gu",
-);
+const MARKS = [
+  "(?<!`)(?<ticks>``?)(?!`)(?<code>[^\\n]{1,500}?)(?<!`)\\k<ticks>(?!`)",
+  String.raw`${OPENS}(?<stars>\*{2,3})(?![\s/])(?<bold>${IN_BOLD}{1,500})(?<![\s/\\])\k<stars>(?![\w*/]|\.\w)`,
+  String.raw`${OPENS}(?<!\w[([])\*${NO_PATH}(?<italic>[\p{L}\p{N}](?:[^*\n]{0,500}[^\s*])?)(?<![-(=])\*${CLOSES}`,
+  String.raw`${OPENS}~~(?<strike>[^\s~](?:[^~\n]{0,500}[^\s~])?)~~`,
+  String.raw`${OPENS}!?\[(?<link>[^[\]\n]{1,200})\]\((?<href>(?:https?://|mailto:)[^\s()]{1,500})\)`,
+].join("|");
+/** Its classes of Unicode take a while to compile, so it is made when it is first needed. */
+let marks: RegExp | undefined;
 const HAS_MARK = /[`*~[]/;
 const STYLES = ["code", "bold", "italic", "strike", "link"] as const;
 
 export function inlineSpans(text: string): Span[] {
   if (!HAS_MARK.test(text)) return text ? [{ text }] : [];
+  marks ??= new RegExp(MARKS, "gu");
   const spans: Span[] = [];
   let end = 0;
-  for (const match of text.matchAll(MARKS)) {
+  for (const match of text.matchAll(marks)) {
     if (match.index > end) spans.push({ text: text.slice(end, match.index) });
     const groups = match.groups ?? {};
     const style = STYLES.find((name) => groups[name] !== undefined) ?? "code";

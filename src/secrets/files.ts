@@ -2,7 +2,7 @@
 // `data` is our folder in the agent directory.
 
 import { randomBytes } from "node:crypto";
-import { lstatSync } from "node:fs";
+import { existsSync, lstatSync } from "node:fs";
 import { chmod, readdir, readFile, rm, writeFile } from "node:fs/promises";
 import { basename, join, resolve } from "node:path";
 import { exceeds, MAX_ANSWER_BYTES } from "../core/limits.ts";
@@ -85,6 +85,7 @@ export function secretsIn(data: string): SecretFiles {
  */
 export async function expireSecrets(data: string): Promise<string[]> {
   const folder = folderIn(data);
+  if (!existsSync(folder)) return [];
   const names = await readdir(folder).catch((): string[] => []);
   const kept: string[] = [];
   for (const path of names.filter((name) => NAME.test(name)).map((name) => join(folder, name))) {

@@ -47,6 +47,7 @@ export class PendingFile {
     const { store } = this.#runtime;
     for (const { request } of store.open())
       if (existsSync(this.#receipt(request.id))) store.settle(request.id, ANSWERED_IN_PROMPT);
+    if (!existsSync(this.#file.path)) return;
     await this.#file.collect();
     this.#tidy();
     await this.idle();

@@ -12,6 +12,7 @@ const ORPHAN_MS = 30 * 24 * 60 * 60 * 1000;
 
 /** The folder's draft entries. One that cannot be read is undefined, and so counts as damaged. */
 export function readDraftFiles(folder: string): unknown[] {
+  if (!existsSync(folder)) return [];
   return (attempt(() => readdirSync(folder)) ?? [])
     .filter((name) => name.endsWith(".json"))
     .map((name) => attempt(() => JSON.parse(readFileSync(join(folder, name), "utf8"))));

@@ -14,14 +14,10 @@ type Change = (value: JsonObject) => JsonEdit[] | "remove";
 
 /** Blank if there is no such file. */
 export function readText(path: string): string {
-  let bytes: Buffer;
-  try {
-    if (statSync(path).size > MAX_FILE_BYTES) throw new Error("it is over the limit of 16 MB");
-    bytes = readFileSync(path);
-  } catch (error) {
-    if (hasCode(error, "ENOENT", "ENOTDIR")) return "";
-    throw error;
-  }
+  const stats = statSync(path, { throwIfNoEntry: false });
+  if (!stats) return "";
+  if (stats.size > MAX_FILE_BYTES) throw new Error("it is over the limit of 16 MB");
+  const bytes = readFileSync(path);
   try {
     return new TextDecoder("utf-8", { fatal: true }).decode(bytes);
   } catch {
