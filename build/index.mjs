@@ -6,19 +6,12 @@ import { gzipSync } from "node:zlib";
 import { digestOf, isBuilt, RECORD, stampOf } from "../src/hosts/shared/built.cjs";
 import { inputsOf, licensesOf, refuseUndeclared } from "./packages.mjs";
 import { PARTS } from "./parts.mjs";
+import { forQuickStart } from "./quick-start.mjs";
 
 /** @import { Part } from "../src/hosts/shared/built.cjs" */
 
 const ROOT = resolve(import.meta.dirname, "..");
-const RECIPE = ["build/index.mjs", "build/packages.mjs", "build/parts.mjs"];
-
-/**
- * @param {string} code
- * @returns {string}
- */
-function asAscii(code) {
-  return code.replace(/[^\0-\x7f]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`);
-}
+const RECIPE = ["build/index.mjs", "build/packages.mjs", "build/parts.mjs", "build/quick-start.mjs"];
 
 /**
  * @param {Part} part
@@ -44,8 +37,7 @@ async function buildPart(part) {
 
   /** @type {Map<string, Uint8Array | string>} */
   const outputs = new Map(outputFiles.map(({ path, contents }) => [basename(path), contents]));
-  // One character outside ASCII doubles the time in which Node reads a file. esbuild leaves those of patterns.
-  if (part === "hosts/pi") outputs.set("app.cjs", asAscii(outputFiles[0]?.text ?? ""));
+  if (part === "hosts/pi") outputs.set("app.cjs", await forQuickStart(outputFiles[0]?.text ?? "", metafile));
   // Gzip, because browsers offer Brotli only on HTTPS and localhost.
   if (part.startsWith("web/") && part !== "web/page") {
     for (const [name, contents] of [...outputs]) outputs.set(`${name}.gz`, gzipSync(contents, { level: 9 }));

@@ -53,14 +53,13 @@ export const PARTS = {
   "hosts/pi": {
     ...FOR_NODE,
     entryPoints: ["src/hosts/pi/app.ts"],
-    // Short names save 2 ms at each of Pi's starts. For a stack trace with names, remove dist/ from a checkout.
-    minifyIdentifiers: true,
+    // quick-start.mjs minifies it.
+    minifyWhitespace: false,
     format: "cjs",
     outExtension: { ".js": ".cjs" },
     external: [...LEFT_OUT, "@earendil-works/pi-coding-agent", "@earendil-works/pi-tui"],
     define: { "import.meta.dirname": "__dirname" },
-    // V8 compiles a function in parentheses at once, so it gets into Node's compile cache. Without them, the whole
-    // bundle is parsed again at each start.
+    // The parentheses get the function into Node's compile cache, as quick-start.mjs explains.
     banner: { js: '"use strict";module.exports=(function(require,module={}){' },
     footer: { js: "return module.exports});" },
   },

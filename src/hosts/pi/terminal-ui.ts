@@ -1,4 +1,5 @@
 // Wires the terminal: the panel, the window, the dock, recall and the attention signals.
+
 import { basename } from "node:path";
 import { highlightCode } from "@earendil-works/pi-coding-agent";
 import type { AutocompleteProvider, Component, TUI } from "@earendil-works/pi-tui";
@@ -11,6 +12,7 @@ import { showDecisions } from "./commands/decisions.ts";
 import { showInbox } from "./commands/inbox.ts";
 import { borrowClipboard, isInEditor, reportBlocked, resultIdIn } from "./compat.ts";
 import { Queue } from "./inbox/queue.ts";
+import { newPanel } from "./on-demand.ts";
 import { withRecall } from "./recall.ts";
 import type { Runtime, SessionUi } from "./runtime.ts";
 import { Attention, holdingUp } from "./status/attention.ts";
@@ -80,6 +82,7 @@ export class TerminalUi implements SessionUi {
       tui: this.#tui,
       isInEditor: () => isInEditor(this.#tui),
       highlight: highlightCode,
+      newPanel,
       settings: () => ({ ...settings.values, shortcut: this.#shortcut }),
       keepSecret: (value) => keepSecret(runtime.paths.data, value),
       readClipboard: (insert) => this.#clipboard?.(insert),
