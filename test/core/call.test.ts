@@ -219,12 +219,24 @@ describe("options in one string", () => {
     ["yes, and commit", ["yes, and commit"]],
     ["Yes, commit it", ["Yes, commit it"]],
     ["CI/CD", ["CI/CD"]],
+    ["A|B|C", ["A", "B", "C"]],
+    ["a || b", ["a || b"]],
+    ["string|null, number", ["string|null", "number"]],
+    ["macOS, Linux", ["macOS", "Linux"]],
+    ["1,5 kg, 2,75 kg", ["1,5 kg", "2,75 kg"]],
+    ["80,443,8080", ["80", "443", "8080"]],
+    ["10,000", ["10,000"]],
+    ["'a, b', 'c, d'", ["'a, b'", "'c, d'"]],
+    ["Don't ship, Won't fix", ["Don't ship", "Won't fix"]],
+    ["“Hello, world”, “Bye, world”", ["“Hello, world”", "“Bye, world”"]],
+    ["Map<K, V>, Record<K, V>", ["Map<K, V>", "Record<K, V>"]],
+    ["R&amp;D, Sales", ["R&amp;D", "Sales"]],
     [["A, B, C"], ["A, B, C"]],
     ["A, B\nC, D", ["A, B", "C, D"]],
   ])("%j", (options, expected) => expect(labels(first({ question: "Q?", options }))).toEqual(expected));
 
-  test("commas that may be inside labels are refused", () => {
-    expect(refusal({ question: "Q?", options: "Yes, commit, No, wait" })).toMatch(/^options is one string.*array/);
+  test.each(["Yes, commit, No, wait", "May 5, 2026, June 6, 2026"])("%j is refused", (options) => {
+    expect(refusal({ question: "Q?", options })).toMatch(/^options is one string.*array/);
   });
 });
 
@@ -247,6 +259,8 @@ describe("line breaks that are escaped twice", () => {
     "Split on \\n\\n or on \\r\\n\\r\\nX?",
     'Print "Hello\\nWorld"?',
     "Is a\\\\nB right?",
+    "Run sed s/,/\\n\\n/g on it?",
+    "Build in src\\nUnit\\Debug?",
     "Is this\nab\\nCD?",
   ])("%j stays", (question) => expect(first({ question }).question).toBe(question));
 

@@ -17,9 +17,14 @@ const QUOTED = /"[^"]{0,200}"|(?<!\w)'[^']{0,200}'/;
  */
 const BREAKS =
   /(?<![\s(]|^|\\[rn])(?<breaks>(?:\\n){2,9}(?=[^\s\\?.,)])|\\n(?=[\p{Lu}\p{Lo}]|\*\*|```| {0,8}(?:[-*>|]|#{1,6}|\d{1,4}[.)]) ))/u;
-const anyOf = (...patterns: RegExp[]): RegExp => new RegExp(patterns.map(({ source }) => source).join("|"), "gu");
+export const anyOf = (...patterns: RegExp[]): RegExp =>
+  new RegExp(patterns.map(({ source }) => source).join("|"), "gu");
 const AROUND_ESCAPES = anyOf(...LITERAL, ESCAPES);
-const AROUND_BREAKS = anyOf(...LITERAL, QUOTED, BREAKS);
+/** As in s/,/\n\n/g. */
+const BETWEEN_SLASHES = /\/(?:\\n){1,9}\//;
+const AROUND_BREAKS = anyOf(...LITERAL, QUOTED, BETWEEN_SLASHES, BREAKS);
+/** A second escaping leaves neither a real line break nor a backslash such as that of "lib\Debug". */
+const ESCAPED_ONCE = /\n|(?<!\\)\\[^\\nrtu"']/;
 /** The fields that may have several lines. */
 const PROSE = ["questions", "question", "prompt", "context", "description", "detail", "displaytext", "options"];
 /** The fields whose value may come as JSON in a string. */
@@ -34,9 +39,8 @@ function decodeEscapes(text: string): string {
   });
 }
 
-/** A text that has a real line break means its \n. */
 function decodeBreaks(text: string, key: string): string {
-  if (!PROSE.includes(key) || text.includes("\n")) return text;
+  if (!PROSE.includes(key) || ESCAPED_ONCE.test(text)) return text;
   return text.replace(AROUND_BREAKS, (written, _fence, _tag, breaks: string | undefined) =>
     breaks ? "\n".repeat(breaks.length / 2) : written,
   );

@@ -1,12 +1,24 @@
 // Options that a model wrote on one line.
+import { anyOf } from "./escapes.ts";
 import { Refusal } from "./fields.ts";
 
 const COUNT = /(?<=^|\s)\(?(\d{1,4}|[a-z])[.)] /gi;
-/** A separator in code, brackets, a quotation or a number separates nothing. */
-const KEPT_WHOLE = /`[^`]{0,200}`|\([^()]{0,200}\)|\[[^[\]]{0,200}\]|"[^"]{0,200}"|\d,(?=\d{3}(?!\d))/g;
+/** A separator in code, brackets, a quotation, a number or an entity separates nothing. */
+const KEPT_WHOLE = anyOf(
+  /`[^`]{0,200}`/,
+  /\([^()]{0,200}\)|\[[^[\]]{0,200}\]|\{[^{}]{0,200}\}|（[^（）]{0,200}）|\w<[^<>]{0,200}>/,
+  /"[^"]{0,200}"|(?<!\w)'[^']{0,200}'(?!\w)|“[^“”]{0,200}”|「[^「」]{0,200}」/,
+  /\d,(?=\d)|&\w{2,8};/,
+);
+/** "80,443,8080" is three numbers, and "10,000" is one. */
+const NUMBERS = /^\d+(?:,[1-9]\d*)+$/;
+/** A name such as "macOS" is written so wherever it stands, and thus has no case. */
+const LOWER_CASE = /^\p{Ll}(?!\p{Ll}{0,20}\p{Lu})/u;
 /** The first of these that a line has is its separator, and the others are part of its labels. */
 const SEPARATORS = [/ \| /g, /[;；]/g, / \/ /g];
 const COMMA = /[,，、]/g;
+/** It also stands in types and patterns, so it separates only a line that nothing else does. */
+const BARE_BAR = /(?<!\|)\|(?!\|)/g;
 const CONJUNCTION = /^(?:or|and|but|then) /i;
 
 /** The items of "1. A 2. B" and "a) A b) B". */
@@ -27,16 +39,23 @@ function partsOf(line: string, separator: RegExp): string[] {
 }
 
 /**
- * The items of "A | B" and "A, B, or C". A comma may also stand inside a label, as in "Yes, and commit", so commas
- * separate only parts that start in the same case. Where more than two do not, either may be meant.
+ * A comma may also stand inside a label, as in "Yes, and commit", so commas separate only parts that start in the same
+ * case. Undefined where more than two do not, since either may be meant.
  */
-export function separatedItems(line: string, path: string): string[] {
+function itemsOf(line: string): string[] | undefined {
+  if (NUMBERS.test(line)) return line.split(",");
   const separated = SEPARATORS.map((separator) => partsOf(line, separator)).find((parts) => parts.length > 1);
   if (separated) return separated;
-  const parts = partsOf(line, COMMA);
-  const items = parts.map((part, at) => (at > 1 ? part.replace(CONJUNCTION, "") : part));
-  const isAlike = !items.some((item) => /^\p{Ll}/u.test(item)) || !items.some((item) => /^\p{Lu}/u.test(item));
-  if (items.length > 1 && isAlike && !CONJUNCTION.test(items[1] ?? "")) return items;
-  if (items.length <= 2) return [line];
-  throw new Refusal(`${path} is one string, whose commas may or may not separate options. Send an array.`);
+  const items = partsOf(line, COMMA).map((part, at) => (at > 1 ? part.replace(CONJUNCTION, "") : part));
+  if (items.length < 2) return partsOf(line, BARE_BAR);
+  const isAlike = !items.some((item) => LOWER_CASE.test(item)) || !items.some((item) => /^\p{Lu}/u.test(item));
+  if (isAlike && !CONJUNCTION.test(items[1] ?? "")) return items;
+  return items.length === 2 ? [line] : undefined;
+}
+
+/** The items of "A | B" and "A, B, or C". A part that comes twice, as in "May 5, 2026, June 6, 2026", is no item. */
+export function separatedItems(line: string, path: string): string[] {
+  const items = itemsOf(line);
+  if (items && new Set(items).size === items.length) return items;
+  throw new Refusal(`${path} is one string, and it is unclear where its options end. Send an array.`);
 }
