@@ -1,6 +1,6 @@
 // Nothing that was entered is lost, and nothing is sent by accident.
 import { describe, expect, test } from "vitest";
-import { armed, button, CHECKS, change, DATABASE, focusedId, NAME, PNG, press, usePages } from "./rig.ts";
+import { armed, button, CHECKS, change, DATABASE, files, focusedId, NAME, PNG, press, usePages } from "./rig.ts";
 
 const show = usePages();
 const GUESSED = { ...DATABASE, guess: "SQLite" };
@@ -17,6 +17,53 @@ describe("the shared draft", () => {
     await page.reload();
     expect(await page.getByRole("checkbox", { name: "Types" }).isChecked()).toBe(true);
     expect(await page.locator("#q1-own").inputValue()).toBe("from the terminal, and here");
+  });
+
+  describe("a page that opens on the last of many questions", () => {
+    const questions = files(12).map((name) => ({ ...DATABASE, question: `${name}?`, description: "a\n\nb\n\nc" }));
+    const isInView = (card) =>
+      card.evaluate((element) => {
+        const [own, pane] = [element, element.closest(".answers")].map((each) => each.getBoundingClientRect());
+        return own.top >= pane.top && own.bottom <= pane.bottom;
+      });
+
+    test.each([
+      ["rows", "q11-0"],
+      ["askBack", "ask-back"],
+    ])("shows it, with the keyboard in %s", async (field, focused) => {
+      const { page } = await show(
+        { questions },
+        {
+          async before({ page, store, id }) {
+            change(store, id, 11, {}, { tab: 11, field });
+            // The native window's WebKit does not keep its place when something above grows.
+            await page.addInitScript(() => {
+              document.adoptedStyleSheets = [new CSSStyleSheet()];
+              document.adoptedStyleSheets[0].replaceSync("* { overflow-anchor: none }");
+            });
+          },
+        },
+      );
+      await button(page, "Ask back").waitFor();
+      expect([await focusedId(page), await isInView(page.locator(".card").last())]).toEqual([focused, true]);
+    });
+  });
+
+  test("takes keys in Ask back before the first paint", async () => {
+    const { page, draft } = await show(NAME, {
+      arm: false,
+      async before({ page, store, id }) {
+        change(store, id, 0, {}, { field: "askBack", askBack: "why" });
+        // The paint is never reported, and the wait for it does not end.
+        await page.addInitScript(() => {
+          const later = setTimeout;
+          PerformanceObserver.prototype.observe = () => {};
+          window.setTimeout = (task, ms) => (ms >= 300 ? 0 : later(task, ms));
+        });
+      },
+    });
+    await page.keyboard.type(" not");
+    await expect.poll(() => draft().askBack).toBe("why not");
   });
 
   test("keeps typing that is still on its way when the terminal edits too", async () => {

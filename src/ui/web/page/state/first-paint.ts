@@ -6,7 +6,11 @@ const LATEST_MS = 300;
 
 export let hasPainted = false;
 
+/** Draws the rest of the page now, without waiting for the first paint. */
+export let drawRest: () => void;
+
 export const firstPaint = new Promise<void>((resolve) => {
+  drawRest = resolve;
   new PerformanceObserver(
     (entries) => entries.getEntriesByName("first-contentful-paint").length > 0 && resolve(),
   ).observe({ type: "paint" });

@@ -10,7 +10,7 @@ import type { PageSettings } from "../../protocol.ts";
 import { IS_NATIVE } from "../net/api.ts";
 import type { Connection } from "../net/connection.ts";
 import { type Appearance, IS_TOUCH } from "./appearance.ts";
-import { hasPainted } from "./first-paint.ts";
+import { drawRest, hasPainted } from "./first-paint.ts";
 import { isGuarded } from "./guard.ts";
 import { Pictures } from "./pictures.ts";
 import { arrivalAt, focusOn, placeOf, reveal, TEXT_BOXES } from "./place.ts";
@@ -116,7 +116,8 @@ export class Page extends Listeners {
     this.#drawn = this.isShowing && hasPainted ? { place, tab: this.draft.tab } : undefined;
     this.#acted = undefined;
     const element = acted || place !== before?.place ? document.getElementById(place) : null;
-    if (!element) return;
+    // Keys would be lost while the focus is on a part that the first paint leaves out, such as Ask back.
+    if (!element) return void drawRest();
     this.#isMovingFocus = true;
     if (!IS_TOUCH || !element.matches(TEXT_BOXES) || (acted && STARTS_TYPING.has(acted.type))) focusOn(element);
     this.#isMovingFocus = false;

@@ -42,8 +42,8 @@ export function focusOn(element: HTMLElement): void {
   element.focus({ preventScroll: true });
 }
 
-/** Scrolls as little as shows the control, and all of its question if that is new and fits. */
+/** Scrolls as little as shows the control, and all of the focused question if that is new and fits. */
 export function reveal(element: HTMLElement, isNewQuestion: boolean): void {
-  if (isNewQuestion) element.closest(".card")?.scrollIntoView({ block: "nearest" });
+  if (isNewQuestion) document.querySelector(".card.current")?.scrollIntoView({ block: "nearest" });
   (element.closest(".row") ?? element).scrollIntoView({ block: "nearest" });
 }

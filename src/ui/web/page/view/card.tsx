@@ -5,7 +5,7 @@ import { useMemo, useState } from "preact/hooks";
 import { type Focus, focusOf } from "../../../../core/focus.ts";
 import { SKIP_ROW } from "../../../../core/rows.ts";
 import { WORDS } from "../../../../core/words.ts";
-import { useHasPainted } from "../state/first-paint.ts";
+import { hasPainted } from "../state/first-paint.ts";
 import type { Page } from "../state/page.ts";
 import { partId } from "../state/place.ts";
 import { classes } from "./classes.ts";
@@ -44,7 +44,7 @@ function Title({ at: { q, question, entry } }: Pick<QuestionProps, "at">): JSX.E
 function Tools({ page, at, hasNote }: QuestionProps & { hasNote: boolean }): JSX.Element {
   const { q, question, entry } = at;
   const isSkipped = entry.kind === "skipped";
-  if (!useHasPainted()) return <div class="tools" />;
+  if (!hasPainted) return <div class="tools" />;
   return (
     <div class="tools">
       <button
@@ -117,6 +117,7 @@ export function Card({ page, q }: { page: Page; q: number }): JSX.Element {
   const { answering, appearance, pictures, draft } = page;
   const always = answering.focus?.q === q || draft.field === "comment" ? {} : undefined;
   const own = [draft.answers[q], draft.comments, answering.notice?.q === q, answering.pending];
-  const shared = [pictures.uploads, pictures.failure, appearance.isDark, appearance.isNarrow];
+  // Every card grows in the one drawing after the first paint, so that none pushes the focus out of view afterwards.
+  const shared = [pictures.uploads, pictures.failure, appearance.isDark, appearance.isNarrow, hasPainted];
   return useMemo(() => <Body page={page} q={q} />, [always, ...own, ...shared]);
 }
