@@ -9,7 +9,7 @@ import type { RingNotice } from "./notice.ts";
 /** A rate limit lets some through, so a success does not show that a failure is over. */
 const WARN_EVERY_MS = 60 * 60_000;
 
-export interface RingChannel {
+interface RingChannel {
   name: "notifyCommand" | "ntfy";
   /** Rejects with the cause. */
   send(notice: RingNotice): Promise<void>;

@@ -3,7 +3,7 @@
 const FRONTMATTER = /^---[ \t]*\r?\n[\s\S]*?\n---/;
 const ITEM = /[^\s,"'[\]](?:[^,\r\n"'[\]]*[^\s,"'[\]])?/g;
 
-export interface ListField {
+interface ListField {
   /** The names, whether they stand after the key, in brackets, or on lines that begin with a dash. */
   items: string[];
   /** The file with one more. Undefined if the field is empty, or has a form that is not known here. */

@@ -8,7 +8,7 @@ import type { FieldEditor } from "../field.ts";
 import type { Theme } from "../look.ts";
 import { compare, type Place, type Sheet } from "./sheet.ts";
 
-export interface ReaderScene {
+interface ReaderScene {
   theme: Theme;
   sheet: Sheet;
   width: number;
