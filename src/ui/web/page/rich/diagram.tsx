@@ -1,5 +1,5 @@
 import type { JSX } from "preact";
-import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { errorText } from "../../../../core/text.ts";
 import { loadLibrary } from "./libraries.ts";
 
@@ -10,7 +10,7 @@ interface Props {
 
 function Drawing({ source, dark, onError }: Props & { onError(message: string): void }): JSX.Element {
   const ref = useRef<HTMLDivElement>(null);
-  useEffect(() => {
+  useLayoutEffect(() => {
     let figure = ref.current;
     let observer: ResizeObserver | undefined;
     loadLibrary("mermaid")

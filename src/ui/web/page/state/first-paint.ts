@@ -9,15 +9,20 @@ export let hasPainted = false;
 /** Draws the rest of the page now, without waiting for the first paint. */
 export let drawRest: () => void;
 
-export const firstPaint = new Promise<void>((resolve) => {
+const firstPaint = new Promise<void>((resolve) => {
   drawRest = resolve;
   new PerformanceObserver(
     (entries) => entries.getEntriesByName("first-contentful-paint").length > 0 && resolve(),
   ).observe({ type: "paint" });
-  setTimeout(resolve, LATEST_MS);
 }).then(() => {
   hasPainted = true;
 });
+
+/** For a request that has just been drawn. */
+export function afterFirstPaint(): Promise<void> {
+  setTimeout(drawRest, LATEST_MS);
+  return firstPaint;
+}
 
 /** False until the page's first paint, and then the component is drawn again. */
 export function useHasPainted(): boolean {

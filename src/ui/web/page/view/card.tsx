@@ -80,6 +80,8 @@ function Body({ page, q }: { page: Page; q: number }): JSX.Element {
   // A typed secret is in no draft, so only the receipt knows of it.
   const at = { ...stored, entry: (question.secret && answering.receipt.entries[q]) || stored.entry };
   const [peeked, peek] = useState<number>();
+  // Under the options of a lone question, nothing moves when it comes later.
+  const isOwnDrawn = hasPainted || page.isQuestionnaire || question.options.length === 0;
   const isCurrent = answering.focus?.q === q;
   const hasNote = Boolean(question.noteOpen || answer.note || (isCurrent && answering.field === "note"));
   const marks = [
@@ -98,7 +100,11 @@ function Body({ page, q }: { page: Page; q: number }): JSX.Element {
       <div class="card-body">
         <div class="choices">
           {question.options.length > 0 && <Options page={page} at={at} peeked={peeked} peek={peek} />}
-          {question.secret ? <Secret page={page} at={at} /> : question.freeform && <OwnAnswer page={page} at={at} />}
+          {question.secret ? (
+            <Secret page={page} at={at} />
+          ) : (
+            question.freeform && isOwnDrawn && <OwnAnswer page={page} at={at} />
+          )}
         </div>
         <div class="extras">
           <Pictures page={page} at={at} />

@@ -5,7 +5,7 @@ import { useEffect, useErrorBoundary, useLayoutEffect, useState } from "preact/h
 import { IS_NATIVE } from "../net/api.ts";
 import type { Connection } from "../net/connection.ts";
 import type { Appearance } from "../state/appearance.ts";
-import { firstPaint, hasPainted, useHasPainted } from "../state/first-paint.ts";
+import { afterFirstPaint, hasPainted, useHasPainted } from "../state/first-paint.ts";
 import { startGuard } from "../state/guard.ts";
 import { listen } from "../state/listeners.ts";
 import { Page } from "../state/page.ts";
@@ -65,7 +65,7 @@ export function RequestView({ connection, appearance, onBack }: Props): JSX.Elem
     const showing = new AbortController();
     const stops = [page, connection, appearance].map((each) => each.subscribe(() => redraw({})));
     listen(page, showing.signal);
-    void firstPaint.then(() => showing.signal.aborted || connection.start());
+    void afterFirstPaint().then(() => showing.signal.aborted || connection.start());
     return () => {
       showing.abort();
       for (const stop of stops) stop();
