@@ -18,7 +18,7 @@ import { until } from "../test/support/sandbox.ts";
 import { memoryStore } from "../test/support/store.ts";
 import { median, ms, repeat } from "./figure.ts";
 
-const VISITS = 15;
+const VISITS = 11;
 const REQUESTS = 1000;
 /** Lighthouse's slow 4G. */
 const NETWORK = { offline: false, latency: 150, downloadThroughput: 1_600_000 / 8, uploadThroughput: 750_000 / 8 };

@@ -25,14 +25,15 @@ function probes(): void {
   });
   observer.observe(document, { childList: true, subtree: true });
   new PerformanceObserver((list) => {
-    if (list.getEntriesByName("first-contentful-paint").length > 0) console.debug("painted");
+    if (list.getEntriesByName("first-contentful-paint").length === 0) return;
+    console.debug("painted");
+    awaitDiagram();
   }).observe({ type: "paint" });
   // A diagram is drawn in a shadow root, which the observer cannot see into.
   const awaitDiagram = (): void => {
     if (document.querySelector(".diagram > div")?.shadowRoot?.querySelector("svg")) performance.mark("diagram");
     else requestAnimationFrame(awaitDiagram);
   };
-  awaitDiagram();
   // A message posted from an animation frame arrives once that frame has been painted.
   const time = ({ timeStamp }: Event): void => {
     const { port1, port2 } = new MessageChannel();

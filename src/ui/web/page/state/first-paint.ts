@@ -9,7 +9,7 @@ export let hasPainted = false;
 /** Draws the rest of the page now, without waiting for the first paint. */
 export let drawRest: () => void;
 
-const firstPaint = new Promise<void>((resolve) => {
+export const firstPaint = new Promise<void>((resolve) => {
   drawRest = resolve;
   new PerformanceObserver(
     (entries) => entries.getEntriesByName("first-contentful-paint").length > 0 && resolve(),

@@ -1,12 +1,23 @@
 // The documents of a request: its context, an option's preview, and a question's detail.
 
 import type { JSX } from "preact";
+import { useEffect, useState } from "preact/hooks";
 import { type DocumentProps, DocumentView } from "../rich/document.tsx";
-import { useHasPainted } from "../state/first-paint.ts";
+import { firstPaint } from "../state/first-paint.ts";
 import type { Page } from "../state/page.ts";
 
+let hasDrawnOne = false;
+
+/** The first document takes a while, so the options are painted before it, also when they follow the inbox's list. */
 function LazyDocument(props: DocumentProps): JSX.Element {
-  return useHasPainted() ? <DocumentView {...props} /> : <div class="document" />;
+  const [isDue, setDue] = useState(hasDrawnOne);
+  useEffect(() => {
+    void firstPaint.then(() => {
+      hasDrawnOne = true;
+      setDue(true);
+    });
+  }, []);
+  return isDue ? <DocumentView {...props} /> : <div class="document" />;
 }
 
 export function ContextDocument({ page }: { page: Page }): JSX.Element {
