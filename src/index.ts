@@ -1,5 +1,6 @@
 // The extension's entry, which Pi compiles itself: it finds the build, and registers what cannot wait for a session.
-import { type ExtensionAPI, getAgentDir, VERSION } from "@earendil-works/pi-coding-agent";
+import * as agent from "@earendil-works/pi-coding-agent";
+import * as tui from "@earendil-works/pi-tui";
 import type { App } from "./hosts/pi/app.ts";
 
 /** Before this, Pi loses pastes around a panel, and a second dialog orphans the first. */
@@ -14,7 +15,7 @@ function sortable(version: string): string {
   return version.replace(/\d+/g, (number) => number.padStart(4, "0"));
 }
 
-function stayOff(pi: ExtensionAPI, cause: string): void {
+function stayOff(pi: agent.ExtensionAPI, cause: string): void {
   const message = `pi-ask-anywhere is off: ${cause}`;
   pi.on("session_start", ({ reason }, ctx) => {
     if (reason !== "startup") return;
@@ -31,16 +32,16 @@ function loadApp(): typeof import("./hosts/pi/app.ts") {
   delete nodeRequire.cache[bundle];
   // Node would not find Pi's own modules, or would load second copies.
   const modules: Record<string, object> = {
-    "@earendil-works/pi-coding-agent": require("@earendil-works/pi-coding-agent"),
-    "@earendil-works/pi-tui": require("@earendil-works/pi-tui"),
+    "@earendil-works/pi-coding-agent": agent,
+    "@earendil-works/pi-tui": tui,
   };
   return nodeRequire(bundle)((name: string) => modules[name] ?? nodeRequire(name));
 }
 
 /** A throw from here would stop Pi from starting. */
-function createApp(pi: ExtensionAPI): App | undefined {
+function createApp(pi: agent.ExtensionAPI): App | undefined {
   try {
-    return new (loadApp().App)(pi, ROOT, getAgentDir());
+    return new (loadApp().App)(pi, ROOT, agent.getAgentDir());
   } catch (error) {
     const cure = isCheckout(ROOT) ? `Run "npm ci --omit=dev --legacy-peer-deps" in ${ROOT}` : "Install it again.";
     stayOff(pi, `it could not load (${String(error).split("\n", 1)}). ${cure}`);
@@ -48,9 +49,9 @@ function createApp(pi: ExtensionAPI): App | undefined {
   }
 }
 
-export default function askAnywhere(pi: ExtensionAPI): void {
-  if (sortable(VERSION) < sortable(OLDEST_PI)) {
-    stayOff(pi, `it needs Pi ${OLDEST_PI} or later, and this is ${VERSION}. Update Pi to use it.`);
+export default function askAnywhere(pi: agent.ExtensionAPI): void {
+  if (sortable(agent.VERSION) < sortable(OLDEST_PI)) {
+    stayOff(pi, `it needs Pi ${OLDEST_PI} or later, and this is ${agent.VERSION}. Update Pi to use it.`);
     return;
   }
   // A second copy of this package would stop Pi by claiming the same flags. It finds the tool taken, and says so.

@@ -9,7 +9,7 @@ export let hasPainted = false;
 /** Draws the rest of the page now, without waiting for the first paint. */
 export let drawRest: () => void;
 
-export const firstPaint = new Promise<void>((resolve) => {
+const firstPaint = new Promise<void>((resolve) => {
   drawRest = resolve;
   new PerformanceObserver(
     (entries) => entries.getEntriesByName("first-contentful-paint").length > 0 && resolve(),

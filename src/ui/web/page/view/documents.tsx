@@ -3,21 +3,20 @@
 import type { JSX } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import { type DocumentProps, DocumentView } from "../rich/document.tsx";
-import { firstPaint } from "../state/first-paint.ts";
+import { useHasPainted } from "../state/first-paint.ts";
 import type { Page } from "../state/page.ts";
 
 let hasDrawnOne = false;
 
 /** The first document takes a while, so the options are painted before it, also when they follow the inbox's list. */
 function LazyDocument(props: DocumentProps): JSX.Element {
-  const [isDue, setDue] = useState(hasDrawnOne);
+  const isPainted = useHasPainted();
+  const [isDue, setDue] = useState(hasDrawnOne || !isPainted);
   useEffect(() => {
-    void firstPaint.then(() => {
-      hasDrawnOne = true;
-      setDue(true);
-    });
+    hasDrawnOne = true;
+    setDue(true);
   }, []);
-  return isDue ? <DocumentView {...props} /> : <div class="document" />;
+  return isPainted && isDue ? <DocumentView {...props} /> : <div class="document" />;
 }
 
 export function ContextDocument({ page }: { page: Page }): JSX.Element {
