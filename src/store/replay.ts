@@ -1,6 +1,7 @@
 // From journal entries to requests. The live store applies its own entries here too.
 
 import { safeParse } from "valibot";
+import { TOOL_NAME } from "../core/declaration.ts";
 import { fitsForm } from "../core/draft.ts";
 import { isObject } from "../core/json.ts";
 import { plural } from "../core/text.ts";
@@ -55,7 +56,7 @@ export function passedOverText({ damaged, newer }: Replay, where: string): strin
     newer > 0 && `${newer} from a later version of pi-ask-anywhere`,
   ].filter(Boolean);
   if (causes.length === 0) return undefined;
-  return `Passed over ${plural(damaged + newer, "ask_user record")} in ${where} (${causes.join(", ")}). The rest loaded.`;
+  return `Passed over ${plural(damaged + newer, `${TOOL_NAME} record`)} in ${where} (${causes.join(", ")}). The rest loaded.`;
 }
 
 export function replay(stored: readonly unknown[]): Replay {

@@ -81,35 +81,30 @@ test("a secret typed in the panel is in its file and nowhere else, also after th
   expect(holding).toEqual([answers[0].secret]);
 });
 
-test("the rest of an ordinary answer waits in Pi's editor, and its Enter sends no message", async () => {
-  const box = sandbox({ script: [{ ask: { questions: [{ question: "Which name?" }] } }] });
+/** Types without a pause while the command cancels the request, and then types `rest`. */
+async function typingThroughCancel(question, rest) {
+  const box = sandbox({ script: [{ ask: { questions: [question] } }] });
   const terminal = await box.terminal();
   await terminal.say("go");
-  await terminal.panel("Which name?");
+  await terminal.panel(question.question);
   const [{ id }] = await box.listed(1);
   const cancelling = box.command("cancel", id);
   await until(() => {
     terminal.type("zq");
     return terminal.screen().includes("Reply 2.");
   });
-  terminal.type(" and\r more\r");
+  terminal.type(rest);
   await cancelling;
+  return { box, terminal };
+}
+
+test("the rest of an ordinary answer waits in Pi's editor, and its Enter sends no message", async () => {
+  const { box } = await typingThroughCancel({ question: "Which name?" }, " and\r more\r");
   expect(textOf((await box.request(3)).at(-1))).toMatch(/^(z?qz?)* ?and more$/);
 });
 
 test("the rest of a secret is dropped when its request ends while it is typed", async () => {
-  const box = sandbox({ script: [{ ask: { questions: [{ question: "Which token?", secret: true }] } }] });
-  const terminal = await box.terminal();
-  await terminal.say("go");
-  await terminal.panel("Which token?");
-  const [{ id }] = await box.listed(1);
-  const cancelling = box.command("cancel", id);
-  await until(() => {
-    terminal.type("zq");
-    return terminal.screen().includes("Reply 2.");
-  });
-  terminal.type("zq\r");
-  await cancelling;
+  const { box, terminal } = await typingThroughCancel({ question: "Which token?", secret: true }, "zq\r");
   // Only a pause ends the dropping.
   await sleep(1500);
   await terminal.say("go on");

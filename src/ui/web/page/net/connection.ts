@@ -35,7 +35,6 @@ export class Connection extends Listeners {
   readonly label?: string;
   /** Where to enter a secret, if this page must not send one. */
   readonly secretElsewhere?: string;
-  readonly sharedSettings: SharedSettings;
   /** It changes when a queued or held answer is taken, and goes when the request is reopened. */
   ending?: Ending;
   source?: Source;
@@ -78,7 +77,6 @@ export class Connection extends Listeners {
     this.title = intro.title;
     this.label = intro.label;
     this.secretElsewhere = intro.secretElsewhere;
-    this.sharedSettings = settings;
     this.#sender = sender;
     this.#run = first.run;
     this.#stash = new Stash(sender.id);
