@@ -150,6 +150,13 @@ describe("packed options", () => {
     ["descriptions beside empty labels", AB.map((description) => ({ label: "", description }))],
     ["labels under another key", AB.map((choice) => ({ choice, description: "Why" }))],
     ["an object keyed by position", { 0: { text: a, mode: null }, 1: { text: b, mode: null } }],
+    ["the list's JSON as the only label", [{ label: JSON.stringify(AB), description: "" }]],
+    ["the list's JSON beside a catch-all", [JSON.stringify(AB), "Other"]],
+    ["quoted labels without the outermost quotes", [`${a}", "${b}`]],
+    [
+      "fields as tags",
+      AB.map((label) => `<option><label>${label}</label><description>Why</description></option>`).join(""),
+    ],
     ["an object keyed by letter", { A: a, B: b }],
     ["an object from label to description", { [a]: "Why", [b]: "Why not" }],
     ["an object from label to fields", { [a]: { description: "Why" }, [b]: { description: "Why not" } }],
@@ -162,6 +169,19 @@ describe("packed options", () => {
     (options) => expect(labels(first({ question: "Q?", options }))).toEqual(options),
   );
 
+  test.each([
+    { option1: "a", option1_description: "Why", option2: "b" },
+    { option_a: { label: "a", description: "Why" }, option_b: "b", option_c: "" },
+    { options: [], choice1Label: "a", choice2Label: "b", choice1Desc: "Why" },
+    { suggested_answers: [["a", "Why"], "b"] },
+    { items: [{ label: "a", description: "Why" }, { label: "b" }] },
+    { options: '<option label="a" description="Why"/><option label="b"></option>' },
+  ])("%j are options, in a question or beside it", (fields) => {
+    const question = { question: "Q?", ...fields };
+    for (const args of [question, { questions: [question] }, { questions: ["Q?"], ...fields }])
+      expect(first(args).options).toEqual([{ label: "a", description: "Why" }, { label: "b" }]);
+  });
+
   test.each(["desc", "details", "hint", "explanation"])("%s is a description", (key) => {
     const options = [{ label: "a", [key]: "Why" }];
     expect(first({ question: "Q?", options }).options).toEqual([{ label: "a", description: "Why" }]);
@@ -172,7 +192,7 @@ describe("packed options", () => {
     expect([labels(question), question.guess.picks]).toEqual([["a", "b"], [1]]);
   });
 
-  test.each(['["a", "b"', "['a', 'b']"])("broken JSON as the only item is refused: %s", (item) => {
+  test.each(['["a", "b"', '"a", "b', "['a', 'b']"])("broken JSON as the only item is refused: %s", (item) => {
     expect(refusal({ question: "Q?", options: [item] })).toMatch(/^options is a string that is not valid JSON/);
   });
 
@@ -218,6 +238,14 @@ describe("options in one string", () => {
     ["Yes, and commit", ["Yes, and commit"]],
     ["yes, and commit", ["yes, and commit"]],
     ["Yes, commit it", ["Yes, commit it"]],
+    ["Yes, I agree", ["Yes, I agree"]],
+    ["I agree, I disagree", ["I agree", "I disagree"]],
+    ["Yes, No, I don't know", ["Yes", "No", "I don't know"]],
+    ["Yes or No", ["Yes", "No"]],
+    ["red, green or blue", ["red", "green", "blue"]],
+    ["Retry once or twice", ["Retry once or twice"]],
+    ["Yes/No", ["Yes", "No"]],
+    ["yes/no/later", ["yes", "no", "later"]],
     ["CI/CD", ["CI/CD"]],
     ["A|B|C", ["A", "B", "C"]],
     ["a || b", ["a || b"]],
@@ -232,12 +260,16 @@ describe("options in one string", () => {
     ["Map<K, V>, Record<K, V>", ["Map<K, V>", "Record<K, V>"]],
     ["R&amp;D, Sales", ["R&amp;D", "Sales"]],
     [["A, B, C"], ["A, B, C"]],
+    [['Join with ", "'], ['Join with ", "']],
     ["A, B\nC, D", ["A, B", "C, D"]],
   ])("%j", (options, expected) => expect(labels(first({ question: "Q?", options }))).toEqual(expected));
 
-  test.each(["Yes, commit, No, wait", "May 5, 2026, June 6, 2026"])("%j is refused", (options) => {
-    expect(refusal({ question: "Q?", options })).toMatch(/^options is one string.*array/);
-  });
+  test.each(["Yes, commit, No, wait", "Yes, I agree, No, I don't", "light/dark", "May 5, 2026, June 6, 2026"])(
+    "%j is refused",
+    (options) => {
+      expect(refusal({ question: "Q?", options })).toMatch(/^options is one string.*array/);
+    },
+  );
 });
 
 describe("line breaks that are escaped twice", () => {
@@ -285,6 +317,10 @@ describe("nothing of a call is dropped in silence", () => {
     [[{ question: 'A?</question>\n<parameter name="options">["a"]' }], /markup of another field/],
   ])("%j is refused", (questions, cause) => expect(refusal({ questions })).toMatch(cause));
 
+  test("options beside several questions are refused", () => {
+    expect(refusal({ questions: ["A?", "B?"], options: ["a", "b"] })).toMatch(/^options stands beside several/);
+  });
+
   test("JSON in a code fence, a wrapped label, and texts as lists of lines are read", () => {
     const questions = [{ question: "Q?", description: ["c", "d"], suggestions: [{ label: { text: "a" } }, "b"] }];
     const { form } = readCall({ context: ["e", "f"], questions: `\`\`\`json\n${JSON.stringify(questions)}\n\`\`\`` });
@@ -323,6 +359,11 @@ describe("escapes", () => {
     "Open C:\\data\\u2024\\x?",
     "Match \\\\u00e9?",
   ])("%s stays", (question) => expect(first({ question }).question).toBe(question));
+
+  test("labels that are keys are decoded", () => {
+    const options = { [escaped("是")]: "Go", [escaped("否")]: "Stop" };
+    expect(labels(first({ question: "Q?", options }))).toEqual(["是", "否"]);
+  });
 
   test("code and previews stay where the rest is decoded", () => {
     const code = '```js\n"\\u00e9"\n```';

@@ -56,8 +56,10 @@ function mapTexts(
   if (depth > DEEPEST || key === "preview") return value;
   if (Array.isArray(value)) return value.map((item) => mapTexts(item, change, "", depth + 1));
   if (isObject(value)) {
-    const entries = Object.entries(value);
-    return Object.fromEntries(entries.map(([name, item]) => [name, mapTexts(item, change, foldKey(name), depth + 1)]));
+    // A key is a text too, where options are keyed by their labels.
+    return Object.fromEntries(
+      Object.entries(value).map(([name, item]) => [change(name, ""), mapTexts(item, change, foldKey(name), depth + 1)]),
+    );
   }
   if (typeof value !== "string") return value;
   // In JSON, an escape is the format's own.

@@ -1,5 +1,5 @@
 // Reads loosely typed values under the names that models give them.
-import { foldKey, foldKeys, isStrings, type JsonObject } from "../json.ts";
+import { foldKey, foldKeys, isObject, isStrings, type JsonObject } from "../json.ts";
 import { clean } from "../text.ts";
 
 /** A call that cannot be read. The message names the field and the fix, and never quotes the call. */
@@ -19,6 +19,11 @@ const NAMES = {
   guess: ["guess", "recommended"],
   secret: ["secret", "isSecret", "sensitive"],
 } as const satisfies Record<string, readonly string[]>;
+
+/** Folded keys such as `option_1`, `choiceB` and `option_a_description`. */
+const FLAT_OPTION = /^(?:option|choice)(\d{1,4}|[a-r])(label|title|text|description|desc|preview)?$/;
+/** Folded keys that hold options if they hold a list, such as `items` and `suggested_answers`. */
+const OPTION_LIST = /(?:options?|choices?|suggestions|alternatives|answers|responses|replies|buttons|items|enum)$/;
 
 /** A string or a number as clean text. Indentation stays; blank is absent. */
 export function asText(value: unknown): string | undefined {
@@ -72,7 +77,20 @@ export class Fields {
 
   /** The values of every key that carries this meaning. */
   all(meaning: keyof typeof NAMES): unknown[] {
-    return NAMES[meaning].map((key) => this.raw(key)).filter((value) => !isBlank(value));
+    const named = NAMES[meaning].map((key) => this.raw(key)).filter((value) => !isBlank(value));
+    return meaning === "options" && named.length === 0 ? this.#optionsElsewhere() : named;
+  }
+
+  /** Options under keys of the model's own making: a key for each option, or a list under a similar name. */
+  #optionsElsewhere(): unknown[] {
+    const flat = new Map<string, JsonObject>();
+    const lists: unknown[] = [];
+    for (const [key, value] of this.#values) {
+      const [, place, field = "label"] = FLAT_OPTION.exec(key) ?? [];
+      if (place) flat.set(place, Object.assign(flat.get(place) ?? {}, isObject(value) ? value : { [field]: value }));
+      else if (OPTION_LIST.test(key) && Array.isArray(value) && value.length > 1) lists.push(value);
+    }
+    return [[...flat.values()], ...lists].filter((list) => !isBlank(list));
   }
 
   text(meaning: keyof typeof NAMES): string | undefined {

@@ -19,6 +19,9 @@ const POSITION = /^(?:(?:option|choice|question|item|q)[ _-]?)?(?:\d{1,4}|[a-z])
 const JSON_START = /^(?:\{|"\[|\[(?![\w .-]+\]\s+\w))/;
 const FENCED_JSON = /^```(?:json)?\s*([[{].*)```$/s;
 const ITEM_TAG = /<(suggest|suggestion|option|choice|item|li)(?:\s[^<>]{0,200})?>/i;
+/** The inside of a JSON array of strings, with or without its outermost quotes. */
+const BRACKETLESS = /^(?:"[^"\n]*|[^"\n]*[\p{L}\p{N}.)])",\s*"/u;
+const FIELD_TAGS = ["answer", "label", "title", "text", "description"];
 
 /** Whether a text only says where an item stands, as "b", "2" and "option_3" do. */
 export function isPosition(text: string): boolean {
@@ -48,31 +51,45 @@ function listedLines(text: string): string[] {
   return items;
 }
 
+/** What stands in an item's tag: its fields as tags or, where it is empty, as attributes; or else its label. */
+function taggedItem(attributes: string, inside: string): unknown {
+  const text = inside.trim();
+  if (text === "")
+    return Object.fromEntries(
+      [...attributes.matchAll(/\s(\w+)=(["'])(.*?)\2/g)].map(([, key, , value]) => [key, value]),
+    );
+  if (!FIELD_TAGS.some((tag) => text.startsWith(`<${tag}>`))) return inside;
+  return Object.fromEntries(FIELD_TAGS.map((tag) => [tag, text.split(`<${tag}>`)[1]?.split(`</${tag}>`)[0]]));
+}
+
 /** The items of "<suggest>A</suggest><suggest>B</suggest>". They are not XML: a bare < or & in them is text. */
-function taggedItems(text: string): string[] | undefined {
+function taggedItems(text: string): unknown[] | undefined {
   const tag = text.startsWith("<") ? ITEM_TAG.exec(text)?.[1] : undefined;
   if (!tag) return undefined;
-  const [, ...items] = text.split(new RegExp(`<${tag}(?:\\s[^<>]{0,200})?>`, "i"));
-  return items
-    .map((item) => item.split(new RegExp(`</${tag}>`, "i"))[0] ?? "")
-    .map((item) => /^\s*<answer>(.*?)<\/answer>/is.exec(item)?.[1] ?? item);
+  const opens = [...text.matchAll(new RegExp(`<${tag}(?:\\s[^<>]{0,200})?>`, "gi"))];
+  const close = new RegExp(`</${tag}>`, "i");
+  return opens.map(({ 0: open, index }, at) => {
+    const [inside = ""] = text.slice(index + open.length, opens[at + 1]?.index).split(close);
+    return taggedItem(open, open.endsWith("/>") ? "" : inside);
+  });
 }
 
 function textItems(text: string, path: string, kind: ItemKind): unknown {
   const json = JSON_START.test(text) ? text : FENCED_JSON.exec(text)?.[1];
   if (json) return parseJson(json, path);
   if (text === "" || text === "null") return [];
-  if (/^"[^"\n]*",\s*"/.test(text) && text.endsWith('"')) return parseJson(`[${text}]`, path);
+  if (BRACKETLESS.test(text)) return parseJson(text.startsWith('"') ? `[${text}]` : `["${text}"]`, path);
   const isSeries = kind.isOneLine && !text.includes("\n") && !LIST_MARKER.test(text);
   return taggedItems(text) ?? (isSeries ? separatedItems(text, path) : listedLines(text));
 }
 
 /** Whether the only item of a list is in truth the whole list. */
-function isGlued(item: unknown, kind: ItemKind): item is string {
+export function isGlued(item: unknown, kind: ItemKind): item is string {
   if (typeof item !== "string") return false;
   const text = item.trim();
   return (
-    /^\[\s*["'{]|^"[^"\n]*",\s*".*"$/s.test(text) ||
+    /^\[\s*["'{]/.test(text) ||
+    BRACKETLESS.test(text) ||
     (listedLines(text).length > 1 && (LIST_MARKER.test(text) || kind.isOneLine)) ||
     (taggedItems(text)?.length ?? 0) > 1
   );

@@ -3,7 +3,7 @@ import { MAX_OPTIONS } from "../limits.ts";
 import { oneLine } from "../text.ts";
 import type { Option } from "../types.ts";
 import { asText, Fields, isBlank, Refusal } from "./fields.ts";
-import { asList, type ItemKind, isPosition } from "./lists.ts";
+import { asList, type ItemKind, isGlued, isPosition } from "./lists.ts";
 
 export interface ReadOption {
   option: Option;
@@ -69,11 +69,7 @@ function readOption(item: unknown): ReadOption | undefined {
   };
 }
 
-/** A question's options without blanks, repeats and, where the own-answer row does its job, a catch-all. */
-export function readOptions(question: Fields, freeform: boolean): ReadOption[] {
-  const path = question.path("options");
-  const lists = question.all("options").map((value) => asList(value, path, OPTION));
-  const items = lists.find((list) => list.length > 0) ?? [];
+function readItems(items: unknown[], path: string, freeform: boolean): ReadOption[] {
   if (items.length > MAX_OPTIONS) {
     throw new Refusal(`${path} has ${items.length} options; the limit is ${MAX_OPTIONS}. Send fewer.`);
   }
@@ -94,6 +90,17 @@ export function readOptions(question: Fields, freeform: boolean): ReadOption[] {
     throw new Refusal(`${path}: no option has a label. Give each a "label", or leave options out for free text.`);
   }
   return [...distinct.values()].filter(({ option }) => !(freeform && isCatchAll(option.label)));
+}
+
+/** A question's options without blanks, repeats and, where the own-answer row does its job, a catch-all. */
+export function readOptions(question: Fields, freeform: boolean): ReadOption[] {
+  const path = question.path("options");
+  const lists = question.all("options").map((value) => asList(value, path, OPTION));
+  const read = readItems(lists.find((list) => list.length > 0) ?? [], path, freeform);
+  // The only label that is left may be the whole list.
+  const { label, ...rest } = read[0]?.option ?? {};
+  const isList = read.length === 1 && isBlank(rest) && isGlued(label, OPTION);
+  return isList ? readItems(asList(label, path, OPTION), path, freeform) : read;
 }
 
 /** The option that a question's `recommended` names by another tool's id. */

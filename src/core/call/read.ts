@@ -87,6 +87,8 @@ function readForm(call: Fields, items: unknown[]): Form {
     checkPlace(fields, index > 0 && isObject(items[0]) && "question" in items[0]);
     return readQuestion(fields, defaults, file ? undefined : fields.prose("context"));
   });
+  if (items.length > 1 && call.all("options").length > 0 && questions.every(({ options }) => options.length === 0))
+    throw new Refusal("options stands beside several questions. Put the options in each question that has them.");
   const title = call.own("question") ?? call.own("title");
   const isHtml = call.word("contextFormat") === "html";
   const lead = items.length > 0 ? call.text("detail") : undefined;
