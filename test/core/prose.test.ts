@@ -82,6 +82,8 @@ test.each([
   ["Should I commit?", undefined],
   ["I wasn't sure whether the flag is needed. Commit?", /^Not in the form: “I wasn't sure/],
   ["Next I could:\n\n1. Add caching\n2. Stop\n\nWhat'll it be?", "The form may lack some choices."],
+  ["1. Which port?\n2. The name of the service.", "Not in the form: “The name of the service.”."],
+  ["I can patch it here or fix it upstream. Which would you like?", "The form may lack some choices."],
   ["All tests pass.", "No question was found."],
   ["A queue would do, and so would cron. Which do you prefer?", "The form may lack some choices."],
   ["I kept the cache (is it still needed?) for now. Commit?", /^Not in the form: “I kept the cache/],

@@ -1,5 +1,7 @@
 // The choices of a question: from a list or from its own words, and the one that the message recommends.
 import { readGuess } from "../../../core/call/guess.ts";
+import { LETTER, placeOf } from "./lines.ts";
+import { isMark, recommendationIn } from "./marks.ts";
 import { flatten, type Item } from "./outline.ts";
 import { core, hasAlternatives, isYesOrNo, unbold } from "./sentence.ts";
 
@@ -9,14 +11,9 @@ export interface Choice {
   recommended?: boolean;
 }
 
-const PRAISE = "(?:my )?(?:recommend(?:ed|ation)|default|pick|suggested|preferred)";
-const RECOMMENDED = new RegExp(
-  String.raw`[*_]{0,2}[([]${PRAISE}[)\]][*_]{0,2}|(?:←|<-+|⬅\ufe0f?|[⭐✅👈★]| [—–-]) ?[*_]{0,2}${PRAISE}[*_]{0,2}\.?$|[⭐👈★]|[*_]{1,2}recommended[.:]?[*_]{1,2}`,
-  "iu",
-);
 /** How a question about alternatives starts, and how each further alternative may. */
 const OPENER =
-  /^(?:(?:or|alternatively|otherwise),? )?(?:(?:do you |would you )?(?:want|like|prefer) (?:me|us) to|(?:do|would) you (?:rather (?:I |we )?|prefer (?:to |that I )?|want (?:to )?|like (?:to )?)|(?:should|shall) (?:I|we|it|this|they|the \w+)\b(?: be\b)?|is (?:it|this|that)\b|(?:did|do) you mean\b)? */i;
+  /^(?:(?:or|alternatively|otherwise),? )?(?:(?:do you |would you )?(?:want|like|prefer|ready for) (?:me|us) to|(?:do|would) you (?:rather (?:I |we )?|prefer (?:to |that I )?|want (?:to )?|like (?:to )?)|(?:should|shall) (?:I|we|it|this|they|the \w+)\b(?: be\b)?|is (?:it|this|that)\b|(?:did|do) you mean\b)? */i;
 const BEFORE_NAMES = /^.*\b(?:use|prefer|want|like|be|with|in|on|at|to|as|for|from|target|support|pick|choose) /i;
 /** What may stand before a comma without being the first of a series: "Which day works," and "For the tests,". */
 const LEAD = /^(?!\w+ about )(?:wh\w+|how|thoughts|(?:for|about|regarding) \S+ \S+)\b[^,]*, /i;
@@ -26,15 +23,16 @@ const SHORT = 3;
 
 export function choiceOf({ line, inside }: Item): Choice {
   const nested = flatten(inside).map(({ text }) => text);
-  const unmarked = line.text.replace(RECOMMENDED, (mark) => (mark.split("**").length === 2 ? "**" : ""));
+  const { unmarked, why } = recommendationIn(line.text);
   const bare = unmarked.replace(/ \*\*(?=\s|:|$)/, "**").trim();
   const [, label = bare, rest = ""] =
     /^\*\*(.+?):?\*\*[\s:.,—–-]*(.*)$/.exec(bare) ?? /^(.{1,80}?)(?: +[—–-] +|—|: +|：)(.*)$/.exec(bare) ?? [];
-  const description = [rest, ...nested].filter(Boolean).join("\n");
+  const isMarked = unmarked !== line.text || line.isTicked || nested.some(isMark);
+  const description = [rest, why, ...nested].filter(Boolean).join("\n");
   return {
     label: label.trim().replace(/(?<!\.\.)[.,;?]$|,? or$/, "") || line.text,
     ...(description && { description }),
-    ...((unmarked !== line.text || line.isTicked) && { recommended: true }),
+    ...(isMarked && { recommended: true }),
   };
 }
 
@@ -86,20 +84,21 @@ function alternativesIn(question: string): string[] {
 /** The choices that a question names by itself: "A, B or C?", two clauses around an "or", or a plain yes or no. */
 export function choicesIn(sentence: string): Choice[] {
   if (sentence.length > LONGEST_QUESTION) return [];
-  const named = alternativesIn(core(sentence)).map((label) => label.trim());
+  const named = alternativesIn(core(sentence.replace(/ ?[—–;] ?or | - or /g, ", or "))).map((label) => label.trim());
   if (named.length > 1 && named.every(Boolean)) return named.map((label) => ({ label }));
   return isYesOrNo(sentence) ? [{ label: "Yes" }, { label: "No" }] : [];
 }
 
+const PLACE = new RegExp(
+  String.raw`^(?:going with |starting with )?(?:(?:[Oo]ption|[Aa]pproach|[Pp]lan) \(?([a-hA-H1-9])\)?|\(?(${LETTER}|[A-H1-9])\)|#(\d)|([①-⑨B-H]|A(?! \w+ )|A(?= (?:given|because|since|as|for|here|if)\b)|[a-h1-9](?=[.,:]| [—–-]|$)))(?![\w+#])`,
+);
+
 /** The place that a text starts by giving, as "(b)", "Option B", "B" and "#2" do, and what follows it. */
 export function placeIn(text: string): { place: number; rest: string } | undefined {
-  const match =
-    /^(?:going with |starting with )?(?:(?:[Oo]ption|[Aa]pproach|[Pp]lan) \(?([a-hA-H1-9])\)?|\(?([a-hA-H1-9])\)|#(\d)|([B-H]|A(?! \w+ )|A(?= (?:given|because|since|as|for|here|if)\b)|[a-h1-9](?=[.,:]| [—–-]|$)))(?![\w+#])/.exec(
-      unbold(text),
-    );
+  const match = PLACE.exec(unbold(text));
   const mark = match?.slice(1).find(Boolean);
   if (!match || !mark) return undefined;
-  return { place: Number(mark) || mark.toLowerCase().charCodeAt(0) - 96, rest: unbold(text).slice(match[0].length) };
+  return { place: placeOf(mark), rest: unbold(text).slice(match[0].length) };
 }
 
 /** Advice as a call's `guess`, if it names one of the choices. A place counts only among those that were listed. */

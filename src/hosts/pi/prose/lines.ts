@@ -1,6 +1,7 @@
 // An assistant message as lines of prose, each with its depth and its marker. Code is left out.
 import { type Block, LONGEST_PIECE, type Table } from "../../../core/document/blocks.ts";
 import { readMarkdown } from "../../../core/document/markdown.ts";
+import { recommendationIn } from "./marks.ts";
 import { sentencesOf } from "./sentence.ts";
 
 export interface Marker {
@@ -24,21 +25,34 @@ export interface Line {
 
 const PICTOGRAM = String.raw`(?:\p{Extended_Pictographic}\ufe0f? *)?`;
 const STOP = String.raw`(?:\*\*)? *(?:[:.)：—–-](?:\*\*)?(?: +|$|(?=\P{ASCII}))| |$)`;
+const ROMAN = ["i", "ii", "iii", "iv", "v", "vi", "vii", "viii"];
+/** What counts choices, other than a number. */
+export const LETTER = `(?:[a-h]|${ROMAN.toReversed().join("|")})`;
 const MARKERS: [Marker["kind"], RegExp][] = (
   [
-    ["question", String.raw`(?:q|question |decision )#?(\d\d?)(?: ?(?:of|/) ?\d+)?${STOP}`],
+    [
+      "question",
+      String.raw`[[(【]?(?:q|question|decision|问题|問題|質問|질문) ?#?(\d\d?)(?: ?(?:of|/) ?\d+)?[\]】]?${STOP}`,
+    ],
     ["choice", String.raw`(?:option|approach|plan|choice|alternative|path|方案|案) ?([a-h]|\d)${STOP}`],
-    ["choice", String.raw`(?:[([]?([a-h])[)\]]|([a-h])(?:[.:]| [—–-]|(?=\*\*))|[([](\d)[)\]])(?:\*\*)? +(?:[—–-] )?`],
-    ["number", String.raw`(\d\d?)(?:[.)](?:\*\*)? +|\ufe0f?\u20e3 *|[、．])`],
+    [
+      "choice",
+      String.raw`(?:[([]?\d{0,2}(${LETTER})[)\]]|\d{0,2}(${LETTER})\.|([a-h])(?::| [—–-]|(?=\*\*))|[([](\d)[)\]])(?:\*\*)? +(?:[—–-] )?`,
+    ],
+    ["number", String.raw`(\d\d?)(?:[.)](?:\*\*)? +|\ufe0f?\u20e3 *|[、．])|([①-⑨]) *`],
   ] as const
-).map(([kind, source]) => [kind, new RegExp(String.raw`^${PICTOGRAM}(?<bold>\*\*)?${source}`, "iu")]);
-const LETTER_IN_LINE = /(?<=^|[\s:])(?:\*\*)?(?:\(([a-h1-8])\)|([a-h])\))(?:\*\*)? /gi;
+).map(([kind, source]) => [kind, new RegExp(String.raw`^${PICTOGRAM}(?<bold>\*\*)?(?:${source})`, "iu")]);
+const LETTER_IN_LINE = new RegExp(String.raw`(?<=^|[\s:])(?:\*\*)?(?:\((${LETTER}|[1-8])\)|([a-h])\))(?:\*\*)? `, "gi");
 const OPTIONS_LINE = /^(?:\*\*)?(?:options|choices)(?::\*\*|\*\*:|:) (.{1,500}?)\.?$/i;
 /** The head of a table that has an option in each column. */
 const COMPARES_COLUMNS = /^(?:|aspect|criteri(?:a|on)|factor|dimension)$/i;
+/** Among lettered rows, one that starts so stands for an own answer, which the form has anyway. */
+const OWN_ANSWER = /^\W*(?:short|custom|other|free[ -]?(?:form|text)|your own)(?: answer)?\W*$/i;
 
-function placeOf(mark: string): number {
-  return Number(mark) || mark.toLowerCase().charCodeAt(0) - 96;
+export function placeOf(mark: string): number {
+  return (
+    Number(mark.normalize("NFKC")) || ROMAN.indexOf(mark.toLowerCase()) + 1 || mark.toLowerCase().charCodeAt(0) - 96
+  );
 }
 
 /** Reads the markers that Markdown does not know. One of them counts before a bullet in front of it. */
@@ -79,7 +93,7 @@ function withChoicesApart(line: Line): Line[] {
   const indent = line.indent + (lead && own.marker ? 1 : 0);
   const choices = [...parts, isOneQuestion ? end.slice(0, -1) : end].map(
     (part, at): Line => ({
-      text: part.replace(/[,;]?(?: (?:or|and))?$/, ""),
+      text: part.replace(/[,;]?(?: (?:or|and|[/|·]))?$/, ""),
       indent,
       marker: { kind: "choice", place: at + 1, style: "inline" },
     }),
@@ -104,16 +118,21 @@ function tableLines({ rows, indent }: Table & Block): Line[] {
   const [top = []] = cells;
   if (COMPARES_COLUMNS.test(top[0] ?? "")) cells = top.map((_, column) => cells.map((row) => row[column] ?? ""));
   const [head = [], ...body] = cells;
-  const markOf = (row: string[]): string | undefined => /^\W*(?:option )?([a-h]|\d\d?)\W*$/i.exec(row[0] ?? "")?.[1];
-  // Where rows are lettered, one without a letter stands for an own answer, which the form has anyway.
-  const lettered = body.filter(markOf);
-  const from = lettered.length > 1 ? 1 : 0;
-  const kept = from ? body.filter((row) => markOf(row) || row.join("").includes("?")) : body;
-  return kept.flatMap((row): Line[] => {
+  const markOf = ([cell = ""]: string[]): string | undefined =>
+    /^\W*(?:option )?([a-h]|\d\d?)\W*$/i.exec(recommendationIn(cell).unmarked)?.[1];
+  const isLettered = body.filter(markOf).length > 1;
+  return body.flatMap((row): Line[] => {
+    const [first = ""] = row;
+    if (isLettered && OWN_ANSWER.test(first) && !row.join("").includes("?")) return [];
+    const from = isLettered && (markOf(row) || !/\p{L}/u.test(first)) ? 1 : 0;
     const facts = row.flatMap((cell, column) => (column > from && cell ? [`${head[column]}: ${cell}`] : []));
     const kind = from && /\D/.test(markOf(row) ?? "") ? "choice" : "row";
     const { text } = withMarker({ text: row[from] ?? "", indent });
-    return [{ text, indent, marker: { kind, style: "row" } }, ...facts.map((text) => ({ text, indent: indent + 1 }))];
+    const isTicked = recommendationIn(first).unmarked !== first;
+    return [
+      { text, indent, marker: { kind, style: "row" }, isTicked },
+      ...facts.map((text) => ({ text, indent: indent + 1 })),
+    ];
   });
 }
 

@@ -34,10 +34,13 @@ function endsSection(line: Line, item: Line): boolean {
 /** Where the list goes on, or -1. Between bullets all is indented; between counted items anything may stand. */
 function nextItem(lines: Line[], at: number): number {
   const item = lines[at] as Line;
-  const { style, place } = item.marker as Marker;
+  const { kind, style, place } = item.marker as Marker;
   for (let next = at + 1; next < Math.min(lines.length, at + FURTHEST); next++) {
     const line = lines[next] as Line;
     if (line.indent > item.indent) continue;
+    // Questions go on from any higher number, however it is written.
+    const isLater = kind === "question" && line.marker?.kind === kind && (line.marker.place ?? 0) > (place ?? 0);
+    if (line.indent === item.indent && isLater) return next;
     if (line.indent === item.indent && line.marker?.style === style) {
       if (place === undefined || line.marker.place === place + 1) return next;
       // Markdown lets every item be "1.".
@@ -57,7 +60,9 @@ function nextItem(lines: Line[], at: number): number {
 function endOfLast(lines: Line[], at: number, first: Line[]): number {
   const item = lines[at] as Line;
   const runsOn = first.slice(1).some(({ indent }) => indent <= item.indent);
-  const isQuestion = item.marker?.kind === "question" || (item.marker?.kind !== "choice" && first.some(asks));
+  // A lettered item is a choice, unless it heads a list of questions.
+  const own = item.marker?.kind === "choice" ? first.slice(1).filter(({ marker }) => marker) : first;
+  const isQuestion = item.marker?.kind === "question" || own.some(asks);
   let end = at + 1;
   for (let line = lines[end]; line; line = lines[++end]) {
     if (line.indent > item.indent) continue;

@@ -3,7 +3,7 @@
 import { MAX_QUESTIONS } from "../../../core/limits.ts";
 import { clean } from "../../../core/text.ts";
 import { alternativeIn, type Choice, choiceOf, choicesIn, guessFrom, placeIn } from "./choices.ts";
-import { type Line, proseLines } from "./lines.ts";
+import { type Line, placeOf, proseLines } from "./lines.ts";
 import { flatten, type Item, isList, type List, type Node, outline } from "./outline.ts";
 import * as says from "./sentence.ts";
 
@@ -37,6 +37,7 @@ const LONGEST = 50_000;
 /** So many lines may stand between a question and its choices. */
 const REACH = 3;
 const TITLE = /^\*\*([^*?]{1,60}?)[:.]?\*\*(?:$|[\s:—–-])|^([^:?*`.]{1,40}):(?: |$)/;
+const KEYED_PICK = /(?<=^|[,;] |and |\d[a-h] )Q?(\d\d?)(?:: |[-=])?([a-h])(?=[.,;]|$| (?:and |Q?\d))/gi;
 
 function asksOf(nodes: Node[]): string[] {
   return flatten(nodes).flatMap(({ text }) => says.asksIn(text).filter(says.isQuestion));
@@ -92,6 +93,8 @@ function joins(last: Ask, sentence: string): boolean {
 class Reader {
   readonly leftOut: string[] = [];
   hasDoubt = false;
+  /** The question under each number, if it is the only one. */
+  readonly #numbered = new Map<number, Found | undefined>();
 
   /** The questions of a run of nodes. With `isTopic`, its first line names one, whether or not anything in it asks. */
   read(nodes: Node[], isTopic = false): Found[] {
@@ -120,6 +123,9 @@ class Reader {
         at,
         asking.flatMap((item) => this.#readTopic(item)),
       );
+      // Where half of a list asks, the rest may want answers too.
+      if (asking.length * 2 >= node.items.length)
+        this.leftOut.push(...node.items.filter((item) => !asking.includes(item)).map(({ line }) => line.text));
       const lead = nodes[at - 1];
       const isOffer = lead !== undefined && !isList(lead) && says.offersChoices(lead.text);
       this.hasDoubt ||= node.kind === "choice" || (isOffer && kept.some(({ options }) => options.length === 0));
@@ -149,11 +155,23 @@ class Reader {
     const [, bold, plain] = TITLE.exec(line.text) ?? [];
     const isBare = says.asksIn(line.text).length === 0 && line.text.length <= 40;
     const header = bold ?? plain ?? (isBare ? says.unbold(line.text) : undefined);
-    return this.read([line, ...inside], line.text !== "").map((found) => {
+    const questions = this.read([line, ...inside], line.text !== "").map((found) => {
       if (!header || found.header) return found;
       const isTitled = says.unbold(found.question).startsWith(header);
       return { ...found, header, question: isTitled ? found.question : `${header}: ${found.question}` };
     });
+    const place = line.marker?.place;
+    if (place)
+      this.#numbered.set(place, questions.length === 1 && !this.#numbered.has(place) ? questions[0] : undefined);
+    return questions;
+  }
+
+  /** Advice for several questions at once: "I would go with 1b, 2a". */
+  giveKeyedAdvice({ text }: Line): void {
+    for (const [, number, letter = ""] of says.adviceIn(text)?.advice.matchAll(KEYED_PICK) ?? []) {
+      const found = this.#numbered.get(Number(number));
+      if (found) found.guess ??= found.options[placeOf(letter) - 1]?.label;
+    }
   }
 
   /** Gives lists to questions, first those below one. Returns the questions, less those that only call for answers. */
@@ -239,7 +257,8 @@ class Reader {
   }
 
   #finish({ at: _at, list: _list, ...found }: Ask): Found {
-    this.hasDoubt ||= found.options.length === 0 && / or |\b(?:which (?:one|of|option)|prefer)\b/i.test(found.question);
+    this.hasDoubt ||=
+      found.options.length === 0 && / or |\b(?:which (?:one|of|option|would|do)|prefer)\b/i.test(found.question);
     return found;
   }
 }
@@ -262,6 +281,7 @@ export function parseProse(message: string): Reading {
   const lines = all.slice(unread);
   const reader = new Reader();
   const found = reader.read(outline(lines));
+  for (const line of lines) reader.giveKeyedAdvice(line);
   const questions = found.slice(0, MAX_QUESTIONS);
   const leftOut = [
     ...all

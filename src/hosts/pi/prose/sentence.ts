@@ -1,7 +1,9 @@
 // What kind of thing one sentence says. The words are English, but for a few that point at a list.
 
 const KEPT_WHOLE = /`[^`\n]{0,500}`|\b(?:e\.g|i\.e|vs|etc)\.|\([^()]{0,200}\)|"[^"]{0,200}"|“[^”]{0,200}”/g;
-const BETWEEN_SENTENCES = /(?<=[.?!؟](?:\*\*?|_)?)\s+|(?<=[。？！](?:\*\*)?)(?!\*)/g;
+/** Advice that an arrow leads to is a sentence of its own, also without a stop before it. */
+const BETWEEN_SENTENCES =
+  /(?<=[.?!؟](?:\*\*?|_)?)\s+|(?<=[。？！](?:\*\*)?)(?!\*)| (?=(?:→|➡\ufe0f?) \(?[a-hA-H]\)?\.?$)/g;
 const QUESTION = /[?？؟]!?[*_]{0,2}\)?(?: ?[*_]?\([^()]*\)[*_]?)?(?:[\p{Extended_Pictographic} ]|\ufe0f)*$/u;
 const REQUEST =
   /^(?:(?:please |just )?(?:let me know|tell me|pick|choose|confirm)|please (?:select|paste|share|provide|send|specify|clarify|describe)|I(?:['’]ll)? need (?:to know|you to (?:confirm|choose|pick|decide|tell)))\b/i;
@@ -24,7 +26,7 @@ const POINTER =
 const ANY_CHOICE =
   /^(?:of|one|option|approach|way|direction|path|route|number|fix|plan|would|do|doe|should|shall|you|to|i|sound|work|fit)$/i;
 const ADVICE =
-  /^(?:➡\ufe0f?|👉|(?:\p{Extended_Pictographic}\ufe0f? )?(?:my )?(?:recommend(?:ed|ation)|suggest(?:ed|ion)|default|pick|vote)(?: answer| option)?(?::| is| would be))|\bI(?:['’]d| would|['’]m)? (?:strongly |personally |probably )?(?:recommend|suggest|lean(?:ing)?(?: towards?)?|go (?:with|for)|pick|choose|start with|default to)\b/iu;
+  /^(?:➡\ufe0f?|👉|→(?= \(?[a-h](?:[).,]|$))|(?:\p{Extended_Pictographic}\ufe0f? )?(?:my )?(?:recommend(?:ed|ation)|suggest(?:ed|ion)|default|pick|vote)(?: answer| option)?(?::| is| would be))|\bI(?:['’]d| would|['’]m)? (?:strongly |personally |probably )?(?:recommend|suggest|lean(?:ing)?(?: towards?)?|go (?:with|for)|pick|choose|start with|default to)\b/iu;
 
 export function unbold(text: string): string {
   return text.replaceAll("**", "");
