@@ -13,17 +13,17 @@ interface Rule {
 }
 
 const SURFACE = ["core/", "store/requests.ts"];
-const HOST = ["core/", "store/", "disk/", "inbox/", "secrets/", "ui/", "hosts/shared/"];
+const HOST = ["core/", "store/", "system/", "inbox/", "secrets/", "ui/", "hosts/shared/"];
 const ANY = /^/;
 const NOT_PI = /^(?!@earendil-works\/)/;
 
 /** The first match counts. A file that none matches is outside the layout. */
 const RULES: Rule[] = [
   // `core/` also runs in the page, and `store/` in any host, so neither leans on Node or Pi.
-  { folder: /^core\//, sources: [], packages: /^(valibot|marked)$/ },
+  { folder: /^core\//, sources: [], packages: /^valibot$/ },
   { folder: /^store\//, sources: ["core/"], packages: /^valibot$/ },
-  { folder: /^disk\//, sources: ["core/"], packages: NOT_PI },
-  { folder: /^(inbox|secrets)\//, sources: ["core/", "store/", "disk/"], packages: NOT_PI },
+  { folder: /^system\//, sources: ["core/"], packages: NOT_PI },
+  { folder: /^(inbox|secrets)\//, sources: ["core/", "store/", "system/"], packages: NOT_PI },
   { folder: /^ui\/web\/page\//, sources: [...SURFACE, "ui/web/protocol.ts"], packages: /^(?!node:|@earendil-works\/)/ },
   { folder: /^ui\/web\/server\//, sources: [...SURFACE, "ui/web/protocol.ts"], packages: NOT_PI },
   { folder: /^ui\/web\/protocol\.ts$/, sources: SURFACE, packages: /^valibot$/ },

@@ -2,8 +2,8 @@
 
 import { appendFileSync, readFileSync, statSync, truncateSync } from "node:fs";
 import { attempt } from "../core/attempt.ts";
-import { hasCode, PRIVATE_FILE } from "../disk/files.ts";
 import type { Journal } from "../store/journal.ts";
+import { hasCode, PRIVATE_FILE } from "../system/files.ts";
 
 function sizeOf(path: string): number {
   return statSync(path, { throwIfNoEntry: false })?.size ?? 0;

@@ -17,7 +17,7 @@ import { fitsForm } from "../core/draft.ts";
 import { isObject } from "../core/json.ts";
 import { brief, errorText } from "../core/text.ts";
 import type { Form } from "../core/types.ts";
-import { createFile, hasCode, makePrivateFolder, PRIVATE_FOLDER, replaceFile } from "../disk/files.ts";
+import { createFile, hasCode, makePrivateFolder, PRIVATE_FOLDER, replaceFile } from "../system/files.ts";
 import { type Content, INBOX_FORMAT, type Kind, SCHEMAS } from "./format.ts";
 
 const MAX_FILE_BYTES = 32 * 1024 * 1024;

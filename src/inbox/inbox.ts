@@ -5,10 +5,11 @@ import { Listeners } from "../core/listeners.ts";
 import type { Draft, Submitted } from "../core/types.ts";
 import { WORDS } from "../core/words.ts";
 import type { Change, RequestState, Requests, Submission } from "../store/requests.ts";
+import { isRunning } from "../system/process.ts";
+import { type Parent, takeAssumptions } from "./assumptions.ts";
 import { Folder } from "./folder.ts";
 import { type Asker, idOf, type Kind, newToken } from "./format.ts";
 import { canComeBack, type Listing, type Reading, readListing } from "./listing.ts";
-import { isRunning } from "./process.ts";
 import { sendReply, tooLate } from "./reply.ts";
 import { SharedDraft } from "./shared-draft.ts";
 import { sweep } from "./sweep.ts";
@@ -19,6 +20,8 @@ interface InboxOptions {
   warn(message: string): void;
   /** A session whose requests are left out. */
   except?: string;
+  /** Gets what its subagents assumed. */
+  parent?: Parent;
 }
 
 /** How many ended requests a viewer remembers, so that a surface can say how they ended. */
@@ -53,6 +56,7 @@ function changeOf(before: Listing | undefined, after: Listing): Change | undefin
 export class Inbox implements Requests {
   readonly #folder: Folder;
   readonly #except?: string;
+  readonly #parent?: Parent;
   /** By the inbox's id, which is also each item's `request.id`. */
   readonly #listings = new Map<string, Listing>();
   readonly #drafts = new Map<string, SharedDraft>();
@@ -65,9 +69,10 @@ export class Inbox implements Requests {
   #isLoading = false;
   #unwatch?: () => void;
 
-  constructor({ data, warn, except }: InboxOptions) {
+  constructor({ data, warn, except, parent }: InboxOptions) {
     this.#folder = new Folder(data, warn);
     this.#except = except;
+    this.#parent = parent;
   }
 
   /** Follows the folder until `close`. Without this, the inbox is as it was at the first look or the last `refresh`. */
@@ -159,7 +164,7 @@ export class Inbox implements Requests {
     this.#drafts.get(id)?.flush();
     this.#replying.add(id);
     const reply = { token: newToken(), to: listing.entry.request.id, intent, via, draft };
-    const submitted = await sendReply(this.#folder, stem, reply, look);
+    const submitted = await sendReply(this.#folder, listing, reply, look);
     this.#replying.delete(id);
     this.#read(stem);
     return submitted;
@@ -183,11 +188,13 @@ export class Inbox implements Requests {
     for (const [stem, kinds] of stems) this.#read(stem, { isRunning: running, kinds });
     this.#isLoading = false;
     this.#emit({ type: "restored" });
+    for (const [stem, kinds] of stems) if (kinds.has("assumed")) this.#onFile(stem, "assumed");
   }
 
   #onFile(stem: string, kind: Kind): void {
     if (kind === "draft") this.#pullDraft(idOf(stem));
     else if (kind !== "assumed") this.#read(stem);
+    else if (this.#parent) takeAssumptions(this.#folder, stem, this.#parent);
   }
 
   #read(stem: string, known?: Pick<Reading, "isRunning" | "kinds">): Listing | undefined {

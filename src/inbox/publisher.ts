@@ -5,12 +5,12 @@ import { clean } from "../core/text.ts";
 import type { Change } from "../store/requests.ts";
 import { freshState } from "../store/requests.ts";
 import type { Store } from "../store/store.ts";
+import { tryLock } from "../system/lock.ts";
+import { isRunning, thisProcess } from "../system/process.ts";
 import { Folder, RECOVERY_MS } from "./folder.ts";
 import { type Asker, type InboxEntry, type Kind, newToken } from "./format.ts";
 import { groupOf } from "./group.ts";
-import { tryLock } from "./lock.ts";
 import { type Owner, Posting } from "./posting.ts";
-import { isRunning, thisProcess } from "./process.ts";
 import { Ringer } from "./ring/ringer.ts";
 import { ACKNOWLEDGEMENT_MS, sweep } from "./sweep.ts";
 

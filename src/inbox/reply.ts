@@ -37,9 +37,14 @@ function place(folder: Folder, stem: string, reply: Reply, form: Form): boolean 
 }
 
 /** `look` reads the request's files again. */
-export async function sendReply(folder: Folder, stem: string, reply: Reply, look: () => Listing): Promise<Submitted> {
+export async function sendReply(
+  folder: Folder,
+  { stem, item }: Listing,
+  reply: Reply,
+  look: () => Listing,
+): Promise<Submitted> {
   try {
-    if (!place(folder, stem, reply, look().item.request)) {
+    if (!place(folder, stem, reply, item.request)) {
       const listing = look();
       return listing.item.outcome
         ? tooLate(listing.item)

@@ -7,8 +7,8 @@ import { chmod, readdir, readFile, rm, writeFile } from "node:fs/promises";
 import { basename, join, resolve } from "node:path";
 import { exceeds, MAX_ANSWER_BYTES } from "../core/limits.ts";
 import { errorText } from "../core/text.ts";
-import { makePrivateFolder, PRIVATE_FILE, PRIVATE_FOLDER } from "../disk/files.ts";
 import type { SecretFiles } from "../store/secrets.ts";
+import { makePrivateFolder, PRIVATE_FILE, PRIVATE_FOLDER } from "../system/files.ts";
 
 const LIFETIME_MS = 24 * 60 * 60 * 1000;
 const NAME = /^[0-9a-f]{12}$/;

@@ -18,12 +18,11 @@ import { withAnswer } from "../../src/core/draft.ts";
 import { resultOf } from "../../src/core/result.ts";
 import { DEFAULTS } from "../../src/core/settings.ts";
 import { openFileSession } from "../../src/hosts/shared/file-session.ts";
-import { takeAssumptions } from "../../src/inbox/assumptions.ts";
 import { Folder } from "../../src/inbox/folder.ts";
 import { Inbox } from "../../src/inbox/inbox.ts";
-import { thisProcess } from "../../src/inbox/process.ts";
 import { pageAddress } from "../../src/inbox/ring/address.ts";
 import { askAndWait } from "../../src/store/asking.ts";
+import { thisProcess } from "../../src/system/process.ts";
 import { BIN, DATABASE, machine, pick, until } from "../support/inbox.ts";
 import { formOf } from "../support/store.ts";
 
@@ -57,6 +56,7 @@ const change = (path, fields) => writeFileSync(path, JSON.stringify({ ...JSON.pa
 const edit = (path, from, to) => writeFileSync(path, readFileSync(path, "utf8").replace(from, to));
 const torn = (path) => truncateSync(path, 40);
 const unfit = (path) => edit(path, '"tab":0', '"tab":9');
+const lookAsParent = ({ data, warn }, take) => new Inbox({ data, warn, parent: { name: "parent", take } }).unfinished();
 const results = (store) => store.outbox().map(({ request, draft, outcome }) => resultOf(request, draft, outcome));
 const QUEUED = { status: "answered", answers: [{ question: "Deploy now?", selected: ["No"], note: "after lunch" }] };
 
@@ -73,7 +73,7 @@ describe("format 1", () => {
     expect(results(store)).toEqual([QUEUED]);
     expect(store.open()).toMatchObject([{ draft }]);
     const assumed = [];
-    takeAssumptions(box.data, "parent", (each) => assumed.push(each), box.warn)();
+    lookAsParent(box, (each) => assumed.push(each));
     expect(assumed).toMatchObject([{ request: { questions: [{ question: "Which database?" }] } }]);
     expect(pageAddress(box.data, "abc")).toBe("http://127.0.0.1:4848/#request=abc");
     expect(box.warnings).toEqual([]);
@@ -132,10 +132,9 @@ describe("a file that cannot be used is passed over with one message", () => {
     ["done", unfit, /\.done: it does not fit its questions/],
     ["assumed", torn, /\.assumed: it is damaged/],
   ])("a spoilt .%s file", (kind, spoil, message) => {
-    const { box, look } = stored();
+    const { box } = stored();
     spoil(pathOf(box, kind));
-    expect(look().unfinished()).toHaveLength(2);
-    takeAssumptions(box.data, "parent", () => {}, box.warn)();
+    expect(lookAsParent(box, () => {})).toHaveLength(2);
     expect(box.warnings).toEqual([expect.stringMatching(message)]);
   });
 
@@ -239,7 +238,7 @@ test("a process that got a dead asker's id is not taken for it", async () => {
 
 test("a session that is open in two processes has one owner, and the other takes over after a kill -9", async () => {
   const { box, look, resume } = stored();
-  const module = join(import.meta.dirname, "../../src/inbox/process.ts");
+  const module = join(import.meta.dirname, "../../src/system/process.ts");
   const code = `console.log(require(${JSON.stringify(module)}).thisProcess()); process.stdin.resume();`;
   const other = spawn(process.execPath, ["-e", code]);
   onTestFinished(() => other.kill());

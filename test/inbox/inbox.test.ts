@@ -1,7 +1,8 @@
 import { readdirSync, rmSync } from "node:fs";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { withAnswer } from "../../src/core/draft.ts";
-import { reportAssumptions, takeAssumptions } from "../../src/inbox/assumptions.ts";
+import { reportAssumptions } from "../../src/inbox/assumptions.ts";
+import { Inbox } from "../../src/inbox/inbox.ts";
 import { askAndWait } from "../../src/store/asking.ts";
 import { DATABASE, machine, pick, picking, until } from "../support/inbox.ts";
 import { formOf } from "../support/store.ts";
@@ -202,7 +203,13 @@ test("a subagent's assumptions reach its own parent, once", async () => {
   const taken = [];
   reportAssumptions(box.data, "parent", report);
   reportAssumptions(box.data, "another", report);
-  box.running.push({ close: takeAssumptions(box.data, "parent", (each) => taken.push(each), box.warn) });
+  const inbox = new Inbox({
+    data: box.data,
+    warn: box.warn,
+    parent: { name: "parent", take: (each) => taken.push(each) },
+  });
+  box.running.push(inbox);
+  inbox.watch();
   reportAssumptions(box.data, "parent", report);
   await until(() => box.files("assumed").length === 1);
   expect(taken).toEqual([report, report]);

@@ -39,9 +39,10 @@ describe("/ask", () => {
   });
 
   test.each([
-    ["exit 3", "ended with code 3"],
+    ["echo no key >&2; exit 3", "exited with status 3: no key"],
+    ["yes", "printed over 2 MB"],
     ["echo nonsense", "gave no form"],
-    ["sleep 600", "over 8 seconds"],
+    ["sleep 600", "within 8 seconds"],
   ])("goes on to the parser when the command is `%s`", async (command, cause) => {
     const { terminal } = await asked({ env: { PI_ASK_USER_CLEANUP_COMMAND: command } });
     expect(await terminal.panel("→ 1. Redis")).toContain(cause);

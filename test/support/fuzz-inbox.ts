@@ -6,7 +6,6 @@ import { join } from "node:path";
 import * as fc from "fast-check";
 import { emptyDraft } from "../../src/core/draft.ts";
 import { DEFAULTS } from "../../src/core/settings.ts";
-import { takeAssumptions } from "../../src/inbox/assumptions.ts";
 import { INBOX_FORMAT, SCHEMAS } from "../../src/inbox/format.ts";
 import { groupOf } from "../../src/inbox/group.ts";
 import { Inbox } from "../../src/inbox/inbox.ts";
@@ -81,17 +80,15 @@ export async function checkInboxFile({ kind, text }) {
     writeFileSync(journal, "");
     write(pathOf("open", `${groupOf("two")}other`), valid(NEIGHBOUR));
     if (kind !== "open") write(pathOf("open"), valid(VALID.open));
-    const inbox = new Inbox({ data, warn });
+    const assumed = [];
+    const take = ({ request }) => assumed.push({ request, draft: emptyDraft(request) });
+    const inbox = new Inbox({ data, warn, parent: { name: asker.session, take } });
     inbox.refresh();
     write(pathOf(kind), text);
     if (kind === "done" || kind === "taken") rmSync(pathOf("open"));
     inbox.refresh();
     inbox.refresh();
-    const items = [inbox.get("mine")];
-    if (kind === "assumed") {
-      const take = ({ request }) => items.push({ request, draft: emptyDraft(request) });
-      takeAssumptions(data, asker.session, take, warn)();
-    }
+    const items = [inbox.get("mine"), ...assumed];
     const isRead = kind === "assumed" ? items.length > 1 : IS_READ[kind](items[0]);
     // An entry whose session file is not there has ended, and goes without a word.
     const isGone = kind === "open" && !text.includes('"file":"JOURNAL"') && warnings.length === 0;

@@ -1,8 +1,8 @@
 // Which journal a call belongs to. No client is handed an answer to a question that it did not ask.
 import type { Form } from "../../core/types.ts";
-import { processName } from "../../inbox/process.ts";
 import { findSame } from "../../store/earlier.ts";
 import type { RequestState } from "../../store/requests.ts";
+import { processName } from "../../system/process.ts";
 import {
   type FileSession,
   type FileSessionOptions,

@@ -9,7 +9,7 @@ export const JOURNAL_TYPE = "ask-anywhere";
 export const MESSAGE_TYPE = "ask-anywhere-result";
 
 /** The request that an entry of ours names, before the entry is checked. */
-export function requestIdOf({ id, request }: JsonObject): unknown {
+export function namedRequestId({ id, request }: JsonObject): unknown {
   return isObject(request) ? request.id : id;
 }
 
@@ -57,7 +57,7 @@ export function readBranch(branch: readonly SessionEntry[]): unknown[] {
   };
   const takeOurs = (data: JsonObject): void => {
     const { op, callId, request } = data;
-    const id = requestIdOf(data);
+    const id = namedRequestId(data);
     const call = callId === undefined ? undefined : callOf(callId);
     call?.requests.push(id);
     if (call?.isAhead) deliverBy(call);

@@ -8,7 +8,7 @@ import type { Form } from "../../core/types.ts";
 import { isForModel } from "../../store/audience.ts";
 import type { Store } from "../../store/store.ts";
 import { withContextFile } from "../shared/context-file.ts";
-import { hasOutcome, JOURNAL_TYPE, requestIdOf } from "./branch.ts";
+import { hasOutcome, JOURNAL_TYPE, namedRequestId } from "./branch.ts";
 import { readCall } from "./on-demand.ts";
 import type { Runtime } from "./runtime.ts";
 
@@ -73,7 +73,7 @@ export function danglingCalls(branch: readonly SessionEntry[]): DanglingCall[] {
       const { message } = entry;
       if (latest.length > 0 || (message.role === "assistant" && message.content.some(isOurCall))) takeMessage(message);
     } else if (entry.type === "custom" && entry.customType === JOURNAL_TYPE && isObject(entry.data))
-      takeOurs(entry.data, requestIdOf(entry.data));
+      takeOurs(entry.data, namedRequestId(entry.data));
   });
   for (const call of latest) call.isLast = true;
   return [...calls];

@@ -5,7 +5,7 @@ import { readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { errorText, plural } from "../../core/text.ts";
 import type { Outcome, Request } from "../../core/types.ts";
-import { makePrivateFolder } from "../../disk/files.ts";
+import { makePrivateFolder } from "../../system/files.ts";
 import { asAttachment } from "./compat.ts";
 import { readAttachment } from "./file/attachment.ts";
 import { FileSurface, PENDING_FILE } from "./file/index.ts";

@@ -2,17 +2,17 @@
 
 import { readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { makePrivateFolder } from "../../disk/files.ts";
 import { fileJournal } from "../../inbox/file-journal.ts";
 import type { Asker } from "../../inbox/format.ts";
 import { groupOf } from "../../inbox/group.ts";
-import { tryLock } from "../../inbox/lock.ts";
 import { Publisher, type PublisherOptions } from "../../inbox/publisher.ts";
 import { secretsIn } from "../../secrets/files.ts";
 import { isForModel } from "../../store/audience.ts";
 import { passedOverText, replay } from "../../store/replay.ts";
 import type { RequestState } from "../../store/requests.ts";
 import { Store } from "../../store/store.ts";
+import { makePrivateFolder } from "../../system/files.ts";
+import { tryLock } from "../../system/lock.ts";
 import { withDraftFiles } from "./draft-files.ts";
 
 export interface FileSessionOptions extends Omit<PublisherOptions, "store" | "asker"> {

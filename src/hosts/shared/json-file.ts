@@ -4,7 +4,7 @@ import { readFileSync, rmSync, statSync } from "node:fs";
 import { mkdir } from "node:fs/promises";
 import { dirname } from "node:path";
 import type { JsonObject } from "../../core/json.ts";
-import { hasCode, replaceEditedFile } from "../../disk/files.ts";
+import { hasCode, replaceEditedFile } from "../../system/files.ts";
 import { editJsonText, type JsonEdit, parseJsonText } from "./json-text.ts";
 
 const MAX_FILE_BYTES = 16 * 1024 * 1024;

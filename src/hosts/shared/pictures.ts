@@ -7,7 +7,7 @@ import { join } from "node:path";
 import { MAX_IMAGE_BYTES, MAX_IMAGES } from "../../core/limits.ts";
 import { clean, errorText } from "../../core/text.ts";
 import type { Answer, Result } from "../../core/types.ts";
-import { makePrivateFolder, PRIVATE_FILE } from "../../disk/files.ts";
+import { makePrivateFolder, PRIVATE_FILE } from "../../system/files.ts";
 import { picturePaths } from "./picture-paths.ts";
 
 /** As Pi and MCP both carry one. `data` is base64. */

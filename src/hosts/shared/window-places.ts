@@ -5,7 +5,7 @@ import { readdirSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
 import * as v from "valibot";
 import { attempt } from "../../core/attempt.ts";
-import { readStored, writeStored } from "../../disk/files.ts";
+import { readStored, writeStored } from "../../system/files.ts";
 import type { Place, Places } from "../../ui/web/server/host.ts";
 
 const LIFETIME_MS = 7 * 24 * 60 * 60 * 1000;

@@ -2,7 +2,7 @@
 
 import { join } from "node:path";
 import * as v from "valibot";
-import { readStored, writeStored } from "../../disk/files.ts";
+import { readStored, writeStored } from "../../system/files.ts";
 
 const FILE = "address.json";
 const AddressSchema = v.object({ v: v.literal(1), url: v.pipe(v.string(), v.url()) });

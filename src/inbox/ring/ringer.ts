@@ -4,7 +4,7 @@ import { projectOf } from "../../core/source.ts";
 import { brief, errorText } from "../../core/text.ts";
 import type { InboxEntry } from "../format.ts";
 import { pageAddress } from "./address.ts";
-import type { RingNotice } from "./notice.ts";
+import { RING_LIMIT_MS, type RingNotice } from "./notice.ts";
 
 /** A rate limit lets some through, so a success does not show that a failure is over. */
 const WARN_EVERY_MS = 60 * 60_000;
@@ -20,7 +20,10 @@ export function channelsOf(data: string, settings: Settings): RingChannel[] {
   const { notifyCommand, "ntfy.url": url, "ntfy.showQuestion": showQuestion } = settings;
   const command: RingChannel = {
     name: "notifyCommand",
-    send: async (notice) => (await import("./command.ts")).runCommand(notifyCommand, notice),
+    async send(notice) {
+      const { runShell } = await import("../../system/shell.ts");
+      await runShell(notifyCommand, `${JSON.stringify(notice)}\n`, { limitMs: RING_LIMIT_MS });
+    },
   };
   const ntfy: RingChannel = {
     name: "ntfy",

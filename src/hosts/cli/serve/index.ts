@@ -1,10 +1,10 @@
 // `serve`: the inbox as a page. It holds nothing of its own, so stopping it loses nothing.
 
 import { errorText } from "../../../core/text.ts";
-import { hasCode } from "../../../disk/files.ts";
 import { Inbox } from "../../../inbox/inbox.ts";
 import { pageAddress, savePageAddress } from "../../../inbox/ring/address.ts";
 import { expireSecrets } from "../../../secrets/files.ts";
+import { hasCode } from "../../../system/files.ts";
 import { type InboxHost, serveInbox } from "../../../ui/web/server/inbox-site.ts";
 import type { Reach } from "../../../ui/web/server/senders.ts";
 import { pageFiles } from "../../shared/page-files.ts";

@@ -5,8 +5,9 @@ import { hash, randomBytes, randomInt } from "node:crypto";
 import { existsSync, readdirSync, rmSync, statSync, unlinkSync, utimesSync } from "node:fs";
 import { join } from "node:path";
 import * as v from "valibot";
+import { attempt } from "../../../core/attempt.ts";
 import { CleanText } from "../../../core/types.ts";
-import { readStored, writeStored } from "../../../disk/files.ts";
+import { readStored, writeStored } from "../../../system/files.ts";
 
 const CODE_MS = 5 * 60 * 1000;
 /** Without I, L, O and U, which are read as others. Twelve of these are 60 bits. */
@@ -30,15 +31,6 @@ export interface Device {
   /** The file's time of change, which can be set without bringing a revoked file back. */
   usedAt: string;
   path: string;
-}
-
-function succeeds(change: () => void): boolean {
-  try {
-    change();
-    return true;
-  } catch {
-    return false;
-  }
 }
 
 function readDevice(path: string): Device | undefined {
@@ -78,7 +70,14 @@ export class Pairing {
   claim(typed: string): boolean {
     const path = this.#pathOf("codes", foldCode(typed));
     const code = readStored(CodeSchema, path);
-    return code !== undefined && succeeds(() => unlinkSync(path)) && Date.now() <= code.expiresAt;
+    if (!code) return false;
+    return (
+      attempt(() => {
+        // Of two browsers that come at once, only one removes the file.
+        unlinkSync(path);
+        return Date.now() <= code.expiresAt;
+      }) ?? false
+    );
   }
 
   addDevice(userAgent: string): { name: string; token: string } {
@@ -96,7 +95,7 @@ export class Pairing {
     const device = readDevice(this.#pathOf("devices", token));
     const now = new Date();
     if (device && now.getTime() - Date.parse(device.usedAt) > USE_PRECISION_MS)
-      succeeds(() => utimesSync(device.path, now, now));
+      attempt(() => utimesSync(device.path, now, now));
     return device?.name;
   }
 

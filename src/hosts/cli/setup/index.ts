@@ -5,7 +5,7 @@ import { dirname } from "node:path";
 import { createInterface } from "node:readline/promises";
 import { createTwoFilesPatch, FILE_HEADERS_ONLY } from "diff";
 import { errorText, plural } from "../../../core/text.ts";
-import { replaceEditedFile } from "../../../disk/files.ts";
+import { replaceEditedFile } from "../../../system/files.ts";
 import { readText } from "../../shared/json-file.ts";
 import { type Context, parse, print, UsageError } from "../command.ts";
 import { SETUPS } from "./names.ts";

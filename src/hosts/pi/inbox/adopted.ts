@@ -2,8 +2,8 @@
 // so the one that settled the request ends its entry.
 import { Folder } from "../../../inbox/folder.ts";
 import { idOf } from "../../../inbox/format.ts";
-import { isRunning } from "../../../inbox/process.ts";
 import { Ringer } from "../../../inbox/ring/ringer.ts";
+import { isRunning } from "../../../system/process.ts";
 import type { Runtime } from "../runtime.ts";
 
 export async function endAdoptedEntries({ paths, settings, tell }: Runtime, ids: string[]): Promise<void> {

@@ -1,6 +1,6 @@
 // How a run without an interface finds the Pi that it descends from. A parent is a process, not a session, so its
 // subagents still reach it after /new.
-import { isRunning, thisProcess } from "../../../inbox/process.ts";
+import { isRunning, thisProcess } from "../../../system/process.ts";
 
 /** Holds the parent's process name, a space, and our folder in its agent directory. */
 const VARIABLE = "PI_ASK_PARENT";

@@ -6,12 +6,11 @@ import { HELD, queuedText } from "../../../core/endings.ts";
 import { sourceText } from "../../../core/source.ts";
 import { plural } from "../../../core/text.ts";
 import type { Source, Submitted } from "../../../core/types.ts";
-import { takeAssumptions } from "../../../inbox/assumptions.ts";
 import type { Assumptions } from "../../../inbox/format.ts";
 import { Inbox } from "../../../inbox/inbox.ts";
-import { thisProcess } from "../../../inbox/process.ts";
 import { endingText, summaryOf, unsentLines } from "../../../inbox/words.ts";
 import type { Change, RequestState, Submission } from "../../../store/requests.ts";
+import { thisProcess } from "../../../system/process.ts";
 import type { Runtime } from "../runtime.ts";
 import { becomeParent } from "./parent.ts";
 
@@ -42,8 +41,12 @@ export class Viewer {
   constructor(runtime: Runtime, host: ViewerHost) {
     this.#runtime = runtime;
     this.#host = host;
-    const except = runtime.ctx.sessionManager.getSessionId();
-    this.inbox = new Inbox({ data: runtime.paths.data, except, warn: (problem) => this.problems.push(problem) });
+    this.inbox = new Inbox({
+      data: runtime.paths.data,
+      except: runtime.ctx.sessionManager.getSessionId(),
+      parent: { name: thisProcess(), take: (assumptions) => this.#record(assumptions) },
+      warn: (problem) => this.problems.push(problem),
+    });
   }
 
   start(): void {
@@ -52,12 +55,6 @@ export class Viewer {
       this.inbox.subscribe((change) => this.#onChange(change)),
       ctx.ui.onTerminalInput(() => void this.#lookAfterKeys()),
       becomeParent(paths.data, tell),
-      takeAssumptions(
-        paths.data,
-        thisProcess(),
-        (assumptions) => this.#record(assumptions),
-        (problem) => this.problems.push(problem),
-      ),
     );
     this.inbox.watch();
   }

@@ -1,10 +1,10 @@
 // A run without an interface waiting for someone to answer in the inbox.
 
 import type { Form, Request } from "../../../core/types.ts";
-import { whenEnded } from "../../../inbox/process.ts";
 import { askAndWait } from "../../../store/asking.ts";
 import type { Store } from "../../../store/store.ts";
 import type { WaitEnd } from "../../../store/waiters.ts";
+import { whenEnded } from "../../../system/process.ts";
 import { stayAlive } from "../../shared/stay-alive.ts";
 import type { Publishing } from "./publishing.ts";
 

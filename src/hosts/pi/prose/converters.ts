@@ -1,7 +1,7 @@
 // Has a shell command or the session's model turn a message into a call. Each gives its output, or rejects.
-import { spawn } from "node:child_process";
 import { BorderedLoader } from "@earendil-works/pi-coding-agent";
 import { MAX_CALL_BYTES } from "../../../core/limits.ts";
+import { runShell } from "../../../system/shell.ts";
 import type { Runtime } from "../runtime.ts";
 
 const COMMAND_LIMIT_MS = 8000;
@@ -16,37 +16,9 @@ export function textOf(content: { type: string; text?: string }[]): string {
   return content.flatMap((part) => (part.type === "text" ? [part.text] : [])).join("\n\n");
 }
 
-/** The message travels on stdin only, so nothing in it can become part of the command. */
 export function byCommand(command: string, cwd: string, message: string): Promise<string> {
-  return new Promise((resolve, reject) => {
-    const isPosix = process.platform !== "win32";
-    const child = spawn(command, { shell: true, cwd, detached: isPosix, stdio: ["pipe", "pipe", "ignore"] });
-    const stop = (cause: string): void => {
-      reject(new Error(cause));
-      child.stdout.destroy();
-      try {
-        if (child.pid) process.kill(isPosix ? -child.pid : child.pid, "SIGKILL");
-      } catch {
-        // It has just ended by itself.
-      }
-    };
-    const timer = setTimeout(() => stop("it took over 8 seconds"), COMMAND_LIMIT_MS);
-    let output = "";
-    child.stdout.setEncoding("utf8").on("data", (chunk: string) => {
-      output += chunk;
-      if (output.length > MAX_CALL_BYTES) stop("it printed over 2 MB");
-    });
-    child.on("error", reject).on("close", (code) => {
-      clearTimeout(timer);
-      if (code === 0) resolve(output);
-      else reject(new Error(`it ended with code ${code}`));
-    });
-    // A command may end without reading its input.
-    child.stdin.on("error", () => {});
-    child.stdin.end(
-      JSON.stringify({ task: "ask-last-cleanup", instructions: INSTRUCTIONS, assistantMessage: message }),
-    );
-  });
+  const input = JSON.stringify({ task: "ask-last-cleanup", instructions: INSTRUCTIONS, assistantMessage: message });
+  return runShell(command, input, { cwd, limitMs: COMMAND_LIMIT_MS, outputBytes: MAX_CALL_BYTES });
 }
 
 export async function byModel({ ctx }: Runtime, message: string): Promise<string> {

@@ -10,25 +10,23 @@ const TYPES = new Map([
   [".js", "text/javascript; charset=utf-8"],
   [".css", "text/css; charset=utf-8"],
 ]);
+/** These go into the pages themselves. */
+const INLINE = ["page/window.js", "page/window.css", "page/inbox.js", "page/inbox.css", "page/early.js"] as const;
 /** With the names of the other files, which end in a hash of their content, these tell one build from another. */
 const ENTRIES = [
-  "page/window.js",
-  "page/window.css",
-  "page/inbox.js",
-  "page/inbox.css",
-  "page/early.js",
+  ...INLINE,
   "rich/highlight.js",
   "rich/mermaid.js",
   "frame/frame.js",
   "frame/frame.css",
   "mermaid/mermaid.js",
-] as const;
+];
 const ADDRESS = /^assets\/(\w+)\/(\w+\/[^/]+)$/;
 
 export class Assets {
   /** Names this code. It is a part of the files' addresses, so a browser may keep them for good. */
   readonly build: string;
-  readonly texts: Record<(typeof ENTRIES)[number], string>;
+  readonly texts: Record<(typeof INLINE)[number], string>;
   readonly #folder: string;
   readonly #names: Set<string>;
 
@@ -39,7 +37,7 @@ export class Assets {
     const names = PARTS.flatMap((part) => readdirSync(join(folder, part)).map((file) => `${part}/${file}`));
     const texts = ENTRIES.map((name) => [name, readFileSync(join(folder, name), "utf8")]);
     this.build = hash("sha256", [names, texts].join()).slice(0, 12);
-    this.texts = Object.fromEntries(texts);
+    this.texts = Object.fromEntries(texts.slice(0, INLINE.length));
     this.#folder = folder;
     this.#names = new Set(names);
   }

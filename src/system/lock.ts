@@ -2,7 +2,7 @@
 // and stays held while its holder is suspended.
 
 import { readFileSync, rmSync } from "node:fs";
-import { createFile, hasCode, replaceFile } from "../disk/files.ts";
+import { createFile, hasCode, replaceFile } from "./files.ts";
 import { isRunning, thisProcess } from "./process.ts";
 
 function holderOf(path: string): string | undefined {
