@@ -59,6 +59,8 @@ describe("Markdown", () => {
 [script](javascript:window.ran=1) [local](../state) ![pixel](${url}/pixel) [docs](${url}/docs)`;
     const { page, address } = await show({ ...DATABASE, context });
     await page.getByText("plain</p>").click();
+    // In some fonts, the offer to comment on that line lies over a link.
+    await page.keyboard.press("Escape");
     const unwanted = "script, style, form, input, iframe, img, [onerror], [onclick], .card, [id], [data-part]";
     expect(await page.locator(".context .markdown").locator(unwanted).count()).toBe(0);
     expect(await page.getByRole("link").allInnerTexts()).toEqual(["pixel", "docs"]);

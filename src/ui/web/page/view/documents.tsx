@@ -28,6 +28,7 @@ export function PreviewDocument({ page, q, option }: { page: Page; q: number; op
   return <LazyDocument key={`${q} ${option}`} page={page} kind="preview" text={preview} source={{ q, option }} />;
 }
 
+/** It stands above the options, which would move under the pointer if it came later. */
 export function Detail({ page, source }: { page: Page; source: string }): JSX.Element {
-  return <LazyDocument key={source} page={page} kind="detail" text={source} />;
+  return <DocumentView key={source} page={page} kind="detail" text={source} />;
 }
