@@ -22,7 +22,7 @@ const LEFT_OUT = ["open", "bufferutil", "utf-8-validate"];
 const FOR_BROWSERS = { target: ["es2022", "safari16"], minify: true, jsx: "automatic", jsxImportSource: "preact" };
 
 /**
- * Mermaid is a part of its own, so that a change in the page does not rebuild it.
+ * The whole of Mermaid is a part of its own, in chunks that are fetched only for an uncommon kind of diagram.
  * @type {Plugin}
  */
 const MERMAID_APART = {

@@ -49,6 +49,22 @@ describe("Markdown", () => {
     expect(await page.locator(".broken figcaption").innerText()).toMatch(/could not be drawn: .*line 2/is);
   });
 
+  test.each([
+    ["graph TD\n  API --> Queue", false],
+    ["---\nconfig:\n  layout: elk\n---\nflowchart LR\n  API --> Queue", false],
+    ["sequenceDiagram\n  API->>Queue: put", false],
+    ["stateDiagram-v2\n  [*] --> Queue", false],
+    ["classDiagram\n  API <|-- Queue", false],
+    ["erDiagram\n  API ||--o{ Queue : feeds", false],
+    ['pie\n  "Queue": 2\n  "API": 1', true],
+    ["mindmap\n  API\n    Queue", true],
+  ])("draws %j, fetching the whole of Mermaid: %s", async (source, isWhole) => {
+    const { page } = await show({ ...DATABASE, context: fence(source, "mermaid") });
+    await page.locator(".diagram svg", { hasText: "Queue" }).waitFor();
+    const fetched = await page.evaluate(() => performance.getEntriesByType("resource").map(({ name }) => name));
+    expect(fetched.some((name) => name.includes("/mermaid/"))).toBe(isWhole);
+  });
+
   test("cannot run scripts, add controls, style the page or fetch; its links open elsewhere", async () => {
     const { url, hits } = await bystander();
     const context = `<script>window.ran = 1</script> <img src="data:image/png," onerror="window.ran = 1">

@@ -1,8 +1,8 @@
 // Mermaid's drawing of a diagram, made safe and legible. It is loaded only when there is a diagram.
 import DOMPurify from "dompurify";
-import mermaid from "mermaid";
 import { withPieValues } from "../../../../core/document/code.ts";
 import { colourOf, contrast, hasOwnText, inkFor, over, textGrounds } from "../frame/contrast.ts";
+import { renderDiagram } from "./mermaid-kinds.ts";
 
 /** In pixels at a zoom of 100%. A diagram scrolls rather than shrinking its text below this. */
 const SMALLEST_TEXT = 11.5;
@@ -11,8 +11,6 @@ const LEGIBLE = 4.5;
 const OWN_COLOURS = /^\s*(?:rect|box) |\bfill *:|\bthemeVariables\b/m;
 /** By default each node is as wide as a long label, so that a row of a few short ones has to scroll. */
 const SNUG_NODES = { flowchart: { minNodeWidth: 0 }, state: { minNodeWidth: 0 } };
-
-let count = 0;
 
 export interface Drawing {
   svg: SVGSVGElement;
@@ -27,7 +25,7 @@ export async function drawDiagram(source: string, dark: boolean): Promise<Drawin
     ...SNUG_NODES,
     ...(dark && !isLight && { theme: "dark" as const }),
   } as const;
-  const { svg: markup } = await mermaid.render(`diagram-${++count}`, withPieValues(source), { config });
+  const markup = await renderDiagram(withPieValues(source), config);
   const profiles = { svg: true, svgFilters: true };
   const svg = DOMPurify.sanitize(markup, { USE_PROFILES: profiles, RETURN_DOM_FRAGMENT: true })?.querySelector("svg");
   if (!svg) throw new Error("Mermaid drew nothing.");
