@@ -461,6 +461,14 @@ describe("guesses", () => {
     [["Go with the plan", "Stop"], "Go with the plan", [0], undefined],
     [["Yes", "Yes, and push", "No"], "Yes, and push, as CI is green", [1], "as CI is green"],
     [["2 replicas", "3 replicas"], "option 2", [1], undefined],
+    [["Yes", "No"], "Yes would lose data, so no", [1], "Yes would lose data"],
+    [["Yes", "No"], "Yes, it is backed up, so no risk", [0], "it is backed up, so no risk"],
+    [STORES, "PostgreSQL needs a server, so SQLite", [1], "PostgreSQL needs a server"],
+    [STORES, "There is no server. Therefore, use SQLite.", [1], "There is no server"],
+    [STORES, "I'd normally use Postgres, but here SQLite is the better fit", [1], "I'd normally use Postgres"],
+    [STORES, "Postgres, but SQLite is simpler", [0], "but SQLite is simpler"],
+    [STORES, "PostgreSQL runs already, so setup is free", [0], "runs already, so setup is free"],
+    [["Rebase", "Merge"], "Rebase rewrites shared history, so I'd merge", [1], "Rebase rewrites shared history"],
   ])("of %j, %j names one", (options, guess, picks, reason) => {
     expect(first({ question: "Q?", options, guess }).guess).toEqual({ picks, reason });
   });
@@ -471,6 +479,8 @@ describe("guesses", () => {
     [STORES, "I would not go with Postgres"],
     [STORES, "PostgreSQL is overkill"],
     [STORES, "PostgreSQL or SQLite"],
+    [STORES, "PostgreSQL would work, but SQLite needs no server"],
+    [STORES, "We have a server, so SQLite would be extra"],
     [STORES, "Migrate away from Postgres"],
     [STORES, "Mongo"],
     [STORES, "server"],

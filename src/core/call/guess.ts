@@ -11,7 +11,8 @@ const DECORATION = /[`*"“”]/g;
 const LEAD_IN =
   /^(?:(?:i|we)(?:['’](?:d|ll|m)| would| will| am)? (?:probably |strongly )?(?:go(?:ing)? (?:with|for)|pick|choose|use|say|recommend|suggest|prefer|lean(?:ing)?(?: towards?| to)?|vote for|start with|stick with|think|guess|assume|call it|name it)|(?:my|the (?:best|safest|simplest)) (?:pick|guess|choice|option|fit|recommendation|vote)(?: is| would be|:)|(?:recommend(?:ed|ation)?|guess|suggestion):|let['’]s (?:go with|use)|go(?:ing)? with|probably|most likely) +/i;
 /** Before a name these add nothing. Before a text they may be part of it. */
-const BEFORE_NAME = /^(?:use|using|pick|choose|prefer|recommend|stick with|start with|likely|maybe|just|the|both) +/i;
+const BEFORE_NAME =
+  /^(?:use|using|pick|choose|prefer|recommend|stick with|start with|likely|maybe|just|the|both|(?:i|we)(?:['’]d| would)(?: rather)?) +/i;
 const JOINER = /^\s*(?:[,;+&/、]\s*)?(?:(?:and|plus)\s+)?/i;
 const END_OF_NAME =
   /[,;:.!](?: |$)|[，、。：（]| [(—–-]|—| (?:because|since|as|given|for|so|due to|over|rather than|instead of|not)\b|$/i;
@@ -21,6 +22,12 @@ const RETRACTION =
   /^ (?:or|vs|idea|preference|opinion|(?:is|are|would be|seems) (?:not|too|overkill|wrong)|(?:is|wo|would|does)n['’]t)\b/i;
 /** "Since we run it, Redis" */
 const REASON_FIRST = /^((?:since|because|given) [^,]{1,200}), ([^,]{1,200}?)\.?$/i;
+/** An argument, its last turn, and its conclusion: "Postgres needs a server, so SQLite". */
+const ARGUMENT =
+  /^(.{1,400})(?:[,;.] | [—–-] |—)(?:so|therefore|hence|thus|but|which is why),? (?:(?:here|for now|in this case),? )?(.+)$/i;
+/** After a name in a conclusion, these choose it. Others may not: "so no risk", "so SQLite would be extra". */
+const VERDICT =
+  /^(?:[,;:.!]|$| (?:it is|here|instead|for now|wins|fits|(?:is|seems|would be) (?:the |a )?(?:better|best|safer|simpler|right))\b)/i;
 const BEFORE_REASON = /^[\s,;:.，、。：–—-]+/;
 
 /** What surely starts a reason. */
@@ -58,7 +65,13 @@ function firstNamed(text: string, labels: string[], multiple: boolean): { pick: 
   return undefined;
 }
 
-function namedOptions(text: string, labels: string[], multiple: boolean): Guess | undefined {
+/** The options that a text starts by naming, and what follows their names. */
+interface Picked {
+  picks: number[];
+  rest: string;
+}
+
+function leadingPicks(text: string, labels: string[], multiple: boolean): Picked | undefined {
   const picks = new Set<number>();
   let rest = text;
   for (let from = text; picks.size < (multiple ? MOST_PICKS : 1); from = rest.replace(JOINER, "")) {
@@ -70,7 +83,24 @@ function namedOptions(text: string, labels: string[], multiple: boolean): Guess 
     picks.add(named.pick);
     rest = named.rest.replace(/^ ?\(recommended\)/i, "");
   }
-  return picks.size > 0 ? { picks: [...picks].sort((a, b) => a - b), ...reasonIn(rest) } : undefined;
+  return picks.size > 0 ? { picks: [...picks].sort((a, b) => a - b), rest } : undefined;
+}
+
+/** The option that a clause's first word is short for, as in "Postgres is the better fit". */
+function subjectOf(clause: string, labels: string[]): Picked | undefined {
+  const [word = ""] = clause.split(" ", 1);
+  const pick = optionCalled(word, labels);
+  return pick < 0 ? undefined : { picks: [pick], rest: clause.slice(word.length) };
+}
+
+function namedOptions(text: string, labels: string[], multiple: boolean): Guess | undefined {
+  const opening = leadingPicks(text, labels, multiple);
+  const isStated = opening && (LEAD_IN.test(text) || opening.rest.slice(0, SAMPLE).search(END_OF_NAME) === 0);
+  const [, argument = "", end] = (!isStated && ARGUMENT.exec(text)) || [];
+  const conclusion = end ? (leadingPicks(end, labels, multiple) ?? subjectOf(end, labels)) : undefined;
+  if (conclusion && String(conclusion.picks) !== String(opening?.picks))
+    return VERDICT.test(conclusion.rest) ? { picks: conclusion.picks, ...reasonIn(argument) } : undefined;
+  return opening && { picks: opening.picks, ...reasonIn(opening.rest) };
 }
 
 /** The text is sent as the person's answer, so the reason is kept apart. Where that is in doubt, all of it is text. */
