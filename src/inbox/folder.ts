@@ -48,7 +48,7 @@ function parse<Of extends Kind>(path: string, kind: Of, form?: Form): Content<Of
   if (version !== INBOX_FORMAT || !parsed.success) throw new Unreadable("it is damaged");
   const content = parsed.output;
   const asked = "request" in content ? content.request : form;
-  if (asked && "draft" in content && !fitsForm(asked, content.draft))
+  if (asked && "draft" in content && content.draft && !fitsForm(asked, content.draft))
     throw new Unreadable("it does not fit its questions");
   return content as Content<Of>;
 }

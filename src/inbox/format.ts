@@ -75,10 +75,14 @@ const EndingSchema = v.object({
 });
 export type Ending = v.InferOutput<typeof EndingSchema>;
 
-/** What a subagent assumed, on the way to its parent. */
+/** What a subagent assumed, on the way to the session that started it. */
 const AssumptionsSchema = v.object({
   request: RequestSchema,
   source: v.omit(SourceSchema, ["running"]),
+  /** The process that started the subagent. While it runs, no other Pi with that session takes this. */
+  parent: v.optional(v.string()),
+  /** What the person had begun to answer. */
+  draft: v.optional(DraftSchema),
 });
 export type Assumptions = v.InferOutput<typeof AssumptionsSchema>;
 

@@ -6,7 +6,7 @@ import type { Draft, Submitted } from "../core/types.ts";
 import { WORDS } from "../core/words.ts";
 import type { Change, RequestState, Requests, Submission } from "../store/requests.ts";
 import { isRunning } from "../system/process.ts";
-import { type Parent, takeAssumptions } from "./assumptions.ts";
+import { type Recipient, takeAssumptions } from "./assumptions.ts";
 import { Folder } from "./folder.ts";
 import { type Asker, idOf, type Kind, newToken } from "./format.ts";
 import { canComeBack, type Listing, type Reading, readListing } from "./listing.ts";
@@ -21,7 +21,7 @@ interface InboxOptions {
   /** A session whose requests are left out. */
   except?: string;
   /** Gets what its subagents assumed. */
-  parent?: Parent;
+  parent?: Recipient;
 }
 
 /** How many ended requests a viewer remembers, so that a surface can say how they ended. */
@@ -56,7 +56,7 @@ function changeOf(before: Listing | undefined, after: Listing): Change | undefin
 export class Inbox implements Requests {
   readonly #folder: Folder;
   readonly #except?: string;
-  readonly #parent?: Parent;
+  readonly #parent?: Recipient;
   /** By the inbox's id, which is also each item's `request.id`. */
   readonly #listings = new Map<string, Listing>();
   readonly #drafts = new Map<string, SharedDraft>();

@@ -10,7 +10,7 @@ const ENDING_MS = 10 * MINUTE;
 const MAX_ENDINGS = 50;
 export const ACKNOWLEDGEMENT_MS = 10_000;
 const LEFTOVER_MS = MINUTE;
-const ASSUMPTIONS_MS = 24 * 60 * MINUTE;
+const ASSUMPTIONS_MS = 7 * 24 * 60 * MINUTE;
 
 export function sweep(folder: Folder, now = Date.now()): void {
   const names = new Set(folder.names());

@@ -56,7 +56,8 @@ const change = (path, fields) => writeFileSync(path, JSON.stringify({ ...JSON.pa
 const edit = (path, from, to) => writeFileSync(path, readFileSync(path, "utf8").replace(from, to));
 const torn = (path) => truncateSync(path, 40);
 const unfit = (path) => edit(path, '"tab":0', '"tab":9');
-const lookAsParent = ({ data, warn }, take) => new Inbox({ data, warn, parent: { name: "parent", take } }).unfinished();
+const lookAsParent = ({ data, warn }, take) =>
+  new Inbox({ data, warn, parent: { session: "parent", take } }).unfinished();
 const results = (store) => store.outbox().map(({ request, draft, outcome }) => resultOf(request, draft, outcome));
 const QUEUED = { status: "answered", answers: [{ question: "Deploy now?", selected: ["No"], note: "after lunch" }] };
 

@@ -4,6 +4,7 @@ import { withAnswer } from "../../src/core/draft.ts";
 import { reportAssumptions } from "../../src/inbox/assumptions.ts";
 import { Inbox } from "../../src/inbox/inbox.ts";
 import { askAndWait } from "../../src/store/asking.ts";
+import { processName } from "../../src/system/process.ts";
 import { DATABASE, machine, pick, picking, until } from "../support/inbox.ts";
 import { formOf } from "../support/store.ts";
 
@@ -196,22 +197,24 @@ describe("no stale entry stays", () => {
   });
 });
 
-test("a subagent's assumptions reach its own parent, once", async () => {
+test("a subagent's assumptions reach its own parent's session, once", async () => {
   const box = machine();
   const asker = box.session();
   const report = { request: asker.store.get(asker.ask(DATABASE)).request, source: { agent: "subagent", cwd: "/a" } };
   const taken = [];
   reportAssumptions(box.data, "parent", report);
   reportAssumptions(box.data, "another", report);
+  // The session is also open in the Pi that started this subagent.
+  reportAssumptions(box.data, "parent", { ...report, parent: processName(process.ppid) });
   const inbox = new Inbox({
     data: box.data,
     warn: box.warn,
-    parent: { name: "parent", take: (each) => taken.push(each) },
+    parent: { session: "parent", take: (each) => taken.push(each) },
   });
   box.running.push(inbox);
   inbox.watch();
   reportAssumptions(box.data, "parent", report);
-  await until(() => box.files("assumed").length === 1);
+  await until(() => box.files("assumed").length === 2);
   expect(taken).toEqual([report, report]);
 });
 

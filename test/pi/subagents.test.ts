@@ -1,3 +1,5 @@
+import { readdirSync } from "node:fs";
+import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { ask, DATABASE, NAME, prompted, putAway, sandbox } from "../support/pi.ts";
 import { PI, until } from "../support/sandbox.ts";
@@ -29,6 +31,13 @@ async function alone(steps, ...args) {
   const box = sandbox({ script: steps });
   await box.run(...args, "-p", "go");
   return withoutIds(await box.results(2));
+}
+
+function inboxText(box) {
+  const folder = "agent/ask-anywhere/inbox";
+  return readdirSync(join(box.dir, folder))
+    .map((name) => box.read(`${folder}/${name}`))
+    .join();
 }
 
 function withoutIds([result]) {
@@ -103,12 +112,31 @@ test("the wait is longer for someone who has begun to answer", async () => {
   expect(await box.results(2, "child")).toMatchObject([{ status: "answered", answers: [{ text: "ledger" }] }]);
 });
 
-test("a subagent whose parent is killed goes on as one without a parent", async () => {
+test("a subagent whose parent is killed goes on, and the resumed parent hears what it assumed and missed", async () => {
   const { box, terminal } = await family();
   await terminal.panel("MySQL");
+  terminal.type("not on a laptop");
+  await until(() => inboxText(box).includes("not on a laptop"));
   await terminal.kill("SIGKILL");
   expect(withoutIds(await box.results(2, "child"))).toEqual(await alone([ask(GUESSED)], "--no-session"));
   await box.listed(0);
+  const resumed = await box.terminal({ args: ["-c"] });
+  await resumed.sees("1 assumption to review");
+  await resumed.sees(/Not sent \(.*\): not on a laptop/);
+});
+
+test("an assumption goes to the session that started the subagent, and not to the one that replaced it", async () => {
+  const steps = [{ after: "now", ...ask(GUESSED) }];
+  const { box, terminal } = await family({ steps, ask: { subagentWait: 0 } });
+  await terminal.sees("Reply 2.");
+  await terminal.say("/new");
+  await terminal.sees("New session");
+  box.write("now");
+  await until(() => inboxText(box).includes('"agent":"subagent"'));
+  await terminal.say("/decisions");
+  await terminal.sees("Nothing has been asked");
+  await terminal.kill("SIGKILL");
+  await (await box.terminal({ args: ["-c"] })).sees("1 assumption to review");
 });
 
 test.each(["SIGKILL", "SIGTERM"])("the panel closes when its subagent gets %s", async (signal) => {

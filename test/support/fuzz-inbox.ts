@@ -82,7 +82,7 @@ export async function checkInboxFile({ kind, text }) {
     if (kind !== "open") write(pathOf("open"), valid(VALID.open));
     const assumed = [];
     const take = ({ request }) => assumed.push({ request, draft: emptyDraft(request) });
-    const inbox = new Inbox({ data, warn, parent: { name: asker.session, take } });
+    const inbox = new Inbox({ data, warn, parent: { session: asker.session, take } });
     inbox.refresh();
     write(pathOf(kind), text);
     if (kind === "done" || kind === "taken") rmSync(pathOf("open"));

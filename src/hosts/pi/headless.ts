@@ -8,7 +8,7 @@ import { carryOver } from "../../store/carry.ts";
 import type { RequestState } from "../../store/requests.ts";
 import { questionAsText } from "./file/format.ts";
 import { PENDING_FILE } from "./file/index.ts";
-import { findParent } from "./inbox/parent.ts";
+import { findParent, type Parent, runningParent } from "./inbox/parent.ts";
 import { askerOf, type Publishing } from "./inbox/publishing.ts";
 import { type Patience, waitInInbox } from "./inbox/waiting.ts";
 import type { PendingFile } from "./pending-file.ts";
@@ -29,7 +29,7 @@ export interface Outlets {
 function patienceOf({ pi, paths, settings }: Runtime): Patience | undefined {
   const { headless, subagentWait: seconds } = settings.values;
   const mayWait = headless === "auto" && pi.getFlag("ask-headless") === undefined && seconds > 0;
-  const parent = mayWait ? findParent(paths.data) : undefined;
+  const parent = mayWait ? runningParent(paths.data) : undefined;
   return parent ? { parent, seconds } : undefined;
 }
 
@@ -39,41 +39,52 @@ function assumedOf({ ctx, settings }: Runtime, { questions }: Form): Question[] 
   return questions.filter(({ guess }) => policy === "assume" || (policy !== "file" && guess));
 }
 
+/** A call as it stands when nobody has answered. */
+interface Unanswered {
+  form: Form;
+  callId: string;
+  /** As it was when the call began. A parent in the same process may have changed its session since. */
+  parent?: Parent;
+  /** The open request of a wait. It stays the same request unless its questions go two ways. */
+  waited?: RequestState;
+}
+
 /** Says on stderr, and to the parent, what was assumed. */
-async function announce(runtime: Runtime, { request, draft }: RequestState): Promise<Result> {
+async function announce(
+  runtime: Runtime,
+  { parent, waited }: Unanswered,
+  { request, draft }: RequestState,
+): Promise<Result> {
   const result = resultOf(request, draft, ASSUMED);
   for (const answer of result.answers ?? []) {
     const assumed = answer.unanswered ? "is left to the model" : `is assumed: ${brief(answerText(answer), 400)}`;
     runtime.tell(`Nobody answered, so “${brief(answer.question, 200)}” ${assumed}`);
   }
-  const { parent, agent, cwd, name } = askerOf(runtime);
   if (parent) {
+    const { cwd, name } = askerOf(runtime);
     const { reportAssumptions } = await import("../../inbox/assumptions.ts");
-    reportAssumptions(runtime.paths.data, parent, { request, source: { agent, cwd, name } });
+    reportAssumptions(runtime.paths.data, parent.session, {
+      request,
+      source: { agent: "subagent", cwd, name },
+      parent: parent.process,
+      draft: waited && carryOver(waited, request),
+    });
   }
   return result;
 }
 
-/**
- * Guesses are assumed, and the rest is filed. `waited` is the open request of a wait that ended unanswered. It stays
- * the same request unless its questions go two ways.
- */
-async function askNobody(
-  runtime: Runtime,
-  outlets: Outlets,
-  form: Form,
-  callId: string,
-  waited?: RequestState,
-): Promise<Result> {
+/** Guesses are assumed, and the rest is filed. */
+async function askNobody(runtime: Runtime, outlets: Outlets, call: Unanswered): Promise<Result> {
   const { store } = runtime;
+  const { form, callId, waited } = call;
   const assumed = assumedOf(runtime, form);
   const filed: Form = { ...form, questions: form.questions.filter((question) => !assumed.includes(question)) };
   const count = filed.questions.length;
   if (waited && assumed.length > 0) store.settle(waited.request.id, count === 0 ? ASSUMED : SPLIT);
-  if (count === 0) return announce(runtime, waited ?? store.record(form, ASSUMED, callId));
+  if (count === 0) return announce(runtime, call, waited ?? store.record(form, ASSUMED, callId));
   const record = assumed.length > 0 ? store.record({ ...form, questions: assumed }, ASSUMED, callId) : undefined;
   const request = store.ask(filed, { callId, draft: waited && carryOver(waited, filed) });
-  const answers = record && { answers: (await announce(runtime, record)).answers };
+  const answers = record && { answers: (await announce(runtime, call, record)).answers };
   (await outlets.publishing.publisher()).ringNow(request.id);
   try {
     await outlets.file.add(request);
@@ -95,9 +106,10 @@ export async function askHeadless(
   callId: string,
   signal?: AbortSignal,
 ): Promise<Result> {
-  const { store, settings, tell } = runtime;
+  const { store, settings, paths, tell } = runtime;
+  const call = { form, callId, parent: findParent(paths.data) };
   const patience = patienceOf(runtime);
-  if (!patience && settings.values.headless !== "wait") return askNobody(runtime, outlets, form, callId);
+  if (!patience && settings.values.headless !== "wait") return askNobody(runtime, outlets, call);
   const onPublished = (): void => {
     if (!patience) tell(`“${brief(headline(form), 200)}” waits for your answer: /inbox in Pi, or ask-anywhere.`);
   };
@@ -107,5 +119,5 @@ export async function askHeadless(
   if (patience && end === "interrupted" && !runtime.isOver) store.settle(request.id, STOPPED);
   const item = store.get(request.id);
   if (item?.outcome) return resultOfWait(request, item);
-  return end ? resultOfWait(request, end) : askNobody(runtime, outlets, form, callId, item);
+  return end ? resultOfWait(request, end) : askNobody(runtime, outlets, { ...call, waited: item });
 }

@@ -1,16 +1,23 @@
-// How a run without an interface finds the Pi that it descends from. A parent is a process, not a session, so its
-// subagents still reach it after /new.
+// How a run without an interface finds the Pi that it descends from.
+import { unescape as decode } from "node:querystring";
 import { isRunning, thisProcess } from "../../../system/process.ts";
 
-/** Holds the parent's process name, a space, and our folder in its agent directory. */
+export interface Parent {
+  /** Gets the questions, so that they still reach the person after /new. */
+  process: string;
+  /** Gets the assumptions, since its model is the one that builds on them. */
+  session: string;
+}
+
+/** Holds the parent's process name, its session and our folder in its agent directory, with spaces between. */
 const VARIABLE = "PI_ASK_PARENT";
 /** Subagents in the parent's own process load another copy of this module, and share only `globalThis` with it. */
 const SCREEN = Symbol.for("pi-ask-anywhere/screen");
 const shared = globalThis as { [SCREEN]?: (line: string) => void };
 
 /** Makes this Pi the parent of whatever it starts. `show` puts a line on its screen. Returns the way to stop. */
-export function becomeParent(data: string, show: (line: string) => void): () => void {
-  process.env[VARIABLE] = `${thisProcess()} ${data}`;
+export function becomeParent(data: string, session: string, show: (line: string) => void): () => void {
+  process.env[VARIABLE] = `${thisProcess()} ${encodeURIComponent(session)} ${data}`;
   shared[SCREEN] = show;
   return () => {
     if (shared[SCREEN] !== show) return;
@@ -19,10 +26,16 @@ export function becomeParent(data: string, show: (line: string) => void): () => 
   };
 }
 
-/** The name of the parent's process, if it still runs and shares this inbox. */
-export function findParent(data: string): string | undefined {
-  const [, name, folder] = /^(\S+) (.*)$/s.exec(process.env[VARIABLE] ?? "") ?? [];
-  return folder === data && isRunning(name) ? name : undefined;
+/** The parent, if it shares this inbox. It may have ended. */
+export function findParent(data: string): Parent | undefined {
+  const [, name = "", session = "", folder] = /^(\S+) (\S+) (.*)$/s.exec(process.env[VARIABLE] ?? "") ?? [];
+  return folder === data ? { process: name, session: decode(session) } : undefined;
+}
+
+/** The name of the parent's process, while it runs. */
+export function runningParent(data: string): string | undefined {
+  const name = findParent(data)?.process;
+  return isRunning(name) ? name : undefined;
 }
 
 /** Prints on stderr. Inside a parent's process that would garble its screen, so there the parent shows the line. */

@@ -5,7 +5,7 @@ import type { SessionShutdownEvent } from "@earendil-works/pi-coding-agent";
 import type { Asker } from "../../../inbox/format.ts";
 import type { Publisher } from "../../../inbox/publisher.ts";
 import type { Runtime } from "../runtime.ts";
-import { findParent } from "./parent.ts";
+import { runningParent } from "./parent.ts";
 
 function shellWord(text: string): string {
   return /^[\w./:@%+=-]+$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`;
@@ -19,7 +19,7 @@ function shortName(name: string | undefined): string | undefined {
 export function askerOf({ pi, ctx, paths, isHeadless }: Runtime): Asker {
   const { cwd, sessionManager } = ctx;
   const [session, file] = [sessionManager.getSessionId(), sessionManager.getSessionFile()];
-  const parent = isHeadless ? findParent(paths.data) : undefined;
+  const parent = isHeadless ? runningParent(paths.data) : undefined;
   // Pi finds a session by its id only in the usual place.
   const name = file && (dirname(dirname(file)) === join(paths.agentDir, "sessions") ? session : file);
   const resume = name && `cd ${shellWord(cwd)} && pi --session ${shellWord(name)}`;

@@ -41,10 +41,11 @@ export class Viewer {
   constructor(runtime: Runtime, host: ViewerHost) {
     this.#runtime = runtime;
     this.#host = host;
+    const session = runtime.ctx.sessionManager.getSessionId();
     this.inbox = new Inbox({
       data: runtime.paths.data,
-      except: runtime.ctx.sessionManager.getSessionId(),
-      parent: { name: thisProcess(), take: (assumptions) => this.#record(assumptions) },
+      except: session,
+      parent: { session, take: (assumptions) => this.#record(assumptions) },
       warn: (problem) => this.problems.push(problem),
     });
   }
@@ -54,7 +55,7 @@ export class Viewer {
     this.#stops.push(
       this.inbox.subscribe((change) => this.#onChange(change)),
       ctx.ui.onTerminalInput(() => void this.#lookAfterKeys()),
-      becomeParent(paths.data, tell),
+      becomeParent(paths.data, ctx.sessionManager.getSessionId(), tell),
     );
     this.inbox.watch();
   }
@@ -164,7 +165,12 @@ export class Viewer {
   }
 
   /** Another session's request has no row in this transcript, so what was typed for it is shown here. */
-  #tellEnding({ request, draft, outcome, source }: RequestState): void {
+  #tellEnding({
+    request,
+    draft,
+    outcome,
+    source,
+  }: Pick<RequestState, "request" | "draft" | "outcome" | "source">): void {
     const how = outcome
       ? endingText(request, draft, outcome)
       : "The agent no longer waits, and /inbox keeps the question.";
@@ -175,8 +181,15 @@ export class Viewer {
   }
 
   /** A subagent's assumptions become this session's, so /decisions lists them and a correction reaches this model. */
-  #record({ request: { id: _id, askedAt: _at, origin: _origin, ...form }, source }: Assumptions): void {
-    const title = [sourceText({ ...source, running: false }), form.title].filter(Boolean).join(": ");
-    this.#runtime.store.record({ ...form, title }, { status: "assumed", via: "subagent" });
+  #record({ request, source: from, parent, draft }: Assumptions): void {
+    const { id: _id, askedAt: _at, origin: _origin, ...form } = request;
+    const source = { ...from, running: false };
+    const outcome = { status: "assumed", via: "subagent" } as const;
+    this.#runtime.store.record(
+      { ...form, title: [sourceText(source), form.title].filter(Boolean).join(": ") },
+      outcome,
+    );
+    // The parent saw the question end, unless it had ended itself.
+    if (draft && parent !== thisProcess()) this.#tellEnding({ request, draft, outcome, source });
   }
 }
