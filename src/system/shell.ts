@@ -3,15 +3,20 @@ import { spawn } from "node:child_process";
 import { attempt } from "../core/attempt.ts";
 import { brief } from "../core/text.ts";
 
+/** How long output is read after the command has ended, if something that it left running keeps the pipe open. */
+const LAST_OUTPUT_MS = 500;
+
 interface ShellOptions {
   limitMs: number;
   cwd?: string;
   /** The most that it may print. Without this, what it prints is not read. */
   outputBytes?: number;
+  signal?: AbortSignal;
 }
 
 /** Resolves to what the command printed. Rejects with the cause. */
-export function runShell(command: string, input: string, { limitMs, cwd, outputBytes }: ShellOptions): Promise<string> {
+export function runShell(command: string, input: string, options: ShellOptions): Promise<string> {
+  const { limitMs, cwd, outputBytes } = options;
   return new Promise((resolve, reject) => {
     // In a process group of its own, the command can be ended together with whatever it started.
     const detached = process.platform !== "win32";
@@ -29,9 +34,11 @@ export function runShell(command: string, input: string, { limitMs, cwd, outputB
     };
     const succeed = (): void => {
       clearTimeout(timer);
+      child.stdout?.destroy();
       resolve(output);
     };
     const timer = setTimeout(kill, limitMs, `it did not end within ${limitMs / 1000} seconds`);
+    options.signal?.addEventListener("abort", () => kill("it was cancelled"));
     child.stdout?.setEncoding("utf8").on("data", (chunk: string) => {
       output += chunk;
       if (outputBytes && output.length > outputBytes) kill(`it printed over ${outputBytes / 2 ** 20} MB`);
@@ -45,8 +52,10 @@ export function runShell(command: string, input: string, { limitMs, cwd, outputB
       (child.stderr as { unref?(): void } | null)?.unref?.();
       const ending = signal ? `it was ended by ${signal}` : `it exited with status ${status}`;
       if (status !== 0) setImmediate(() => fail(complaint.trim() ? `${ending}: ${brief(complaint, 200)}` : ending));
-      else if (child.stdout?.readable) child.stdout.on("end", succeed);
-      else succeed();
+      else if (child.stdout?.readable) {
+        child.stdout.on("end", succeed);
+        setTimeout(succeed, LAST_OUTPUT_MS).unref();
+      } else succeed();
     });
     // A command need not read its input.
     child.stdin?.on("error", () => {}).end(input);

@@ -1,6 +1,7 @@
 import { describe, expect, test } from "vitest";
+import { processName } from "../../src/system/process.ts";
 import { prompted } from "../support/pi.ts";
-import { textOf } from "../support/sandbox.ts";
+import { textOf, until } from "../support/sandbox.ts";
 
 const PROSE = "Which cache should I use?\n\n1. Redis — shared\n2. Memory — simplest";
 
@@ -41,11 +42,28 @@ describe("/ask", () => {
   test.each([
     ["echo no key >&2; exit 3", "exited with status 3: no key"],
     ["yes", "printed over 2 MB"],
-    ["echo nonsense", "gave no form"],
+    ["echo nonsense", "“nonsense” is not JSON"],
+    ["true", "its output was empty"],
     ["sleep 600", "within 8 seconds"],
   ])("goes on to the parser when the command is `%s`", async (command, cause) => {
     const { terminal } = await asked({ env: { PI_ASK_USER_CLEANUP_COMMAND: command } });
     expect(await terminal.panel("→ 1. Redis")).toContain(cause);
+  });
+
+  test("takes the form of a command that leaves something running", async () => {
+    const env = { PI_ASK_USER_CLEANUP_COMMAND: `echo '{"question":"From the command?"}'; sleep 9 &` };
+    await (await asked({ env })).terminal.sees("From the command?");
+  });
+
+  test("shows that the command runs, and Esc ends it with no form", async () => {
+    const env = { PI_ASK_USER_CLEANUP_COMMAND: "echo $$ > ../pid; exec sleep 600" };
+    const { box, terminal } = await asked({ env });
+    await terminal.sees("Making a form with your command");
+    const pid = Number(await until(() => box.read("pid")));
+    terminal.press("Escape");
+    await until(() => !processName(pid));
+    await terminal.say("/decisions");
+    expect(await terminal.sees("Nothing has been asked")).not.toContain("gave no form");
   });
 
   test("uses the session's model when askWithModel is on, and Esc cancels that", async () => {

@@ -23,7 +23,10 @@ function lastMessage({ ctx }: Runtime): string | undefined {
 async function converted(runtime: Runtime, name: string, run: Promise<string>): Promise<Form | undefined> {
   try {
     const output = await run;
-    return readCall(output.slice(output.indexOf("{"), output.lastIndexOf("}") + 1)).form;
+    const [start, end] = [output.indexOf("{"), output.lastIndexOf("}")];
+    if (start < 0 || end < start)
+      throw new Error(output.trim() ? `“${brief(output, 80)}” is not JSON` : "its output was empty");
+    return readCall(output.slice(start, end + 1)).form;
   } catch (error) {
     if (error instanceof Cancelled) throw error;
     runtime.tell(`${name} gave no form: ${brief(errorText(error), 200)}`, "warning");
@@ -75,8 +78,7 @@ async function askAbout(runtime: Runtime, sessionUi: SessionUi, message: string,
   const command = onlyModel ? undefined : process.env.PI_ASK_USER_CLEANUP_COMMAND;
   let form: Form | undefined;
   try {
-    if (command)
-      form = await converted(runtime, "PI_ASK_USER_CLEANUP_COMMAND", byCommand(command, runtime.ctx.cwd, message));
+    if (command) form = await converted(runtime, "PI_ASK_USER_CLEANUP_COMMAND", byCommand(runtime, command, message));
     if (!runtime.isOver && (onlyModel || runtime.settings.values.askWithModel))
       form ??= await converted(runtime, "The model", byModel(runtime, message));
   } catch {

@@ -16,33 +16,43 @@ export function textOf(content: { type: string; text?: string }[]): string {
   return content.flatMap((part) => (part.type === "text" ? [part.text] : [])).join("\n\n");
 }
 
-export function byCommand(command: string, cwd: string, message: string): Promise<string> {
-  const input = JSON.stringify({ task: "ask-last-cleanup", instructions: INSTRUCTIONS, assistantMessage: message });
-  return runShell(command, input, { cwd, limitMs: COMMAND_LIMIT_MS, outputBytes: MAX_CALL_BYTES });
+/** In the terminal a loader takes the editor's place while `work` runs, and Esc there cancels. */
+async function withLoader<Value>(
+  { ctx }: Runtime,
+  maker: string,
+  work: (signal: AbortSignal) => Promise<Value>,
+): Promise<Value> {
+  const abort = new AbortController();
+  const result = work(abort.signal);
+  if (ctx.mode !== "tui") return result;
+  const settled = Promise.allSettled([result]);
+  const isCancelled = await ctx.ui.custom<boolean>((tui, theme, _keys, done) => {
+    const loader = new BorderedLoader(tui, theme, `Making a form with ${maker}…`);
+    loader.onAbort = (): void => done(true);
+    void settled.then(() => abort.signal.aborted || done(false));
+    return loader;
+  });
+  if (!isCancelled) return result;
+  abort.abort();
+  throw new Cancelled();
 }
 
-export async function byModel({ ctx }: Runtime, message: string): Promise<string> {
-  const { model, modelRegistry } = ctx;
+export function byCommand(runtime: Runtime, command: string, message: string): Promise<string> {
+  const input = JSON.stringify({ task: "ask-last-cleanup", instructions: INSTRUCTIONS, assistantMessage: message });
+  const options = { cwd: runtime.ctx.cwd, limitMs: COMMAND_LIMIT_MS, outputBytes: MAX_CALL_BYTES };
+  return withLoader(runtime, "your command", (signal) => runShell(command, input, { ...options, signal }));
+}
+
+export async function byModel(runtime: Runtime, message: string): Promise<string> {
+  const { model, modelRegistry } = runtime.ctx;
   if (!model) throw new Error("no model is selected");
-  const abort = new AbortController();
   const request = {
     systemPrompt: INSTRUCTIONS,
     messages: [{ role: "user" as const, content: message, timestamp: Date.now() }],
   };
-  const reply = modelRegistry.complete(model, request, { signal: abort.signal });
-  if (ctx.mode === "tui") {
-    const isCancelled = await ctx.ui.custom<boolean>((tui, theme, _keys, done) => {
-      const loader = new BorderedLoader(tui, theme, `Making a form with ${model.id}…`);
-      loader.onAbort = (): void => done(true);
-      void Promise.allSettled([reply]).then(() => abort.signal.aborted || done(false));
-      return loader;
-    });
-    if (isCancelled) {
-      abort.abort();
-      throw new Cancelled();
-    }
-  }
-  const { content, errorMessage } = await reply;
+  const { content, errorMessage } = await withLoader(runtime, model.id, (signal) =>
+    modelRegistry.complete(model, request, { signal }),
+  );
   if (errorMessage) throw new Error(errorMessage);
   return textOf(content);
 }
