@@ -252,6 +252,24 @@ describe("diagrams", () => {
     expect(pie).not.toContain("100%");
   });
 
+  test.each([
+    ["dark", '%%{init: {"theme": "neutral"}}%%'],
+    ["light", "---\nconfig:\n  theme: dark\n---"],
+  ])("have the arrows of the page's %s theme, whatever theme they name", async (theme, head) => {
+    const sequence = "sequenceDiagram\nA->>B: hello";
+    const context = `${fence(sequence, "mermaid")}\n${fence(`${head}\n${sequence}`, "mermaid")}`;
+    const { page } = await show({ ...ASK, context }, { settings: { "window.theme": theme } });
+    const arrows = page.locator(".diagram .messageLine0");
+    await expect.poll(() => arrows.count()).toBe(2);
+    const [plain, themed] = await arrows.evaluateAll((lines) => lines.map((line) => getComputedStyle(line).stroke));
+    expect(themed).toBe(plain);
+  });
+
+  test("of an unknown kind say so, and show their source", async () => {
+    const { page } = await show({ ...ASK, context: fence("orgChart\nA --> B", "mermaid") });
+    expect(await page.locator(".broken").innerText()).toMatch(/names no kind of diagram.*A --> B/s);
+  });
+
   test.each(["dark", "light"])("keep text legible on the model's own colours in the %s theme", async (theme) => {
     const sequence =
       "sequenceDiagram\nbox rgb(200,220,255) Front\nparticipant A\nend\nrect rgb(191,223,255)\nA->>B: on blue\nend";

@@ -1,6 +1,6 @@
 // The kinds of diagram that models write most come in this one file. The whole of Mermaid comes in some fifty requests,
 // which take longer than the drawing, so it is fetched only for the other kinds.
-import common, { type MermaidConfig, MermaidError } from "mermaid/slim";
+import common, { type MermaidConfig, type MermaidError } from "mermaid/slim";
 
 const registered = common.registerPlugins([
   { id: "flowchart", loader: () => import("@mermaid-js/diagram-flowchart") },
@@ -16,9 +16,13 @@ let count = 0;
 export async function renderDiagram(source: string, config: MermaidConfig): Promise<string> {
   const id = `diagram-${++count}`;
   await registered;
-  const { svg } = await common.render(id, source, { config }).catch(async (error) => {
-    if (!(error instanceof MermaidError) || error.code !== "UNSUPPORTED_DIAGRAM") throw error;
-    return (await import("mermaid")).render(id, source, { config });
-  });
-  return svg;
+  for (const load of [() => common, () => import("mermaid")]) {
+    try {
+      return (await (await load()).render(id, source, { config })).svg;
+    } catch (error) {
+      // Each of the two has an error class of its own.
+      if ((error as MermaidError).code !== "UNSUPPORTED_DIAGRAM") throw error;
+    }
+  }
+  throw new Error("Its first line names no kind of diagram that Mermaid knows.");
 }

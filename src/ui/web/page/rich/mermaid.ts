@@ -1,5 +1,6 @@
 // Mermaid's drawing of a diagram, made safe and legible. It is loaded only when there is a diagram.
 import DOMPurify from "dompurify";
+import type { MermaidConfig } from "mermaid/slim";
 import { withPieValues } from "../../../../core/document/code.ts";
 import { colourOf, contrast, hasOwnText, inkFor, over, textGrounds } from "../frame/contrast.ts";
 import { renderDiagram } from "./mermaid-kinds.ts";
@@ -20,11 +21,13 @@ export interface Drawing {
 
 export async function drawDiagram(source: string, dark: boolean): Promise<Drawing> {
   const isLight = OWN_COLOURS.test(source);
-  const config = {
+  const config: MermaidConfig = {
     securityLevel: "strict",
+    // A theme that the diagram names would draw its arrows in the colour of the page's ground.
+    secure: ["theme"],
     ...SNUG_NODES,
-    ...(dark && !isLight && { theme: "dark" as const }),
-  } as const;
+    ...(dark && !isLight && { theme: "dark" }),
+  };
   const markup = await renderDiagram(withPieValues(source), config);
   const profiles = { svg: true, svgFilters: true };
   const svg = DOMPurify.sanitize(markup, { USE_PROFILES: profiles, RETURN_DOM_FRAGMENT: true })?.querySelector("svg");
