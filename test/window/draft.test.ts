@@ -85,7 +85,7 @@ describe("the shared draft", () => {
       for (let count = 0; count < 251; count++) document.getElementById("q0-1").click();
     });
     await button(page, "Submit").click();
-    await page.getByText("Nothing was sent. The agent cannot be reached.").waitFor();
+    await page.getByText("Nothing was sent. The agent could not be reached.").waitFor();
     const warning = page.getByText("What you enter is kept here until it is back.");
     await warning.waitFor();
     await page.unrouteAll();

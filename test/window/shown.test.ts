@@ -27,6 +27,33 @@ describe("the focus is no answer", () => {
     expect(await sent()).toEqual([{ selected: ["Keep it"], prefilled: true, note: "for now" }]);
   });
 
+  test("where Enter would send another option than Submit, the page names both", async () => {
+    const { page, sent } = await show(KEEP);
+    const byEnter = page.getByText("Enter sends:");
+    await pick(page, "Keep it");
+    expect(await byEnter.count()).toBe(0);
+    await press(page, "ArrowDown");
+    expect([await sends(page), await byEnter.innerText()]).toEqual(["Sends: Keep it", "Enter sends: Drop it"]);
+    await press(page, "Enter");
+    expect(await sent()).toEqual([{ selected: ["Drop it"] }]);
+  });
+
+  test("a look at another option's preview leaves Enter with the pick", async () => {
+    const options = ["Flow", "Code", "Table"].map((label) => ({ label, preview: `about ${label}` }));
+    const { page, sent } = await show({ question: "Which?", options });
+    const shown = (label) => page.locator(".preview").getByText(`about ${label}`).waitFor();
+    await pick(page, "Flow");
+    await button(page, "Preview Table").click();
+    await shown("Table");
+    await press(page, "ArrowDown");
+    await shown("Code");
+    await press(page, "ArrowUp");
+    await button(page, "Preview Code").click();
+    await shown("Code");
+    await press(page, "Enter");
+    expect(await sent()).toEqual([{ selected: ["Flow"] }]);
+  });
+
   test("Tab, Shift+Tab and Submit send nothing", async () => {
     const { page, result } = await show({ ...KEEP, guess: null });
     await press(page, "Tab", "Shift+Tab");

@@ -1,4 +1,5 @@
 // Calls to the server. The window's token is in the page's path; a paired browser's is in its storage.
+import { errorText } from "../../../../core/text.ts";
 import { IS_INBOX, send } from "./send.ts";
 
 export const IS_NATIVE = new URLSearchParams(location.search).has("native");
@@ -19,6 +20,11 @@ export class Unreachable extends Error {
   constructor() {
     super(`${SERVER} cannot be reached.`);
   }
+}
+
+/** For a message that stays on the page after the server is back. */
+export function pastText(error: unknown): string {
+  return error instanceof Unreachable ? `${SERVER} could not be reached.` : errorText(error);
 }
 
 /** The server does not know this page's token. */

@@ -3,11 +3,10 @@
 import { MAX_IMAGE_BYTES } from "../../../../core/limits.ts";
 import { Listeners } from "../../../../core/listeners.ts";
 import { diffDrafts } from "../../../../core/patch.ts";
-import { errorText } from "../../../../core/text.ts";
 import type { Draft, Form, Intent, Source, Submitted } from "../../../../core/types.ts";
 import { WORDS } from "../../../../core/words.ts";
 import type { Intro, Kept, Submit, Sync, Update } from "../../protocol.ts";
-import { call, callForJson, IS_NATIVE, post, Unpaired, Unreachable } from "./api.ts";
+import { call, callForJson, IS_NATIVE, pastText, post, Unpaired, Unreachable } from "./api.ts";
 import { type Ending, endingOf } from "./ending.ts";
 import { type Copy, caughtUp } from "./local-draft.ts";
 import { Poller } from "./poller.ts";
@@ -218,13 +217,13 @@ export class Connection extends Listeners {
     try {
       await this.#flush();
     } catch (error) {
-      return { state: "refused", message: `Nothing was sent. ${errorText(error)}` };
+      return { state: "refused", message: `Nothing was sent. ${pastText(error)}` };
     }
     try {
       return await post<Submitted>("submit", message);
     } catch (error) {
       const outcome = error instanceof Unreachable ? "Whether it was sent will show here." : "Nothing was sent.";
-      return { state: "refused", message: `${errorText(error)} ${outcome}` };
+      return { state: "refused", message: `${pastText(error)} ${outcome}` };
     } finally {
       this.#poller.hurry();
     }

@@ -1,7 +1,7 @@
 // One question with everything that belongs to it.
 
 import type { JSX } from "preact";
-import { useMemo, useState } from "preact/hooks";
+import { useMemo } from "preact/hooks";
 import { type Focus, focusOf } from "../../../../core/focus.ts";
 import { SKIP_ROW } from "../../../../core/rows.ts";
 import { WORDS } from "../../../../core/words.ts";
@@ -16,7 +16,7 @@ import { QuestionNote } from "./notes.tsx";
 import { Options } from "./options.tsx";
 import { OwnAnswer } from "./own-answer.tsx";
 import { AttachButton, Pictures } from "./pictures.tsx";
-import { PreviewPane } from "./preview.tsx";
+import { PreviewPane, usePeek } from "./preview.tsx";
 import { ReceiptLine } from "./receipt.tsx";
 import { Secret } from "./secret.tsx";
 
@@ -79,7 +79,7 @@ function Body({ page, q }: { page: Page; q: number }): JSX.Element {
   const { question, answer } = stored;
   // A typed secret is in no draft, so only the receipt knows of it.
   const at = { ...stored, entry: (question.secret && answering.receipt.entries[q]) || stored.entry };
-  const [peeked, peek] = useState<number>();
+  const { peeked, peek } = usePeek(at.row, !page.appearance.isNarrow);
   // Under the options of a lone question, nothing moves when it comes later.
   const isOwnDrawn = hasPainted || page.isQuestionnaire || question.options.length === 0;
   const isCurrent = answering.focus?.q === q;

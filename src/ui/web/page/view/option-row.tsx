@@ -31,11 +31,6 @@ function RowBody({ page, at, peeked, peek, position, isMarked, isStop }: Props):
   );
   const { isNarrow } = page.appearance;
 
-  function showPreview(): void {
-    peek(isNarrow && peeked === position ? undefined : position);
-    if (!isNarrow) page.act({ type: "focus", q, row: position });
-  }
-
   return (
     <div class={classes("row option", isMarked && "chosen", isGuessed && "guessed", row === position && "active")}>
       <label>
@@ -88,7 +83,9 @@ function RowBody({ page, at, peeked, peek, position, isMarked, isStop }: Props):
           aria-label={`Preview ${plainText(label)}`}
           aria-expanded={isNarrow ? peeked === position : undefined}
           tabIndex={isNarrow && isStop ? 0 : -1}
-          onClick={showPreview}
+          // The keyboard stays where it is, so a look does not change what Enter sends.
+          onMouseDown={(event) => event.preventDefault()}
+          onClick={() => peek(isNarrow && peeked === position ? undefined : position)}
         >
           <Icon name="eye" />
         </button>
