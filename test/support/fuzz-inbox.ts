@@ -24,7 +24,7 @@ const VALID = {
   reply,
   done: { request, asker, status: "answered", via: "phone", draft: DRAFT, token: "t", held: false },
   taken: reply,
-  assumed: { request, source },
+  assumed: { request, source, parent: "none", draft: DRAFT },
 };
 const NEIGHBOUR = { ...VALID.open, request: { ...request, ...formOf({ question: "Next?" }), id: "other" } };
 
@@ -81,7 +81,7 @@ export async function checkInboxFile({ kind, text }) {
     write(pathOf("open", `${groupOf("two")}other`), valid(NEIGHBOUR));
     if (kind !== "open") write(pathOf("open"), valid(VALID.open));
     const assumed = [];
-    const take = ({ request }) => assumed.push({ request, draft: emptyDraft(request) });
+    const take = ({ request, draft = emptyDraft(request) }) => assumed.push({ request, draft });
     const inbox = new Inbox({ data, warn, parent: { session: asker.session, take } });
     inbox.refresh();
     write(pathOf(kind), text);
