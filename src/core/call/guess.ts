@@ -12,7 +12,7 @@ const LEAD_IN =
   /^(?:(?:i|we)(?:['’](?:d|ll|m)| would| will| am)? (?:probably |strongly )?(?:go(?:ing)? (?:with|for)|pick|choose|use|say|recommend|suggest|prefer|lean(?:ing)?(?: towards?| to)?|vote for|start with|stick with|think|guess|assume|call it|name it)|(?:my|the (?:best|safest|simplest)) (?:pick|guess|choice|option|fit|recommendation|vote)(?: is| would be|:)|(?:recommend(?:ed|ation)?|guess|suggestion):|let['’]s (?:go with|use)|go(?:ing)? with|probably|most likely) +/i;
 /** Before a name these add nothing. Before a text they may be part of it. */
 const BEFORE_NAME =
-  /^(?:use|using|pick|choose|prefer|recommend|stick with|start with|likely|maybe|just|the|both|(?:i|we)(?:['’]d| would)(?: rather)?) +/i;
+  /^(?:use|using|pick|choose|prefer|recommend|stick with|start with|likely|maybe|just|the|both|only|(?:(?:i|we)(?:['’]d| would| should)|let['’]s)(?: rather| use| keep| stay with)?|switch to) +/i;
 const JOINER = /^\s*(?:[,;+&/、]\s*)?(?:(?:and|plus)\s+)?/i;
 const END_OF_NAME =
   /[,;:.!](?: |$)|[，、。：（]| [(—–-]|—| (?:because|since|as|given|for|so|due to|over|rather than|instead of|not)\b|$/i;
@@ -22,12 +22,17 @@ const RETRACTION =
   /^ (?:or|vs|idea|preference|opinion|(?:is|are|would be|seems) (?:not|too|overkill|wrong)|(?:is|wo|would|does)n['’]t)\b/i;
 /** "Since we run it, Redis" */
 const REASON_FIRST = /^((?:since|because|given) [^,]{1,200}), ([^,]{1,200}?)\.?$/i;
-/** An argument, its last turn, and its conclusion: "Postgres needs a server, so SQLite". */
-const ARGUMENT =
-  /^(.{1,400})(?:[,;.] | [—–-] |—)(?:so|therefore|hence|thus|but|which is why),? (?:(?:here|for now|in this case),? )?(.+)$/i;
-/** After a name in a conclusion, these choose it. Others may not: "so no risk", "so SQLite would be extra". */
+/** After a name, these choose it, if the clause ends there: "SQLite is enough", but not "SQLite is simpler if…". */
 const VERDICT =
-  /^(?:[,;:.!]|$| (?:it is|here|instead|for now|wins|fits|(?:is|seems|would be) (?:the |a )?(?:better|best|safer|simpler|right))\b)/i;
+  /^(?: (?:it is|wins|fits(?: best)?|makes (?:more )?sense|(?:is|seems|would be) (?:the |a |my )?(?:better|best|safer|simpler|right|enough|pick)(?: choice| fit| option)?))?(?: here| instead| for now)?/i;
+const END_OF_VERDICT = /^(?:[,;:.!]|$| (?:because|since)\b)/i;
+/** A word with which an argument turns, to either side. */
+const TURN = /(?: (?:so|therefore|hence|thus|however|which is why|which makes|→|->)|[,;.—] ?but),? /i;
+/** An argument and its last clause: "Postgres needs a server, so SQLite". */
+const ARGUMENT = new RegExp(
+  `^(.{1,400})(?:${TURN.source}|[;.] |—)(?:(?:here|for now|in this case),? )?(.{1,200})$`,
+  "i",
+);
 const BEFORE_REASON = /^[\s,;:.，、。：–—-]+/;
 
 /** What surely starts a reason. */
@@ -93,19 +98,37 @@ function subjectOf(clause: string, labels: string[]): Picked | undefined {
   return pick < 0 ? undefined : { picks: [pick], rest: clause.slice(word.length) };
 }
 
+/** The options that the last clause of an argument starts with. They are `isChosen` if it says nothing else of them. */
+function conclusionOf(
+  text: string,
+  labels: string[],
+  multiple: boolean,
+): { guess: Guess; isChosen: boolean } | undefined {
+  const [, argument = "", end] = ARGUMENT.exec(text) ?? [];
+  const named = end && (leadingPicks(end, labels, multiple) ?? subjectOf(end, labels));
+  // "DuckDB; SQLite" is a list.
+  if (!named || argument.split(" ").length < 3) return undefined;
+  const isChosen = /^[.!]?$/.test(named.rest.replace(VERDICT, ""));
+  return { guess: { picks: named.picks, ...reasonIn(argument.replace(/[,;.]$/, "")) }, isChosen };
+}
+
+/** A name that only begins a sentence may be argued against. Where that is in doubt, no option is recommended. */
 function namedOptions(text: string, labels: string[], multiple: boolean): Guess | undefined {
   const opening = leadingPicks(text, labels, multiple);
-  const isStated = opening && (LEAD_IN.test(text) || opening.rest.slice(0, SAMPLE).search(END_OF_NAME) === 0);
-  const [, argument = "", end] = (!isStated && ARGUMENT.exec(text)) || [];
-  const conclusion = end ? (leadingPicks(end, labels, multiple) ?? subjectOf(end, labels)) : undefined;
-  if (conclusion && String(conclusion.picks) !== String(opening?.picks))
-    return VERDICT.test(conclusion.rest) ? { picks: conclusion.picks, ...reasonIn(argument) } : undefined;
-  return opening && { picks: opening.picks, ...reasonIn(opening.rest) };
+  const guess = opening && { picks: opening.picks, ...reasonIn(opening.rest) };
+  const rest = opening?.rest.slice(0, SAMPLE) ?? "";
+  if (guess && (rest.search(END_OF_NAME) === 0 || END_OF_VERDICT.test(rest.replace(VERDICT, "")))) return guess;
+  const conclusion = conclusionOf(text, labels, multiple);
+  if (conclusion) return conclusion.isChosen ? conclusion.guess : undefined;
+  // In "No other callers exist" the first word is no answer.
+  return TURN.test(rest) || /^no$/i.test(labels[guess?.picks[0] ?? -1] ?? "") ? undefined : guess;
 }
 
 /** The text is sent as the person's answer, so the reason is kept apart. Where that is in doubt, all of it is text. */
-function suggestedText(written: string): Guess {
-  if (written.includes("\n")) return { picks: [], text: written };
+function suggestedText(written: string, labels: string[]): Guess {
+  // Half of an argument about the options may say the opposite of the whole.
+  const isArgument = TURN.test(written.slice(0, SAMPLE)) && leadingLabel(written, labels) >= 0;
+  if (isArgument || written.includes("\n")) return { picks: [], text: written };
   const said = written.replace(LEAD_IN, "");
   const sample = said.slice(0, SAMPLE);
   const value = VALUE.exec(sample)?.[0] ?? "";
@@ -126,6 +149,6 @@ export function readGuess(written: string, options: Option[], multiple: boolean)
     namedOptions(text, labels, multiple) ??
     namedOptions(plain(text), labels.map(plain), multiple) ??
     (REASON_FIRST.test(text) ? namedOptions(text.replace(REASON_FIRST, "$2, $1"), labels, multiple) : undefined) ??
-    suggestedText(written)
+    suggestedText(written, labels)
   );
 }
