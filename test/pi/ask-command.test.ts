@@ -1,3 +1,4 @@
+import { setTimeout } from "node:timers/promises";
 import { describe, expect, test } from "vitest";
 import { processName } from "../../src/system/process.ts";
 import { prompted } from "../support/pi.ts";
@@ -42,7 +43,8 @@ describe("/ask", () => {
   test.each([
     ["echo no key >&2; exit 3", "exited with status 3: no key"],
     ["yes", "printed over 2 MB"],
-    ["echo nonsense", "“nonsense” is not JSON"],
+    ["echo nonsense", "“nonsense” is no call"],
+    [`echo '{"error":"limited"}'`, "limited"],
     ["true", "its output was empty"],
     ["sleep 600", "within 8 seconds"],
   ])("goes on to the parser when the command is `%s`", async (command, cause) => {
@@ -53,6 +55,20 @@ describe("/ask", () => {
   test("takes the form of a command that leaves something running", async () => {
     const env = { PI_ASK_USER_CLEANUP_COMMAND: `echo '{"question":"From the command?"}'; sleep 9 &` };
     await (await asked({ env })).terminal.sees("From the command?");
+  });
+
+  test("a form that is ready while the person types gets none of that sentence", async () => {
+    const wait = "while [ ! -e ../now ]; do sleep 0.05; done";
+    const { box, terminal } = await asked({
+      env: { PI_ASK_USER_CLEANUP_COMMAND: `${wait}; echo '{"question":"Made?"}'` },
+    });
+    await terminal.sees("Making a form");
+    for (const [index, key] of [..."use memory please"].entries()) {
+      terminal.type(key);
+      if (index === 3) box.write("now");
+      await setTimeout(60);
+    }
+    expect(await terminal.panel("Made?")).toContain("Type something");
   });
 
   test("shows that the command runs, and Esc ends it with no form", async () => {

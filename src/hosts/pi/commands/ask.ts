@@ -19,14 +19,20 @@ function lastMessage({ ctx }: Runtime): string | undefined {
     .findLast((text) => text.trim());
 }
 
+function formIn(output: string): Form | undefined {
+  try {
+    return readCall(output.slice(output.indexOf("{"), output.lastIndexOf("}") + 1)).form;
+  } catch (error) {
+    // After its first sentence, the reader's message tells a model what to send.
+    const cause = output.includes("{") ? errorText(error).split(". ")[0] : "it has no JSON";
+    throw new Error(output.trim() ? `“${brief(output, 80)}” is no call (${cause})` : "its output was empty");
+  }
+}
+
 /** The converter's form, or undefined after telling why there is none. Rejects if the person cancelled. */
 async function converted(runtime: Runtime, name: string, run: Promise<string>): Promise<Form | undefined> {
   try {
-    const output = await run;
-    const [start, end] = [output.indexOf("{"), output.lastIndexOf("}")];
-    if (start < 0 || end < start)
-      throw new Error(output.trim() ? `“${brief(output, 80)}” is not JSON` : "its output was empty");
-    return readCall(output.slice(start, end + 1)).form;
+    return formIn(await run);
   } catch (error) {
     if (error instanceof Cancelled) throw error;
     runtime.tell(`${name} gave no form: ${brief(errorText(error), 200)}`, "warning");
