@@ -254,6 +254,7 @@ describe("diagrams", () => {
 
   test.each([
     ["dark", '%%{init: {"theme": "neutral"}}%%'],
+    ["light", '%%{init: {"theme": "dark", "themeVariables": {"signalColor": "#fff"}}}%%'],
     ["light", "---\nconfig:\n  theme: dark\n---"],
   ])("have the arrows of the page's %s theme, whatever theme they name", async (theme, head) => {
     const sequence = "sequenceDiagram\nA->>B: hello";

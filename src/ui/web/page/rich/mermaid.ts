@@ -9,7 +9,7 @@ import { renderDiagram } from "./mermaid-kinds.ts";
 const SMALLEST_TEXT = 11.5;
 const LEGIBLE = 4.5;
 /** Colours that the model chose. They are nearly always meant for a light page. */
-const OWN_COLOURS = /^\s*(?:rect|box) |\bfill *:|\bthemeVariables\b/m;
+const OWN_COLOURS = /^\s*(?:rect|box) |\bfill *:/m;
 /** By default each node is as wide as a long label, so that a row of a few short ones has to scroll. */
 const SNUG_NODES = { flowchart: { minNodeWidth: 0 }, state: { minNodeWidth: 0 } };
 
@@ -23,8 +23,8 @@ export async function drawDiagram(source: string, dark: boolean): Promise<Drawin
   const isLight = OWN_COLOURS.test(source);
   const config: MermaidConfig = {
     securityLevel: "strict",
-    // A theme that the diagram names would draw its arrows in the colour of the page's ground.
-    secure: ["theme"],
+    // A theme of the diagram's own could draw its arrows in the colour of the page's ground.
+    secure: ["theme", "themeVariables", "themeCSS", "darkMode"],
     ...SNUG_NODES,
     ...(dark && !isLight && { theme: "dark" }),
   };
