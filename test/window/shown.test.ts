@@ -27,15 +27,27 @@ describe("the focus is no answer", () => {
     expect(await sent()).toEqual([{ selected: ["Keep it"], prefilled: true, note: "for now" }]);
   });
 
-  test("where Enter would send another option than Submit, the page names both", async () => {
-    const { page, sent } = await show(KEEP);
-    const byEnter = page.getByText("Enter sends:");
-    await pick(page, "Keep it");
-    expect(await byEnter.count()).toBe(0);
+  const enterHint = (page) => page.locator(".hints li").first();
+
+  test.each([
+    ["another option", KEEP, "Keep it (guess)", "Drop it", { selected: ["Drop it"] }],
+    ["a skip", { ...NAME, guess: "ledger" }, "“ledger” (guess)", "skipped", undefined],
+  ])("where Enter would send %s, the page says so beside what Submit sends", async (_, call, now, then, answer) => {
+    const { page, result } = await show(call);
+    await expect.poll(() => enterHint(page).textContent()).toBe("Enter Send");
     await press(page, "ArrowDown");
-    expect([await sends(page), await byEnter.innerText()]).toEqual(["Sends: Keep it", "Enter sends: Drop it"]);
+    expect(await sends(page)).toBe(`Sends: ${now}`);
+    expect(await enterHint(page).ariaSnapshot()).toContain(`Sends: ${then}`);
+    expect(await enterHint(page).isVisible()).toBe(true);
     await press(page, "Enter");
-    expect(await sent()).toEqual([{ selected: ["Drop it"] }]);
+    await expect.poll(result).toMatchObject(answer ? { answers: [answer] } : { status: "skipped" });
+  });
+
+  test("on Submit, where Enter presses the button, no hint names the focused option", async () => {
+    const { page } = await show(KEEP);
+    await press(page, "ArrowDown");
+    await button(page, "Submit").focus();
+    expect(await enterHint(page).isVisible()).toBe(false);
   });
 
   test("a look at another option's preview leaves Enter with the pick", async () => {
@@ -45,9 +57,14 @@ describe("the focus is no answer", () => {
     await pick(page, "Flow");
     await button(page, "Preview Table").click();
     await shown("Table");
+    await pick(page, "Flow");
+    await shown("Flow");
+    await button(page, "Preview Table").click();
     await press(page, "ArrowDown");
     await shown("Code");
     await press(page, "ArrowUp");
+    await page.locator(".preview summary").click();
+    await page.getByRole("radio", { name: "Flow" }).focus();
     await button(page, "Preview Code").click();
     await shown("Code");
     await press(page, "Enter");

@@ -5,7 +5,7 @@ import { exceeds, MAX_ANSWER_BYTES } from "../../../../core/limits.ts";
 import { Listeners } from "../../../../core/listeners.ts";
 import type { Action } from "../../../../core/reduce/step.ts";
 import { errorText } from "../../../../core/text.ts";
-import type { Draft, Form } from "../../../../core/types.ts";
+import type { Draft, FieldName, Form } from "../../../../core/types.ts";
 import type { PageSettings } from "../../protocol.ts";
 import { IS_NATIVE } from "../net/api.ts";
 import type { Connection } from "../net/connection.ts";
@@ -18,6 +18,7 @@ import { arrivalAt, focusOn, placeOf, reveal, TEXT_BOXES } from "./place.ts";
 /** Text past the limit of an answer is kept while the person shortens it, up to this size. */
 const MAX_FIELD_BYTES = 2 * MAX_ANSWER_BYTES;
 const MAY_SEND = new Set<Action["type"]>(["enter", "send", "clarify"]);
+const ON_ROWS = new Set<FieldName>(["rows", "search"]);
 /** On a touch screen only these put the cursor in a field, since that raises a keyboard over half the page. */
 const STARTS_TYPING = new Set<Action["type"]>(["open", "comment", "editGuess", "char", "paste"]);
 
@@ -37,6 +38,8 @@ export class Page extends Listeners {
   readonly back?: () => void;
   local: LocalState = {};
   hasFailed = false;
+  /** The last action that moved, picked or searched among options. */
+  lastOnRows?: Action;
   /** The action that waits for an upload. Any later one takes its place. */
   #waiting?: Action;
   /** The action since the last drawing. */
@@ -88,7 +91,9 @@ export class Page extends Listeners {
     this.show({ remark: undefined });
     if (!this.isShowing || this.#holdsBack(action)) return false;
     this.#acted = action;
+    const wasOnRows = ON_ROWS.has(this.answering.field);
     const effect = this.answering.act(action);
+    if (ON_ROWS.has(this.answering.field) && (wasOnRows || "row" in action)) this.lastOnRows = action;
     if (effect?.type === "later") void this.later();
     if (effect?.type === "confirmCancel") this.show({ dialog: "cancel" });
     return effect?.type === "passOn";

@@ -79,7 +79,7 @@ function Body({ page, q }: { page: Page; q: number }): JSX.Element {
   const { question, answer } = stored;
   // A typed secret is in no draft, so only the receipt knows of it.
   const at = { ...stored, entry: (question.secret && answering.receipt.entries[q]) || stored.entry };
-  const { peeked, peek } = usePeek(at.row, !page.appearance.isNarrow);
+  const { peeked, peek } = usePeek(page);
   // Under the options of a lone question, nothing moves when it comes later.
   const isOwnDrawn = hasPainted || page.isQuestionnaire || question.options.length === 0;
   const isCurrent = answering.focus?.q === q;

@@ -1,8 +1,7 @@
 import type { JSX } from "preact";
-import { entryText, progressText } from "../../../../core/receipt.ts";
+import { progressText } from "../../../../core/receipt.ts";
 import { brief, plural } from "../../../../core/text.ts";
 import { WORDS } from "../../../../core/words.ts";
-import { IS_TOUCH } from "../state/appearance.ts";
 import { commandLabel, SUBMIT_KEY } from "../state/bindings.ts";
 import type { Page } from "../state/page.ts";
 import { Hints } from "./hints.tsx";
@@ -46,14 +45,6 @@ function Notices({ page: { connection, answering, local } }: { page: Page }): JS
   );
 }
 
-/** Enter picks the focused row before it sends, so it may send another answer than the receipt names. */
-function ByEnter({ page: { answering } }: { page: Page }): JSX.Element | undefined {
-  const { focus } = answering;
-  const entry = focus && focus.entry.kind !== "gap" && answering.receiptAfter({ type: "enter" })?.entries[0];
-  if (IS_TOUCH || !entry || String(entry.picks) === String(focus.entry.picks)) return;
-  return <span class="badge warning">Enter sends: {entryText(focus.question, entry, 30)}</span>;
-}
-
 /** What Submit would send. A questionnaire's cards each say their own part. */
 function Summary({ page }: { page: Page }): JSX.Element {
   const { receipt } = page.answering;
@@ -71,7 +62,6 @@ function Summary({ page }: { page: Page }): JSX.Element {
           {guesses > 0 && <span class="aside">+ {guesses} guessed</span>}
         </p>
       )}
-      <ByEnter page={page} />
       {comments.length > 0 && <span class="badge">{plural(comments.length, "comment")}</span>}
       {askBack && page.draft.askBackAside && (
         <span class="badge warning">

@@ -1,20 +1,24 @@
 import type { JSX } from "preact";
 import { takesPositions } from "../../../../core/digits.ts";
+import { entryText } from "../../../../core/receipt.ts";
 import { WORDS } from "../../../../core/words.ts";
 import { type Command, commandLabel, keyLabel } from "../state/bindings.ts";
 import type { Page } from "../state/page.ts";
 
-type Hint = [keys: string | undefined, effect: string];
+type Hint = [keys: string | undefined, effect: string | JSX.Element, style?: string];
 
-/** Enter picks the focused row, which Submit does not, and the hint says so where that makes a difference. */
-function enterEffect({ answering, isQuestionnaire }: Page): string {
-  const { focus } = answering;
-  if (focus?.question.multiple && focus.answer.search.trim() && focus.row >= 0 && focus.entry.picks.length > 0)
-    return "Tick";
-  const picks = focus && focus.row >= 0 && !focus.entry.picks.includes(focus.row);
-  const isNew = picks && (!focus.question.multiple || focus.entry.picks.length === 0);
-  if (focus && isQuestionnaire) return isNew ? "Pick and go on" : "Next";
-  return isNew ? "Pick and send" : "Send";
+/** Enter picks the focused row, which Submit does not. Where it would send another answer, the hint names that. */
+function enterEffect({ answering, isQuestionnaire }: Page): Hint[1] {
+  const { focus, receipt } = answering;
+  if (!focus) return "Send";
+  const { question, answer, entry, row } = focus;
+  if (question.multiple && answer.search.trim() && row >= 0 && entry.picks.length > 0) return "Tick";
+  const isNew = row >= 0 && !entry.picks.includes(row) && (!question.multiple || entry.picks.length === 0);
+  if (isQuestionnaire) return isNew ? "Pick and go on" : "Next";
+  const [now, sent] = [receipt, answering.receiptAfter({ type: "enter" })].map(
+    (each) => each?.entries[0] && entryText(question, { ...each.entries[0], prefilled: false }, 80),
+  );
+  return sent && sent !== now ? <strong data-says={`${WORDS.sends}: ${sent}`} /> : "Send";
 }
 
 /** The most useful first, since a narrow window shows only those that fit. */
@@ -28,7 +32,7 @@ function hintsOf(page: Page): (Hint | false | undefined)[] {
   const digits = Math.min(options.length, 9);
   const isOnRows = field === "rows" && focus;
   return [
-    ["Enter", enterEffect(page)],
+    ["Enter", enterEffect(page), focus && "on-row"],
     options.length > 0 && ["↑↓", "Move"],
     multiple && field !== "text" && ["Space", "Tick"],
     isOnRows && digits > 1 && takesPositions(focus.question) && [`1–${digits}`, multiple ? "Tick" : "Pick"],
@@ -44,8 +48,8 @@ export function Hints({ page }: { page: Page }): JSX.Element {
   const hints = hintsOf(page).filter((hint): hint is Hint => Array.isArray(hint) && hint[0] !== undefined);
   return (
     <ul class="hints" aria-label="Keys">
-      {hints.map(([keys, effect]) => (
-        <li key={keys}>
+      {hints.map(([keys, effect, style]) => (
+        <li key={keys} class={style}>
           <kbd>{keys}</kbd> {effect}
         </li>
       ))}

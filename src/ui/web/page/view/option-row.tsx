@@ -78,7 +78,7 @@ function RowBody({ page, at, peeked, peek, position, isMarked, isStop }: Props):
       {preview && (
         <button
           type="button"
-          class={classes("tool", isNarrow && peeked === position && "on")}
+          class={classes("tool", peeked === position && "on")}
           title="Preview"
           aria-label={`Preview ${plainText(label)}`}
           aria-expanded={isNarrow ? peeked === position : undefined}

@@ -1,6 +1,7 @@
 // An option's preview: in a pane that follows the focus, or in one column under the option itself.
 import type { JSX } from "preact";
-import { useRef, useState } from "preact/hooks";
+import { useState } from "preact/hooks";
+import type { Page } from "../state/page.ts";
 import type { QuestionProps } from "./card.tsx";
 import { PreviewDocument } from "./documents.tsx";
 import { Inline } from "./inline.tsx";
@@ -11,18 +12,12 @@ export interface PeekProps extends QuestionProps {
   peek(option?: number): void;
 }
 
-/** With `follows`, an open preview goes along when the focus moves to another row. */
-export function usePeek(row: number, follows: boolean): Pick<PeekProps, "peeked" | "peek"> {
-  const [, redraw] = useState({});
-  const { current } = useRef<{ row: number; peeked?: number }>({ row });
-  if (follows && row !== current.row && row >= 0 && current.peeked !== undefined) current.peeked = row;
-  current.row = row;
+/** In a pane, a look ends when the person goes back to the options. In one column it stays until it is closed. */
+export function usePeek(page: Page): Pick<PeekProps, "peeked" | "peek"> {
+  const [look, setLook] = useState<{ option?: number; since?: object }>({});
   return {
-    peeked: current.peeked,
-    peek(option) {
-      current.peeked = option;
-      redraw({});
-    },
+    peeked: page.appearance.isNarrow || look.since === page.lastOnRows ? look.option : undefined,
+    peek: (option) => setLook({ option, since: page.lastOnRows }),
   };
 }
 
@@ -43,14 +38,18 @@ export function PreviewBody({ page, at, option }: QuestionProps & { option: numb
 
 export function PreviewPane({ page, at, peeked, peek }: PeekProps): JSX.Element | null {
   const { question, entry, row } = at;
+  const [isOpen, setOpen] = useState(!page.isQuestionnaire);
   if (!question.options.some(({ preview }) => preview)) return null;
   const commented = commentedOption({ page, at });
   const option = commented ?? peeked ?? (row >= 0 ? row : (entry.picks[0] ?? 0));
   return (
     <details
       class="preview"
-      open={!page.isQuestionnaire || (commented ?? peeked) !== undefined}
-      onToggle={({ currentTarget }) => peek(currentTarget.open ? option : undefined)}
+      open={isOpen || (commented ?? peeked) !== undefined}
+      onToggle={({ currentTarget: { open } }) => {
+        setOpen(open);
+        if (!open) peek();
+      }}
     >
       <summary>
         Preview of{" "}
