@@ -132,7 +132,7 @@ export async function windowFigures(): Promise<Figure[]> {
       },
       {
         what: "Window: bytes before first paint",
-        value: `${kilobytes.toFixed(0)} KB`,
+        value: `${kilobytes.toFixed(1)} KB`,
         target: "150 KB or less",
         met: kilobytes <= 150,
       },

@@ -1,7 +1,7 @@
 import axe from "axe-core";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { SAMPLES } from "../../src/core/samples.ts";
-import { PALETTES } from "../../src/core/settings.ts";
+import { PALETTES } from "../../src/core/surface-settings.ts";
 import { button, DATABASE, NAME, PNG, press, reload, usePages } from "./rig.ts";
 
 const show = usePages();

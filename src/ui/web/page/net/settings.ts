@@ -1,12 +1,12 @@
 // Theme, palette, animation and zoom: changed here at once, and saved by the server.
 import { Listeners } from "../../../../core/listeners.ts";
-import { DEFAULTS } from "../../../../core/settings.ts";
+import { SURFACE_DEFAULTS } from "../../../../core/surface-settings.ts";
 import type { PageSettings } from "../../protocol.ts";
 import { post } from "./api.ts";
 
 export class SharedSettings extends Listeners {
   /** The same object until it changes. */
-  settings: PageSettings = DEFAULTS;
+  settings: PageSettings = SURFACE_DEFAULTS;
   /** Saves go one at a time, and while any waits, what the server reports is out of date. */
   #saves: Promise<unknown> = Promise.resolve();
   #unsaved = 0;

@@ -1,6 +1,6 @@
 // Applies the theme, palette, animation and zoom to the document, and fits it to the screen.
 import { Listeners } from "../../../../core/listeners.ts";
-import { ZOOM } from "../../../../core/settings.ts";
+import { ZOOM } from "../../../../core/surface-settings.ts";
 import type { PageSettings } from "../../protocol.ts";
 import type { SharedSettings } from "../net/settings.ts";
 

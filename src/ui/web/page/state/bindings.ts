@@ -1,5 +1,6 @@
 // The page's own key combinations: which command a key gives, and which key a hint names.
-import { DEFAULTS, type Settings } from "../../../../core/settings.ts";
+import type { Settings } from "../../../../core/settings.ts";
+import { SURFACE_DEFAULTS } from "../../../../core/surface-settings.ts";
 import { IS_NATIVE } from "../net/api.ts";
 import { IS_MAC } from "./appearance.ts";
 
@@ -27,7 +28,7 @@ type Keys = Partial<Settings>;
 /** The key that the person has chosen, if the page can have it. */
 function chosenKey(command: Command, keys: Keys): string | undefined {
   const { setting } = KEYS[command];
-  const key = setting && keys[setting] !== DEFAULTS[setting] ? keys[setting] : undefined;
+  const key = setting && keys[setting] !== SURFACE_DEFAULTS[setting] ? keys[setting] : undefined;
   return key && !TAKEN.test(key) ? key : undefined;
 }
 

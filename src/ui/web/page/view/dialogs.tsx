@@ -1,6 +1,6 @@
 import type { ComponentChildren, JSX } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
-import { SETTINGS } from "../../../../core/settings.ts";
+import { SURFACE_SETTINGS } from "../../../../core/surface-settings.ts";
 import type { Page } from "../state/page.ts";
 import { Icon } from "./icons.tsx";
 
@@ -56,7 +56,7 @@ function Choice({ page, setting, legend }: { page: Page; setting: ChoiceKey; leg
     <fieldset>
       <legend>{legend}</legend>
       <div class={isPalette ? "swatches" : "segments"}>
-        {SETTINGS[setting].values?.map((value) => {
+        {SURFACE_SETTINGS[setting].values?.map((value) => {
           const name = value.charAt(0).toUpperCase() + value.slice(1);
           return (
             <label key={value} data-palette={isPalette ? value : undefined} title={isPalette ? name : undefined}>
