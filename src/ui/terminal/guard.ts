@@ -2,9 +2,15 @@
 import type { ExtensionUIContext } from "@earendil-works/pi-coding-agent";
 import { getKeybindings, isKeyRelease } from "@earendil-works/pi-tui";
 
-const QUIET_MS = 1000;
+/** A pause of this length ends typing. */
+export const QUIET_MS = 1000;
 /** How often to look whether another dialog has closed. */
 const POLL_MS = 50;
+
+/** Mouse and focus reports, and a terminal's replies to queries, are not typing. */
+export function isTyping(data: string): boolean {
+  return !isKeyRelease(data) && !(data.startsWith("\x1b") && /^.(?:\[[<?IO]|[\]P_].)/.test(data));
+}
 
 interface GuardHost {
   ui: ExtensionUIContext;
@@ -87,8 +93,7 @@ export class TypingGuard {
   }
 
   #onKey(data: string): { consume: true } | undefined {
-    // Mouse and focus reports, and a terminal's replies to queries, are not typing.
-    if (isKeyRelease(data) || (data.startsWith("\x1b") && /^.(?:\[[<?IO]|[\]P_].)/.test(data))) return undefined;
+    if (!isTyping(data)) return undefined;
     if (Date.now() - this.#lastKeyAt >= QUIET_MS) this.#dropping = undefined;
     this.#lastKeyAt = Date.now();
     const keys = getKeybindings();

@@ -1,13 +1,11 @@
 // Has a shell command or the session's model turn a message into a call. Each gives its output, or rejects.
 import { BorderedLoader } from "@earendil-works/pi-coding-agent";
-import { isKeyRelease } from "@earendil-works/pi-tui";
 import { MAX_CALL_BYTES } from "../../../core/limits.ts";
 import { runShell } from "../../../system/shell.ts";
+import { isTyping, QUIET_MS } from "../../../ui/terminal/guard.ts";
 import type { Runtime } from "../runtime.ts";
 
 const COMMAND_LIMIT_MS = 8000;
-/** The loader stays until keys have paused this long, so that the form does not get the second half of a sentence. */
-const QUIET_MS = 1000;
 const INSTRUCTIONS = `Turn the questions that the assistant's message asks the user into a form. Reply with JSON only:
 {"questions":[{"question":"…","header":"one or two words","options":[{"label":"…","description":"…"}],"multiple":false,"guess":"the label that the message recommends, then why"}]}
 Leave options out for a free-text question. Keep the message's wording, and invent no question or option.`;
@@ -35,9 +33,10 @@ async function withLoader<Value>(
     let lastKeyAt = 0;
     const handleInput = loader.handleInput.bind(loader);
     loader.handleInput = (data): void => {
-      if (!isKeyRelease(data)) lastKeyAt = Date.now();
+      if (isTyping(data)) lastKeyAt = Date.now();
       handleInput(data);
     };
+    // The form must not get the second half of a sentence.
     const closeWhenQuiet = (): void => {
       if (abort.signal.aborted) return;
       if (Date.now() - lastKeyAt < QUIET_MS) setTimeout(closeWhenQuiet, QUIET_MS / 10);
