@@ -9,13 +9,13 @@ type Hint = [keys: string | undefined, effect: string | JSX.Element, style?: str
 
 /** Enter picks the focused row, which Submit does not. Where it would send another answer, the hint names that. */
 function enterEffect({ answering, isQuestionnaire }: Page): Hint[1] {
-  const { focus, receipt } = answering;
+  const { focus } = answering;
   if (!focus) return "Send";
   const { question, answer, entry, row } = focus;
   if (question.multiple && answer.search.trim() && row >= 0 && entry.picks.length > 0) return "Tick";
   const isNew = row >= 0 && !entry.picks.includes(row) && (!question.multiple || entry.picks.length === 0);
   if (isQuestionnaire) return isNew ? "Pick and go on" : "Next";
-  const [now, sent] = [receipt, answering.receiptAfter({ type: "enter" })].map(
+  const [now, sent] = [answering.receipt, answering.receiptAfter({ type: "enter" })].map(
     (each) => each?.entries[0] && entryText(question, { ...each.entries[0], prefilled: false }, 80),
   );
   return sent && sent !== now ? <strong data-says={`${WORDS.sends}: ${sent}`} /> : "Send";
