@@ -1,7 +1,5 @@
-import { readdirSync } from "node:fs";
-import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { ask, DATABASE, NAME, prompted, putAway, sandbox } from "../support/pi.ts";
+import { ask, DATABASE, NAME, prompted, putAway, sandbox, saved } from "../support/pi.ts";
 import { PI, until } from "../support/sandbox.ts";
 
 const GUESSED = { ...DATABASE, guess: "SQLite" };
@@ -31,13 +29,6 @@ async function alone(steps, ...args) {
   const box = sandbox({ script: steps });
   await box.run(...args, "-p", "go");
   return withoutIds(await box.results(2));
-}
-
-function inboxText(box) {
-  const folder = "agent/ask-anywhere/inbox";
-  return readdirSync(join(box.dir, folder))
-    .map((name) => box.read(`${folder}/${name}`))
-    .join();
 }
 
 function withoutIds([result]) {
@@ -116,7 +107,7 @@ test("a subagent whose parent is killed goes on, and the resumed parent hears wh
   const { box, terminal } = await family();
   await terminal.panel("MySQL");
   terminal.type("not on a laptop");
-  await until(() => inboxText(box).includes("not on a laptop"));
+  await saved(box, "not on a laptop", "draft");
   await terminal.kill("SIGKILL");
   expect(withoutIds(await box.results(2, "child"))).toEqual(await alone([ask(GUESSED)], "--no-session"));
   await box.listed(0);
@@ -132,7 +123,7 @@ test("an assumption goes to the session that started the subagent, and not to th
   await terminal.say("/new");
   await terminal.sees("New session");
   box.write("now");
-  await until(() => inboxText(box).includes('"agent":"subagent"'));
+  await saved(box, '"agent":"subagent"', "assumed");
   await terminal.say("/decisions");
   await terminal.sees("Nothing has been asked");
   await terminal.kill("SIGKILL");

@@ -23,15 +23,15 @@ export async function prompted(options, terminalOptions = undefined) {
   return { box, terminal };
 }
 
-/** Waits until a saved draft's JSON holds the text. */
-export async function saved(box, text) {
-  const folder = "agent/ask-anywhere/drafts";
+/** Waits until a saved draft's JSON holds the text, or else the inbox's file of this kind. */
+export async function saved(box, text, inboxKind = undefined) {
+  const folder = `agent/ask-anywhere/${inboxKind ? "inbox" : "drafts"}`;
   const path = join(box.dir, folder);
   await until(
     () =>
       existsSync(path) &&
       readdirSync(path, { recursive: true, encoding: "utf8" }).some(
-        (name) => name.endsWith(".json") && box.read(join(folder, name))?.includes(text),
+        (name) => name.endsWith(`.${inboxKind ?? "json"}`) && box.read(join(folder, name))?.includes(text),
       ),
   );
 }
