@@ -9,7 +9,5 @@ export default defineConfig({
     hookTimeout: 240_000,
     expect: { poll: { timeout: 30_000, interval: 25 } },
     maxWorkers: 2,
-    // Hundreds of tests press keys in real programs, which a stalled machine can upset.
-    retry: 1,
   },
 });

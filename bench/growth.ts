@@ -1,7 +1,7 @@
 // Time and allocated memory at ten times a size.
 import { Session } from "node:inspector/promises";
 import { readCall } from "../src/core/call/read.ts";
-import { readBranch } from "../src/hosts/pi/branch.ts";
+import { readBranch } from "../src/hosts/pi/branch/read.ts";
 import { readResponse } from "../src/hosts/pi/events/response.ts";
 import { readAnswers } from "../src/hosts/pi/file/answers.ts";
 import { fileRequest, readFiled } from "../src/hosts/pi/file/format.ts";

@@ -6,12 +6,11 @@ import { gzipSync } from "node:zlib";
 import { digestOf, isBuilt, RECORD, stampOf } from "../src/hosts/shared/built.cjs";
 import { inputsOf, licensesOf, refuseUndeclared } from "./packages.mjs";
 import { PARTS } from "./parts.mjs";
-import { forQuickStart } from "./quick-start.mjs";
 
 /** @import { Part } from "../src/hosts/shared/built.cjs" */
 
 const ROOT = resolve(import.meta.dirname, "..");
-const RECIPE = ["build/index.mjs", "build/packages.mjs", "build/parts.mjs", "build/quick-start.mjs"];
+const RECIPE = ["build/index.mjs", "build/packages.mjs", "build/parts.mjs"];
 
 /**
  * @param {Part} part
@@ -37,7 +36,6 @@ async function buildPart(part) {
 
   /** @type {Map<string, Uint8Array | string>} */
   const outputs = new Map(outputFiles.map(({ path, contents }) => [basename(path), contents]));
-  if (part === "hosts/pi") outputs.set("app.cjs", await forQuickStart(outputFiles[0]?.text ?? "", metafile));
   // Gzip, because browsers offer Brotli only on HTTPS and localhost.
   if (part.startsWith("web/") && part !== "web/page") {
     for (const [name, contents] of [...outputs]) outputs.set(`${name}.gz`, gzipSync(contents, { level: 9 }));

@@ -53,13 +53,10 @@ export const PARTS = {
   "hosts/pi": {
     ...FOR_NODE,
     entryPoints: ["src/hosts/pi/app.ts"],
-    // quick-start.mjs minifies it.
-    minifyWhitespace: false,
     format: "cjs",
     outExtension: { ".js": ".cjs" },
     external: [...LEFT_OUT, "@earendil-works/pi-coding-agent", "@earendil-works/pi-tui"],
     define: { "import.meta.dirname": "__dirname" },
-    // The parentheses get the function into Node's compile cache, as quick-start.mjs explains.
     banner: { js: '"use strict";module.exports=(function(require,module={}){' },
     footer: { js: "return module.exports});" },
   },

@@ -1,7 +1,7 @@
 import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { emptyDraft } from "../../src/core/draft.ts";
-import { MESSAGE_TYPE, readBranch } from "../../src/hosts/pi/branch.ts";
+import { MESSAGE_TYPE, readBranch } from "../../src/hosts/pi/branch/read.ts";
 import { replay } from "../../src/store/replay.ts";
 import { memoryStore } from "../support/store.ts";
 

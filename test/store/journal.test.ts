@@ -1,7 +1,7 @@
 import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { resultOf } from "../../src/core/result.ts";
-import { JOURNAL_TYPE, readBranch } from "../../src/hosts/pi/branch.ts";
+import { JOURNAL_TYPE, readBranch } from "../../src/hosts/pi/branch/read.ts";
 import { decisionsMarkdown, decisionsOf } from "../../src/store/decisions.ts";
 import { replay } from "../../src/store/replay.ts";
 import { panelOn } from "../support/panel.ts";

@@ -1,7 +1,7 @@
 import { readCall } from "../../src/core/call/read.ts";
 import { withAnswer } from "../../src/core/draft.ts";
 import { resultOf } from "../../src/core/result.ts";
-import { JOURNAL_TYPE, readBranch } from "../../src/hosts/pi/branch.ts";
+import { JOURNAL_TYPE, readBranch } from "../../src/hosts/pi/branch/read.ts";
 import { Store } from "../../src/store/store.ts";
 
 export const formOf = (call) => readCall(call).form;

@@ -14,10 +14,10 @@ import { secretsIn } from "../../secrets/files.ts";
 import type { Journal } from "../../store/journal.ts";
 import { Store } from "../../store/store.ts";
 import { dataDir } from "../shared/paths.ts";
-import { transcriptRows } from "./on-demand.ts";
+import { sessionJournal } from "./branch/journal.ts";
 import { type Paths, Runtime } from "./runtime.ts";
 import { Session, uiFor } from "./session.ts";
-import { sessionJournal } from "./session-journal.ts";
+import { messageRenderer, toolRenderers } from "./transcript/rows.ts";
 
 /** Flags override the file, for this run. */
 async function loadSettings({ pi, settings, tell }: Runtime): Promise<void> {
@@ -30,11 +30,11 @@ async function loadSettings({ pi, settings, tell }: Runtime): Promise<void> {
 }
 
 export class App {
-  readonly renderMessage: MessageRenderer = (...args) => transcriptRows().messageRenderer(this.#store)(...args);
+  readonly renderMessage: MessageRenderer;
+  readonly toolRenderers: ToolRenderers;
   readonly #pi: ExtensionAPI;
   readonly #paths: Paths;
   readonly #store: Store;
-  #toolRenderers?: ToolRenderers;
   #runtime?: Runtime;
   #journal?: Journal;
   #session?: Promise<Session | undefined>;
@@ -49,11 +49,8 @@ export class App {
       secrets: secretsIn(paths.data),
       warn: (message) => this.#runtime?.tell(message, "warning"),
     });
-  }
-
-  get toolRenderers(): ToolRenderers {
-    this.#toolRenderers ??= transcriptRows().toolRenderers(this.#store);
-    return this.#toolRenderers;
+    this.renderMessage = messageRenderer(this.#store);
+    this.toolRenderers = toolRenderers(this.#store);
   }
 
   async start(ctx: ExtensionContext, event?: SessionStartEvent): Promise<void> {
@@ -81,7 +78,7 @@ export class App {
       return undefined;
     }
     await loadSettings(runtime);
-    const session = new Session(runtime, await uiFor(runtime));
+    const session = new Session(runtime, uiFor(runtime));
     await session.start(event);
     return session;
   }

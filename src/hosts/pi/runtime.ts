@@ -3,7 +3,7 @@ import { TOOL_NAME } from "../../core/declaration.ts";
 import { clean } from "../../core/text.ts";
 import type { Store } from "../../store/store.ts";
 import { SettingsFile } from "../shared/settings-file.ts";
-import { printLine } from "./inbox/parent.ts";
+import { printLine } from "./headless/parent.ts";
 import type { Queue } from "./inbox/queue.ts";
 
 export interface Paths {

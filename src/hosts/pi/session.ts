@@ -8,25 +8,26 @@ import type {
   SessionStartEvent,
 } from "@earendil-works/pi-coding-agent";
 import { passedOverText } from "../../store/replay.ts";
-import { offerToAnswerAgain } from "./answer-again.ts";
+import { offerToAnswerAgain } from "./branch/answer-again.ts";
+import { type DanglingCall, danglingCalls, reopenLastCalls, withResults } from "./branch/dangling.ts";
+import { readParentJournal } from "./branch/journal.ts";
 import { registerCommands } from "./commands/index.ts";
 import { hasStartupPrompt } from "./compat.ts";
-import { Courier } from "./courier.ts";
-import { type DanglingCall, danglingCalls, reopenLastCalls, withResults } from "./dangling.ts";
+import { Courier } from "./delivery/courier.ts";
 import { EventsSurface } from "./events/index.ts";
+import { PendingFile } from "./file/pending.ts";
 import { Publishing } from "./inbox/publishing.ts";
 import { maskSecrets } from "./mask-secrets.ts";
-import { PendingFile } from "./pending-file.ts";
 import type { Runtime, SessionUi } from "./runtime.ts";
-import { readParentJournal } from "./session-journal.ts";
 import { askTool } from "./tool.ts";
+import { RpcUi } from "./ui/rpc.ts";
+import { TerminalUi } from "./ui/terminal.ts";
 
 const QUEUE_LIMIT_MS = 10_000;
 
-export async function uiFor(runtime: Runtime): Promise<SessionUi | undefined> {
+export function uiFor(runtime: Runtime): SessionUi | undefined {
   if (runtime.isHeadless) return undefined;
-  if (runtime.ctx.mode === "tui") return new (await import("./terminal-ui.ts")).TerminalUi(runtime);
-  return new (await import("./rpc-ui.ts")).RpcUi(runtime);
+  return runtime.ctx.mode === "tui" ? new TerminalUi(runtime) : new RpcUi(runtime);
 }
 
 export class Session {

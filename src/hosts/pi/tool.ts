@@ -1,15 +1,14 @@
 // The ask_user tool.
 import type { AgentToolResult, ToolDefinition } from "@earendil-works/pi-coding-agent";
-import type { Call } from "../../core/call/read.ts";
+import { type Call, readCall } from "../../core/call/read.ts";
 import { declaration, TOOL_NAME } from "../../core/declaration.ts";
 import { pendingResult } from "../../core/result.ts";
 import type { Form, Result } from "../../core/types.ts";
 import { askAndWait, resultOfWait, waitsForAnswer, withdraw } from "../../store/asking.ts";
 import { withContextFile } from "../shared/context-file.ts";
-import { askHeadless, type Outlets } from "./headless.ts";
-import { readCall } from "./on-demand.ts";
-import { withPictures } from "./pictures.ts";
-import { withReply } from "./reply.ts";
+import { withReply } from "./branch/reply.ts";
+import { withPictures } from "./delivery/pictures.ts";
+import { askHeadless, type Outlets } from "./headless/index.ts";
 import type { Runtime } from "./runtime.ts";
 
 /** Pi validates what `prepareArguments` returns, so the call that was read travels beside the declared fields. */

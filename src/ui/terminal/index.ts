@@ -4,15 +4,13 @@ import { type Component, isKeyRelease } from "@earendil-works/pi-tui";
 import { type Change, following, type RequestState } from "../../store/requests.ts";
 import { TypingGuard } from "./guard.ts";
 import type { Look } from "./look.ts";
-import type { Panel, PanelHost } from "./panel.ts";
+import { Panel, type PanelHost } from "./panel.ts";
 
 interface TerminalHost extends Omit<PanelHost, "look" | "bindings" | "others" | "nextRequest" | "putAway"> {
   ui: ExtensionUIContext;
   highlight: Look["highlight"];
   /** False while a selector or another extension's dialog has the keyboard. */
   isInEditor(): boolean;
-  /** The host makes the panels, so that it need not load their code before the first. */
-  newPanel(host: PanelHost, item: RequestState): Panel;
   /** A request got the panel for the first time. */
   onFirstShown(item: RequestState): void;
   /** `state` changed. */
@@ -147,7 +145,7 @@ export class TerminalSurface {
         putAway: () => this.#putAway(),
       };
       const look = { theme, highlight: host.highlight };
-      const panel = this.#panels.get(id) ?? host.newPanel({ ...host, ...queue, tui, look, bindings }, item);
+      const panel = this.#panels.get(id) ?? new Panel({ ...host, ...queue, tui, look, bindings }, item);
       this.#panels.set(id, panel);
       panel.willShow({ isByPerson: byPerson });
       finish = done;

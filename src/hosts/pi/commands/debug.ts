@@ -1,9 +1,9 @@
 // /ask-debug: any kind of question, without the model.
 
+import { readCall } from "../../../core/call/read.ts";
 import { resultOf } from "../../../core/result.ts";
 import { SAMPLES } from "../../../core/samples.ts";
 import type { Form } from "../../../core/types.ts";
-import { readCall } from "../on-demand.ts";
 import type { Runtime, SessionUi } from "../runtime.ts";
 
 export function registerDebug({ pi, ctx, store, tell }: Runtime, sessionUi: SessionUi): void {

@@ -1,10 +1,10 @@
 // The pending file as the person attaches it to a prompt.
 
+import { readCall } from "../../../core/call/read.ts";
 import { foldKey, foldKeys, isObject, isStrings } from "../../../core/json.ts";
 import type { Form } from "../../../core/types.ts";
 import { parseJsonText } from "../../shared/json-text.ts";
 import { attachedFile } from "../compat.ts";
-import { readCall } from "../on-demand.ts";
 import { type Filed, readFiled } from "./format.ts";
 
 const SECRET_MARK = /"secret"\s*:/i;

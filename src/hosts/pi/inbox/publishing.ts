@@ -4,8 +4,8 @@ import { dirname, join } from "node:path";
 import type { SessionShutdownEvent } from "@earendil-works/pi-coding-agent";
 import type { Asker } from "../../../inbox/format.ts";
 import type { Publisher } from "../../../inbox/publisher.ts";
+import { runningParent } from "../headless/parent.ts";
 import type { Runtime } from "../runtime.ts";
-import { runningParent } from "./parent.ts";
 
 function shellWord(text: string): string {
   return /^[\w./:@%+=-]+$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`;

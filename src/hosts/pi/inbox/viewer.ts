@@ -11,8 +11,8 @@ import { Inbox } from "../../../inbox/inbox.ts";
 import { endingText, summaryOf, unsentLines } from "../../../inbox/words.ts";
 import type { Change, RequestState, Submission } from "../../../store/requests.ts";
 import { thisProcess } from "../../../system/process.ts";
+import { becomeParent } from "../headless/parent.ts";
 import type { Runtime } from "../runtime.ts";
-import { becomeParent } from "./parent.ts";
 
 /** A killed asker makes no file event, so while there is a guest its asker is looked at this often. */
 const LOOK_EVERY_MS = 1000;

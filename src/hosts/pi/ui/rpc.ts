@@ -1,12 +1,12 @@
 // Wires an RPC host: its dialogs, the page for what they cannot take, and a status line while a request is open.
 
-import { DialogsSurface } from "../../ui/dialogs/index.ts";
-import { Queue } from "./inbox/queue.ts";
-import type { Runtime, SessionUi } from "./runtime.ts";
-import { Attention, holdingUp } from "./status/attention.ts";
-import { dockParts } from "./status/dock.ts";
-import { herdrSignal } from "./status/signals.ts";
-import { Stops } from "./stops.ts";
+import { DialogsSurface } from "../../../ui/dialogs/index.ts";
+import { Queue } from "../inbox/queue.ts";
+import type { Runtime, SessionUi } from "../runtime.ts";
+import { Attention, holdingUp } from "../status/attention.ts";
+import { dockParts } from "../status/dock.ts";
+import { herdrSignal } from "../status/signals.ts";
+import { Interrupts } from "./interrupts.ts";
 import { LazyWindow } from "./window.ts";
 
 export class RpcUi implements SessionUi {
@@ -23,11 +23,11 @@ export class RpcUi implements SessionUi {
     this.queue = new Queue(runtime);
     this.#attention = new Attention([herdrSignal(pi.events)]);
     this.#window = new LazyWindow(runtime, this.queue, () => {});
-    const stops = new Stops(pi);
+    const interrupts = new Interrupts(pi);
     this.#dialogs = new DialogsSurface({
       store: this.queue,
       ui: ctx.ui,
-      isStopping: () => stops.isStopping(),
+      isStopping: () => interrupts.isStopping(),
       pageOf: (id) => this.#window.address(id),
       onLeft: (id, reason) => store.release(reason, id),
     });

@@ -1,13 +1,13 @@
 // Carries outcomes that no call waits for to the model. Pi's own queue is not used: Esc empties it without a word.
 import type { BoundaryResult, BoundaryState, CustomMessageEntryDraft } from "@earendil-works/pi-coding-agent";
-import { answerText, resultOf, withId } from "../../core/result.ts";
-import { errorText } from "../../core/text.ts";
-import type { Outcome, Result } from "../../core/types.ts";
-import type { RequestState } from "../../store/requests.ts";
-import { MESSAGE_TYPE } from "./branch.ts";
+import { answerText, resultOf, withId } from "../../../core/result.ts";
+import { errorText } from "../../../core/text.ts";
+import type { Outcome, Result } from "../../../core/types.ts";
+import type { RequestState } from "../../../store/requests.ts";
+import { MESSAGE_TYPE } from "../branch/read.ts";
+import { appendWhole } from "../branch/session-file.ts";
+import type { Runtime } from "../runtime.ts";
 import { type PackedResult, withPictures } from "./pictures.ts";
-import type { Runtime } from "./runtime.ts";
-import { appendWhole } from "./session-file.ts";
 
 /** Pi has no event for the end of being busy with something other than a run, such as compacting. */
 const POLL_MS = 100;

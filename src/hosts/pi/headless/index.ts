@@ -1,18 +1,18 @@
 // Asking from a run that has no interface: through the inbox where someone may answer, and else with nobody there.
-import { headline } from "../../core/background.ts";
-import { answerText, pendingResult, resultOf } from "../../core/result.ts";
-import { brief, errorText, plural } from "../../core/text.ts";
-import type { Form, Outcome, Question, Result } from "../../core/types.ts";
-import { resultOfWait } from "../../store/asking.ts";
-import { carryOver } from "../../store/carry.ts";
-import type { RequestState } from "../../store/requests.ts";
-import { questionAsText } from "./file/format.ts";
-import { PENDING_FILE } from "./file/index.ts";
-import { findParent, type Parent, runningParent } from "./inbox/parent.ts";
-import { askerOf, type Publishing } from "./inbox/publishing.ts";
-import { type Patience, waitInInbox } from "./inbox/waiting.ts";
-import type { PendingFile } from "./pending-file.ts";
-import type { Runtime } from "./runtime.ts";
+import { headline } from "../../../core/background.ts";
+import { answerText, pendingResult, resultOf } from "../../../core/result.ts";
+import { brief, errorText, plural } from "../../../core/text.ts";
+import type { Form, Outcome, Question, Result } from "../../../core/types.ts";
+import { resultOfWait } from "../../../store/asking.ts";
+import { carryOver } from "../../../store/carry.ts";
+import type { RequestState } from "../../../store/requests.ts";
+import { questionAsText } from "../file/format.ts";
+import { PENDING_FILE } from "../file/index.ts";
+import type { PendingFile } from "../file/pending.ts";
+import { askerOf, type Publishing } from "../inbox/publishing.ts";
+import type { Runtime } from "../runtime.ts";
+import { findParent, type Parent, runningParent } from "./parent.ts";
+import { type Patience, waitInInbox } from "./waiting.ts";
 
 const ASSUMED: Outcome = { status: "assumed", via: "nobody" };
 const STOPPED: Outcome = { status: "withdrawn", via: "subagent" };
@@ -62,7 +62,7 @@ async function announce(
   }
   if (parent) {
     const { cwd, name } = askerOf(runtime);
-    const { reportAssumptions } = await import("../../inbox/assumptions.ts");
+    const { reportAssumptions } = await import("../../../inbox/assumptions.ts");
     reportAssumptions(runtime.paths.data, parent.session, {
       request,
       source: { agent: "subagent", cwd, name },

@@ -3,13 +3,13 @@
 import { existsSync } from "node:fs";
 import { readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import { errorText, plural } from "../../core/text.ts";
-import type { Outcome, Request } from "../../core/types.ts";
-import { makePrivateFolder } from "../../system/files.ts";
-import { asAttachment } from "./compat.ts";
-import { readAttachment } from "./file/attachment.ts";
-import { FileSurface, PENDING_FILE } from "./file/index.ts";
-import type { Runtime } from "./runtime.ts";
+import { errorText, plural } from "../../../core/text.ts";
+import type { Outcome, Request } from "../../../core/types.ts";
+import { makePrivateFolder } from "../../../system/files.ts";
+import { asAttachment } from "../compat.ts";
+import type { Runtime } from "../runtime.ts";
+import { readAttachment } from "./attachment.ts";
+import { FileSurface, PENDING_FILE } from "./index.ts";
 
 const ANSWERED_IN_PROMPT: Outcome = { status: "handed", via: "prompt" };
 const MENTION = /(?:^|\s)@(?:\.\/)?\.pi\/pending-questions\.json(?!\w)/;
@@ -92,7 +92,7 @@ export class PendingFile {
     const settled = this.#attached.splice(0).filter((id) => store.get(id)?.outcome);
     if (settled.length === 0) return;
     this.#tidy();
-    await (await import("./inbox/adopted.ts")).endAdoptedEntries(this.#runtime, settled);
+    await (await import("./adopted.ts")).endAdoptedEntries(this.#runtime, settled);
     try {
       makePrivateFolder(join(paths.data, "handed"));
       await Promise.all(settled.map((id) => writeFile(this.#receipt(id), "")));

@@ -1,16 +1,16 @@
 // Calls that have no result, or none that still holds, because Pi was killed or the person went back in the tree.
 import type { AssistantMessage, ToolCall } from "@earendil-works/pi-ai";
 import type { ContextEvent, SessionEntry } from "@earendil-works/pi-coding-agent";
-import { TOOL_NAME } from "../../core/declaration.ts";
-import { isObject, type JsonObject } from "../../core/json.ts";
-import { pendingResult, resultOf } from "../../core/result.ts";
-import type { Form } from "../../core/types.ts";
-import { isForModel } from "../../store/audience.ts";
-import type { Store } from "../../store/store.ts";
-import { withContextFile } from "../shared/context-file.ts";
-import { hasOutcome, JOURNAL_TYPE, namedRequestId } from "./branch.ts";
-import { readCall } from "./on-demand.ts";
-import type { Runtime } from "./runtime.ts";
+import { readCall } from "../../../core/call/read.ts";
+import { TOOL_NAME } from "../../../core/declaration.ts";
+import { isObject, type JsonObject } from "../../../core/json.ts";
+import { pendingResult, resultOf } from "../../../core/result.ts";
+import type { Form } from "../../../core/types.ts";
+import { isForModel } from "../../../store/audience.ts";
+import type { Store } from "../../../store/store.ts";
+import { withContextFile } from "../../shared/context-file.ts";
+import type { Runtime } from "../runtime.ts";
+import { hasOutcome, JOURNAL_TYPE, namedRequestId } from "./read.ts";
 
 type Message = ContextEvent["messages"][number];
 

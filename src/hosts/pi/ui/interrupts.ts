@@ -5,7 +5,7 @@ import type { ExtensionAPI } from "@earendil-works/pi-coding-agent";
 /** A host's Stop reaches Pi as two messages, the abort and the dialog's cancel, in either order and this far apart at most. */
 const APART_MS = 500;
 
-export class Stops {
+export class Interrupts {
   #run?: AbortSignal;
   #stoppedAt = 0;
 

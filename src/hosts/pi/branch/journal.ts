@@ -7,9 +7,9 @@ import {
   parseSessionEntries,
   type SessionEntry,
 } from "@earendil-works/pi-coding-agent";
-import type { Journal } from "../../store/journal.ts";
-import { readDraftFiles, withDraftFiles } from "../shared/draft-files.ts";
-import { JOURNAL_TYPE, readBranch } from "./branch.ts";
+import type { Journal } from "../../../store/journal.ts";
+import { readDraftFiles, withDraftFiles } from "../../shared/draft-files.ts";
+import { JOURNAL_TYPE, readBranch } from "./read.ts";
 import { appendWhole, flushToDisk } from "./session-file.ts";
 
 function draftFolder(data: string, sessionId: string): string {

@@ -1,8 +1,8 @@
 // Reads a branch of a Pi session as journal entries.
 import type { SessionEntry } from "@earendil-works/pi-coding-agent";
-import { TOOL_NAME } from "../../core/declaration.ts";
-import { isObject, type JsonObject } from "../../core/json.ts";
-import { FORMAT } from "../../store/journal.ts";
+import { TOOL_NAME } from "../../../core/declaration.ts";
+import { isObject, type JsonObject } from "../../../core/json.ts";
+import { FORMAT } from "../../../store/journal.ts";
 
 export const JOURNAL_TYPE = "ask-anywhere";
 /** The type of the message that carries a late result. */

@@ -1,15 +1,15 @@
 // The window surface, which costs nothing until someone opens it.
 
-import { errorText } from "../../core/text.ts";
-import type { RequestState, Requests } from "../../store/requests.ts";
-import { hasDisplay } from "../../ui/web/server/display.ts";
-import type { WindowStatus, WindowSurface } from "../../ui/web/server/index.ts";
-import { pageFiles } from "../shared/page-files.ts";
-import { cacheDir } from "../shared/paths.ts";
-import { WindowPlaces } from "../shared/window-places.ts";
-import type { Queue } from "./inbox/queue.ts";
-import { savePicture } from "./pictures.ts";
-import type { Runtime } from "./runtime.ts";
+import { errorText } from "../../../core/text.ts";
+import type { RequestState, Requests } from "../../../store/requests.ts";
+import { hasDisplay } from "../../../ui/web/server/display.ts";
+import type { WindowStatus, WindowSurface } from "../../../ui/web/server/index.ts";
+import { pageFiles } from "../../shared/page-files.ts";
+import { cacheDir } from "../../shared/paths.ts";
+import { WindowPlaces } from "../../shared/window-places.ts";
+import { savePicture } from "../delivery/pictures.ts";
+import type { Queue } from "../inbox/queue.ts";
+import type { Runtime } from "../runtime.ts";
 
 /** How many of a branch's last requests may still have a page open from an earlier run. */
 const RECENT = 100;
@@ -67,7 +67,7 @@ export class LazyWindow {
   async #use(task: (window: WindowSurface) => Promise<void>): Promise<void> {
     const runtime = this.#runtime;
     try {
-      const { WindowSurface } = await import("../../ui/web/server/index.ts");
+      const { WindowSurface } = await import("../../../ui/web/server/index.ts");
       if (runtime.isOver) return;
       this.#surface ??= new WindowSurface({
         store: this.#requests,

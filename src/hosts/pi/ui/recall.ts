@@ -1,8 +1,8 @@
 // `#` in Pi's editor recalls a question that was asked in this session.
 import { type AutocompleteItem, type AutocompleteProvider, fuzzyMatch } from "@earendil-works/pi-tui";
-import { plainText } from "../../core/inline.ts";
-import { brief } from "../../core/text.ts";
-import type { RequestState } from "../../store/requests.ts";
+import { plainText } from "../../../core/inline.ts";
+import { brief } from "../../../core/text.ts";
+import type { RequestState } from "../../../store/requests.ts";
 
 const MOST = 20;
 /** Not "#123", and not the "##" of a heading. A space ends the token, so "# Title" is left alone too. */

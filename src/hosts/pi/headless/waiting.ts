@@ -6,7 +6,7 @@ import type { Store } from "../../../store/store.ts";
 import type { WaitEnd } from "../../../store/waiters.ts";
 import { whenEnded } from "../../../system/process.ts";
 import { stayAlive } from "../../shared/stay-alive.ts";
-import type { Publishing } from "./publishing.ts";
+import type { Publishing } from "../inbox/publishing.ts";
 
 /** A subagent waits for `seconds`, and only while its parent runs. */
 export interface Patience {

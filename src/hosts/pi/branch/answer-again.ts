@@ -1,11 +1,11 @@
 // In /tree, the row of an ask_user call is its result. Pi goes to just after that, where the question is still answered.
 
-import { TOOL_NAME } from "../../core/declaration.ts";
-import { plainText } from "../../core/inline.ts";
-import { answersOf, answerText } from "../../core/result.ts";
-import { brief } from "../../core/text.ts";
-import { isForModel } from "../../store/audience.ts";
-import type { Runtime } from "./runtime.ts";
+import { TOOL_NAME } from "../../../core/declaration.ts";
+import { plainText } from "../../../core/inline.ts";
+import { answersOf, answerText } from "../../../core/result.ts";
+import { brief } from "../../../core/text.ts";
+import { isForModel } from "../../../store/audience.ts";
+import type { Runtime } from "../runtime.ts";
 
 const AGAIN = "Answer again";
 

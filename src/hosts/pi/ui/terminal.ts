@@ -3,24 +3,23 @@
 import { basename } from "node:path";
 import { highlightCode } from "@earendil-works/pi-coding-agent";
 import type { AutocompleteProvider, Component, TUI } from "@earendil-works/pi-tui";
-import { brief } from "../../core/text.ts";
-import { keepSecret } from "../../secrets/files.ts";
-import { decisionsOf } from "../../store/decisions.ts";
-import { following } from "../../store/requests.ts";
-import { TerminalSurface } from "../../ui/terminal/index.ts";
-import { showDecisions } from "./commands/decisions.ts";
-import { showInbox } from "./commands/inbox.ts";
-import { borrowClipboard, isInEditor, reportBlocked, resultIdIn } from "./compat.ts";
-import { Queue } from "./inbox/queue.ts";
-import { newPanel } from "./on-demand.ts";
+import { brief } from "../../../core/text.ts";
+import { keepSecret } from "../../../secrets/files.ts";
+import { decisionsOf } from "../../../store/decisions.ts";
+import { following } from "../../../store/requests.ts";
+import { TerminalSurface } from "../../../ui/terminal/index.ts";
+import { showDecisions } from "../commands/decisions.ts";
+import { showInbox } from "../commands/inbox.ts";
+import { borrowClipboard, isInEditor, reportBlocked, resultIdIn } from "../compat.ts";
+import { Queue } from "../inbox/queue.ts";
+import type { Runtime, SessionUi } from "../runtime.ts";
+import { Attention, holdingUp } from "../status/attention.ts";
+import { ring } from "../status/bell.ts";
+import { type DockState, dockLines, noticeLines } from "../status/dock.ts";
+import { LuneCell } from "../status/lune.ts";
+import { herdrSignal } from "../status/signals.ts";
+import { titleSignal } from "../status/title.ts";
 import { withRecall } from "./recall.ts";
-import type { Runtime, SessionUi } from "./runtime.ts";
-import { Attention, holdingUp } from "./status/attention.ts";
-import { ring } from "./status/bell.ts";
-import { type DockState, dockLines, noticeLines } from "./status/dock.ts";
-import { LuneCell } from "./status/lune.ts";
-import { herdrSignal } from "./status/signals.ts";
-import { titleSignal } from "./status/title.ts";
 import { LazyWindow } from "./window.ts";
 
 const DOCK = "ask-anywhere";
@@ -82,7 +81,6 @@ export class TerminalUi implements SessionUi {
       tui: this.#tui,
       isInEditor: () => isInEditor(this.#tui),
       highlight: highlightCode,
-      newPanel,
       settings: () => ({ ...settings.values, shortcut: this.#shortcut }),
       keepSecret: (value) => keepSecret(runtime.paths.data, value),
       readClipboard: (insert) => this.#clipboard?.(insert),

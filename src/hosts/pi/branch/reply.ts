@@ -1,8 +1,8 @@
 // The model's reply to an Ask back. It comes with the next question, which would otherwise cover it or be far from it.
 import type { SessionEntry } from "@earendil-works/pi-coding-agent";
-import { isObject } from "../../core/json.ts";
-import { clean, clip } from "../../core/text.ts";
-import type { Form } from "../../core/types.ts";
+import { isObject } from "../../../core/json.ts";
+import { clean, clip } from "../../../core/text.ts";
+import type { Form } from "../../../core/types.ts";
 
 const LONGEST = 8000;
 
