@@ -4,9 +4,9 @@ import { expect, test } from "vitest";
 import { fieldOf } from "../../src/hosts/cli/setup/frontmatter.ts";
 import { sandbox } from "../support/pi.ts";
 import { ROOT } from "../support/sandbox.ts";
+import { installLauncher, LAUNCHER } from "../support/subagents.ts";
 
 const PACKAGES = join(ROOT, ".tools/packages/node_modules");
-const LAUNCHER = join(PACKAGES, "pi-subagents");
 const ENTRY = join(ROOT, "src/index.ts");
 const SETTINGS = "agent/settings.json";
 const agent = (fields) => `---\nname: scout\n${fields}\ndescription: Looks\n---\ntools: a body line\n`;
@@ -28,6 +28,7 @@ test.each([
 
 test("it shows the change and makes none without --yes, keeps comments, and can be run twice", async () => {
   const box = sandbox();
+  const launcher = installLauncher(box, ["package.json", "agents"]);
   const before = `{\n  // mine\n  "packages": ${JSON.stringify([ROOT, LAUNCHER])},\n  "subagents": {\n    "agentOverrides": { "worker": { "tools": ["read"] } } // few\n  }\n}\n`;
   box.write(SETTINGS, before);
   box.write("agent/agents/scout.md", agent("tools: read\nsubagentOnlyExtensions: ./mine.ts"));
@@ -41,11 +42,11 @@ test("it shows the change and makes none without --yes, keeps comments, and can 
   expect(after).toMatch(/\/\/ mine[\s\S]*\/\/ few/);
   const { agentOverrides, defaultSubagentOnlyExtensions } = JSON.parse(after.replace(/\/\/ .*/g, "")).subagents;
   expect(defaultSubagentOnlyExtensions).toEqual([ENTRY]);
-  expect(agentOverrides.worker.tools).toEqual(["read", "ask_user"]);
-  expect(agentOverrides.delegate.tools.slice(-2)).toEqual(["contact_supervisor", "ask_user"]);
-  expect(Object.keys(agentOverrides)).not.toContain("scout");
+  expect(agentOverrides.worker.tools).toEqual(["read", "ask_user", ENTRY]);
+  expect(Object.keys(agentOverrides)).toEqual(["worker"]);
+  expect(box.read(`${launcher}/agents/delegate.md`)).toContain(`contact_supervisor, ask_user, ${ENTRY}\n`);
   expect(box.read("agent/agents/scout.md")).toBe(
-    agent(`tools: read, ask_user\nsubagentOnlyExtensions: ./mine.ts, ${ENTRY}`),
+    agent(`tools: read, ask_user, ${ENTRY}\nsubagentOnlyExtensions: ./mine.ts`),
   );
 
   expect((await box.command("setup", "subagents")).stdout).toContain("Nothing needs to change.");
@@ -60,7 +61,7 @@ test("in a terminal it asks, and a link stays a link", async () => {
   const command = [process.execPath, join(ROOT, "dist/hosts/cli/bin.js"), "setup", "subagents"];
   for (const [keys, said, tools] of [
     ["\r", "Nothing was changed.", "tools: read"],
-    ["y\r", "Changed", "tools: read, ask_user"],
+    ["y\r", "Changed", `tools: read, ask_user, ${ENTRY}`],
   ]) {
     const terminal = await box.terminal({ command });
     await terminal.sees("Change 1 file? [y/N]");
@@ -76,6 +77,7 @@ test.each([
   [JSON.stringify({ packages: [LAUNCHER], subagents: [] }), '"subagents" must be an object'],
 ])("settings that read %s stop it before any change", async (text, cause) => {
   const box = sandbox();
+  installLauncher(box, ["package.json", "agents"]);
   box.write(SETTINGS, text);
   box.write("agent/agents/scout.md", agent("tools: read"));
   expect(await box.command("setup", "subagents", "--yes")).toMatchObject({
@@ -93,6 +95,7 @@ test.each([
 ])("it names Pi's copy from %s, in place of an earlier one", async (source, folder) => {
   const subagents = { defaultSubagentOnlyExtensions: ["/old/pi-ask-anywhere/src/index.ts", "/mine.ts"] };
   const box = sandbox({ packages: [{ source }, LAUNCHER], settings: { subagents } });
+  installLauncher(box, ["package.json", "agents"]);
   box.write(`agent/${folder}/package.json`, { name: "pi-ask-anywhere" });
   await box.command("setup", "subagents", "--yes");
   expect(JSON.parse(box.read(SETTINGS)).subagents.defaultSubagentOnlyExtensions).toEqual([

@@ -1,7 +1,8 @@
-// setup subagents: puts ask_user on the allow-lists of Pi's subagents, and has pi-subagents load this package in its
-// foreground children. docs/let-agents-ask.md says what changes.
+// setup subagents: adds ask_user to each allow-list where that list is written. It makes no override, which would also
+// replace the list of any other agent with that name, and bring back one that is turned off.
 import { existsSync, readdirSync, readFileSync } from "node:fs";
-import { basename, join } from "node:path";
+import { basename, join, sep } from "node:path";
+import { isDeepStrictEqual } from "node:util";
 import { TOOL_NAME } from "../../../core/declaration.ts";
 import { isObject, type JsonObject } from "../../../core/json.ts";
 import { editJsonText, type JsonEdit, parseJsonText } from "../../shared/json-text.ts";
@@ -14,7 +15,9 @@ import { type Plan, planChange, withFile } from "./plan.ts";
 const OURS = "pi-ask-anywhere";
 const EXTENSIONS = "subagentOnlyExtensions";
 /** An allow-list with one of these is not a list of tools. */
-const NO_LIST = /^(none|inherit|all|false|\*|ext:.*)$/;
+const NO_LIST = /^(none|inherit|all|false|\*|ext:.*|[+-].*)$/;
+/** Not a path or an MCP server. pi-subagents may add `read` to a list once it has such a name. */
+const PLAIN_NAME = /^[\w-]+$/;
 
 function agentFiles(folder: string): string[] {
   const names = existsSync(folder) ? readdirSync(folder, { recursive: true, encoding: "utf8" }) : [];
@@ -29,20 +32,30 @@ function nameOf(path: string, text: string): string {
   return fieldOf(text, "name")?.items[0] ?? basename(path, ".md");
 }
 
-/** Undefined for an agent that may use any tool or none, and for one that another program runs. */
-function allowListOf(text: string): string[] | undefined {
-  const tools = fieldOf(text, "runner") ? [] : (fieldOf(text, "tools")?.items ?? []);
-  return tools.length > 0 && !tools.some((tool) => NO_LIST.test(tool)) ? tools : undefined;
+function isAllowList(tools: unknown): tools is string[] {
+  return (
+    Array.isArray(tools) && tools.some((tool) => PLAIN_NAME.test(tool)) && !tools.some((tool) => NO_LIST.test(tool))
+  );
 }
 
-/** An agent's own list of extensions replaces the default one, so it needs `entry` too. */
-function withAsking(text: string, entry: string | undefined): string | undefined {
-  const adding = (source: string | undefined, key: string, item: string): string | undefined => {
-    const field = source === undefined ? undefined : fieldOf(source, key);
-    return !field || field.items.includes(item) ? source : field.with(item);
-  };
-  const allowed = allowListOf(text) ? adding(text, "tools", TOOL_NAME) : text;
-  return entry ? adding(allowed, EXTENSIONS, entry) : allowed;
+/**
+ * What an agent's lists gain. A path in `tools` loads that extension, so the tool is never listed without it, whatever a
+ * project's settings say. An agent that may use any tool needs only the extension.
+ */
+function additions(tools: unknown, extensions: unknown, entry: string): [key: string, item: string][] {
+  if (isAllowList(tools)) return [TOOL_NAME, entry].map((item) => ["tools", item]);
+  return Array.isArray(extensions) ? [[EXTENSIONS, entry]] : [];
+}
+
+function withAsking(text: string, entry: string): string | undefined {
+  if (fieldOf(text, "runner")) return text;
+  return additions(fieldOf(text, "tools")?.items, fieldOf(text, EXTENSIONS)?.items, entry).reduce<string | undefined>(
+    (source, [key, item]) => {
+      const field = source === undefined ? undefined : fieldOf(source, key);
+      return !field || field.items.includes(item) ? source : field.with(item);
+    },
+    text,
+  );
 }
 
 function objectAt(parent: JsonObject, key: string): JsonObject {
@@ -60,35 +73,36 @@ function loading(path: string[], list: unknown, entry: string): JsonEdit[] {
   return [{ path: [...path, old], value: entry }];
 }
 
-/** `bundled` has the allow-lists of the agents that come with pi-subagents. An override replaces such a list whole. */
-function settingsEdits(settings: JsonObject, bundled: Map<string, string[]>, entry: string): JsonEdit[] {
+/** `earlier` has the lists that version 1 wrote as overrides. Those are taken out. */
+function settingsEdits(settings: JsonObject, earlier: Map<string, string[]>, entry: string): JsonEdit[] {
   const subagents = objectAt(settings, "subagents");
   const overrides = objectAt(subagents, "agentOverrides");
   const defaults = "defaultSubagentOnlyExtensions";
   const edits = loading(["subagents", defaults], subagents[defaults], entry);
-  for (const name of new Set([...bundled.keys(), ...Object.keys(overrides)])) {
-    const { tools, [EXTENSIONS]: extensions, disabled } = objectAt(overrides, name);
+  for (const name of Object.keys(overrides)) {
+    const override = objectAt(overrides, name);
     const path = ["subagents", "agentOverrides", name];
-    // A listed tool whose extension is not loaded would fail the agent's runs.
-    if (disabled || extensions === false) continue;
-    if (extensions) edits.push(...loading([...path, EXTENSIONS], extensions, entry));
-    const shipped = bundled.get(name);
-    if (tools === undefined && shipped) edits.push({ path: [...path, "tools"], value: [...shipped, TOOL_NAME] });
-    else if (Array.isArray(tools) && tools.length > 0 && !tools.includes(TOOL_NAME))
-      edits.push({ path: [...path, "tools", -1], value: TOOL_NAME });
+    if (earlier.has(name) && isDeepStrictEqual(override.tools, earlier.get(name))) {
+      // Even an empty override turns a disabled agent on.
+      edits.push({ path: Object.keys(override).length > 1 ? [...path, "tools"] : path, value: undefined });
+      continue;
+    }
+    for (const [key, item] of additions(override.tools, override[EXTENSIONS], entry)) {
+      if (item === entry) edits.push(...loading([...path, key], override[key], entry));
+      else if (!(override[key] as string[]).includes(item)) edits.push({ path: [...path, key, -1], value: item });
+    }
   }
   return edits;
 }
 
-/** Less those that one of the person's own files replaces. */
-function bundledAllowLists(folder: string, own: Set<string>): Map<string, string[]> {
-  const lists = new Map<string, string[]>();
-  for (const path of agentFiles(join(folder, "agents"))) {
-    const text = readFileSync(path, "utf8");
-    const [name, tools] = [nameOf(path, text), allowListOf(text)];
-    if (tools && !own.has(name)) lists.set(name, tools);
-  }
-  return lists;
+function earlierOverrides(bundled: string[]): Map<string, string[]> {
+  return new Map(
+    bundled.map((path) => {
+      const text = readFileSync(path, "utf8");
+      const shipped = fieldOf(text, "tools")?.items.filter((tool) => tool !== TOOL_NAME && PLAIN_NAME.test(tool));
+      return [nameOf(path, text), [...(shipped ?? []), TOOL_NAME]];
+    }),
+  );
 }
 
 export async function plan({ agentDir }: Context): Promise<Plan> {
@@ -101,25 +115,24 @@ export async function plan({ agentDir }: Context): Promise<Plan> {
     return { changes: [], notes: ["@tintinweb/pi-subagents gives its agents ask_user without any setting."] };
   // Pi's copy of this package, so that a background child does not load two.
   const root = packages.get(OURS) ?? packageRoot();
-  const entry = join(root, "src", "index.ts");
+  const entry = join(root, "src", "index.ts").replaceAll(sep, "/");
   const result: Plan = { changes: [], notes: [] };
-  const own = new Set<string>();
-  for (const path of agentFiles(join(agentDir, "agents"))) {
+  const bundled = launcher ? agentFiles(join(launcher, "agents")) : [];
+  for (const path of [...agentFiles(join(agentDir, "agents")), ...bundled]) {
     const change = await planChange(path, (text) => {
-      own.add(nameOf(path, text));
-      const edited = withAsking(text, launcher && entry);
+      const edited = withAsking(text, entry);
       if (edited === undefined) result.notes.push(`${path} is left as it is: its lists must be edited by hand.`);
       return edited ?? text;
     });
     result.changes.push(change);
   }
   if (launcher) {
-    const bundled = bundledAllowLists(launcher, own);
     const change = await planChange(settingsPath, async (text) => {
-      const edits = settingsEdits(await parseJsonText(text), bundled, entry);
+      const edits = settingsEdits(await parseJsonText(text), earlierOverrides(bundled), entry);
       return edits.length > 0 ? editJsonText(text, edits) : text;
     });
     result.changes.push(change);
+    result.notes.push("An update of pi-subagents replaces its own agents, so run this again after one.");
   }
   result.notes.push(`A project's own agents are not changed. Add ${TOOL_NAME} to "tools" in its .pi/agents/ files.`);
   return result;
