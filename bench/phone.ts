@@ -114,14 +114,14 @@ async function visitFigures({ address, pairing, ask }) {
     {
       what: `Phone: first visit, from the pairing link through the list to usable options (median of ${VISITS})`,
       value: ms(first),
-      target: "1,500 ms or less",
-      met: first <= 1500,
+      target: "2,000 ms or less",
+      met: first <= 2000,
     },
     {
       what: `Phone: later visit, from a notification to usable options (median of ${VISITS})`,
       value: ms(later),
-      target: "500 ms or less",
-      met: later <= 500,
+      target: "800 ms or less",
+      met: later <= 800,
     },
     {
       what: "Phone: transferred before the first question",

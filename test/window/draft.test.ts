@@ -49,23 +49,6 @@ describe("the shared draft", () => {
     });
   });
 
-  test("takes keys in Ask back before the first paint", async () => {
-    const { page, draft } = await show(NAME, {
-      arm: false,
-      async before({ page, store, id }) {
-        change(store, id, 0, {}, { field: "askBack", askBack: "why" });
-        // The paint is never reported, and the wait for it does not end.
-        await page.addInitScript(() => {
-          const later = setTimeout;
-          PerformanceObserver.prototype.observe = () => {};
-          window.setTimeout = (task, ms) => (ms >= 300 ? 0 : later(task, ms));
-        });
-      },
-    });
-    await page.keyboard.type(" not");
-    await expect.poll(() => draft().askBack).toBe("why not");
-  });
-
   test("keeps typing that is still on its way when the terminal edits too", async () => {
     const { page, store, id, answer } = await show(NAME);
     const held = Promise.withResolvers();

@@ -11,7 +11,7 @@ const TYPES = new Map([
   [".css", "text/css; charset=utf-8"],
 ]);
 /** These go into the pages themselves. */
-const INLINE = ["page/window.js", "page/window.css", "page/inbox.js", "page/inbox.css", "page/early.js"] as const;
+const INLINE = ["page/window.js", "page/window.css", "page/inbox.js", "page/inbox.css"] as const;
 /** With the names of the other files, which end in a hash of their content, these tell one build from another. */
 const ENTRIES = [
   ...INLINE,

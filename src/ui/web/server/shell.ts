@@ -29,5 +29,5 @@ export function sendWindowShell(exchange: Exchange, assets: Assets, first: Updat
 
 /** It is public and cached, so it holds nothing of any request. `head` is its title and icons. */
 export function sendInboxShell(exchange: Exchange, assets: Assets, head: string): Promise<void> {
-  return exchange.sendText(HTML, shell(assets, "inbox", `${head}\n<script>${assets.texts["page/early.js"]}</script>`));
+  return exchange.sendText(HTML, shell(assets, "inbox", head));
 }

@@ -1,4 +1,4 @@
-// How a message leaves the page. The shell sends the first one itself, while the page's code is still loading.
+// How a message leaves the page.
 import { stored } from "./storage.ts";
 
 /** Whether this is the page of `ask-anywhere serve`. */
@@ -6,26 +6,10 @@ export const IS_INBOX = location.pathname === "/";
 
 export const deviceToken = stored<string>("token");
 
-interface Early {
-  path: string;
-  body: string;
-  stop: AbortController;
-  response: Promise<Response>;
-}
-
-const shared = window as { early?: Early };
-
-/** A message that was sent early is not sent again. */
 export function send(
   path: string,
   init: { body?: string | ArrayBuffer; signal: AbortSignal; keepalive?: boolean },
 ): Promise<Response> {
-  const { early } = shared;
-  shared.early = undefined;
-  if (early?.path === path && early.body === init.body) {
-    init.signal.addEventListener("abort", () => early.stop.abort());
-    return early.response;
-  }
   return fetch(location.pathname + path, {
     ...init,
     method: init.body === undefined ? "GET" : "POST",
@@ -35,16 +19,7 @@ export function send(
 
 /** Names this page to the server, for one request. `id` is left out in the window. */
 export function newSender(id: string | undefined): { id?: string; client: string } {
-  const early = shared.early?.path === "sync" ? JSON.parse(shared.early.body) : undefined;
-  return early && early.id === id ? early : { id, client: crypto.getRandomValues(new Uint32Array(2)).join("-") };
-}
-
-export function sendEarly(path: string, message: object): void {
-  const [body, stop] = [JSON.stringify(message), new AbortController()];
-  const response = send(path, { body, signal: stop.signal });
-  // Whoever takes it hears of a failure.
-  response.catch(() => {});
-  shared.early = { path, body, stop, response };
+  return { id, client: crypto.getRandomValues(new Uint32Array(2)).join("-") };
 }
 
 /** What the fragment of the inbox's address names: a pairing code, a request, or neither for the list. */

@@ -21,7 +21,7 @@ import { cursorStops, linesOfElement, markLines, matchRanges, selectedLines, spa
 import { StretchView, stretchesOf } from "./stretch.tsx";
 
 /** One of these is for one text: give it a `key` that changes with the text. */
-export interface DocumentProps {
+interface DocumentProps {
   kind: "context" | "preview" | "detail";
   text: string;
   source?: DocumentId;

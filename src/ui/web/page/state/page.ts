@@ -10,7 +10,6 @@ import type { PageSettings } from "../../protocol.ts";
 import { IS_NATIVE } from "../net/api.ts";
 import type { Connection } from "../net/connection.ts";
 import { type Appearance, IS_TOUCH } from "./appearance.ts";
-import { drawRest, hasPainted } from "./first-paint.ts";
 import { isGuarded } from "./guard.ts";
 import { Pictures } from "./pictures.ts";
 import { arrivalAt, focusOn, placeOf, reveal, TEXT_BOXES } from "./place.ts";
@@ -117,12 +116,10 @@ export class Page extends Listeners {
     const [before, acted] = [this.#drawn, this.#acted];
     if (this.local.dialog) return;
     const place = placeOf(this.answering);
-    // Until the first paint the page is not whole, so the drawing after it counts as the first again.
-    this.#drawn = this.isShowing && hasPainted ? { place, tab: this.draft.tab } : undefined;
+    this.#drawn = this.isShowing ? { place, tab: this.draft.tab } : undefined;
     this.#acted = undefined;
     const element = acted || place !== before?.place ? document.getElementById(place) : null;
-    // Keys would be lost while the focus is on a part that the first paint leaves out, such as Ask back.
-    if (!element) return void drawRest();
+    if (!element) return;
     this.#isMovingFocus = true;
     if (!IS_TOUCH || !element.matches(TEXT_BOXES) || (acted && STARTS_TYPING.has(acted.type))) focusOn(element);
     this.#isMovingFocus = false;

@@ -5,7 +5,6 @@ import { useMemo } from "preact/hooks";
 import { type Focus, focusOf } from "../../../../core/focus.ts";
 import { SKIP_ROW } from "../../../../core/rows.ts";
 import { WORDS } from "../../../../core/words.ts";
-import { hasPainted } from "../state/first-paint.ts";
 import type { Page } from "../state/page.ts";
 import { partId } from "../state/place.ts";
 import { classes } from "./classes.ts";
@@ -44,7 +43,6 @@ function Title({ at: { q, question, entry } }: Pick<QuestionProps, "at">): JSX.E
 function Tools({ page, at, hasNote }: QuestionProps & { hasNote: boolean }): JSX.Element {
   const { q, question, entry } = at;
   const isSkipped = entry.kind === "skipped";
-  if (!hasPainted) return <div class="tools" />;
   return (
     <div class="tools">
       <button
@@ -80,8 +78,6 @@ function Body({ page, q }: { page: Page; q: number }): JSX.Element {
   // A typed secret is in no draft, so only the receipt knows of it.
   const at = { ...stored, entry: (question.secret && answering.receipt.entries[q]) || stored.entry };
   const { peeked, peek } = usePeek(page);
-  // Under the options of a lone question, nothing moves when it comes later.
-  const isOwnDrawn = hasPainted || page.isQuestionnaire || question.options.length === 0;
   const isCurrent = answering.focus?.q === q;
   const hasNote = Boolean(question.noteOpen || answer.note || (isCurrent && answering.field === "note"));
   const marks = [
@@ -100,11 +96,7 @@ function Body({ page, q }: { page: Page; q: number }): JSX.Element {
       <div class="card-body">
         <div class="choices">
           {question.options.length > 0 && <Options page={page} at={at} peeked={peeked} peek={peek} />}
-          {question.secret ? (
-            <Secret page={page} at={at} />
-          ) : (
-            question.freeform && isOwnDrawn && <OwnAnswer page={page} at={at} />
-          )}
+          {question.secret ? <Secret page={page} at={at} /> : question.freeform && <OwnAnswer page={page} at={at} />}
         </div>
         <div class="extras">
           <Pictures page={page} at={at} />
@@ -123,7 +115,6 @@ export function Card({ page, q }: { page: Page; q: number }): JSX.Element {
   const { answering, appearance, pictures, draft } = page;
   const always = answering.focus?.q === q || draft.field === "comment" ? {} : undefined;
   const own = [draft.answers[q], draft.comments, answering.notice?.q === q, answering.pending];
-  // Every card grows in the one drawing after the first paint, so that none pushes the focus out of view afterwards.
-  const shared = [pictures.uploads, pictures.failure, appearance.isDark, appearance.isNarrow, hasPainted];
+  const shared = [pictures.uploads, pictures.failure, appearance.isDark, appearance.isNarrow];
   return useMemo(() => <Body page={page} q={q} />, [always, ...own, ...shared]);
 }

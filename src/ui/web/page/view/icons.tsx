@@ -1,5 +1,4 @@
 import type { JSX } from "preact";
-import { useHasPainted } from "../state/first-paint.ts";
 
 const PATHS = {
   back: "M10 3L5 8l5 5",
@@ -22,7 +21,6 @@ const PATHS = {
 export type IconName = keyof typeof PATHS;
 
 export function Icon({ name }: { name: IconName }): JSX.Element {
-  if (!useHasPainted()) return <span class="icon" />;
   return (
     <svg class="icon" viewBox="0 0 16 16" aria-hidden="true">
       <path d={PATHS[name]} />

@@ -5,7 +5,6 @@ import { useEffect, useErrorBoundary, useLayoutEffect, useState } from "preact/h
 import { IS_NATIVE } from "../net/api.ts";
 import type { Connection } from "../net/connection.ts";
 import type { Appearance } from "../state/appearance.ts";
-import { afterFirstPaint, hasPainted, useHasPainted } from "../state/first-paint.ts";
 import { startGuard } from "../state/guard.ts";
 import { listen } from "../state/listeners.ts";
 import { Page } from "../state/page.ts";
@@ -30,7 +29,7 @@ function Layout({ page }: { page: Page }): JSX.Element {
           <Card key={q} page={page} q={q} />
         ))}
         <RequestNote page={page} />
-        {hasPainted && page.appearance.isNarrow && <OtherWays page={page} />}
+        {page.appearance.isNarrow && <OtherWays page={page} />}
       </div>
     </div>
   );
@@ -40,7 +39,7 @@ function Layout({ page }: { page: Page }): JSX.Element {
         <Header page={page} />
         {hasContext ? <Split first={<Context page={page} />} second={answers} /> : <main>{answers}</main>}
       </div>
-      {hasPainted && <Footer page={page} />}
+      <Footer page={page} />
       {page.local.dialog === "menu" && <Menu page={page} />}
       {page.local.dialog === "cancel" && <CancelDialog page={page} />}
     </div>
@@ -57,7 +56,6 @@ interface Props {
 export function RequestView({ connection, appearance, onBack }: Props): JSX.Element {
   const [page] = useState(() => new Page(connection, appearance, onBack));
   const [, redraw] = useState({});
-  useHasPainted();
   const [error] = useErrorBoundary(() => {
     page.hasFailed = true;
   });
@@ -65,7 +63,7 @@ export function RequestView({ connection, appearance, onBack }: Props): JSX.Elem
     const showing = new AbortController();
     const stops = [page, connection, appearance].map((each) => each.subscribe(() => redraw({})));
     listen(page, showing.signal);
-    void afterFirstPaint().then(() => showing.signal.aborted || connection.start());
+    connection.start();
     return () => {
       showing.abort();
       for (const stop of stops) stop();
