@@ -1,11 +1,11 @@
 // Time and allocated memory at ten times a size.
 import { Session } from "node:inspector/promises";
 import { readCall } from "../src/core/call/read.ts";
+import { formForMessage } from "../src/core/prose/index.ts";
 import { readBranch } from "../src/hosts/pi/branch/read.ts";
 import { readResponse } from "../src/hosts/pi/events/response.ts";
 import { readAnswers } from "../src/hosts/pi/file/answers.ts";
 import { fileRequest, readFiled } from "../src/hosts/pi/file/format.ts";
-import { parseProse } from "../src/hosts/pi/prose/parse.ts";
 import { editJsonText, parseJsonText } from "../src/hosts/shared/json-text.ts";
 import { replay } from "../src/store/replay.ts";
 import { openPanel } from "../test/support/panel.ts";
@@ -35,7 +35,7 @@ const JOBS = {
   ],
   "Prose parser, 1 KB": [
     25,
-    (size) => parseProse.bind(null, "Which one?\n\n1. Alpha: one\n2. Beta: two\n\n".repeat(size)),
+    (size) => formForMessage.bind(null, "Which one?\n\n1. Alpha: one\n2. Beta: two\n\n".repeat(size)),
   ],
   "Journal replay, 10,000 entries": [
     10_000,

@@ -15,10 +15,11 @@ const PARTS = {
   phone: async () => (await import("./phone.ts")).phoneFigures(),
   serve: async () => (await import("./phone.ts")).serveFigures(),
   async prose() {
-    const { MESSAGES, isRight } = await import("../test/support/prose.ts");
-    return [
-      { what: "Messages read exactly as labelled", value: `${MESSAGES.filter(isRight).length} of ${MESSAGES.length}` },
-    ];
+    const { MESSAGES, verdict } = await import("../test/support/prose.ts");
+    return ["wrong", "options", "reply box"].map((kind) => ({
+      what: `Forms: ${kind}`,
+      value: `${MESSAGES.filter((each) => verdict(each) === kind).length} of ${MESSAGES.length}`,
+    }));
   },
   fuzz: async () => (await import("./fuzz.ts")).fuzzFigures(),
   context: async () => (await import("./context-file.ts")).contextFigures(),

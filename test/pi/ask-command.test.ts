@@ -141,11 +141,6 @@ describe("/ask", () => {
     await terminal.sees("neither one");
   });
 
-  test("names a question that is not in the form", async () => {
-    const { terminal } = await asked({}, "Why did it fail? The key was stale. Should I commit?");
-    await terminal.sees("Not in the form: “Why did it fail?”");
-  });
-
   test("/ask model skips the parser", async () => {
     const { terminal } = await prompted({ script: [{ text: PROSE }, MADE] });
     await terminal.sees("simplest");

@@ -5,9 +5,8 @@ import * as fc from "fast-check";
 import * as v from "valibot";
 import { Refusal } from "../../src/core/call/fields.ts";
 import { readCall } from "../../src/core/call/read.ts";
+import { formForMessage, isReplyBox } from "../../src/core/prose/index.ts";
 import { FormSchema } from "../../src/core/types.ts";
-import { parsedForm } from "../../src/hosts/pi/prose/form.ts";
-import { parseProse } from "../../src/hosts/pi/prose/parse.ts";
 import { checkInboxFile, inboxFiles } from "./fuzz-inbox.ts";
 import { texts } from "./fuzz-json.ts";
 import { checkPageMessages, pageMessages } from "./fuzz-page.ts";
@@ -94,12 +93,13 @@ function messages(size) {
     .map(([a, start, b]) => `${a}\n\n${start}${PLANTED}\n${b}`);
 }
 
-/** A message gives a sound form, and a question in it is in the form or named as left out. Returns whether it was sought. */
+/** A message gives a sound form, whose options leave no question out. Returns whether one was sought. */
 function checkMessage(message) {
-  v.parse(FormSchema, parsedForm(message).form);
+  const form = formForMessage(message);
+  v.parse(FormSchema, form);
   // Code asks nothing, and an escape sequence can swallow text.
   if (/```|~~~|[^\P{Cc}\n\r\t]/u.test(message.slice(0, message.indexOf(PLANTED)))) return false;
-  assert.ok(JSON.stringify(parseProse(message)).includes("zebra"), "a question was dropped");
+  assert.ok(isReplyBox(form) || JSON.stringify(form.questions).includes("zebra"), "a question was dropped");
   return true;
 }
 

@@ -4,6 +4,7 @@ import { oneLine } from "../text.ts";
 import type { Option } from "../types.ts";
 import { asText, Fields, isBlank, Refusal } from "./fields.ts";
 import { asList, type ItemKind, isGlued, isPosition } from "./lists.ts";
+import { withoutRecommendation } from "./recommended.ts";
 
 export interface ReadOption {
   option: Option;
@@ -12,7 +13,6 @@ export interface ReadOption {
   value?: string;
 }
 
-const RECOMMENDED = /^[([]recommended[)\]]|(?:[([]recommended[)\]]|(?:←|<-+|⭐| [—–-]) ?recommended)$/i;
 const ANYTHING_ELSE =
   /^(?:other(?: ?\/ ?custom)?|something (?:else|different)(?: entirely)?|type something|(?:let me |I['’]ll )?(?:type|write|enter) (?:my|your) own|custom answer|let me (?:explain|specify|describe it))(?: answer| option)?[.…:_ ]*$|^(?:その他|其他|其它|기타|autre|andere|sonstiges|otr[oa]|outr[oa]|altro|другое)$/i;
 const VAGUE_START =
@@ -59,7 +59,7 @@ function readOption(item: unknown): ReadOption | undefined {
   const name = fields.text("label") ?? (other === undefined || isPosition(other) ? (about ?? other ?? value) : other);
   const written = oneLine(name ?? "");
   if (written === "") return undefined;
-  const label = written.replace(RECOMMENDED, "").trim() || written;
+  const label = withoutRecommendation(written);
   const description = fields.text("label") === undefined && name === about ? undefined : about;
   const preview = fields.own("preview");
   return {

@@ -2,11 +2,11 @@
 import { isKeyRelease, matchesKey } from "@earendil-works/pi-tui";
 import { readCall } from "../../../core/call/read.ts";
 import { hasEntries } from "../../../core/draft.ts";
+import { formForMessage, isReplyBox, withMessage } from "../../../core/prose/index.ts";
 import { brief, errorText } from "../../../core/text.ts";
 import type { Form } from "../../../core/types.ts";
-import { byCommand, byModel, Cancelled, textOf } from "../prose/converters.ts";
-import { parsedForm, withMessage } from "../prose/form.ts";
 import type { Runtime, SessionUi } from "../runtime.ts";
+import { byCommand, byModel, Cancelled, textOf } from "./converters.ts";
 
 const MODEL_KEY = "alt+m";
 
@@ -94,11 +94,11 @@ async function askAbout(runtime: Runtime, sessionUi: SessionUi, message: string,
   if (runtime.isOver) return;
   if (form) open(runtime, sessionUi, withMessage(form, message));
   if (form || onlyModel) return;
-  const parsed = parsedForm(message);
-  const id = open(runtime, sessionUi, parsed.form);
-  if (!parsed.doubt) return;
+  const parsed = formForMessage(message);
+  const id = open(runtime, sessionUi, parsed);
+  if (!isReplyBox(parsed)) return;
   const hasKeys = runtime.ctx.mode === "tui";
-  runtime.tell(`${parsed.doubt} ${hasKeys ? MODEL_KEY : "/ask model"} lets the model make the form.`, "warning");
+  runtime.tell(`${hasKeys ? MODEL_KEY : "/ask model"} lets the model make the form.`);
   if (hasKeys) offerModel(runtime, id, () => askAbout(runtime, sessionUi, message, true));
 }
 

@@ -1,0 +1,81 @@
+// Finds the choices that a message surely offers. Unless every question in it has such a list, it finds none.
+import { withoutRecommendation } from "../call/recommended.ts";
+import { hasQuestionMark, type Line, sentencesOf } from "./lines.ts";
+
+/** A question as the call reader takes it. */
+export interface Choice {
+  question: string;
+  options: { label: string; description?: string }[];
+}
+
+/** Where a label ends and its description starts: at a dash or a colon, outside code and brackets. */
+const LABEL = /^((?:`[^`]*`|\([^()]*\)|[^`(])+?)(?:(?: [—–-] |: |：)(.+))?$/;
+/** The list may be what the question is about ("Delete these?"), or several of it may be wanted. */
+const MAY_NOT_BE_ONE_CHOICE = /\b(?:these|those|following|each|which of|which \w+[^\Wsu]s)\b/i;
+const SEVERAL = /\b(?:all that apply|(?:pick|choose|select) (?:any|several|multiple|all)|or more|combin\w+)\b/i;
+/** It leaves a decision to the person. A list under another question may be its answer, or a plan to approve. */
+const ASKS_TO_DECIDE =
+  /^which \w+\?|^(?:which|what|how|where|when|who)\b.*\b(?:(?:should|shall) (?!you)|you (?:want|like|prefer|mean)\b)/i;
+/** Such a question names nothing itself, so it is about the list before it. */
+const POINTS_BACK = /^which (?:(?:one|option|approach)\b|(?:do|would) you (?:prefer|like|want)\?)/i;
+
+function optionOf({ text }: Line): Choice["options"][number] {
+  const plain = text.replace(/^\*\*([^*]+)[.:]\*\* /, "$1: ").replace(/(`[^`]*`)|\*\*/g, "$1");
+  const [, label = plain, description] = LABEL.exec(plain) ?? [];
+  return { label, description };
+}
+
+/** Whether the lines are one whole list: at least two, marked alike, and counted from the start. */
+function isList(items: Line[]): boolean {
+  const [first] = items;
+  const fits = ({ mark, indent }: Line, at: number): boolean =>
+    mark !== undefined &&
+    mark.kind === first?.mark?.kind &&
+    indent === first.indent &&
+    (mark.place ?? at + 1) === at + 1;
+  return items.length > 1 && items.every(fits) && first?.mark?.kind !== "box";
+}
+
+/** In how many ways the items say that they are alternatives: by letters, and by one being recommended. */
+function signsOfAlternatives(items: Line[]): number {
+  const recommended = items.map(optionOf).filter(({ label }) => withoutRecommendation(label) !== label);
+  return Number(items[0]?.mark?.kind === "choice") + Number(recommended.length === 1);
+}
+
+/** The list right under a question, if two signs say that it holds the options. `below` reaches to the next question. */
+function listBelow(line: Line, asked: string, below: Line[]): Line[] | undefined {
+  const [first] = below;
+  if (!first?.mark || (first.mark.kind === line.mark?.kind && first.indent <= line.indent)) return undefined;
+  const items = below.filter(({ mark, indent }) => mark && indent <= first.indent);
+  if (!isList(items) || MAY_NOT_BE_ONE_CHOICE.test(asked.replace(/^which one of \w+/i, ""))) return undefined;
+  const wording = ASKS_TO_DECIDE.test(asked) ? 1 + Number(/^which/i.test(asked)) : 0;
+  return wording + signsOfAlternatives(items) >= 2 ? items : undefined;
+}
+
+/** The alternatives that a closing question points back at. */
+function listAbove(asked: string, above: Line[]): Line[] | undefined {
+  const lettered = above.filter(({ mark }) => mark?.kind === "choice");
+  const items = lettered.length > 0 ? lettered : above.filter(({ mark, indent }) => mark && indent === 0);
+  return POINTS_BACK.test(asked) && isList(items) && signsOfAlternatives(items) > 0 ? items : undefined;
+}
+
+export function choicesIn(lines: Line[]): Choice[] {
+  const places = lines.flatMap((line, at) => (sentencesOf(line).some(hasQuestionMark) ? [at] : []));
+  const choices: Choice[] = [];
+  if (lines.some(({ text }) => SEVERAL.test(text))) return [];
+  for (const [index, at] of places.entries()) {
+    const line = lines[at] as Line;
+    const sentences = sentencesOf(line);
+    const asked = sentences.pop() ?? "";
+    const isOneQuestion = line.kind !== "other" && /[?？؟]$/.test(asked) && !sentences.some(hasQuestionMark);
+    // A numbered question may follow an item that wants an answer and has no question mark.
+    if (!isOneQuestion || (line.mark?.place ?? index + 1) !== index + 1) return [];
+    const isClosing = index === 0 && at === lines.length - 1;
+    const items = isClosing
+      ? listAbove(asked, lines.slice(0, at))
+      : listBelow(line, asked, lines.slice(at + 1, places[index + 1]));
+    if (!items) return [];
+    choices.push({ question: line.text.replace(/^\*\*([^*]+)\*\*$/, "$1"), options: items.map(optionOf) });
+  }
+  return choices;
+}
