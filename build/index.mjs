@@ -3,7 +3,7 @@
 import { mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
 import { gzipSync } from "node:zlib";
-import { digestOf, isBuilt, RECORD, stampOf } from "../src/hosts/shared/built.cjs";
+import { digestOf, isBuilt, RECORD } from "../src/hosts/shared/built.cjs";
 import { inputsOf, licensesOf, refuseUndeclared } from "./packages.mjs";
 import { PARTS } from "./parts.mjs";
 
@@ -54,10 +54,7 @@ async function buildPart(part) {
     ...packages.map((each) => `${each}/package.json`),
     ...[...outputs.keys()].map((name) => `dist/${part}/${name}`),
   ];
-  writeFileSync(
-    join(folder, RECORD),
-    JSON.stringify({ files, stamp: stampOf(ROOT, files), digest: digestOf(ROOT, files) }),
-  );
+  writeFileSync(join(folder, RECORD), JSON.stringify({ files, digest: digestOf(ROOT, files) }));
 }
 
 const parts = /** @type {Part[]} */ (Object.keys(PARTS));

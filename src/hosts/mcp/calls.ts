@@ -4,24 +4,18 @@ import { isBlank } from "../../core/call/fields.ts";
 import { type Call, readCall } from "../../core/call/read.ts";
 import { isObject } from "../../core/json.ts";
 import { pendingResult, withId } from "../../core/result.ts";
-import { errorText } from "../../core/text.ts";
 import type { Form, Request, Result } from "../../core/types.ts";
 import { expireSecrets } from "../../secrets/files.ts";
 import { askAndWait, resultOfWait, waitsForAnswer, withdraw } from "../../store/asking.ts";
 import type { RequestState } from "../../store/requests.ts";
 import type { WaitEnd } from "../../store/waiters.ts";
 import { withContextFile } from "../shared/context-file.ts";
-import { attachPictures } from "../shared/pictures.ts";
-import type { Exchange } from "./connection.ts";
+import type { Caller } from "./caller.ts";
+import { renderError, renderResults, type ToolResult } from "./dialect.ts";
 import type { Client, McpHost } from "./host.ts";
 import { type Session, Sessions } from "./sessions.ts";
 
 const HEARTBEAT_MS = 5000;
-
-interface ToolResult {
-  content: object[];
-  isError?: true;
-}
 
 interface Asked {
   session: Session;
@@ -54,17 +48,16 @@ export class Calls {
     void expireSecrets(host.data);
   }
 
-  async call(args: unknown, conversation: string | undefined, exchange: Exchange): Promise<ToolResult> {
+  async call(args: unknown, conversation: string | undefined, caller: Caller): Promise<ToolResult> {
     try {
       const read = isFetch(args) ? undefined : readCall(args);
       const sessions = this.#conversations.get(conversation) ?? new Sessions(this.#host, this.#client, conversation);
       this.#conversations.set(conversation, sessions);
-      const own = await (read ? this.#ask(sessions, read, exchange) : this.#fetch(sessions, args, exchange));
-      const late = owed(sessions).map((asked) => withId(this.#handOver(asked, exchange), asked.item.request.id));
-      const content = await Promise.all([...own, ...late].map((result) => this.#pack(result)));
-      return { content: content.flat() };
+      const own = await (read ? this.#ask(sessions, read, caller) : this.#fetch(sessions, args, caller));
+      const late = owed(sessions).map((asked) => withId(this.#handOver(asked, caller), asked.item.request.id));
+      return await renderResults([...own, ...late], this.#host);
     } catch (error) {
-      return { content: [{ type: "text", text: errorText(error) }], isError: true };
+      return renderError(error);
     }
   }
 
@@ -72,7 +65,7 @@ export class Calls {
     await Promise.all([...this.#conversations.values()].flatMap(({ all }) => all.map((session) => session.close())));
   }
 
-  async #ask(sessions: Sessions, call: Call, exchange: Exchange): Promise<Result[]> {
+  async #ask(sessions: Sessions, call: Call, caller: Caller): Promise<Result[]> {
     const { cwd, data, settings } = this.#host;
     const { withdraw: withdrawn } = call;
     if (withdrawn !== undefined) {
@@ -85,28 +78,28 @@ export class Calls {
     const form = await withContextFile(call.form, cwd, data);
     const session = sessions.for(form);
     const waits = waitsForAnswer(settings.values.wait, call.wait);
-    return this.#wait([{ session, form }], waits, exchange);
+    return this.#wait([{ session, form }], waits, caller);
   }
 
   /** With nothing to fetch, the call is refused like any that has no question. */
-  async #fetch(sessions: Sessions, args: unknown, exchange: Exchange): Promise<Result[]> {
+  async #fetch(sessions: Sessions, args: unknown, caller: Caller): Promise<Result[]> {
     if (owed(sessions).length > 0) return [];
     const waiting = open(sessions).map(({ session, item }) => ({ session, form: item.request }));
     if (waiting.length === 0) readCall(args);
-    const results = await this.#wait(waiting, !isObject(args) || args.wait !== false, exchange);
+    const results = await this.#wait(waiting, !isObject(args) || args.wait !== false, caller);
     return results.map((result, index) => withId(result, waiting[index]?.form.id ?? ""));
   }
 
   /** Asks or joins each form, and waits until one is settled, the time is up, or the client cancels. */
-  async #wait(forms: { session: Session; form: Form }[], waits: boolean, exchange: Exchange): Promise<Result[]> {
+  async #wait(forms: { session: Session; form: Form }[], waits: boolean, caller: Caller): Promise<Result[]> {
     const stop = new AbortController();
-    const signal = AbortSignal.any([stop.signal, exchange.signal]);
+    const signal = AbortSignal.any([stop.signal, caller.signal]);
     const asked = forms.map(({ session, form }) => ({
       session,
       ...askAndWait(session.store, form, undefined, signal),
     }));
     const timer = setTimeout(() => stop.abort(), waits ? this.#host.waitMs : 0);
-    const beat = (): void => exchange.progress("Waiting for the user. To answer, run ask-anywhere in a terminal.");
+    const beat = (): void => caller.progress("Waiting for the user. To answer, run ask-anywhere in a terminal.");
     const heartbeat = setInterval(beat, HEARTBEAT_MS);
     if (waits) beat();
     await Promise.race(asked.map(({ end }) => end));
@@ -117,21 +110,16 @@ export class Calls {
       session.adopt(request.id);
       return typeof end === "string"
         ? pendingResult(request, "unfetched")
-        : this.#handOver({ session, item: end }, exchange);
+        : this.#handOver({ session, item: end }, caller);
     };
     return Promise.all(asked.map(async ({ session, request, end }) => resultOf(session, request, await end)));
   }
 
   /** The outcome counts as delivered only when the client has taken the result. Otherwise it is owed again. */
-  #handOver({ session: { store }, item }: Asked, exchange: Exchange): Result {
+  #handOver({ session: { store }, item }: Asked, caller: Caller): Result {
     const { id } = item.request;
     store.markInFlight(id);
-    exchange.onReceipt((isTaken) => (isTaken ? store.markDelivered(id) : store.markOwed(id)));
+    caller.onReceipt((isTaken) => (isTaken ? store.markDelivered(id) : store.markOwed(id)));
     return resultOfWait(item.request, item);
-  }
-
-  async #pack(sent: Result): Promise<object[]> {
-    const { result, pictures } = await attachPictures(sent, { cwd: this.#host.cwd, tell: this.#host.warn });
-    return [{ type: "text", text: JSON.stringify(result) }, ...pictures];
   }
 }

@@ -14,18 +14,9 @@ import {
 } from "json-rpc-2.0";
 import { isObject, type JsonObject } from "../../core/json.ts";
 import { errorText } from "../../core/text.ts";
+import type { Caller } from "./caller.ts";
 
-/** A request of the client's, while it is served. */
-export interface Exchange {
-  /** Aborts when the client cancels the request, which it may do even after the result was written. */
-  signal: AbortSignal;
-  /** Tells the client that work goes on, if it asked to hear that. */
-  progress(message: string): void;
-  /** Says, once the result is written, whether the client has shown that it took it. */
-  onReceipt(listener: (isTaken: boolean) => void): void;
-}
-
-type Handler = (params: JsonObject, exchange: Exchange) => object | Promise<object>;
+type Handler = (params: JsonObject, caller: Caller) => object | Promise<object>;
 
 /** The parameters do not fit the method. */
 export class InvalidParams extends Error {}

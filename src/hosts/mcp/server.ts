@@ -42,13 +42,13 @@ export async function serveMcp(host: McpHost, stop: Promise<unknown>): Promise<v
   });
   connection.handle("ping", () => ({}));
   connection.handle("tools/list", () => ({ tools: [toolOf(host)] }));
-  connection.handle("tools/call", async ({ name, arguments: args = {}, _meta }, exchange) => {
+  connection.handle("tools/call", async ({ name, arguments: args = {}, _meta }, caller) => {
     if (name !== TOOL_NAME) throw new InvalidParams(`The only tool is ${TOOL_NAME}.`);
     // A client that goes on to its next call is alive, and has cancelled by now what it meant to.
     connection.confirmAll();
     calls ??= import("./calls.ts").then(({ Calls }) => new Calls(host, client));
     const thread = isObject(_meta) && typeof _meta.threadId === "string" ? _meta.threadId : undefined;
-    return (await calls).call(args, thread, exchange);
+    return (await calls).call(args, thread, caller);
   });
 
   await Promise.race([connection.listen(), stop]);

@@ -1,11 +1,12 @@
 // Whether a part of dist/ is there, and was made from today's source. This is JavaScript because the build uses it,
 // and npm may run the build on a Node that cannot run TypeScript. It is CommonJS because Node loads that soonest.
-const { existsSync, readFileSync, statSync } = require("node:fs");
+const { createHash } = require("node:crypto");
+const { existsSync, readFileSync } = require("node:fs");
 const { join } = require("node:path");
 
 /** @typedef {"hosts/pi" | "hosts/cli" | "window" | "web/page" | "web/rich" | "web/frame" | "web/mermaid"} Part A folder of dist/. */
 
-/** In each part's folder: `{ files, stamp, digest }`, for the files that it was made from and those that it holds. */
+/** In each part's folder: `{ files, digest }`, for the files that it was made from and those that it holds. */
 const RECORD = "built.json";
 
 /**
@@ -14,20 +15,9 @@ const RECORD = "built.json";
  * @returns {string}
  */
 function digestOf(root, files) {
-  const hash = require("node:crypto").createHash("sha256");
+  const hash = createHash("sha256");
   for (const file of files) hash.update(readFileSync(join(root, file))).update("\0");
   return hash.digest("hex");
-}
-
-/**
- * Quicker than the digest, which matters at each of Pi's starts. It also changes when a file is only copied.
- * @param {string} root
- * @param {string[]} files
- * @returns {string}
- */
-function stampOf(root, files) {
-  const stats = files.map((file) => statSync(`${root}/${file}`));
-  return stats.map(({ size, mtimeMs }) => `${size}@${mtimeMs}`).join();
 }
 
 /**
@@ -48,11 +38,11 @@ function isBuilt(root, part) {
   const record = join(root, "dist", part, RECORD);
   if (!isCheckout(root)) return existsSync(record);
   try {
-    const { files, stamp, digest } = JSON.parse(readFileSync(record, "utf8"));
-    return stampOf(root, files) === stamp || digestOf(root, files) === digest;
+    const { files, digest } = JSON.parse(readFileSync(record, "utf8"));
+    return digestOf(root, files) === digest;
   } catch {
     return false;
   }
 }
 
-module.exports = { RECORD, digestOf, stampOf, isCheckout, isBuilt };
+module.exports = { RECORD, digestOf, isCheckout, isBuilt };
