@@ -35,7 +35,7 @@ function oversized(form: Form, { entries, note, askBack, comments }: Receipt): P
 function unfinished(question: Question, answer: AnswerDraft, { kind, picks }: ReceiptEntry): string | undefined {
   if (answer.search.trim() && !isOwnWords(question, answer)) {
     // The list shows only matches, so anything else that was sent would be out of sight.
-    const listed = new Set(searchOptions(question, answer.search).options);
+    const listed = new Set(searchOptions(question, answer.search));
     if (kind !== "given" || !picks.some((pick) => listed.has(pick)))
       return `“${brief(answer.search, 40)}” is only a search. Pick a match, or clear the search.`;
   }

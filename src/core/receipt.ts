@@ -1,7 +1,7 @@
 // What a draft would send. Surfaces draw from it and the result is built from it, so the two cannot differ.
 import { plainText } from "./inline.ts";
 import { distinctLabels } from "./labels.ts";
-import { OWN_ROW } from "./rows.ts";
+import { searchOptions } from "./search.ts";
 import { brief, plural } from "./text.ts";
 import type { AnswerDraft, Comment, Draft, Form, Question } from "./types.ts";
 
@@ -38,9 +38,20 @@ function trimmed(text: string): string {
   return text.slice(text.lastIndexOf("\n", text.length - text.trimStart().length) + 1).trimEnd();
 }
 
-/** A search is words of the person's own while the focus is on the own row, where it goes when no label matches. */
-export function isOwnWords(question: Question, { search, row }: AnswerDraft): boolean {
-  return question.freeform && row === OWN_ROW && search.trim() !== "";
+/** Whether a single choice's pick is what would be sent, leaving any search out of account. */
+export function hasStandingPick({ multiple }: Question, { picks, state, text, aside }: AnswerDraft): boolean {
+  return !multiple && Boolean(picks?.length) && state !== "skipped" && (aside || text.trim() === "");
+}
+
+/** A search is sent as the person's own words only while it lists no option and would replace no pick. */
+export function isOwnWords(question: Question, answer: AnswerDraft): boolean {
+  if (!question.freeform || answer.search.trim() === "") return false;
+  return searchOptions(question, answer.search).length === 0 && !hasStandingPick(question, answer);
+}
+
+/** A picture says nothing about which option is meant, so it cannot stand for a choice that has to be made. */
+export function takesPictureAlone({ options, freeform, required }: Question): boolean {
+  return options.length === 0 || (freeform && !required);
 }
 
 /** The own answer with the search as its last words. */
@@ -80,7 +91,7 @@ export function entryOf(question: Question, answer: AnswerDraft): ReceiptEntry {
   if (answer.picks?.length) return { ...gap, kind: "given", picks: answer.picks };
   if (guess && answer.picks === null)
     return { ...gap, kind: "guess", picks: guess.picks, text: guess.text ?? "", prefilled: true };
-  return answer.images.length > 0 ? { ...gap, kind: "given" } : gap;
+  return answer.images.length > 0 && takesPictureAlone(question) ? { ...gap, kind: "given" } : gap;
 }
 
 /** Whether the person has dealt with the question. */

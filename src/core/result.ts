@@ -71,7 +71,7 @@ function isFinished(question: Question, answer: AnswerDraft, entry: ReceiptEntry
   const isSettled = entry.text
     ? answer.state === "confirmed"
     : answer.state !== "open" || (!question.multiple && entry.picks.length > 0);
-  return isDone(entry) && isSettled && !entry.secret && !exceeds(entry.text + entry.note, MAX_ANSWER_BYTES);
+  return isDone(entry) && isSettled && !entry.secret && !exceeds(entry.text, MAX_ANSWER_BYTES);
 }
 
 /** Each question's answer by position; undefined where the outcome carries none for it. */
@@ -82,7 +82,8 @@ export function answersOf(form: Form, local: Draft, { status, replacement }: Out
     const answer = draft.answers[q] as AnswerDraft;
     const entry = entryOf(question, answer);
     if (status === "withdrawn" || status === "handed") return undefined;
-    if (status === "cancelled" && !isFinished(question, answer, entry)) return undefined;
+    if (status === "cancelled")
+      return isFinished(question, answer, entry) ? toAnswer(question, { ...entry, note: "" }) : undefined;
     if (status !== "clarify" || isDone(entry)) return toAnswer(question, entry);
     // A guess is no answer while the person is still asking, but what they added to it goes along.
     const added = { ...entry, picks: [], text: "", prefilled: false };
@@ -198,4 +199,9 @@ export function unsentTexts(form: Form, local: Draft, outcome?: Outcome): { labe
   return unsent.flatMap(({ label, text, sent = "" }) =>
     text.trim() && text.trim() !== sent.trim() ? [{ label, text }] : [],
   );
+}
+
+/** Whether an answer went without some text that was marked "not sent". A window then stays, so that it can be copied. */
+export function leavesText(form: Form, draft: Draft, status: string | undefined): boolean {
+  return (status === "answered" || status === "skipped") && unsentTexts(form, draft, { status, via: "" }).length > 0;
 }

@@ -17,6 +17,9 @@ export const WORDS = {
   requestNote: "Note on the whole request",
   askBackPrompt: "What do you need to know first?",
   noMatch: "No option matches",
+  pickStays:
+    "No option matches. Clear the search to keep your pick, or go to Type something to answer with these words.",
+  cancelSends: "Only confirmed answers and comments go along. Notes and other text are not sent.",
   optionsOnly: "Choose one of the options.",
   notOpen: "This question is no longer open.",
   secretSaved: "Saved. Type to replace it.",

@@ -64,22 +64,6 @@ describe("a dropped picture", () => {
   });
 });
 
-describe("after a search has found its option", () => {
-  test("the next word starts afresh", () => {
-    const panel = openPanel(SERVICES).type("437");
-    panel.mouse("auth-service-437");
-    expect(panel.type("none of these").press(enter).answers()).toEqual([{ text: "none of these" }]);
-  });
-
-  test("a tick on the only match stands after a pause, and turns back into words without one", () => {
-    const wait = clock();
-    const panel = openPanel(LANGUAGES).type("pyth kotl ");
-    wait(1500);
-    expect(panel.type("Haskell").press(enter).answers()).toEqual([{ selected: ["Python", "Kotlin"], text: "Haskell" }]);
-    expect(openPanel(LANGUAGES).type("per team").press(enter).answers()).toEqual([{ text: "per team" }]);
-  });
-});
-
 describe("digits", () => {
   test("pick at full width too", () => {
     expect(openPanel(DATABASE).type("２").press(enter).answers()).toEqual([{ selected: ["SQLite"] }]);

@@ -137,12 +137,6 @@ describe("search", () => {
     expect(one(FILES).type("1777").press(enter).answers()).toEqual([{ selected: ["file-1777.ts"] }]);
   });
 
-  test("a loose match is listed but not focused", () => {
-    const panel = one(FILES).type("f1777");
-    expect(panel.screen()).toContain("file-1777.ts");
-    expect(panel.press(enter).answers()).toEqual([{ text: "f1777" }]);
-  });
-
   test("matches are highlighted", () => {
     expect(
       one(FILES)
@@ -150,13 +144,6 @@ describe("search", () => {
         .render()
         .find((line) => line.includes("→")),
     ).toContain(theme.fg("warning", "1777"));
-  });
-
-  test("ticking a match clears the filter", () => {
-    const panel = one({ ...FILES, multiple: true })
-      .type("e-1777 e-1500 ")
-      .press(enter);
-    expect(panel.answers()).toEqual([{ selected: ["file-1500.ts", "file-1777.ts"] }]);
   });
 
   test("deleting the search brings the list back", () => {

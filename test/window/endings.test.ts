@@ -20,7 +20,7 @@ function rewriting(change) {
 describe("the end", () => {
   test("lists what was sent", async () => {
     const { page } = await show({ questions: [DATABASE, NAME] });
-    await press(page, "2", "Alt+c", "!", "Enter", "Enter", "x", "Control+Enter");
+    await press(page, "2", "Alt+c", "!", "Escape", "Enter", "x", "Control+Enter");
     await title(page, "Answer sent");
     expect(await record(page, "What was sent")).toMatch(/Which database\?\s+SQLite\s+Note: !\s+What name\?\s+“x”$/);
   });

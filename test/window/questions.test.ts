@@ -88,7 +88,7 @@ describe("one choice", () => {
     await page.keyboard.type("2 hosts");
     expect(await page.getByLabel("Note on this question").inputValue()).toBe("2 hosts");
     expect(await page.locator(".receipt").innerText()).toBe("Sends: nothing yet + note");
-    await press(page, "Enter", "3", "Enter");
+    await press(page, "Escape", "3", "Enter");
     expect(await sent()).toEqual([{ selected: ["MySQL"], note: "2 hosts" }]);
   });
 
@@ -212,7 +212,7 @@ describe("a long list", () => {
 
   test("ticking a match clears the search, and so does Esc", async () => {
     const { page, sent } = await show({ ...LONG, guess: null, multiple: true });
-    for (const [text, key] of Object.entries({ "e-12.": "Space", "e-7.": "Enter", nothing: "Escape" })) {
+    for (const [text, key] of Object.entries({ "e-12.": "Enter", "e-7.": "Enter", nothing: "Escape" })) {
       await page.keyboard.type(text);
       await press(page, key);
     }

@@ -131,7 +131,7 @@ describe("comments", () => {
     await page.locator(".markdown").waitFor();
     await press(page, "Control+o", "ArrowDown", "ArrowDown", "Shift+ArrowDown", "Enter", "a", "Enter", "/");
     await page.keyboard.type("risk");
-    await press(page, "Escape", "c", "b", "Enter", "Enter", "c", "Enter", "1", "Escape", "Escape");
+    await press(page, "Escape", "b", "Enter", "Enter", "c", "Enter", "1", "Escape", "Escape");
     await shown.expectOpen();
     expect(await sentComments(shown)).toMatchObject([
       { lines: "3-4", text: "a" },
@@ -143,7 +143,7 @@ describe("comments", () => {
     const shown = await show({ ...ASK, context: numberedLines(2000) });
     const { page, draft } = shown;
     await page.getByText("number 2.").click();
-    await press(page, "c", "x", "Enter", "End", "c", "H", "a");
+    await press(page, "x", "Enter", "End", "H", "a");
     await expect.poll(() => draft().comments[1]?.text).toBe("Ha");
     await page.reload();
     await armed(page);

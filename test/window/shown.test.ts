@@ -139,13 +139,18 @@ describe("a search", () => {
     expect(result()).toBeUndefined();
   });
 
-  test("that matches nothing is sent as text, over an earlier pick", async () => {
+  test("that matches nothing replaces a pick only once it is taken into the own answer", async () => {
     const { page, sent } = await show(SERVICES);
     await page.keyboard.type("437");
     await pick(page, "auth service 437");
     await page.getByRole("combobox").fill("none of these");
-    expect(await sends(page)).toBe("Sends: “none of these”");
-    await press(page, "Control+Enter");
+    await press(page, "Enter");
+    expect([await sends(page), await alert(page)]).toEqual([
+      "Sends: auth service 437",
+      expect.stringContaining("keep your pick"),
+    ]);
+    await own(page).click();
+    await press(page, "Enter");
     expect(await sent()).toEqual([{ text: "none of these" }]);
   });
 

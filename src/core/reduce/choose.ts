@@ -1,22 +1,21 @@
 // Picking, ticking, skipping and clearing. None of them deletes text: what they displace is set aside.
 import { withAnswer } from "../draft.ts";
 import type { Focus } from "../focus.ts";
-import { entryOf, isOwnWords, markedOptions } from "../receipt.ts";
+import { entryOf, markedOptions } from "../receipt.ts";
 import { OWN_ROW, SKIP_ROW } from "../rows.ts";
 import { searchOptions } from "../search.ts";
 import type { AnswerDraft, Draft, Question } from "../types.ts";
 import { leaveField, searchAsText } from "./travel.ts";
 
-/** A search that no label matches was the person's own words. Any other was only a way to find an option. */
+/** A search that lists nothing is kept as text. Any other was only a way to find an option. */
 export function endSearch(question: Question, answer: AnswerDraft): AnswerDraft {
-  const isUnmatched = answer.search.trim() !== "" && searchOptions(question, answer.search).best === undefined;
-  const hasFoundOption = answer.row !== null && answer.row >= 0;
-  return question.freeform && isUnmatched && !hasFoundOption ? searchAsText(answer) : { ...answer, search: "" };
+  const isFruitless = answer.search.trim() !== "" && searchOptions(question, answer.search).length === 0;
+  return question.freeform && isFruitless ? searchAsText(answer) : { ...answer, search: "" };
 }
 
 /** Picks an option of a single choice, or toggles its tick in a multiple one. */
 export function withOption(question: Question, before: AnswerDraft, row: number): AnswerDraft {
-  const isListed = searchOptions(question, before.search).options.includes(row);
+  const isListed = searchOptions(question, before.search).includes(row);
   const answer = isListed ? before : endSearch(question, before);
   if (!question.multiple) return { ...answer, picks: [row], aside: answer.text !== "", state: "confirmed", row };
   const ticks = markedOptions(question, entryOf(question, answer));
@@ -40,9 +39,8 @@ export function toggleSkip(draft: Draft, { q, question, answer, entry }: Focus):
 /** Puts the cursor in the own answer. A search that found nothing to pick comes along as its words. */
 export function openOwn(draft: Draft, { q, question, answer, entry }: Focus): Draft {
   if (!question.freeform) return draft;
-  const listed = answer.search.trim() ? new Set(searchOptions(question, answer.search).options) : undefined;
-  const hasServed =
-    !isOwnWords(question, answer) && entry.kind === "given" && entry.picks.some((pick) => listed?.has(pick));
+  const listed = answer.search.trim() ? new Set(searchOptions(question, answer.search)) : undefined;
+  const hasServed = entry.kind === "given" && entry.picks.some((pick) => listed?.has(pick));
   const opened = listed && !hasServed ? searchAsText(answer) : { ...answer, search: "", row: OWN_ROW };
   return { ...withAnswer(leaveField(draft), q, opened), field: "text" };
 }
@@ -56,7 +54,7 @@ export function choose(draft: Draft, focus: Focus, row: number): Draft {
 
 export function tickAll(draft: Draft, { q, question, answer, entry, row }: Focus): Draft {
   if (!question.multiple) return draft;
-  const listed = new Set(searchOptions(question, answer.search).options);
+  const listed = new Set(searchOptions(question, answer.search));
   const others = entry.picks.filter((pick) => !listed.has(pick));
   const hadAll = entry.picks.length - others.length === listed.size;
   const picks = hadAll ? others : [...others, ...listed].sort((a, b) => a - b);

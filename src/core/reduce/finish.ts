@@ -3,12 +3,14 @@
 import { judge, nextStop } from "../answers.ts";
 import { hasEntries, withAnswer } from "../draft.ts";
 import { activeField, type Focus, focusOf } from "../focus.ts";
-import { entryOf } from "../receipt.ts";
+import { plainText } from "../inline.ts";
+import { entryOf, isOwnWords } from "../receipt.ts";
 import { OWN_ROW, SKIP_ROW } from "../rows.ts";
+import { searchOptions } from "../search.ts";
 import { brief } from "../text.ts";
 import type { AnswerDraft, Draft, Form, Intent } from "../types.ts";
 import { WORDS } from "../words.ts";
-import { endSearch, withOption, withSkip } from "./choose.ts";
+import { endSearch, openOwn, withOption, withSkip } from "./choose.ts";
 import type { State, Step } from "./step.ts";
 import { goTo, keepOwnWords, leaveField, resting } from "./travel.ts";
 
@@ -50,16 +52,29 @@ export function confirm(state: State): Step {
   const { answer, entry } = focus;
   if (entry.kind === "gap") return stop(draft, focus, NOTHING_TICKED);
   if (entry.kind === "skipped") return advance({ ...state, draft }, focus, { ...answer, search: "" });
-  // Under an own answer, a skip hid the ticks, and ticks that only stood there while the person typed are still the guess.
+  // Ticks that a skip hid stay unsent. Guessed ticks become the person's own, except beside an own answer.
   const picks = answer.state === "skipped" ? [] : entry.text ? answer.picks : entry.picks;
   return advance({ ...state, draft }, focus, { ...answer, search: "", picks, state: "confirmed" });
 }
 
+/** Whether Enter would take an option that is neither picked, ticked nor the guess. */
+export function isOnlyFocused({ question, entry, row }: Focus): boolean {
+  return row >= 0 && (question.multiple ? entry.picks.length === 0 : !entry.picks.includes(row));
+}
+
 function enterOnOption(state: State, focus: Focus): Step {
   const { q, question, answer, entry, row } = focus;
+  if (answer.row === null && !searchOptions(question, answer.search).includes(row))
+    return stop(state.draft, focus, WORDS.pickStays);
+  if (state.recent.hasLeftText && isOnlyFocused(focus))
+    return stop(
+      state.draft,
+      focus,
+      `Nothing is picked yet. Enter takes “${brief(plainText(question.options[row]?.label ?? ""), 40)}”.`,
+    );
   const chosen = { ...withOption(question, answer, row), search: "" };
   if (!question.multiple) return advance(state, focus, chosen);
-  if (answer.search.trim() && entry.picks.length > 0)
+  if (answer.search.trim())
     return { draft: withAnswer(leaveField(state.draft), q, entry.picks.includes(row) ? { search: "" } : chosen) };
   if (entry.picks.length > 0 || (answer.unticked === row && entry.kind === "given")) return confirm(state);
   if (answer.unticked === row) return stop(state.draft, focus, NOTHING_TICKED);
@@ -70,6 +85,7 @@ function enterOnOwn(state: State, focus: Focus): Step {
   const { form, draft } = state;
   const { q, question, entry } = focus;
   if (!question.freeform) return stop(draft, focus, WORDS.optionsOnly);
+  if (focus.answer.search.trim() && !isOwnWords(question, focus.answer)) return { draft: openOwn(draft, focus) };
   const answer = { ...(keepOwnWords(form, draft).answers[q] as AnswerDraft), search: "", aside: false };
   const text = answer.text.trim() ? answer.text : question.guess?.text;
   const isAnswered = entry.picks.length > 0 ? question.multiple : entry.kind === "given";
@@ -87,8 +103,10 @@ function enterOnOwn(state: State, focus: Focus): Step {
 export function enter(state: State): Step {
   const { form, draft, recent, isCommand } = state;
   const field = activeField(form, draft);
-  if (field === "note" || field === "requestNote" || field === "comment") return { draft: resting(form, draft) };
   const focus = focusOf(form, draft);
+  // An option that the person went to before they wrote its note is more than only focused.
+  if (field === "note" || field === "requestNote" || field === "comment")
+    return { draft: resting(form, draft), recent: { hasLeftText: focus?.answer.row === null } };
   const typed =
     field === "askBack" ? draft.askBack : focus?.row === OWN_ROW ? focus.entry.text || focus.entry.unsent : "";
   if (recent.asked !== "command" && typed && isCommand?.(typed.trim())) {
@@ -98,7 +116,8 @@ export function enter(state: State): Step {
   if (field === "askBack") return submit(form, draft, "clarify");
   if (!focus) return submit(form, draft, "send");
   if (focus.row === SKIP_ROW) return advance(state, focus, withSkip(focus.question, focus.answer));
-  return focus.row === OWN_ROW ? enterOnOwn(state, focus) : enterOnOption(state, focus);
+  const step = focus.row === OWN_ROW ? enterOnOwn(state, focus) : enterOnOption(state, focus);
+  return { ...step, recent: { hasLeftText: field !== "rows" && !step.notice } };
 }
 
 /** Leaves the field, or else puts the request away. */

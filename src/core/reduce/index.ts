@@ -56,7 +56,7 @@ export function reduce(before: State, action: Action): Step {
   const state = { ...before, draft };
   switch (action.type) {
     case "move":
-      return { draft: move(form, draft, action.by) };
+      return { draft: move(form, draft, action.by), recent: { hasMoved: true } };
     case "tab": {
       const tabs = form.questions.length + 1;
       return { draft: tabs > 2 ? goTo(form, draft, (draft.tab + action.by + tabs) % tabs) : draft };

@@ -3,6 +3,9 @@ import type { AnswerDraft, Draft, FieldName, Form, Intent, Passage } from "../ty
 
 export type TextField = Exclude<FieldName, "rows">;
 
+/** One printable character, a paste, or Backspace, wherever the focus is. `isSkipKey`: the surface's key for Skip. */
+export type Typed = { type: "char" | "paste"; text: string; isSkipKey?: boolean } | { type: "backspace" };
+
 /** `q` is a question's position. Without it, an action is for the focused question. */
 export type Action =
   /** Up or Down. In a questionnaire it goes on into the next question. */
@@ -17,9 +20,7 @@ export type Action =
   | { type: "choose"; q?: number; row: number }
   /** Ticks all the listed options, or none; skips, or takes that back; takes back the answer, and keeps its text aside. */
   | { type: "tickAll" | "skip" | "clear"; q?: number }
-  /** One printable character, a paste, or Backspace, wherever the focus is. */
-  | { type: "char" | "paste"; text: string }
-  | { type: "backspace" }
+  | Typed
   /** Puts the cursor in a field. */
   | { type: "open"; q?: number; field: Exclude<TextField, "comment"> }
   /** A field's whole text, after its box changed it. */
@@ -47,22 +48,22 @@ export type Effect =
   /** Something was entered, so check first. The same action again, or one with `isConfirmed`, cancels. */
   | { type: "confirmCancel" };
 
-/** Keys that picked or ticked, and the answer before them: they may yet turn out to be the start of a text. */
-export interface Run {
+/** Keys that picked, ticked or went to Skip, and the answer before them: they may yet turn out to start a text. */
+export interface Shortcut {
   q: number;
   keys: string;
   before: AnswerDraft;
+  /** Until when the next key continues them, in milliseconds. */
+  until: number;
 }
-
-/** After this pause the person has seen what a run picked or ticked, and the next key no longer continues it. */
-export const PAUSE_MS = 1000;
 
 /** What one action leaves for the next, and for no later one. It is not worth keeping over a reload. */
 export interface Recent {
-  /** Digits, spaces and Shift+S on the rows. `at` is the time of the last. */
-  shortcut?: Run & { at: number };
-  /** Words of a search that each ticked a match. `at` is the time of the last, if it ticked its only match. */
-  words?: Run & { at?: number };
+  shortcut?: Shortcut;
+  /** An arrow moved the focus, so a space chooses that row even in a search. */
+  hasMoved?: boolean;
+  /** Enter was pressed in a text field, so a second one may be meant for the text. */
+  hasLeftText?: boolean;
   /** What the person was asked to do once more. */
   asked?: "cancel" | "command";
 }

@@ -61,11 +61,11 @@ export function move(form: Form, draft: Draft, by: 1 | -1): Draft {
   const focus = focusOf(form, draft);
   if (!focus) return by < 0 ? goTo(form, draft, draft.tab - 1) : draft;
   const { q, question, answer, row } = focus;
-  const { options } = searchOptions(question, answer.search);
+  const options = searchOptions(question, answer.search);
   const trailing = trailingRows(question);
   const count = options.length + trailing.length;
-  // Where a search has no match and there is no own answer, the focus is on no row, just past the listed options.
-  const isNowhere = row < 0 && !trailing.includes(row);
+  // A search with no match can leave the focus on a row that is not listed.
+  const isNowhere = !(row < 0 ? trailing : options).includes(row);
   const at = row >= 0 ? options.indexOf(row) : options.length + trailing.indexOf(row);
   const to = isNowhere ? (by > 0 ? 0 : count - 1) : at + by;
   const leaves = form.questions.length > 1 && (to >= count || (to < 0 && q > 0));

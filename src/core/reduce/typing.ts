@@ -3,23 +3,25 @@
 import { optionForKey } from "../digits.ts";
 import { withAnswer } from "../draft.ts";
 import { activeField, type Focus, focusOf } from "../focus.ts";
+import { takesPictureAlone } from "../receipt.ts";
 import { OWN_ROW, SKIP_ROW } from "../rows.ts";
 import { isSearchable, searchOptions } from "../search.ts";
 import type { Draft, Question } from "../types.ts";
 import { WORDS } from "../words.ts";
 import { choose, withOption } from "./choose.ts";
 import { input } from "./input.ts";
-import { PAUSE_MS, type Recent, type State, type Step } from "./step.ts";
+import type { Shortcut, State, Step, Typed } from "./step.ts";
 import { focusRow } from "./travel.ts";
 
-type Shortcut = Recent["shortcut"];
+/** After this pause the person has seen what a digit picked or ticked, and the next key no longer continues it. */
+const PAUSE_MS = 1000;
 
 function canType(question: Question): boolean {
   return question.freeform || isSearchable(question);
 }
 
 /** Adds to the own answer, or starts a search. The keys of a shortcut turn back into the text that they were. */
-function startText(state: State, focus: Focus, shortcut: Shortcut, edit: (text: string) => string): Step {
+function startText(state: State, focus: Focus, shortcut: Shortcut | undefined, edit: (text: string) => string): Step {
   const { q, question } = focus;
   const draft = shortcut ? withAnswer(state.draft, q, shortcut.before) : state.draft;
   if (!canType(question)) return { draft, notice: { q, message: WORDS.optionsOnly } };
@@ -31,8 +33,8 @@ function startText(state: State, focus: Focus, shortcut: Shortcut, edit: (text: 
 }
 
 /** The row that a key stands for. */
-function rowForKey(question: Question, key: string): number | undefined {
-  if (key !== "S") return optionForKey(question, key);
+function rowForKey(question: Question, key: string, isSkipKey: boolean): number | undefined {
+  if (!isSkipKey) return optionForKey(question, key);
   const labelled = question.options.findIndex(({ label }) => label === key);
   if (labelled >= 0) return labelled;
   return question.required || question.options.length === 0 ? undefined : SKIP_ROW;
@@ -40,18 +42,20 @@ function rowForKey(question: Question, key: string): number | undefined {
 
 /** Quick digits tick one option each in a multiple choice, unless together they are a search that finds something. */
 function ticksOn(question: Question, keys: string): boolean {
-  const findsLabel = isSearchable(question) && searchOptions(question, keys).best !== undefined;
-  return question.multiple && /^[\d０-９\s]+$/.test(keys) && !findsLabel;
+  const findsOption = isSearchable(question) && searchOptions(question, keys).length > 0;
+  return question.multiple && /^[\d０-９\s]+$/.test(keys) && !findsOption;
 }
 
-function onRows(state: State, focus: Focus, key: string): Step {
+function onRows(state: State, focus: Focus, key: string, isSkipKey = false): Step {
   const { draft, recent, now } = state;
   const { q, question, answer, row } = focus;
   const last = recent.shortcut?.q === q && canType(question) ? recent.shortcut : undefined;
-  const quick = last && now - last.at < PAUSE_MS ? last : undefined;
-  const after = (run: Shortcut, next: Draft): Step => ({
+  const quick = last && now < last.until ? last : undefined;
+  // A letter starts a word however long the next one takes.
+  const until = isSkipKey ? Infinity : Math.max(now + PAUSE_MS, quick?.until ?? 0);
+  const after = (run: Shortcut | undefined, next: Draft): Step => ({
     draft: next,
-    recent: { shortcut: { q, keys: (run?.keys ?? "") + key, before: run?.before ?? answer, at: now } },
+    recent: { shortcut: { q, keys: (run?.keys ?? "") + key, before: run?.before ?? answer, until } },
   });
   if (/^\s$/.test(key)) {
     // In a single choice a space changes nothing after a digit, so it can wait for the word in "2 replicas".
@@ -60,18 +64,12 @@ function onRows(state: State, focus: Focus, key: string): Step {
     if (row !== OWN_ROW) return { draft: choose(draft, focus, row) };
     if (!answer.text) return { draft };
   }
-  const target = row === OWN_ROW && answer.row !== null ? undefined : rowForKey(question, key);
+  const target = row === OWN_ROW && answer.row !== null ? undefined : rowForKey(question, key, isSkipKey);
   const isTyping = row === OWN_ROW && answer.text !== "";
   if (target !== undefined && !isTyping && (!quick || ticksOn(question, quick.keys + key)))
     return after(quick, target === SKIP_ROW ? focusRow(draft, focus, target) : choose(draft, focus, target));
   const continued = quick ?? (!question.multiple && /\s$/.test(last?.keys ?? "") ? last : undefined);
   return startText(state, focus, continued, (text) => text + key);
-}
-
-/** Space chooses the focused row of a search, unless that is its best match: there `input` decides. */
-function spaceInSearch(draft: Draft, { q, question, answer, row }: Focus): Draft | undefined {
-  if (row < 0 || (answer.search !== "" && searchOptions(question, answer.search).best === row)) return undefined;
-  return { ...withAnswer(draft, q, { ...withOption(question, answer, row), search: "" }), field: "rows" };
 }
 
 /** A picture's path or address alone, as a terminal pastes a dropped file and Pi a copied picture. */
@@ -80,26 +78,28 @@ const DROPPED_PICTURE = /^["']?(?:[/~]|file:|[a-z]:[/\\]).*\.(?:png|jpe?g|gif|we
 /** Whether a paste goes to the note: a picture adds to an answer, and as an own text it would take the answer's place. */
 function isForNote({ question, answer, entry, row }: Focus, text: string): boolean {
   const hasChosenOwnRow = row === OWN_ROW && (answer.row !== null || answer.text !== "");
-  const isInTheWay = entry.kind !== "gap" || answer.search !== "" || !question.freeform;
+  const isInTheWay = entry.kind !== "gap" || answer.search !== "" || !takesPictureAlone(question);
   return isInTheWay && !hasChosenOwnRow && DROPPED_PICTURE.test(text);
 }
 
-export function typeKey(state: State, key: { type: "char" | "paste"; text: string } | { type: "backspace" }): Step {
+export function typeKey(state: State, key: Typed): Step {
   const { form, draft, recent } = state;
   const field = activeField(form, draft);
   const focus = focusOf(form, draft);
   const isSpace = key.type === "char" && key.text === " ";
-  const chosen = focus && field === "search" && isSpace ? spaceInSearch(draft, focus) : undefined;
-  if (chosen) return { draft: chosen };
+  if (isSpace && field === "search" && focus && focus.row >= 0 && (recent.hasMoved || focus.answer.search === "")) {
+    const chosen = { ...withOption(focus.question, focus.answer, focus.row), search: "" };
+    return { draft: { ...withAnswer(draft, focus.q, chosen), field: "rows" } };
+  }
   if (key.type === "paste" && focus && (field === "rows" || field === "search") && isForNote(focus, key.text)) {
     const note = [focus.answer.note, key.text.trim()].filter(Boolean).join("\n");
     return { draft: withAnswer(draft, focus.q, { note }) };
   }
-  if (field !== "rows") return { draft, recent: { words: recent.words }, effect: { type: "passOn" } };
+  if (field !== "rows") return { draft, effect: { type: "passOn" } };
   // Words typed on the review have no question to go to, so they start the note rather than vanish.
   if (!focus)
     return key.type === "backspace" || isSpace ? { draft } : input(state, "requestNote", draft.note + key.text);
-  if (key.type === "char") return onRows(state, focus, key.text);
+  if (key.type === "char") return onRows(state, focus, key.text, key.isSkipKey);
   const shortcut = recent.shortcut?.q === focus.q ? recent.shortcut : undefined;
   if (key.type === "paste")
     return startText(state, focus, shortcut?.keys.endsWith(" ") ? shortcut : undefined, (text) => text + key.text);

@@ -73,5 +73,6 @@ export function readKey(data: string, { bindings, keys, field, isTyping, hasTabs
   for (const type of ["next", "reader", "note", "askBack", "window", "reveal"] as const)
     if (key(keys[type])) return { type };
   if (key(keys.tickAll) && !isTyping) return { type: "tickAll" };
-  return text === undefined ? { type: "editorKey", isLineEnd: is("tui.editor.cursorLineEnd") } : { type: "char", text };
+  if (text === undefined) return { type: "editorKey", isLineEnd: is("tui.editor.cursorLineEnd") };
+  return { type: "char", text, isSkipKey: text === "S" };
 }

@@ -12,6 +12,7 @@ import { OWN_ROW } from "../../core/rows.ts";
 import type { Settings } from "../../core/settings.ts";
 import { errorText } from "../../core/text.ts";
 import type { Submitted } from "../../core/types.ts";
+import { WORDS } from "../../core/words.ts";
 import type { RequestState, Requests } from "../../store/requests.ts";
 import { commandTest } from "./commands.ts";
 import { drawPanel } from "./draw/frame.ts";
@@ -237,7 +238,8 @@ export class Panel implements Component {
     const effect = answering.act(command);
     if (effect?.type === "passOn") this.#typing.feed(data);
     else if (effect?.type === "later") this.#host.putAway();
-    else if (effect?.type === "confirmCancel") answering.tell(`Press ${CANCEL_KEY} again to cancel the request.`);
+    else if (effect?.type === "confirmCancel")
+      answering.tell(`Press ${CANCEL_KEY} again to cancel. ${WORDS.cancelSends}`);
     else if (command.type === "char" || command.type === "paste") this.#typing.field({ data, text: command.text });
   }
 

@@ -2,6 +2,7 @@
 
 import { type Keybinding, visibleWidth } from "@earendil-works/pi-tui";
 import type { Focus } from "../../../core/focus.ts";
+import { isOwnWords } from "../../../core/receipt.ts";
 import { OWN_ROW, SKIP_ROW } from "../../../core/rows.ts";
 import { WORDS } from "../../../core/words.ts";
 import { keyOf } from "../look.ts";
@@ -13,8 +14,9 @@ function enterDoes({ form, receipt }: Scene, { q, question, answer, row }: Focus
   const { text, unsent, secret, images } = receipt.entries[q] ?? {};
   const isBlank = row === OWN_ROW && !(text || unsent || secret || images?.length || question.guess?.text);
   if (row === SKIP_ROW || (isBlank && question.options.length === 0 && !question.required)) return "skip";
+  if (row === OWN_ROW && answer.search.trim() && !isOwnWords(question, answer)) return "type";
   if (isBlank && question.options.length > 0 && !question.multiple) return "type";
-  if (question.multiple && row >= 0 && answer.search.trim() && receipt.entries[q]?.picks.length) return "tick";
+  if (question.multiple && row >= 0 && answer.search.trim()) return "tick";
   if (form.questions.length === 1) return "send";
   return row >= 0 && !question.multiple ? "pick" : "next";
 }
@@ -35,7 +37,7 @@ function hintsFor(scene: Scene, overflows: boolean): (Hint | false)[] {
   const hasDocument = Boolean(form.context || focus?.question.options[focus.row]?.preview);
   return [
     [isTyping ? submit : key("tui.select.confirm"), focus ? enterDoes(scene, focus) : "send"],
-    isMultiple && ["space", "tick"],
+    isMultiple && !focus?.answer.search && ["space", "tick"],
     isOnOwn && !focus.answer.text && Boolean(focus.question.guess?.text) && [key("tui.editor.cursorLineEnd"), "edit"],
     isOnOwn && scene.secret.value !== "" && [keys.reveal, scene.secret.isRevealed ? "hide" : "reveal"],
     [back, isTyping && focus?.question.options.length ? "back" : WORDS.later.toLowerCase()],

@@ -45,7 +45,7 @@ export class OptionList {
     this.#width = width;
     this.#textWidth = width - visibleWidth(gutter(scene, focus, { focused: false }));
     this.#filter = focus.answer.search;
-    this.#listed = searchOptions(focus.question, this.#filter).options;
+    this.#listed = searchOptions(focus.question, this.#filter);
     this.#marked = markedOptions(focus.question, focus.entry);
   }
 

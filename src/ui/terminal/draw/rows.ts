@@ -3,7 +3,7 @@ import { CURSOR_MARKER, visibleWidth } from "@earendil-works/pi-tui";
 import type { Focus } from "../../../core/focus.ts";
 import { isOwnWords, withSearch } from "../../../core/receipt.ts";
 import { OWN_ROW, SKIP_ROW } from "../../../core/rows.ts";
-import { isSearchable } from "../../../core/search.ts";
+import { isSearchable, searchOptions } from "../../../core/search.ts";
 import { brief, clean, plural } from "../../../core/text.ts";
 import { WORDS } from "../../../core/words.ts";
 import { wrap } from "./lines.ts";
@@ -14,7 +14,8 @@ import { fixed, NOTHING, type Stretch, textRow } from "./text-row.ts";
 export function searchRow(scene: Scene, { question, answer, row }: Focus, width: number): Stretch {
   if (!isSearchable(question)) return NOTHING;
   const { theme, field } = scene;
-  const hasNowhereElse = row === OWN_ROW && !question.freeform;
+  const hasNowhereElse =
+    row === OWN_ROW ? !question.freeform : row >= 0 && !searchOptions(question, answer.search).includes(row);
   const label = theme.fg(field === "search" ? "accent" : "muted", width < 24 ? "/" : `${WORDS.search}: `);
   return textRow(scene, {
     field: "search",

@@ -1,6 +1,7 @@
 // The window surface: a page for each request, and whatever shows it.
 import { setTimeout as pause } from "node:timers/promises";
 import { hasEntries } from "../../../core/draft.ts";
+import { leavesText } from "../../../core/result.ts";
 import { brief, errorText } from "../../../core/text.ts";
 import type { RequestState } from "../../../store/requests.ts";
 import type { WindowHost } from "./host.ts";
@@ -163,7 +164,8 @@ export class WindowSurface {
 }
 
 /** Whether an ended request's window stays: its own answer is not with the agent yet, or its entries were not sent. */
-function hasMoreToSay({ outcome, draft, held, queued }: RequestState, isAnsweredThere: boolean): boolean {
+function hasMoreToSay({ request, outcome, draft, held, queued }: RequestState, isAnsweredThere: boolean): boolean {
+  if (leavesText(request, draft, outcome?.status)) return true;
   if (isAnsweredThere) return Boolean(held || queued);
   return hasEntries(draft) && (outcome?.replacement !== undefined || outcome?.status === "withdrawn");
 }

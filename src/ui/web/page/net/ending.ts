@@ -1,6 +1,6 @@
 // How a request ended, as this page tells it.
 import { BLANK_ANSWER } from "../../../../core/draft.ts";
-import { answersOf } from "../../../../core/result.ts";
+import { answersOf, leavesText } from "../../../../core/result.ts";
 import type { Draft, Form } from "../../../../core/types.ts";
 import type { End, Update } from "../../protocol.ts";
 
@@ -19,7 +19,7 @@ function sentPart(form: Form, draft: Draft, status: End["status"]): Draft | unde
   if (status !== "cancelled") return undefined;
   const passed = answersOf(form, draft, { status, via: "" });
   if (!passed.some(Boolean) && draft.comments.length === 0) return undefined;
-  const answers = draft.answers.map((answer, q) => (passed[q] ? answer : BLANK_ANSWER));
+  const answers = draft.answers.map((answer, q) => (passed[q] ? { ...answer, note: "" } : BLANK_ANSWER));
   return { ...draft, answers, note: "", askBack: "" };
 }
 
@@ -46,5 +46,5 @@ export function endingOf(
   const sentEntries = new Set(sent && entriesOf(sent));
   const isDiscarded = end.here && end.status === "cancelled";
   const hasUnsent = !isDiscarded && entriesOf(mine).some((entry) => !sentEntries.has(entry));
-  return { ...end, sent, unsent: hasUnsent ? mine : undefined };
+  return { ...end, sent, unsent: hasUnsent || leavesText(form, mine, end.status) ? mine : undefined };
 }

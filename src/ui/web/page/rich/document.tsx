@@ -88,6 +88,13 @@ export function DocumentView(props: DocumentProps): JSX.Element {
     page.actInPlace({ type: "comment", passage: passageOf(source, selection) });
   }
 
+  /** Typing on selected lines starts their comment, or a new line of the one that is there. */
+  function typeComment(key: string): void {
+    comment();
+    const before = typedComment(page.draft);
+    actions.type([before && page.draft.comments[before.index]?.text, key].filter(Boolean).join("\n"));
+  }
+
   function moveTo(at: Lines | undefined, selects: boolean): void {
     if (at) setCursor({ anchor: selects && cursor ? cursor.anchor : at, at, isSought: true });
   }
@@ -143,10 +150,9 @@ export function DocumentView(props: DocumentProps): JSX.Element {
       End: () => moveTo(stops.at(-1), shiftKey),
       "/": openSearch,
       Enter: comment,
-      c: comment,
       Escape: cursor && (() => setCursor(undefined)),
     };
-    return keys[key];
+    return keys[key] ?? (selection && /^\S$/u.test(key) ? () => typeComment(key) : undefined);
   }
 
   function onKeyDown(event: KeyboardEvent): void {

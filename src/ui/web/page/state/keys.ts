@@ -67,7 +67,7 @@ function keyInText(page: Page, event: KeyboardEvent, box: HTMLTextAreaElement | 
   if (event.shiftKey) return undefined;
   // An on-screen keyboard has no Shift+Enter, and its Enter is easily hit, so there it never sends.
   if (key === "Enter" && IS_TOUCH) return box instanceof HTMLInputElement ? () => box.blur() : undefined;
-  if (key === "Enter") return { type: "enter" };
+  if (key === "Enter") return field === "note" || field === "requestNote" ? undefined : { type: "enter" };
   const [step, side] = [STEPS[key], SIDES[key]];
   if (step && (isOnRow || box instanceof HTMLInputElement || leavesText(box, step))) return { type: "move", by: step };
   return side && !box.value && ["rows", "text", "search"].includes(field) ? { type: "tab", by: side } : undefined;
@@ -99,8 +99,11 @@ function meaningOf(page: Page, event: KeyboardEvent, target: HTMLElement): Meani
     return isSystem && !event.altKey ? systemKey(page, event, isInDialog) : undefined;
   }
   if (isInDialog) return undefined;
-  if (target.closest(DOCUMENTS) && target.id !== "comment")
+  if (target.closest(DOCUMENTS) && target.id !== "comment") {
+    // A character that the document had no use for is typing. A space scrolls it.
+    if (!isInText && isCharacter(event) && event.key !== " ") return { type: "char", text: event.key };
     return event.key === "Escape" ? () => page.refocus() : undefined;
+  }
   if (event.key === "Escape") return { type: "escape" };
   if (isInText) return keyInText(page, event, target as HTMLInputElement);
   const isPlace = target.id === placeOf(page.answering) || arrivalAt(target.id, page.answering) !== undefined;

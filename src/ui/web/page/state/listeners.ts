@@ -9,24 +9,40 @@ function isIn(target: EventTarget | null, selector: string): boolean {
   return target instanceof Element && target.closest(selector) !== null;
 }
 
-/** The question that a picture goes to. A secret takes none, since the model would see it. */
-function questionAt(page: Page, target: EventTarget | null): number | undefined {
-  const { questions } = page.form;
-  const card = target instanceof Element ? target.closest<HTMLElement>(".card") : null;
-  const q = card ? Number(card.dataset.q) : Math.min(page.draft.tab, questions.length - 1);
-  return page.isShowing && !isIn(target, "dialog") && !questions[q]?.secret ? q : undefined;
+/** Whether any of a question shows between the header and the footer. */
+function isInSight(card: Element): boolean {
+  const { top, bottom } = card.getBoundingClientRect();
+  const edge = (selector: string): DOMRect | undefined => document.querySelector(selector)?.getBoundingClientRect();
+  return bottom > Math.max(0, edge("header")?.bottom ?? 0) && top < (edge("footer")?.top ?? innerHeight);
+}
+
+/**
+ * The question that a picture goes to: the one under `target`, or else the focused one. Where several could be meant and
+ * that one is out of sight, the person is told, and there is none. A secret takes none, since the model would see it.
+ */
+function questionFor(page: Page, target: EventTarget | null): number | undefined {
+  if (!page.isShowing || isIn(target, "dialog")) return undefined;
+  const card = (target instanceof Element && target.closest(".card")) || document.querySelector(".card.current");
+  if (!card || (page.isQuestionnaire && !isInSight(card)))
+    return void page.answering.tell(
+      "The picture was not attached. Click the question that it is for, and add it again.",
+    );
+  const q = Number(card.getAttribute("data-q"));
+  return page.form.questions[q]?.secret ? undefined : q;
 }
 
 function paste(page: Page, event: ClipboardEvent): void {
   const { clipboardData: data } = event;
   const target = document.activeElement;
-  const q = questionAt(page, isIn(event.target, TEXT_BOXES) ? event.target : null);
   const text = data?.getData("text/plain") ?? "";
   // Spreadsheets and word processors offer a picture of the copied text as well.
-  const isDocument = text !== "" && data?.types.includes("text/html");
-  if (q !== undefined && data?.files.length && !isDocument) page.pictures.attach(q, data.files);
+  const files = text !== "" && data?.types.includes("text/html") ? [] : [...(data?.files ?? [])];
   // WebKitGTK names no types for what another program copied, whether that is a picture or text.
-  else if (q !== undefined && !text && data?.types.length === 0) void page.pictures.attachClipboard(q);
+  const isUnnamed = !text && data?.types.length === 0;
+  const q =
+    files.length > 0 || isUnnamed ? questionFor(page, isIn(event.target, TEXT_BOXES) ? event.target : null) : undefined;
+  if (q !== undefined && files.length > 0) page.pictures.attach(q, files);
+  else if (q !== undefined) void page.pictures.attachClipboard(q);
   else if (!text || isIn(target, `${TEXT_BOXES}, ${DOCUMENTS}, dialog`) || isIn(event.target, TEXT_BOXES)) return;
   else if (page.act({ type: "paste", text: text.replaceAll("\r\n", "\n") })) {
     const { focus, field } = page.answering;
@@ -42,7 +58,7 @@ function drop(page: Page, event: DragEvent): void {
   const link = />(file:\/\/\/[^<]+)<\/a>$/.exec(event.dataTransfer?.getData("text/html") ?? "")?.[1];
   if (files.length === 0 && !link && isIn(event.target, TEXT_BOXES)) return;
   event.preventDefault();
-  const q = questionAt(page, event.target);
+  const q = files.length > 0 || link ? questionFor(page, event.target) : undefined;
   if (q !== undefined && files.length > 0) page.pictures.attach(q, files);
   else if (q !== undefined && link) page.pictures.attachByAddress(q, link.replaceAll("&amp;", "&"));
 }

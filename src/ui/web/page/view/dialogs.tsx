@@ -1,6 +1,7 @@
 import type { ComponentChildren, JSX } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { SURFACE_SETTINGS } from "../../../../core/surface-settings.ts";
+import { WORDS } from "../../../../core/words.ts";
 import type { Page } from "../state/page.ts";
 import { Icon } from "./icons.tsx";
 
@@ -35,7 +36,7 @@ export function CancelDialog({ page }: { page: Page }): JSX.Element {
   return (
     <Dialog page={page} kind="confirm" label="Cancel this request?">
       <h2>Cancel this request?</h2>
-      <p>The model is told that you dismissed it. Answers that you confirmed go along; other text is not sent.</p>
+      <p>The model is told that you dismissed it. {WORDS.cancelSends}</p>
       <div class="actions">
         <button type="submit" class="button">
           Keep answering

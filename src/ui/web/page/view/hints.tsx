@@ -1,8 +1,9 @@
 import type { JSX } from "preact";
 import { takesPositions } from "../../../../core/digits.ts";
-import { entryText } from "../../../../core/receipt.ts";
+import { entryText, type ReceiptEntry } from "../../../../core/receipt.ts";
+import { isOnlyFocused } from "../../../../core/reduce/finish.ts";
 import { WORDS } from "../../../../core/words.ts";
-import { type Command, commandLabel, keyLabel } from "../state/bindings.ts";
+import { type Command, commandLabel, keyLabel, SUBMIT_KEY } from "../state/bindings.ts";
 import type { Page } from "../state/page.ts";
 
 type Hint = [keys: string | undefined, effect: string | JSX.Element, style?: string];
@@ -11,14 +12,15 @@ type Hint = [keys: string | undefined, effect: string | JSX.Element, style?: str
 function enterEffect({ answering, isQuestionnaire }: Page): Hint[1] {
   const { focus } = answering;
   if (!focus) return "Send";
-  const { question, answer, entry, row } = focus;
-  if (question.multiple && answer.search.trim() && row >= 0 && entry.picks.length > 0) return "Tick";
-  const isNew = row >= 0 && !entry.picks.includes(row) && (!question.multiple || entry.picks.length === 0);
-  if (isQuestionnaire) return isNew ? "Pick and go on" : "Next";
+  const { question, answer, row } = focus;
+  if (question.multiple && answer.search.trim() && row >= 0) return "Tick";
+  if (isQuestionnaire) return isOnlyFocused(focus) ? "Pick and go on" : "Next";
   const [now, sent] = [answering.receipt, answering.receiptAfter({ type: "enter" })].map(
-    (each) => each?.entries[0] && entryText(question, { ...each.entries[0], prefilled: false }, 80),
+    (each) => each?.entries[0] && { ...each.entries[0], prefilled: false },
   );
-  return sent && sent !== now ? <strong data-says={`${WORDS.sends}: ${sent}`} /> : "Send";
+  const content = ({ picks, text, kind }: ReceiptEntry): string => JSON.stringify([picks, text, kind === "skipped"]);
+  if (!sent || !now || content(sent) === content(now)) return "Send";
+  return <strong data-says={`${WORDS.sends}: ${entryText(question, sent)}`} />;
 }
 
 /** The most useful first, since a narrow window shows only those that fit. */
@@ -26,7 +28,13 @@ function hintsOf(page: Page): (Hint | false | undefined)[] {
   const { field, focus } = page.answering;
   const newLine: Hint = [keyLabel("shift+enter"), "New line"];
   if (field === "askBack") return [["Enter", "Send question"], newLine, ["Esc", "Back"]];
-  if (field === "note" || field === "requestNote" || field === "comment") return [["Enter", "Done"], newLine];
+  if (field === "comment") return [["Enter", "Done"], newLine];
+  if (field === "note" || field === "requestNote")
+    return [
+      ["Esc", "Done"],
+      ["Enter", "New line"],
+      [SUBMIT_KEY, WORDS.submit],
+    ];
   const { options = [], multiple, required, secret } = focus?.question ?? {};
   const command = (name: Command, effect: string): Hint => [commandLabel(name, page.appearance.settings), effect];
   const digits = Math.min(options.length, 9);
@@ -34,7 +42,7 @@ function hintsOf(page: Page): (Hint | false | undefined)[] {
   return [
     ["Enter", enterEffect(page), focus && "on-row"],
     options.length > 0 && ["↑↓", "Move"],
-    multiple && field !== "text" && ["Space", "Tick"],
+    multiple && field !== "text" && !focus?.answer.search && ["Space", "Tick"],
     isOnRows && digits > 1 && takesPositions(focus.question) && [`1–${digits}`, multiple ? "Tick" : "Pick"],
     field === "text" && !secret && newLine,
     command("note", WORDS.note),

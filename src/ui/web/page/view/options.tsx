@@ -1,6 +1,6 @@
 import { Fragment, type JSX } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
-import { markedOptions } from "../../../../core/receipt.ts";
+import { isOwnWords, markedOptions } from "../../../../core/receipt.ts";
 import { isSearchable, searchOptions } from "../../../../core/search.ts";
 import { WORDS } from "../../../../core/words.ts";
 import { partId } from "../state/place.ts";
@@ -37,7 +37,7 @@ export function Options(props: PeekProps): JSX.Element {
   const { q, question, answer, entry, row } = at;
   const isLong = isSearchable(question);
   const list = useRef<HTMLDivElement>(null);
-  const listed = searchOptions(question, answer.search).options;
+  const listed = searchOptions(question, answer.search);
   const { from, to, grow } = useRange(answer.search, listed.indexOf(row));
   const drawn = listed.slice(from, to);
   const stop = drawn.includes(row) ? row : drawn[0];
@@ -85,7 +85,9 @@ export function Options(props: PeekProps): JSX.Element {
         )}
         {listed.length === 0 && (
           <p class="empty">
-            {WORDS.noMatch}.{question.freeform && " Your words go as your own answer."}
+            {WORDS.noMatch}.
+            {question.freeform &&
+              (isOwnWords(question, answer) ? " Your words go as your own answer." : " Your pick stays.")}
           </p>
         )}
       </div>

@@ -1,5 +1,5 @@
 import type { JSX } from "preact";
-import { useEffect, useRef, useState } from "preact/hooks";
+import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { Connection } from "../net/connection.ts";
 import type { QuestionProps } from "./card.tsx";
 import { Icon } from "./icons.tsx";
@@ -38,10 +38,14 @@ function Thumbnail({ connection, path, name }: { connection: Connection; path: s
 export function Pictures({ page, at: { q, entry } }: QuestionProps): JSX.Element {
   const { pictures, connection } = page;
   const isUploading = pictures.uploads.includes(q);
+  const list = useRef<HTMLUListElement>(null);
+  useLayoutEffect(() => {
+    if (isUploading) list.current?.scrollIntoView({ block: "nearest" });
+  }, [isUploading]);
   return (
     <>
       {(entry.images.length > 0 || isUploading) && (
-        <ul class="pictures" aria-label="Attached pictures">
+        <ul ref={list} class="pictures" aria-label="Attached pictures">
           {entry.images.map((path, index) => (
             <li key={path}>
               <Thumbnail connection={connection} path={path} name={`Attachment ${index + 1}`} />
