@@ -30,7 +30,7 @@ export function declaration({ guidance, wait }: Settings): { description: string
     header: text(full("Short tab label")),
     options: list(option, full(["label"]), full("Omit for free text")),
     multiple: flag(),
-    guess: text("Your pick and why"),
+    guess: text("Label first, then why"),
     required: flag(full("Cannot be skipped")),
     secret: flag(full("For a key or a password: you get the path of a file that holds it")),
     ...full({

@@ -1,6 +1,7 @@
 // What a draft would send. Surfaces draw from it and the result is built from it, so the two cannot differ.
 import { plainText } from "./inline.ts";
 import { distinctLabels } from "./labels.ts";
+import { pictureName, picturePaths } from "./picture-paths.ts";
 import { searchOptions } from "./search.ts";
 import { brief, plural } from "./text.ts";
 import type { AnswerDraft, Comment, Draft, Form, Question } from "./types.ts";
@@ -129,9 +130,15 @@ export function entryText(question: Question, entry: ReceiptEntry, length = 300)
     text && `“${brief(text, length)}”${kind === "guess" ? guess : ""}`,
     secret && "the path of the secret's file",
     images.length > 0 && plural(images.length, "picture"),
+    ...picturePaths(text, entry.note).map((path) => `picture ${brief(pictureName(path), length)}`),
   ]
     .filter(Boolean)
     .join(" + ");
+}
+
+/** The paths of the pictures that go along with the whole request, because its note, a comment or an Ask back names them. */
+export function requestPictures({ note, askBack, comments }: Receipt): string[] {
+  return picturePaths(note, askBack, ...comments.map(({ text }) => text));
 }
 
 /** "2 of 4 answered" */

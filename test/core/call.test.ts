@@ -1,4 +1,5 @@
 import { readFileSync } from "node:fs";
+import * as fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { Refusal } from "../../src/core/call/fields.ts";
 import { readCall } from "../../src/core/call/read.ts";
@@ -442,91 +443,82 @@ describe("guesses", () => {
     expect(first({ question: "Q?", options, guess, multiple }).guess).toEqual(expected);
   });
 
-  const ROLLOUT = ["Shadow mode first", "Enforce at once"];
-  const STORES = ["PostgreSQL", "SQLite (one file)", "Mongo Atlas", "Mongo on our own server"];
+  const STORES = ["PostgreSQL", "SQLite", "Mongo Atlas"];
   test.each([
-    [ROLLOUT, "Shadow mode, since we have no baseline", [0], "since we have no baseline"],
-    [ROLLOUT, "I'd go with enforce — the rules are tested", [1], "the rules are tested"],
-    [ROLLOUT, "the second option, as it is quick", [1], "as it is quick"],
-    [ROLLOUT, "Option 1", [0], undefined],
-    [STORES, "I would go with Postgres because we run it", [0], "because we run it"],
+    [STORES, "I'd go with postgresql — we run it", [0], "we run it"],
     [STORES, "My pick is **SQLite**. It needs no server.", [1], "It needs no server."],
-    [STORES, "Use SQLite rather than PostgreSQL", [1], "rather than PostgreSQL"],
-    [STORES, "Postgres, not SQLite", [0], "not SQLite"],
-    [STORES, "The best choice is Postgres", [0], undefined],
-    [STORES, "Since we run it, Postgres.", [0], "Since we run it"],
-    [["A) Ship", "B) Wait"], "wait, as QA is out", [1], "as QA is out"],
+    [STORES, "PostgreSQL, not SQLite", [0], "not SQLite"],
+    [STORES, "SQLite (Recommended), since it is small", [1], "since it is small"],
+    [["本地", "对象存储"], "对象存储，因为便宜", [1], "因为便宜"],
     [["Go", "Rust"], "Go with Rust", [1], undefined],
-    [["Use a queue", "Use cron"], "cron: it is there", [1], "it is there"],
     [["Go with the plan", "Stop"], "Go with the plan", [0], undefined],
     [["Yes", "Yes, and push", "No"], "Yes, and push, as CI is green", [1], "as CI is green"],
-    [["2 replicas", "3 replicas"], "option 2", [1], undefined],
-    [["Yes", "No"], "Yes would lose data, so no", [1], "Yes would lose data"],
-    [["Yes", "No"], "Yes, it is backed up, so no risk", [0], "it is backed up, so no risk"],
-    [STORES, "PostgreSQL needs a server, so SQLite", [1], "PostgreSQL needs a server"],
-    [STORES, "There is no server. Therefore, use SQLite.", [1], "There is no server"],
-    [STORES, "I'd normally use Postgres, but here SQLite is the better fit", [1], "I'd normally use Postgres"],
-    [STORES, "Postgres, but SQLite is simpler", [0], "but SQLite is simpler"],
-    [STORES, "PostgreSQL runs here already", [0], "runs here already"],
-    [STORES, "PostgreSQL is my pick, but SQLite is the better choice offline", [0], expect.stringContaining("offline")],
-    [STORES, "PostgreSQL needs a server. SQLite is enough.", [1], "PostgreSQL needs a server"],
-    [STORES, "I think PostgreSQL needs too much setup so let's keep SQLite", [1], expect.stringContaining("setup")],
-    [["Rebase", "Merge"], "Rebase rewrites shared history, so I'd merge", [1], "Rebase rewrites shared history"],
+    [["Yes", "No"], "Yes, no risk", [0], "no risk"],
   ])("of %j, %j names one", (options, guess, picks, reason) => {
     expect(first({ question: "Q?", options, guess }).guess).toEqual({ picks, reason });
   });
 
   test.each([
-    [STORES, "not Postgres"],
-    [STORES, "Anything but PostgreSQL"],
-    [STORES, "I would take anything but PostgreSQL"],
-    [STORES, "DuckDB; SQLite"],
-    [STORES, "I would not go with Postgres"],
-    [STORES, "PostgreSQL is overkill"],
+    [["Truncate", "Archive"], "Truncate would lose the audit rows"],
+    [["Truncate", "Archive"], "Truncate? Never."],
+    [STORES, "not PostgreSQL, since it needs a server"],
+    [STORES, "PostgreSQL needs a server, so SQLite"],
     [STORES, "PostgreSQL or SQLite"],
-    [STORES, "PostgreSQL would work, but SQLite needs no server"],
-    [STORES, "PostgreSQL is deployed, so SQLite, which nobody knows, is out"],
-    [STORES, "PostgreSQL is heavy, but SQLite is simpler only on one host"],
-    [["Redis", "In-memory"], "Redis adds a dependency, so a plain map is enough"],
-    [["Yes", "No"], "No other callers exist"],
-    [["Yes", "No"], "No one imports this module, so I'd remove it"],
-    [STORES, "We have a server, so SQLite would be extra"],
-    [STORES, "Migrate away from Postgres"],
+    [STORES, "PostgreSQL, SQLite or Mongo Atlas"],
+    [STORES, "PostgreSQL, SQLite"],
     [STORES, "Mongo"],
-    [STORES, "server"],
-    [["JavaScript", "Go"], "Java"],
-    [["Do not delete", "Archive"], "delete"],
-    [["Disable caching", "Rewrite"], "caching"],
-    [["Replace Redis", "Wait"], "Redis"],
-    [["Yes", "No"], "No idea"],
-    [["7 days", "100000 days"], "10000 days"],
-    [["Node 20", "Bun"], "Node 22"],
-    [["Python 3", "Go"], "3"],
+    [STORES, "option 2"],
+    [["Yes", "No"], "No other callers exist"],
+    [["Yes", "Yes, and push"], "Yes, and push would be rash"],
+    [[{ label: "Keep" }, { label: "Keep", description: "for a week" }], "Keep"],
   ])("of %j, %j names none", (options, guess) => {
     expect(first({ question: "Q?", options, guess }).guess).toEqual({ picks: [], text: guess });
   });
 
-  test("several options are named in short, and a word of the reason ticks none", () => {
+  test("a list of labels ticks them, unless it runs on into a sentence", () => {
     const guess = (text) => first({ question: "Q?", options: STORES, multiple: true, guess: text }).guess;
-    expect(guess("Postgres and SQLite, both known")).toEqual({ picks: [0, 1], reason: "both known" });
-    expect(guess("Postgres, not SQLite").picks).toEqual([0]);
-    expect(guess("Postgres, SQLite (one file) lacks roles").picks).toEqual([0]);
+    expect(guess("PostgreSQL and SQLite, both known")).toEqual({ picks: [0, 1], reason: "both known" });
+    expect(guess("PostgreSQL, not SQLite").picks).toEqual([0]);
+    expect(guess("PostgreSQL, SQLite and Mongo Atlas are too slow").picks).toEqual([]);
   });
 
+  test("whatever its words, a guess recommends an option only in a listed shape", () => {
+    const word = fc.constantFrom(..."Drop|Keep|Drop|use|not|would|so|but|or|because|Keep,|Drop.|rows|—".split("|"));
+    let recommended = 0;
+    fc.assert(
+      fc.property(fc.array(word, { minLength: 1, maxLength: 6 }), (words) => {
+        const written = words.join(" ");
+        const { guess } = first({ question: "Q?", options: ["Drop", "Keep"], guess: written });
+        if (guess.picks.length === 0) return guess.text === written;
+        recommended++;
+        expect(written).toMatch(RegExp(`^(use )?${["Drop", "Keep"][guess.picks[0]]}($|[,.]| —| because )`));
+      }),
+      { seed: 1, numRuns: 2000 },
+    );
+    expect(recommended).toBeGreaterThan(100);
+  });
+
+  test("two recommended options of a single choice recommend neither", () => {
+    expect(first({ question: "Q?", options: ["a (Recommended)", "b (Recommended)"] }).guess).toBeUndefined();
+  });
+
+  test.each(["b（推荐）", "【推奨】b", "b (추천)", "b (recommandé)", "b (Empfohlen)", "b (рекомендуется)"])(
+    "%j is recommended",
+    (label) => {
+      const question = first({ question: "Q?", options: ["a（不推荐）", label] });
+      expect([labels(question), question.guess]).toEqual([["a（不推荐）", "b"], { picks: [1] }]);
+    },
+  );
+
   test.each([
-    ["2027-01-15, the first Friday after the freeze", "2027-01-15", "the first Friday after the freeze"],
     ["weekly stock report, since that is its title", "weekly stock report", "since that is its title"],
     ["I would go with 8080 because it is free", "8080", "because it is free"],
-    ["ledger (matches the repo)", "ledger", "matches the repo"],
-    ["30 days — enough for an audit", "30 days", "enough for an audit"],
     ['"Late, because of rain", as it is honest', "Late, because of rain", "as it is honest"],
+    ["Late because of rain"],
     ["Paris, France"],
-    ["red, green, blue"],
-    ["Hello, and welcome to the shop"],
     ["fix: retry uploads (again)"],
-    ["1,000"],
     ["git log --since yesterday"],
-    ["Dear all,\nthe build is late because of me"],
+    ["Dear all,\nthe build is late because I am"],
   ])("the text of %j", (guess, text = guess, reason = undefined) => {
     expect(first({ question: "Q?", guess }).guess).toEqual({ picks: [], text, reason });
   });
@@ -546,7 +538,7 @@ describe("guesses", () => {
 
 test.each([
   [
-    { question: "Q?", options: ["PG", "SQLite (file)"], guess: "SQLite, one host" },
+    { question: "Q?", options: ["PG", "SQLite"], guess: "SQLite, one host" },
     { picks: [1], reason: "one host" },
   ],
   [{ question: "Q?", options: ["a", "b"], multiple: true, guess: '["a", "b"]' }, { picks: [0, 1] }],

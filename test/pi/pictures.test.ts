@@ -30,8 +30,8 @@ async function sent(text, files, options = {}) {
 }
 
 test("a path in the terminal reaches the model as a picture, resized", async () => {
-  const { result, images, box } = await sent("like 'my shot.png' please", { "my shot.png": blackPng(4000, 1000) });
-  expect(result.answers[0]).toMatchObject({ text: "like 'my shot.png' please", images: [`${box.cwd}/my shot.png`] });
+  const { result, images, box } = await sent("like './my shot.png' please", { "my shot.png": blackPng(4000, 1000) });
+  expect(result.answers[0]).toMatchObject({ text: "like './my shot.png' please", images: [`${box.cwd}/my shot.png`] });
   expect(images.map(({ data }) => Buffer.from(data, "base64").readUInt32BE(16))).toEqual([2000]);
 });
 
@@ -70,7 +70,7 @@ test("a macOS screenshot that was dropped into the terminal is a picture", async
 });
 
 test("a model without vision gets the path", async () => {
-  const { result, images, box } = await sent("a.png", { "a.png": blackPng(8, 8) }, { model: "blind" });
+  const { result, images, box } = await sent("./a.png", { "a.png": blackPng(8, 8) }, { model: "blind" });
   expect([result.answers[0].images, images]).toEqual([[`${box.cwd}/a.png`], []]);
 });
 

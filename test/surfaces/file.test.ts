@@ -121,7 +121,7 @@ test.each([
   [DATABASE, '{"label": "SQLite"}', /“Which database\?”: write a label/],
   [DATABASE, "SQLite", /line \d+: invalid symbol \(text needs straight double quotes/],
   [DATABASE, "“SQLite”", /straight double quotes/],
-  [{ question: "Name?", options: ["Ab", "aB"] }, '"ab"', /“Name\?”: “ab” fits options 1 and 2/],
+  [{ question: "Name?", options: ["Ab", "aB"] }, '"ab"', /“Name\?”: “ab” can mean “Ab” .* or “aB”/],
   [{ ...DATABASE, allowFreeform: false }, '"Oracle"', /takes no own answer/],
   [{ ...DATABASE, required: true }, '""', /“Which database\?” needs an answer/],
 ])("bad answer %# gets one message, and the file and the request stay", async (question, written, message) => {

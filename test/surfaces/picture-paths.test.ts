@@ -1,14 +1,22 @@
 import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import { pathToFileURL } from "node:url";
 import * as fc from "fast-check";
 import { afterAll, describe, expect, test } from "vitest";
-import { picturePaths } from "../../src/hosts/shared/picture-paths.ts";
+import { readCall } from "../../src/core/call/read.ts";
+import { emptyDraft } from "../../src/core/draft.ts";
+import { picturePaths } from "../../src/core/picture-paths.ts";
+import { entryText, receiptOf, requestPictures } from "../../src/core/receipt.ts";
+import { resultOf } from "../../src/core/result.ts";
 import { attachPictures } from "../../src/hosts/shared/pictures.ts";
+import { openPanel } from "../support/panel.ts";
 
 const cwd = mkdtempSync(join(tmpdir(), "ask-pictures-"));
 afterAll(() => rmSync(cwd, { recursive: true }));
+
+const PNG = Buffer.from("89504e47", "hex");
+const attached = async (sent) => (await attachPictures(sent, { cwd, tell() {} })).result;
 
 const NAMES = ["Screenshot at 9.41.00\u202fAM.png", "shot (1).png", "issue #4 100%.png", "it's & é.JPG", "a%23b.png"];
 
@@ -18,20 +26,54 @@ describe.each([
   ["in double quotes", (path) => `"${path}"`],
   ["as an address", (path) => pathToFileURL(path).href],
 ])("a file dropped %s", (_name, drop) => {
-  test.each(NAMES)("is found: %s", (name) => {
+  test.each(NAMES)("is found: %s", async (name) => {
     const path = join(cwd, name);
-    writeFileSync(path, "");
-    for (const text of [drop(path), `like ${drop(path)}, please`]) expect(picturePaths(text, "/")).toEqual([path]);
+    writeFileSync(path, PNG);
+    for (const text of [drop(path), `like ${drop(path)}, please`])
+      expect((await attached({ answers: [{ text }] })).answers[0].images).toEqual([path]);
   });
 });
 
 test.each([
-  ["file:///C:/x.png", "C:\\x.png"],
-  ["file:///C:/My%20Pictures/a%23b.png", "C:\\My Pictures\\a#b.png"],
-  ['"D:\\My Pictures\\x (1).png"', "D:\\My Pictures\\x (1).png"],
-  [".\\shots\\x.png", "C:\\work\\shots\\x.png"],
-])("by Windows' rules, %s is %s", (text, path) => {
-  expect(picturePaths(`see ${text}`, "C:\\work", true)).toEqual([path]);
+  ['see "D:\\My Pictures\\x (1).png"', ["D:\\My Pictures\\x (1).png"]],
+  ["see .\\shots\\x.png", [".\\shots\\x.png"]],
+  ["/home/me/My Pictures/x.png", ["/home/me/My Pictures/x.png"]],
+  ["like @./x.png, or `~/y.png`", ["./x.png", "~/y.png"]],
+  ["do not commit scan.png, 'docs/scan.png' or @scan.png", []],
+  ["https://example.com/x.png", []],
+])("%s names %j", (text, paths) => expect(picturePaths(text)).toEqual(paths));
+
+test("no picture is sent that the receipt did not list", async () => {
+  for (const name of ["a.png", "b.png"]) writeFileSync(join(cwd, name), PNG);
+  const piece = fc.constantFrom("a.png", "b.png", "./", "./a.png", `${cwd}/`, " ", " ", "'", "@", "not", ",", "\n");
+  const text = fc.array(piece, { maxLength: 5 }).map((pieces) => pieces.join(""));
+  const request = { ...readCall({ question: "Q?" }).form, origin: { kind: "tool" } };
+  let sent = 0;
+  await fc.assert(
+    fc.asyncProperty(text, text, text, async (own, note, requestNote) => {
+      const empty = emptyDraft(request);
+      const draft = { ...empty, note: requestNote, answers: [{ ...empty.answers[0], text: `${own} `, note }] };
+      const receipt = receiptOf(request, draft);
+      const line = entryText(request.questions[0], { ...receipt.entries[0], kind: "given" });
+      const listed = [...line.matchAll(/picture (\S+)/g)].map(([, name]) => name);
+      const { pictures, result } = await attachPictures(resultOf(request, draft, { status: "answered" }), {
+        cwd,
+        tell() {},
+      });
+      const { images = [] } = result.answers[0];
+      sent += pictures.length;
+      expect(listed).toEqual(expect.arrayContaining(images.map((path) => basename(path))));
+      expect(pictures.length).toBeLessThanOrEqual(images.length + requestPictures(receipt).length);
+    }),
+    { seed: 1, numRuns: 500 },
+  );
+  expect(sent).toBeGreaterThan(50);
+});
+
+test("the panel lists a picture as its path is typed, and none for a bare name", () => {
+  const panel = openPanel({ question: "Q?" });
+  panel.type("not scan.png but ./shot.png");
+  expect(panel.screen()).toMatch(/Pictures: shot.png\n.*\+ picture shot.png/s);
 });
 
 test("whatever a text names, the text is sent", async () => {

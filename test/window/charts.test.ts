@@ -1,7 +1,7 @@
 // A visual shows the numbers and the words that it was given, legibly.
 import { describe, expect, test } from "vitest";
 import { amountsOf, percentages } from "../../src/ui/web/page/frame/amounts.ts";
-import { tableCells } from "../../src/ui/web/page/frame/cells.ts";
+import { named, tableCells, textOf } from "../../src/ui/web/page/frame/cells.ts";
 import { DATABASE, usePages } from "./rig.ts";
 
 describe("values", () => {
@@ -57,6 +57,11 @@ describe("values", () => {
     [["5 ms", "5 MB"], "the values are in different units"],
     [["$5/mo", "$50/yr"], "the values are in different units"],
     [["5m", "30"], "the values are in different units"],
+    [["512B", "2.1G"], "the values are in different units"],
+    [["6m", "1y"], "the values are in different units"],
+    [["1.200 €", "950 €"], "“1.200 €” can be read as two different numbers"],
+    [["1,200", "2,5", "1.5"], "“1,200” can be read as two different numbers"],
+    [[[1, 2], 5], "“1, 2” is not one number"],
   ])("%j cannot be compared: %s", (values, cause) => expect(amountsOf(values)).toBe(cause));
 
   test.each([
@@ -70,10 +75,18 @@ describe("values", () => {
     expect(
       tableCells(["Plan", "Monthly cost"], [{ monthlyCost: 5, name: "Small", tags: ["a", "b"] }, ["Large", 0]]),
     ).toEqual([
-      ["Plan", "Monthly cost", "tags"],
-      ["Small", "5", "a, b"],
+      ["Plan", "Monthly cost", "name", "tags"],
+      ["", "5", "Small", "a, b"],
       ["Large", "0"],
     ]);
+    expect(tableCells(["C", "C++"], [{ "c++": 1, "c#": 2 }])[1]).toEqual(["", "1", "2"]);
+  });
+
+  test("without a label are named by what else they have, and an object reads as words", () => {
+    const labels = (data) => named(data, "label", ["value"]).map(({ label, value }) => `${label}=${value}`);
+    expect(labels([{ name: "a", value: 1 }, ["b", 2]])).toEqual(["a=1", "b=2"]);
+    expect(labels({ c: 3 })).toEqual(["c=3"]);
+    expect(textOf([{ text: "Fast" }, { title: "Cheap", why: "free" }])).toBe("Fast, title: Cheap; why: free");
   });
 });
 

@@ -95,7 +95,8 @@ function writtenGuess(fields: Fields, read: ReadOption[]): string {
 function guessFor(fields: Fields, read: ReadOption[], multiple: boolean): Guess | undefined {
   const options = read.map(({ option }) => option);
   const flagged = read.flatMap(({ recommended }, index) => (recommended ? [index] : []));
-  const picks = multiple ? flagged : flagged.slice(0, 1);
+  // Where one is to be picked, two that are recommended recommend neither.
+  const picks = multiple || flagged.length === 1 ? flagged : [];
   const written = writtenGuess(fields, read);
   if (written === "") return picks.length > 0 ? { picks } : undefined;
   const guess = readGuess(written, options, multiple);

@@ -1,5 +1,6 @@
 import { BLANK_ANSWER, emptyDraft } from "../../core/draft.ts";
 import { MAX_ANSWER_BYTES } from "../../core/limits.ts";
+import { entryOf, entryText } from "../../core/receipt.ts";
 import { brief, plural } from "../../core/text.ts";
 import type { AnswerDraft, Question } from "../../core/types.ts";
 import { BadAnswer, readWrittenAnswer } from "../../core/written.ts";
@@ -8,7 +9,7 @@ import { tooLate } from "../../inbox/reply.ts";
 import { unsentLines } from "../../inbox/words.ts";
 import { discardSecret, expireSecrets, keepSecret } from "../../secrets/files.ts";
 import type { RequestState } from "../../store/requests.ts";
-import { type Context, UsageError, warn } from "./command.ts";
+import { type Context, print, UsageError, warn } from "./command.ts";
 import { findRequest, report, VIA } from "./request.ts";
 import { readStdin } from "./stdin.ts";
 
@@ -57,6 +58,8 @@ export async function run({ args, data }: Context): Promise<void> {
   const submitted = await inbox.submit(request.id, { intent: "send", via: VIA, replacement });
   if (submitted.state === "refused") await discardSecret(data, secret);
   report(submitted, inbox.get(request.id));
+  for (const [q, question] of request.questions.entries())
+    print(`${brief(question.question, 80)} → ${entryText(question, entryOf(question, answers[q] as AnswerDraft))}`);
   if (draft.comments.length > 0) warn(`${plural(draft.comments.length, "comment")} from the draft went with it.`);
   const outcome = { status: "answered", via: VIA, replacement } as const;
   for (const line of unsentLines({ request, draft, outcome })) warn(line);

@@ -26,15 +26,15 @@ export function readText(path: string): string {
 }
 
 /** An empty object if there is no such file. */
-export async function readJsonFile(path: string): Promise<JsonObject> {
-  return parseJsonText(readText(path));
+export async function readJsonFile(path: string, parse = parseJsonText): Promise<JsonObject> {
+  return parse(readText(path));
 }
 
 /** False, with nothing changed, if the file was saved meanwhile: an editor does not respect our lock. */
-async function tryUpdate(path: string, change: Change): Promise<boolean> {
+async function tryUpdate(path: string, change: Change, parse: typeof parseJsonText): Promise<boolean> {
   const before = readText(path);
   const isUnchanged = (): boolean => readText(path) === before;
-  const edits = change(await parseJsonText(before));
+  const edits = change(await parse(before));
   if (edits === "remove") {
     if (!isUnchanged()) return false;
     rmSync(path, { force: true });
@@ -47,7 +47,7 @@ async function tryUpdate(path: string, change: Change): Promise<boolean> {
 }
 
 /** Changes a file atomically, under a lock that other runs respect. A file that cannot be parsed is left alone. */
-export async function updateJsonFile(path: string, change: Change): Promise<void> {
+export async function updateJsonFile(path: string, change: Change, parse = parseJsonText): Promise<void> {
   const { default: lockfile } = await import("proper-lockfile");
   await mkdir(dirname(path), { recursive: true });
   const options = { realpath: false, onCompromised: (): void => {} };
@@ -59,7 +59,7 @@ export async function updateJsonFile(path: string, change: Change): Promise<void
     });
   });
   try {
-    for (let tries = 0; tries < MAX_TRIES; tries++) if (await tryUpdate(path, change)) return;
+    for (let tries = 0; tries < MAX_TRIES; tries++) if (await tryUpdate(path, change, parse)) return;
     throw new Error("another program keeps changing it");
   } finally {
     await release();

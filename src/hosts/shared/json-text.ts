@@ -34,6 +34,19 @@ export async function parseJsonText(text: string): Promise<JsonObject> {
   return value;
 }
 
+/** The same, but a number that would be spelled otherwise once parsed, such as 3.10 or 1e3, is the text of its characters. */
+export async function parseJsonAsWritten(text: string): Promise<JsonObject> {
+  const { visit } = await import("jsonc-parser");
+  await parseJsonText(text);
+  const edits: Edit[] = [];
+  const onLiteralValue = (value: unknown, offset: number, length: number): void => {
+    const written = text.slice(offset, offset + length);
+    if (typeof value === "number" && String(value) !== written) edits.push({ offset, length, content: `"${written}"` });
+  };
+  visit(text, { onLiteralValue }, { allowTrailingComma: true });
+  return parseJsonText(spliced(text, edits));
+}
+
 /** In one pass. jsonc-parser's own `applyEdits` copies the text for each edit, and laying out makes one for each token. */
 function spliced(text: string, edits: Edit[]): string {
   let end = 0;

@@ -3,12 +3,15 @@
 import { randomUUID } from "node:crypto";
 import { existsSync } from "node:fs";
 import { readFile, stat, writeFile } from "node:fs/promises";
-import { join } from "node:path";
+import { join, resolve } from "node:path";
+import { fileURLToPath } from "node:url";
+import { attempt } from "../../core/attempt.ts";
 import { MAX_IMAGE_BYTES, MAX_IMAGES } from "../../core/limits.ts";
+import { picturePaths } from "../../core/picture-paths.ts";
 import { clean, errorText } from "../../core/text.ts";
 import type { Answer, Result } from "../../core/types.ts";
 import { makePrivateFolder, PRIVATE_FILE } from "../../system/files.ts";
-import { picturePaths } from "./picture-paths.ts";
+import { expandHome } from "./paths.ts";
 
 /** As Pi and MCP both carry one. `data` is base64. */
 interface Picture {
@@ -41,6 +44,11 @@ function formatOf(bytes: Buffer): string {
   const format = Object.entries(SIGNATURES).find(([, signature]) => signature.test(start))?.[0];
   if (!format) throw new Error("it is not a PNG, JPEG, GIF or WebP picture");
   return format;
+}
+
+/** An address of another host, or one that is not UTF-8, stays as it is, and so names no file. */
+function fileAt(path: string, cwd: string): string {
+  return /^file:/i.test(path) ? (attempt(() => fileURLToPath(path)) ?? path) : resolve(cwd, expandHome(path));
 }
 
 async function load(path: string, prepare: PreparePicture): Promise<Picture> {
@@ -78,7 +86,7 @@ export async function attachPictures(
   const errors = new Map<string, string>();
   const missing: string[] = [];
   const attach = async (given: string[], ...texts: (string | undefined)[]): Promise<string[]> => {
-    const named = texts.flatMap((text) => picturePaths(text ?? "", cwd));
+    const named = picturePaths(...texts).map((path) => fileAt(path, cwd));
     // A named path may be where a picture is to be saved, so its absence is no error to tell the model.
     missing.push(...named.filter((path) => !existsSync(path)));
     const paths = [...new Set([...given, ...named.filter((path) => !missing.includes(path))])];

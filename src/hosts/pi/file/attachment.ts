@@ -3,7 +3,7 @@
 import { readCall } from "../../../core/call/read.ts";
 import { foldKey, foldKeys, isObject, isStrings } from "../../../core/json.ts";
 import type { Form } from "../../../core/types.ts";
-import { parseJsonText } from "../../shared/json-text.ts";
+import { parseJsonAsWritten } from "../../shared/json-text.ts";
 import { attachedFile } from "../compat.ts";
 import { type Filed, readFiled } from "./format.ts";
 
@@ -42,7 +42,7 @@ export async function readAttachment(prompt: string): Promise<Attachment> {
   if (text === undefined) return { prompt, requests: [] };
   const replaced = (by: string): string => (SECRET_MARK.test(text) ? prompt.replaceAll(text, () => by) : prompt);
   try {
-    const file = await parseJsonText(text.trim());
+    const file = await parseJsonAsWritten(text.trim());
     const requests = readFiled(file).requests.flatMap((filed) => {
       const form = formOf(filed);
       return form ? [{ filed, form }] : [];

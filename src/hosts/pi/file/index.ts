@@ -9,8 +9,11 @@ import { BadAnswer, SECRET_ELSEWHERE } from "../../../core/written.ts";
 import type { RequestState } from "../../../store/requests.ts";
 import type { Store } from "../../../store/store.ts";
 import { readJsonFile, updateJsonFile } from "../../shared/json-file.ts";
+import { parseJsonAsWritten } from "../../shared/json-text.ts";
 import { differsFrom, readAnswers, writtenIn } from "./answers.ts";
 import { type Filed, fileRequest, readFiled, VERSION } from "./format.ts";
+
+const updateFile: typeof updateJsonFile = (path, change) => updateJsonFile(path, change, parseJsonAsWritten);
 
 export const PENDING_FILE = ".pi/pending-questions.json";
 
@@ -47,7 +50,7 @@ export class FileSurface {
   /** Files those that are not there, and resolves to their number. Rejects if the file cannot be read or written. */
   async add(...wanted: Request[]): Promise<number> {
     let entries: object[] = [];
-    await updateJsonFile(this.path, (file) => {
+    await updateFile(this.path, (file) => {
       const { key, length, requests } = readFiled(file);
       entries = wanted
         .filter((request) => !requests.some(({ id }) => id === request.id))
@@ -117,7 +120,7 @@ export class FileSurface {
     // A file that cannot be read is reported when answers are looked for.
     if (!(await this.#read().catch(() => [])).some(isSettled)) return;
     let warnings: (string | undefined)[] = [];
-    await updateJsonFile(this.path, (file) => {
+    await updateFile(this.path, (file) => {
       const { key, length, requests } = readFiled(file);
       const settled = requests.filter(isSettled).reverse();
       warnings = settled.map((filed) => this.#unsent(filed));
@@ -178,6 +181,6 @@ export class FileSurface {
   }
 
   async #read(): Promise<Filed[]> {
-    return readFiled(await readJsonFile(this.path)).requests;
+    return readFiled(await readJsonFile(this.path, parseJsonAsWritten)).requests;
   }
 }

@@ -1,5 +1,6 @@
 // The rows under a question or the review, each shown only while it has something: notes, Ask back, and messages.
-import { basename } from "node:path";
+import { pictureName, picturePaths } from "../../../core/picture-paths.ts";
+import { requestPictures } from "../../../core/receipt.ts";
 import { clean } from "../../../core/text.ts";
 import { WORDS } from "../../../core/words.ts";
 import { wrap } from "./lines.ts";
@@ -38,7 +39,8 @@ export function extrasOf(scene: Scene): [Extra, Stretch][] {
   const { theme, width, focus, draft, field, keys, window, message } = scene;
   const said = (color: "muted" | "warning", text: string | undefined): Stretch =>
     text ? fixed(plainLines(wrap(theme.fg(color, clean(text)), width))) : NOTHING;
-  const pictures = focus?.entry.images.map((path) => basename(path)).join(", ");
+  const own = focus ? [...focus.entry.images, ...picturePaths(focus.entry.text, focus.entry.note)] : [];
+  const pictures = [...own, ...requestPictures(scene.receipt)].map(pictureName).join(", ");
   const extras = Object.entries({
     note: sideRow(scene, {
       field: "note",

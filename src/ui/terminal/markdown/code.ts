@@ -1,8 +1,9 @@
 import { sliceByColumn, visibleWidth } from "@earendil-works/pi-tui";
-import { type Role, render } from "lovely-mermaid";
+import { type MermaidArt, type Role, render } from "lovely-mermaid";
 import { type CodeLine, codeText, linesOf } from "../../../core/document/blocks.ts";
 import { withPieValues } from "../../../core/document/code.ts";
 import { clean } from "../../../core/text.ts";
+import { faultOf } from "../diagram/check.ts";
 import { wrap } from "../draw/lines.ts";
 import type { Look } from "../look.ts";
 import type { Row } from "./blocks.ts";
@@ -46,7 +47,15 @@ export function drawCode(look: Look, lines: CodeLine[], language: string, width:
   });
 }
 
-/** The rows of a diagram, and why its source must be shown too, or instead. */
+/** The drawing, or why it cannot be shown. */
+function checkedArt(source: string, width: number): MermaidArt | string {
+  const drawn = render(source);
+  if (!drawn) return "it is not a kind that a terminal can draw";
+  if (drawn.warnings[0]) return clean(drawn.warnings[0]);
+  return drawn.width > width ? `it needs ${drawn.width} columns` : (faultOf(source, drawn) ?? drawn);
+}
+
+/** The rows of a diagram, or why its source is shown instead. */
 function diagramArt({ theme }: Look, source: string, width: number): { art: string[]; warning?: string } {
   const refused = (cause: string): { art: string[]; warning: string } => ({
     art: [],
@@ -54,27 +63,28 @@ function diagramArt({ theme }: Look, source: string, width: number): { art: stri
   });
   if (source.length > LARGEST_DIAGRAM) return refused("it is too large for a terminal");
   const valued = withPieValues(source);
-  let drawn = render(valued);
-  // A flowchart too wide from left to right usually fits from top to bottom.
-  if (drawn && drawn.width > width) drawn = render(source.replace(/^( *(?:graph|flowchart) +)(?:LR|RL)/m, "$1TD"));
-  if (!drawn) return refused("it is not a kind that a terminal can draw");
-  if (drawn.warnings[0]) return refused(clean(drawn.warnings[0]));
-  if (drawn.width > width) return refused(`it needs ${drawn.width} columns`);
+  // A flowchart that is too wide or tangled in one direction is often right in the other.
+  const turned = valued.replace(
+    /^( *(?:graph|flowchart) +)(\w\w)/m,
+    (_, kind, way) => kind + (/L/.test(way) ? "TD" : "LR"),
+  );
+  const drawn = checkedArt(valued, width);
+  const best = typeof drawn === "string" && turned !== valued ? checkedArt(turned, width) : drawn;
+  if (typeof best === "string") return refused(typeof drawn === "string" ? drawn : best);
   // A pie's shares are rounded, which must not turn a part into nothing or into the whole.
-  const hasSliver = /^ *pie\b/m.test(valued) && drawn.plain.some((row) => / 0% +\((?!0\))/.test(row));
+  const hasSliver = /^ *pie\b/m.test(valued) && best.plain.some((row) => / 0% +\((?!0\))/.test(row));
   const exact = (text: string): string =>
     hasSliver ? text.replace(/(?<!\S)100%/, ">99%").replace(/ 0%/, "<1%") : text;
-  const art = drawn.styled.map((row) =>
+  const art = best.styled.map((row) =>
     row.map((span) => theme.fg(ROLE_COLORS[span.role], exact(clean(span.text)))).join(""),
   );
-  const isCut = art.some((row) => row.includes("…"));
-  return isCut ? { art, warning: "Some labels are cut short. In full:" } : { art };
+  return { art };
 }
 
 export function drawDiagram(look: Look, { lines }: { lines: CodeLine[] }, width: number): Row[] {
   const { art, warning } = diagramArt(look, codeText(lines).replaceAll("\t", "    "), width);
   const { from, to } = linesOf(lines);
   if (!warning && art.length > 0) return art.map((text) => ({ text, from, to }));
-  const above = [...art, ...wrap(look.theme.fg("warning", warning ?? "The diagram is empty."), width)];
+  const above = wrap(look.theme.fg("warning", warning ?? "The diagram is empty."), width);
   return [...above.map((text) => ({ text, from, to: from })), ...drawCode(look, lines, "", width)];
 }

@@ -1,4 +1,5 @@
 // Reads a chart's values as people write them: "1.2M", "$1,240", "350 ms".
+import { textOf } from "./cells.ts";
 
 interface Written {
   digits: string;
@@ -13,6 +14,10 @@ const WRITTEN =
   /^[~≈<>≤≥]? ?(?<before>[-+]?)(?<currency>[A-Z]{0,2}\p{Sc}|[A-Z]{3}(?= ))? ?(?<after>[-+]?)(?<digits>\.?\d(?:[\d.,_' ]*\d)?(?:e[-+]?\d+)?)\+? ?(?<unit>[^\d/]*?) ?(?:\/(?<rate>.+))?$/u;
 const MAGNITUDE = /^(k|K|M|m|B|bn|G|T|thousand|million|billion|trillion|万|亿|億)(?: |$|(?=\p{Sc}))/u;
 const DECIMAL_COMMA = /^\d+(?:\.\d{3})*,(?:\d{1,2}|\d{4,})$|^\d+(?:\.\d{3})+,\d+$|^0,\d+$|^\d+(?:\.\d{3}){2,}$/;
+
+/** "1.200" is twelve hundred in much of the world. */
+const GROUP_OR_DECIMALS = /^[1-9]\d{0,2}[.,]\d{3}$/;
+const DECIMAL_POINT = /^[\d,]*\.\d+$|^\d+(?:,\d{3}){2,}$/;
 
 function scale(sizes: Record<string, number>): Map<string, number> {
   return new Map(Object.entries(sizes).flatMap(([names, size]) => names.split(" ").map((name) => [name, size])));
@@ -54,6 +59,7 @@ const SCALES = [
 ];
 
 function parse(value: unknown): Written | undefined {
+  if (typeof value === "object") return undefined;
   const text = String(value).trim().replace(/\s+/g, " ").replace(/[−–]/g, "-");
   // Accounts put a loss in brackets.
   const parts = WRITTEN.exec(text.replace(/^\((.*)\)$/, "-$1"))?.groups;
@@ -68,6 +74,16 @@ function numberOf(digits: string, hasDecimalComma: boolean): number {
   return Number(plain.replace(/[,_' ](?=(?:\d\d,)*\d{3}(?!\d))/g, ""));
 }
 
+/** The place of a value such as "1.200", if the others do not show what its separator is. Otherwise -1. */
+function doubtfulSeparator(digits: string[], hasDecimalComma: boolean): number {
+  const isOpen = (each: string): boolean => GROUP_OR_DECIMALS.test(each);
+  const isDotted = (each: string): boolean => isOpen(each) && each.includes(".");
+  const hasDecimalPoint = digits.some((each) => !isOpen(each) && DECIMAL_POINT.test(each));
+  if (hasDecimalComma && hasDecimalPoint) return digits.findIndex(isOpen);
+  // Values that are all written so have the same proportions either way.
+  return hasDecimalComma || hasDecimalPoint || digits.every(isDotted) ? -1 : digits.findIndex(isDotted);
+}
+
 function isSame(texts: string[]): boolean {
   return new Set(texts).size <= 1;
 }
@@ -77,26 +93,34 @@ function unitSizes(values: Written[]): number[] | undefined {
   const units = values.map(({ unit }) => unit);
   if (isSame(units.map((unit) => unit.replace(/(?<=\p{L}{3})s$/u, "")))) return units.map(() => 1);
   const sizes = SCALES.find((known) => units.every((unit) => known.has(unit)));
+  // Only beside seconds or hours is "m" surely minutes, and not months.
+  if (sizes && units.includes("m") && !units.some((unit) => /^[sh]/.test(unit))) return undefined;
   if (sizes) return units.map((unit) => sizes.get(unit) ?? 1);
   const marks = units.map((unit) => MAGNITUDE.exec(unit)?.[1] ?? "");
-  // "5m" may be minutes or metres, unless money or a "k" stands beside it.
-  const isUnsure =
-    marks.includes("m") && !values.some(({ currency }, index) => currency || /k/i.test(marks[index] ?? ""));
   const rests = units.map((unit, index) => unit.slice(marks[index]?.length).trim());
+  // Unless they are money, "5m" may be minutes or metres, and "512B" may be bytes.
+  const isMoney = values.some(({ currency, unit }) => currency || /\p{Sc}/u.test(unit));
+  const mayBeUnit = ({ unit, digits }: Written): boolean =>
+    /^m(?: |$)/.test(unit) || (unit === "B" && /^\d+$/.test(digits));
+  const isUnsure = !isMoney && values.some(mayBeUnit);
   return isSame(rests) && !isUnsure ? marks.map((mark) => MAGNITUDES.get(mark) ?? 1) : undefined;
 }
 
 /** The values in one unit, or why they cannot be compared. */
 export function amountsOf(values: unknown[]): number[] | string {
   const written = values.map(parse);
-  const hasDecimalComma = written.some((value) => DECIMAL_COMMA.test(value?.digits ?? ""));
+  const digits = written.map((value, index) => (typeof values[index] === "number" ? "" : (value?.digits ?? "")));
+  const hasDecimalComma = digits.some((each) => DECIMAL_COMMA.test(each));
+  const doubtful = doubtfulSeparator(digits, hasDecimalComma);
+  if (doubtful >= 0) return `“${values[doubtful]}” can be read as two different numbers`;
   const numbers = written.map((value, index) => {
     const given = values[index];
     if (typeof given === "number") return given;
     return value ? value.sign * numberOf(value.digits, hasDecimalComma) : Number.NaN;
   });
   const unread = numbers.findIndex((number) => !Number.isFinite(number));
-  if (unread >= 0) return String(values[unread] ?? "") ? `“${values[unread]}” is not one number` : "a value is missing";
+  if (unread >= 0)
+    return textOf(values[unread]) ? `“${textOf(values[unread])}” is not one number` : "a value is missing";
   // Zero is the same in every unit.
   const others = written.filter((value, index): value is Written => numbers[index] !== 0 && value !== undefined);
   const sizes = unitSizes(others);

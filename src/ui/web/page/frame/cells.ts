@@ -14,30 +14,49 @@ function isRecord(value: unknown): value is Record<string, unknown> {
   return typeof value === "object" && value !== null && !Array.isArray(value);
 }
 
-function cellText(value: unknown): string {
-  if (Array.isArray(value)) return value.map(cellText).join(", ");
-  return isRecord(value) ? JSON.stringify(value) : String(value ?? "");
+/** Any value in words. An object's fields are named, unless it has only one. */
+export function textOf(value: unknown): string {
+  if (Array.isArray(value)) return value.map(textOf).join(", ");
+  if (!isRecord(value) || value instanceof Date) return String(value ?? "");
+  const fields = Object.entries(value);
+  return fields.map(([key, field]) => (fields.length > 1 ? `${key}: ` : "") + textOf(field)).join("; ");
 }
 
 /**
- * The head and the rows as texts. A row may be an object: its keys go to the headers of the same name, the others to
- * the headers that are left, in order, and then to new columns.
+ * Items that each have a text under `key`. One that lacks it is named by all that it has beside the `known` fields. An
+ * item may also be a pair of a name and a value, and the items may be one object of names and values.
  */
+export function named<Item>(items: Item[], key: string, known: string[]): Item[] {
+  const list: unknown[] = isRecord(items) ? Object.entries(items) : items;
+  return list.map((item) => {
+    const isPair = Array.isArray(item) && item.length === 2 && known.includes("value");
+    const fields = isRecord(item) ? item : isPair ? { [key]: item[0], value: item[1] } : { [key]: item };
+    const others = Object.entries(fields).filter(([name]) => !known.includes(name));
+    return { ...fields, [key]: textOf(fields[key] ?? Object.fromEntries(others)) } as Item;
+  });
+}
+
+/** The head and the rows as texts. A row may be an object: a key goes under the header of its name, or gets a column. */
 export function tableCells(headers: Header[], rows: unknown[]): string[][] {
   const bare = (name: unknown): string =>
     String(name)
       .toLowerCase()
-      .replace(/[^\p{L}\p{N}]/gu, "");
+      .replace(/[\s_-]/g, "");
   const labels = headers.map((header) =>
-    cellText(isRecord(header) ? (header.label ?? header.title ?? header.key) : header),
+    textOf(isRecord(header) ? (header.label ?? header.title ?? header.key ?? header) : header),
   );
+  const names = headers.map((header, column) => (isRecord(header) && header.key) || labels[column]);
   const keys = [...new Set(rows.filter(isRecord).flatMap(Object.keys))];
-  const named = headers.map((header, column) => {
-    const name = (isRecord(header) && header.key) || labels[column];
-    return keys.find((key) => key === name) ?? keys.find((key) => bare(key) === bare(name));
+  const columns = names.map((name) => {
+    const alike = keys.filter((key) => bare(key) === bare(name) && !names.includes(key));
+    return keys.find((key) => key === name) ?? (alike.length === 1 ? alike[0] : undefined);
   });
-  const spare = keys.filter((key) => !named.includes(key));
-  const columns = named.map((key) => key ?? spare.shift());
-  const body = rows.map((row) => (isRecord(row) ? [...columns, ...spare].map((key) => row[key ?? ""]) : [row].flat()));
-  return [[...labels, ...spare], ...body.map((cells) => cells.map(cellText))];
+  const spare = keys.filter((key) => !columns.includes(key));
+  const body = rows.map((row) => {
+    if (isRecord(row)) return [...columns, ...spare].map((key) => (key === undefined ? "" : row[key]));
+    // Cells past the last header are not those of a key.
+    const cells = [row].flat();
+    return cells.length > labels.length ? cells.toSpliced(labels.length, 0, ...spare.map(() => "")) : cells;
+  });
+  return [[...labels, ...spare], ...body.map((cells) => cells.map(textOf))];
 }

@@ -1,6 +1,6 @@
 // The functions on `window.pi`. They draw with the theme's variables, so a change of theme needs no redraw.
 import { amountsOf, percentages } from "./amounts.ts";
-import { leastWidth, tableCells } from "./cells.ts";
+import { leastWidth, named, tableCells, textOf } from "./cells.ts";
 import { element, styled } from "./element.ts";
 
 type Target = string | Element;
@@ -55,9 +55,10 @@ function valuesOnly(target: Target, data: Datum[], options: Titled, cause: strin
 
 export function barChart(
   target: Target,
-  data: Datum[],
+  given: Datum[],
   options: Titled & { highlightIndex?: number; showValues?: boolean } = {},
 ): void {
+  const data = named(given, "label", ["value", "color"]);
   const { highlightIndex = -1, showValues = true } = options;
   const amounts = amountsOf(data.map(({ value }) => value));
   if (typeof amounts === "string") {
@@ -97,9 +98,10 @@ function sharesOf(data: Datum[]): number[] | string {
 
 export function pieChart(
   target: Target,
-  data: Datum[],
+  given: Datum[],
   options: Titled & { donut?: boolean; showLegend?: boolean } = {},
 ): void {
+  const data = named(given, "label", ["value", "color"]);
   const shares = sharesOf(data);
   if (typeof shares === "string") {
     valuesOnly(target, data, options, shares);
@@ -149,7 +151,7 @@ export function table(
 
 export function prosCons(target: Target, pros: string[], cons: string[], options: Titled = {}): void {
   const side = (name: string, items: string[] = []): HTMLElement => {
-    const list = items.map((item) => element("li", "", item));
+    const list = [items].flat().map((item) => element("li", "", textOf(item)));
     return element("div", `pi-${name.toLowerCase()}`, element("strong", "", name), element("ul", "", list));
   };
   draw(target, options, element("div", "pi-tiles", side("Pros", pros), side("Cons", cons)));
@@ -160,7 +162,7 @@ export function timeline(
   steps: { date?: string; title: string; status?: "complete" | "current" | "pending" }[],
   options: Titled = {},
 ): void {
-  const items = steps.map(({ date, title, status = "pending" }) =>
+  const items = named(steps, "title", ["date", "status"]).map(({ date, title, status = "pending" }) =>
     element("li", `pi-${status}`, element("span", "", title), element("small", "", date && `${date} · `, status)),
   );
   draw(target, options, element("ol", "pi-timeline", items));
@@ -171,7 +173,7 @@ export function metrics(
   figures: { label: string; value: string | number; change?: string | number; trend?: string }[],
   options: Titled = {},
 ): void {
-  const tiles = figures.map(({ label, value, change, trend }) => {
+  const tiles = named(figures, "label", ["value", "change", "trend"]).map(({ label, value, change, trend }) => {
     const arrow = trend === "up" ? "↑ " : trend === "down" ? "↓ " : "";
     const movement = (arrow !== "" || change !== undefined) && element("small", "", arrow, change);
     return element("div", "", element("small", "", label), element("span", "pi-figure", value), movement);

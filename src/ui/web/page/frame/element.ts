@@ -1,10 +1,12 @@
+import { textOf } from "./cells.ts";
+
 /** An element. Children that are not nodes become text, and those that are absent or false are left out. */
 export function element(tag: string, className: string, ...children: unknown[]): HTMLElement {
   const node = document.createElement(tag);
   if (className) node.className = className;
   for (const child of children.flat()) {
     if (child !== undefined && child !== null && child !== false)
-      node.append(child instanceof Node ? child : String(child));
+      node.append(child instanceof Node ? child : textOf(child));
   }
   return node;
 }

@@ -1,5 +1,6 @@
 import type { JSX } from "preact";
-import { progressText } from "../../../../core/receipt.ts";
+import { pictureName } from "../../../../core/picture-paths.ts";
+import { progressText, requestPictures } from "../../../../core/receipt.ts";
 import { brief, plural } from "../../../../core/text.ts";
 import { WORDS } from "../../../../core/words.ts";
 import { commandLabel, SUBMIT_KEY } from "../state/bindings.ts";
@@ -63,6 +64,11 @@ function Summary({ page }: { page: Page }): JSX.Element {
         </p>
       )}
       {comments.length > 0 && <span class="badge">{plural(comments.length, "comment")}</span>}
+      {requestPictures(receipt).map((path) => (
+        <span key={path} class="badge">
+          picture {pictureName(path)}
+        </span>
+      ))}
       {askBack && page.draft.askBackAside && (
         <span class="badge warning">
           {WORDS.askBack} “{brief(askBack, 20)}” {WORDS.notSent}

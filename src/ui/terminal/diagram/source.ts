@@ -1,0 +1,109 @@
+// What a Mermaid source says, as far as is needed to check a drawing of it.
+
+export interface Arrow {
+  /** The ends, by the letters of their labels. */
+  from: string;
+  to: string;
+  /** False if it has a head at both ends, or at none. */
+  isDirected: boolean;
+  label: string;
+}
+
+/** Lines that only style, link or comment. */
+const UNDRAWN =
+  /^\s*(?:%%|(?:style|linkStyle|classDef|cssClass|click|direction|accTitle|accDescr|rect)\b|class [\w,]+ \w+;?$)/;
+const KEYWORDS = new Set(
+  `graph flowchart td tb bt lr rl subgraph end statediagram state as classdiagram class erdiagram sequencediagram
+  participant actor note over left right of activate deactivate autonumber pie showdata title mindmap timeline section
+  gitgraph commit branch checkout switch merge id tag choice fork join o x`.split(/\s+/),
+);
+/** Letters and digits that are no words: a version, a cross as an arrow's head, and a value that is drawn as a number. */
+const SYNTAX: Record<string, RegExp> = { state: /-v2\b/, sequence: /-x/, pie: /: *[\d.]+$/ };
+/** A word, or a character of a script that has no spaces and so may be wrapped anywhere. */
+const WORD = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}]|[^\P{L}\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}]+|\p{N}+/gu;
+const ID = String.raw`[\p{L}\p{N}_]+(?:-[\p{L}\p{N}_]+)*`;
+const SHAPED_NODE = new RegExp(
+  String.raw`(${ID}) ?(?:[[({>]+"([^"]*)"[\])}]+|\(?\[([^\]]*)\]+\)?|\(([^)]*)\)+|\{([^}]*)\}+)`,
+  "gu",
+);
+const ALIAS = /^\s*(?:(?:participant|actor) (\S+) as (.+)|state "([^"]*)" as (\S+).*)$/;
+const FLOW_LINK =
+  /\s*(<?)(?:(?:--|==|-\.)(?![-=.>]|[ox]\s)([^|>]+?))?(?:[-=.]{2,})(>|[ox](?=[\s|]))?\s*(?:\|([^|]*)\|)?\s*/;
+const RELATION = /^\s*(\S+?)\s*("[^"]*")?\s*([<|*o}]*)(?:--|\.\.)([>|*o{]*)\s*("[^"]*")?\s*([^\s:]+)\s*(?::(.*))?$/;
+
+export function wordsOf(text: string): string[] {
+  return text.toLowerCase().match(WORD) ?? [];
+}
+
+/** A label as it is compared, however it is wrapped. */
+export function lettersOf(text: string): string {
+  return wordsOf(text).join("");
+}
+
+function statementsOf(source: string): string[] {
+  const text = source
+    .replace(/^\s*---\n.*?\n---\n/s, "")
+    .replace(/<\/?(?:br|b|i|em|strong|small|code) ?\/?>|\\n|:::[\w-]+|[&#]\w+;/g, " ");
+  return text.split(/;?[ \t]*\n|;\s*$/).filter((line) => !UNDRAWN.test(line));
+}
+
+/** The statements with each node as its id alone, and the labels that those ids have. */
+function withoutLabels(source: string, hasShapes: boolean): { lines: string[]; labels: Map<string, string> } {
+  const labels = new Map<string, string>();
+  const keep = (id: string, label = ""): string => {
+    labels.set(id, label);
+    return id;
+  };
+  const lines = statementsOf(source).map((line) => {
+    const [, id, label, stateLabel, stateId] = ALIAS.exec(line) ?? [];
+    if (id ?? stateId) return keep(id ?? stateId ?? "", label ?? stateLabel);
+    // Brackets between bars belong to an arrow's label.
+    const bare = line.replace(/(?<=[-=.>] ?)\|[^|]*\|/g, (text) => text.replace(/[[\](){}]/g, " "));
+    return hasShapes ? bare.replace(SHAPED_NODE, (_, name, a, b, c, d) => keep(name, a ?? b ?? c ?? d)) : line;
+  });
+  return { lines, labels };
+}
+
+/** The words that a drawing must have: all but keywords, and the ids for which a label stands. */
+export function wordsToShow(source: string, kind: string): string[] {
+  const { lines, labels } = withoutLabels(source, kind === "flowchart" || kind === "mindmap");
+  const ids = new Set([...labels.keys()].flatMap(wordsOf));
+  const isSyntax = (word: string): boolean => KEYWORDS.has(word) || ids.has(word);
+  const said = lines.flatMap((line) => {
+    const [start = "", ...texts] = line.replace(SYNTAX[kind] ?? /^/, " ").split(":");
+    return [...wordsOf(start).filter((word) => !isSyntax(word)), ...wordsOf(texts.join(" "))];
+  });
+  return [...said, ...[...labels.values()].flatMap(wordsOf)];
+}
+
+function arrow(left: string, right: string, hasLeftHead: boolean, hasRightHead: boolean, label: string): Arrow {
+  const [from, to] = hasLeftHead && !hasRightHead ? [right, left] : [left, right];
+  return { from, to, isDirected: hasLeftHead !== hasRightHead, label };
+}
+
+function flowArrows(statement: string): Arrow[] {
+  const parts = statement.split(FLOW_LINK);
+  const arrows: Arrow[] = [];
+  for (let at = 0; at + 5 < parts.length; at += 5) {
+    const [left = "", leftHead, inline, rightHead, barred, right = ""] = parts.slice(at, at + 6);
+    for (const from of left.split("&"))
+      for (const to of right.split("&")) arrows.push(arrow(from, to, !!leftHead, !!rightHead, inline ?? barred ?? ""));
+  }
+  return arrows;
+}
+
+function relationArrows(statement: string, hasHeads: boolean): Arrow[] {
+  const [, left, , leftHead, rightHead, , right = "", label = ""] = RELATION.exec(statement) ?? [];
+  return left ? [arrow(left, right, hasHeads && !!leftHead, hasHeads && !!rightHead, label)] : [];
+}
+
+/** The arrows of a flowchart, or of a state, class or ER diagram. */
+export function arrowsOf(source: string, kind: string): Arrow[] {
+  const { lines, labels } = withoutLabels(source, kind === "flowchart");
+  const name = (id: string): string => lettersOf(labels.get(id.trim()) ?? id);
+  return lines
+    .flatMap((line) =>
+      kind === "flowchart" ? line.split(";").flatMap(flowArrows) : relationArrows(line, kind !== "er"),
+    )
+    .map((each) => ({ ...each, from: name(each.from), to: name(each.to) }));
+}
