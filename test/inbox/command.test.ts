@@ -108,7 +108,7 @@ describe("answer and cancel", () => {
     });
     expect(await box.run("answer", id, "sqlite", "1, Search", "--force", "")).toEqual({
       code: 0,
-      stdout: "Sent\n",
+      stdout: expect.stringMatching(/^Sent\n.* → SQLite\n.* → Auth, Search\nFlags\? → “--force”\nMore\? → skipped\n$/),
       stderr: "",
     });
     expect(result().answers).toMatchObject([
@@ -151,7 +151,10 @@ describe("answer and cancel", () => {
     const { box, asker, own, id } = asked(DATABASE);
     await asker.publisher.close();
     const { code, stdout } = await box.run("answer", id, "2");
-    expect([code, stdout]).toEqual([0, "Queued\nThe agent hears it when you run: pi --session one\n"]);
+    expect([code, stdout]).toEqual([
+      0,
+      "Queued\nThe agent hears it when you run: pi --session one\nWhich database? → SQLite\n",
+    ]);
     expect((await box.run("show", id)).stdout).toMatch(/queued.*SQLite.*pi --session one/s);
     expect(box.session({ branch: asker.branch }).result(own).answers[0].selected).toEqual(["SQLite"]);
   });
@@ -179,7 +182,9 @@ describe("answer and cancel", () => {
     const refused = await box.run("answer", id, "sk-marked");
     expect(refused).toMatchObject({ code: 1, stderr: expect.stringMatching(/pipe the value in.*in a terminal/) });
     expect(refused.stderr).not.toContain("sk-marked");
-    expect((await box.start(["answer", id, "-"], { input: "sk-marked\n" }).ended).stdout).toBe("Sent\n");
+    expect((await box.start(["answer", id, "-"], { input: "sk-marked\n" }).ended).stdout).toMatch(
+      /^Sent\n.* → the path of the secret's file\n$/,
+    );
     const holders = readdirSync(box.agentDir, { recursive: true })
       .map((name) => join(box.agentDir, name))
       .filter((path) => statSync(path).isFile() && readFileSync(path, "utf8").includes("sk-marked"));
