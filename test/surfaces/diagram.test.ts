@@ -28,6 +28,7 @@ test.each([
   ["graph TB\nsubgraph app [Shop]\nweb\ndb\nend\nu -->|browses| web\nweb -->|queries| db\nk -->|purges| db", "a label"],
   ["stateDiagram-v2\nA --> B\nnote right of B : retried twice", "a label"],
   ["graph TB\nsubgraph app\nweb --> db\nend\ncron --> db", "an arrow"],
+  ["graph TB\na --> b\nsubgraph app\nb\nc\nend", "a node"],
   ["stateDiagram-v2\nA --> C\nA --> D\nB --> D", "an arrow"],
   ["graph TD\nA -->|only if paid| C\nB --> C", "an arrow"],
 ])("%j shows as its source, for %s", (source, cause) => {

@@ -1,6 +1,6 @@
 // Holds a drawing against its source. The renderer drops labels, joins lines and ends arrows at frames, with no warning.
 import { diagramKind, type MermaidArt } from "lovely-mermaid";
-import { type Arrow, arrowsOf, lettersOf, wordsOf, wordsToShow } from "./source.ts";
+import { type Arrow, arrowsOf, lettersOf, regroupsNode, wordsOf, wordsToShow } from "./source.ts";
 import { wiresOf } from "./trace.ts";
 
 const GRAPHS = ["flowchart", "state", "class", "er"];
@@ -46,5 +46,6 @@ export function faultOf(source: string, art: MermaidArt): string | undefined {
   const isCut = text.split("…").length > source.split("…").length;
   const hasWords = wordsToShow(source, kind).every((word) => shown.has(word));
   if (isCut || !hasWords || !hasArrowLabels(arrows ?? [], art)) return "a label would be lost";
+  if (kind === "flowchart" && regroupsNode(source)) return "a node would stand outside its group";
   return arrows && !hasArrows(arrows, art) ? "an arrow could be misread" : undefined;
 }

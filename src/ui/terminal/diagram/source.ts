@@ -107,3 +107,18 @@ export function arrowsOf(source: string, kind: string): Arrow[] {
     )
     .map((each) => ({ ...each, from: name(each.from), to: name(each.to) }));
 }
+
+/** Whether a subgraph takes in a node that was first named outside all of them. The renderer leaves that node outside. */
+export function regroupsNode(source: string): boolean {
+  const outside = new Set<string>();
+  const inside = new Set<string>();
+  let depth = 0;
+  for (const line of withoutLabels(source, true).lines.map((each) => each.trim())) {
+    const arrows = flowArrows(line);
+    const ids = (arrows.length > 0 ? arrows.flatMap(({ from, to }) => [from, to]) : [line]).map((id) => id.trim());
+    if (/^subgraph\b/.test(line)) depth++;
+    else if (line === "end") depth--;
+    else for (const id of ids) if (id && (depth > 0 || !inside.has(id))) (depth > 0 ? inside : outside).add(id);
+  }
+  return [...inside].some((id) => outside.has(id));
+}
