@@ -101,6 +101,7 @@ export function commentsOf(form: Form, draft: Draft): SentComment[] {
     const lines = (source ?? "").split("\n", to).slice(Math.max(0, from - 1));
     return {
       on: (question ? distinctLabels(question, [preview.option])[0] : form.contextFile) ?? "context",
+      ...(question && { question: questionName(question) }),
       lines: from === to ? `${from}` : `${from}-${to}`,
       quote: clip(lines.join("\n").trim(), LONGEST_QUOTE),
       text: text.trim(),
@@ -172,8 +173,8 @@ export function answerRemark({ assumed, prefilled, secret }: Answer): string {
 }
 
 /** As "plan.md, lines 12-14". */
-export function commentPlace({ on, lines }: SentComment): string {
-  return `${on}, ${lines.includes("-") ? "lines" : "line"} ${lines}`;
+export function commentPlace({ on, question, lines }: SentComment): string {
+  return `${on}${question ? ` (${clip(question, 40)})` : ""}, ${lines.includes("-") ? "lines" : "line"} ${lines}`;
 }
 
 /** What the person typed that the model was not sent. */

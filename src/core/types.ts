@@ -194,6 +194,8 @@ export type Source = v.InferOutput<typeof SourceSchema>;
 export interface SentComment {
   /** "context", the file's path, or the label of the option whose preview it is. */
   on: string;
+  /** The question of that option. */
+  question?: string;
   lines: string;
   quote: string;
   text: string;

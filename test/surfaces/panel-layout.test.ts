@@ -34,7 +34,7 @@ test("at 80x24 the options show under a 17-line context, and all of it can be sc
   const context = numbered("- Fact", 17);
   const panel = openPanel({ question: "Which?", options: ["One", "Two", "Three"], context: context.join("\n") });
   expect(panel.screen()).toMatch(/Which\?[\s\S]*Fact 1\.[\s\S]*One[\s\S]*Two[\s\S]*Three[\s\S]*Type something/);
-  expect(panel.lines().length).toBeLessThanOrEqual(16);
+  expect(panel.lines().length).toBeLessThanOrEqual(21);
   const seen = scrolled(panel, KEY.shiftDown);
   for (const fact of context) expect(seen).toContain(fact.slice(2));
 });
@@ -147,4 +147,15 @@ test("at any size and after any keys, no line is too wide, no escape gets throug
     ),
     { seed: 1, numRuns: Number(process.env.FUZZ_RUNS ?? 250) },
   );
+});
+
+test("at 80x24 eight lines of a plan show beside four described options", () => {
+  const options = ["Approve", "Revise", "Split", "Reject"].map((label) => ({
+    label,
+    description: `${label} the plan`,
+  }));
+  const context = Array.from({ length: 60 }, (_, index) => `Step ${index}`).join("\n");
+  const { lines } = openPanel({ question: "Go ahead?", options, guess: "Approve", context });
+  expect(lines().filter((line) => line.includes("Step ")).length).toBeGreaterThanOrEqual(8);
+  expect(lines().join()).toMatch(/Approve the plan.*Reject/);
 });

@@ -4,7 +4,7 @@ import * as fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { fence } from "../../src/core/document/fence.ts";
 import { AS_TYPED, documents, numberedLines, PLAN, TEN_COLUMNS } from "../support/documents.ts";
-import { KEY, openPanel, panelOn, pasted } from "../support/panel.ts";
+import { KEY, openPanel, panelOn, pasted, theme } from "../support/panel.ts";
 
 const [HOME, END, DELETE] = ["\x1b[H", "\x1b[F", "\x1b[3~"];
 const times = (count, key) => Array(count).fill(key);
@@ -133,7 +133,9 @@ describe("the reader", () => {
       pasted("y"),
       KEY.enter,
     );
-    expect(await sentComments(panel)).toEqual([{ on: "Yes", lines: "2", quote: "b = 2;", text: "x\ny" }]);
+    expect(await sentComments(panel)).toEqual([
+      { on: "Yes", question: "Go ahead?", lines: "2", quote: "b = 2;", text: "x\ny" },
+    ]);
   });
 
   test("edits a comment from any of its lines or by a click, and removes one only when asked twice", async () => {
@@ -197,4 +199,12 @@ test("the window opens from the reader, also in the middle of a comment", () => 
   const panel = read("context", "Drop the table").press(KEY.ctrlN).type("Keep").press("\x12").type(" it");
   expect(panel.effects).toEqual(["window"]);
   expect(panel.screen()).toContain("Keep it");
+});
+
+test("every line of a docstring has its colour", () => {
+  const context = `\`\`\`python\nx = """\n${"in the string\n".repeat(60)}"""\n\`\`\``;
+  const { press, render } = openPanel({ question: "Go?", context }, { rows: 80 });
+  press(KEY.ctrlO);
+  const rows = render().filter((row) => row.includes("in the string"));
+  expect(rows.filter((row) => row.includes(theme.fg("syntaxString", "in the string")))).toHaveLength(60);
 });

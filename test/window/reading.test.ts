@@ -96,7 +96,48 @@ describe("a long document", () => {
   });
 });
 
+test("a search scrolls a table sideways to its match", async () => {
+  const { page } = await show({ ...ASK, context: `${numberedLines(20)}\n\n${TEN_COLUMNS}` }, { width: 390 });
+  await page.getByLabel("Find in the context").fill("nine");
+  await expect.poll(async () => (await page.getByText("nine").boundingBox()).x).toBeLessThan(340);
+});
+
+test.each([1200, 390])("a reload keeps the place in a long document, at a width of %i", async (width) => {
+  const { page } = await show({ ...ASK, context: numberedLines(2000) }, { width });
+  await page.getByLabel("Find in the context").fill("number 1500.");
+  const top = async () => (await page.getByText("number 1495.").boundingBox()).y;
+  await page.getByText("number 1500.").evaluate((line) => line.scrollIntoView({ block: "center" }));
+  const before = await top();
+  await page.reload();
+  await expect.poll(async () => Math.abs((await top()) - before)).toBeLessThan(25);
+});
+
+test("Hebrew that starts with a Latin name runs right to left, and English with a Hebrew word does not", async () => {
+  const options = [
+    { label: "זיכרון", description: "Redis מהיר יותר, אבל דורש שרת." },
+    { label: "Greet with שלום first" },
+  ];
+  const { page } = await show({ ...ASK, options, context: "API جديد للدفع" });
+  const direction = (text) =>
+    page
+      .getByText(text)
+      .first()
+      .evaluate((element) => getComputedStyle(element).direction);
+  expect(await Promise.all(["Redis", "API", "Greet"].map(direction))).toEqual(["rtl", "rtl", "ltr"]);
+});
+
 describe("comments", () => {
+  test("can be edited at once, with the Comment button out of the way", async () => {
+    const { page } = await show({ ...ASK, context: PLAN });
+    await page.getByText("Copy the rows").click();
+    await press(page, "c", "x", "Enter");
+    const [saved, offer] = [
+      await page.locator(".comment.saved").boundingBox(),
+      await page.locator(".offer").boundingBox(),
+    ];
+    expect(offer.y).toBeGreaterThanOrEqual(saved.y + saved.height);
+  });
+
   test("go on a clicked line, on selected text and on a table's row, with their source lines", async () => {
     const shown = await show({ ...ASK, context: PLAN });
     const { page } = shown;
@@ -194,7 +235,9 @@ describe("comments", () => {
     await page.keyboard.type("Why\ntwo?");
     await button(page, "Save").tap();
     await shown.page.getByText("two?").waitFor();
-    expect(await sentComments(shown)).toEqual([{ on: "Way 0", lines: "2", quote: "b = 2;", text: "Why\ntwo?" }]);
+    expect(await sentComments(shown)).toEqual([
+      { on: "Way 0", question: "Go ahead?", lines: "2", quote: "b = 2;", text: "Why\ntwo?" },
+    ]);
   });
 });
 
@@ -214,6 +257,9 @@ test("a table of two columns and a row of three nodes fit a phone", async () => 
 
 describe("diagrams", () => {
   const GANTT = "gantt\ndateFormat YYYY-MM-DD\nsection One\nDesign :a, 2026-01-01, 10d\nBuild :after a, 20d";
+  const TASKS = `${GANTT}\nsection Two\nTest :b, 2026-02-01, 10d\nShip :after b, 5d`;
+  const SEQUENCE =
+    "sequenceDiagram\nBrowser->>Gateway: POST /orders\nGateway->>Orders: create\nOrders->>Database: insert a row";
   const FLOW = `flowchart LR\n${[..."ABCDEFGH"].map((id) => `${id}[Service ${id}]`).join(" --> ")}`;
   const smallestText = (diagram) =>
     diagram
@@ -228,19 +274,23 @@ describe("diagrams", () => {
         ),
       );
 
-  test.each([1200, 390])("have no text under 11 px at a width of %i, also when opened large", async (width) => {
-    const { page } = await show(
-      { ...ASK, context: `${fence(GANTT, "mermaid")}\n${fence(FLOW, "mermaid")}` },
-      { width },
-    );
-    await page.locator(".diagram svg").nth(1).waitFor();
-    await button(page, "Open large").first().click();
-    await page.locator("dialog svg").waitFor();
-    for (const diagram of await page.locator(".diagram").all())
-      await expect.poll(() => smallestText(diagram)).toBeGreaterThanOrEqual(11);
-    await press(page, "Escape");
-    await page.locator("dialog").waitFor({ state: "detached" });
-  });
+  test.each([1200, 390])(
+    "have no text under 11 px at a width of %i, also when opened large and zoomed in",
+    async (width) => {
+      const { page } = await show(
+        { ...ASK, context: `${fence(GANTT, "mermaid")}\n${fence(FLOW, "mermaid")}` },
+        { width },
+      );
+      await page.locator(".diagram svg").nth(1).waitFor();
+      await button(page, "Open large").first().click();
+      await page.locator("dialog svg").waitFor();
+      await button(page, "Zoom in").click();
+      for (const diagram of await page.locator(".diagram").all())
+        await expect.poll(() => smallestText(diagram)).toBeGreaterThanOrEqual(11);
+      await press(page, "Escape");
+      await page.locator("dialog").waitFor({ state: "detached" });
+    },
+  );
 
   test("are drawn without a fence, and a pie has its values", async () => {
     const { page } = await show({ ...withPreviews(['%% shares\npie\n"ok": 99.6\n"bad": 0.4', GANTT]), context: FLOW });
@@ -264,6 +314,47 @@ describe("diagrams", () => {
     await expect.poll(() => arrows.count()).toBe(2);
     const [plain, themed] = await arrows.evaluateAll((lines) => lines.map((line) => getComputedStyle(line).stroke));
     expect(themed).toBe(plain);
+  });
+
+  test.each([
+    [1200, TASKS],
+    [390, TASKS],
+    [390, SEQUENCE],
+  ])("fit the screen when opened large at a width of %i (%#)", async (width, source) => {
+    const { page } = await show({ ...ASK, context: source }, { width });
+    await button(page, "Open large").click();
+    await page.locator("dialog svg").waitFor();
+    const large = page.locator("dialog .diagram");
+    await expect.poll(() => large.evaluate((box) => box.scrollWidth - box.clientWidth)).toBe(0);
+    if (source === TASKS) await expect.poll(() => smallestText(large)).toBeGreaterThanOrEqual(11);
+  });
+
+  test("show a sankey's flows in the dark theme", async () => {
+    const { page } = await show(
+      { ...ASK, context: "sankey-beta\nA,B,10\nA,C,5" },
+      { settings: { "window.theme": "dark" } },
+    );
+    const flow = page.locator(".diagram .link").first();
+    expect(await flow.evaluate((link) => getComputedStyle(link).mixBlendMode)).toBe("normal");
+  });
+
+  test.each([
+    "gantt\ntitle Plan",
+    "gantt\ndateFormat YYYY-MM-DD\nDesign :a, soon, 3d",
+    "gantt\nsection A\nDesign takes three days",
+  ])("say that the gantt chart %j is broken", async (source) => {
+    const { page } = await show({ ...ASK, context: fence(source, "mermaid") });
+    expect(await page.locator(".broken").innerText()).toContain("could not be drawn");
+  });
+
+  test.each([SEQUENCE, "flowchart LR\nA --> --> ["])("in a detail do not move the options (%#)", async (source) => {
+    const gate = Promise.withResolvers();
+    const before = ({ page }) => page.route("**/mermaid.js*", (route) => gate.promise.then(() => route.continue()));
+    const { page } = await show({ ...ASK, question: `Go ahead?\n\n${fence(source, "mermaid")}` }, { before });
+    const place = await page.getByText("Yes", { exact: true }).boundingBox();
+    gate.resolve();
+    await page.locator(".diagram svg, .broken").waitFor();
+    expect(await page.getByText("Yes", { exact: true }).boundingBox()).toEqual(place);
   });
 
   test("of an unknown kind say so, and show their source", async () => {

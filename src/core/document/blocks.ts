@@ -30,7 +30,7 @@ export type Alignment = "left" | "center" | "right";
 
 /** `continues` marks the later blocks of code that is too long for one. */
 export type Code = { kind: "code"; language: string; lines: CodeLine[]; continues: boolean };
-/** The first row is the head. The later blocks of a long table repeat it. */
+/** The first row is the head. The later blocks of a long table repeat it, as line 0. */
 export type Table = { kind: "table"; alignments: Alignment[]; rows: TableRow[] };
 
 /** The `text` of prose and headings, and a table's cells, hold inline Markdown. */
@@ -54,9 +54,11 @@ export const OUTSIDE: Lines = { from: 0, to: 0 };
 /** A blank line between texts. */
 export const GAP: Block = { kind: "gap", ...OUTSIDE, ...UNNESTED };
 
-/** The most characters in one piece of a line. A block of code or of a table ends once it has twice as many. */
+/** The most characters in one piece of a line. */
 export const LONGEST_PIECE = 2000;
-const MOST_LINES = 40;
+/** A block of code or of a table ends once it has so many lines, or characters. */
+export const MOST_LINES = 400;
+const LARGEST_BLOCK = 30_000;
 
 /** A line in pieces that can each be laid out at once, cut after a space where there is one. */
 export function pieces(line: string): string[] {
@@ -72,15 +74,19 @@ export function pieces(line: string): string[] {
   return [...found, line.slice(start)];
 }
 
-/** Lines in runs that are small enough for one block each. */
-export function runs<Line>(lines: Line[], sizeOf: (line: Line) => number): Line[][] {
+/** Lines in runs that are small enough for one block each. `endsRun` may end one sooner, at its `count`th line. */
+export function runs<Line>(
+  lines: Line[],
+  sizeOf: (line: Line) => number,
+  endsRun?: (line: Line, count: number) => boolean,
+): Line[][] {
   const found: Line[][] = [];
   let run: Line[] = [];
   let size = 0;
   for (const line of lines) {
     run.push(line);
     size += sizeOf(line);
-    if (run.length < MOST_LINES && size < 2 * LONGEST_PIECE) continue;
+    if (!endsRun?.(line, run.length) && run.length < MOST_LINES && size < LARGEST_BLOCK) continue;
     found.push(run);
     [run, size] = [[], 0];
   }
@@ -89,6 +95,13 @@ export function runs<Line>(lines: Line[], sizeOf: (line: Line) => number): Line[
 
 export function linesOf(run: { line: number }[]): Lines {
   return { from: run[0]?.line ?? 0, to: run.at(-1)?.line ?? 0 };
+}
+
+/** The first source line in the blocks from `start` on, or Infinity if they hold none. */
+export function firstLine(blocks: Block[], start: number): number {
+  let index = start;
+  while (blocks[index]?.from === 0) index++;
+  return blocks[index]?.from ?? Infinity;
 }
 
 export function codeText(lines: CodeLine[]): string {

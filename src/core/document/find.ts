@@ -17,7 +17,10 @@ function bothForms(text: string): string {
 
 function textsOf(block: Block): { line: number; text: string }[] {
   if ("lines" in block) return block.lines;
-  if ("rows" in block) return block.rows.map(({ line, cells }) => ({ line, text: bothForms(cells.join(" ")) }));
+  if ("rows" in block) {
+    const rows = block.rows.filter(({ line }) => line >= block.from);
+    return rows.map(({ line, cells }) => ({ line, text: bothForms(cells.join(" ")) }));
+  }
   if (!("text" in block)) return [];
   const marker = block.kind === "prose" && block.marker ? `${block.marker} ` : "";
   return [{ line: block.from, text: marker + bothForms(block.text) }];

@@ -1,7 +1,7 @@
 // Reads Markdown line by line, in one pass. A CommonMark parser would not do: it joins lines, drops what looks like
 // HTML, takes globs for emphasis, knows no source lines inside a list, and takes seconds over deep nesting.
 import { type Block, type Content, LONGEST_PIECE, type Nesting, pieces, type TableRow } from "./blocks.ts";
-import { codeBlocks, fitsDiff, startsDiff } from "./code.ts";
+import { codeBlocks, diffLength, startsDiff } from "./code.ts";
 import { readFence } from "./fence.ts";
 import { alignmentsOf, cellsOf, tableBlocks } from "./table.ts";
 
@@ -10,8 +10,8 @@ const DEEPEST = 8;
 const QUOTE = /^ {0,3}>(?: |$)/;
 /** As in "> 90% of requests". */
 const COMPARISON = /^ *> [$€£]?\d+(?![.)] |\d)/;
-export const ITEM = /^([-*+]|\d{1,9}[.)]) {1,4}(?:\[([ xX])\] )?(?=\S)/;
-export const HEADING = /^(#{1,6}) +(?=\S)/;
+export const ITEM = /^([-*+]|\d{1,9}[.)])(?: {1,4}|\t)(?:\[([ xX])\] )?(?=\S)/;
+export const HEADING = /^(#{1,6})[ \t]+(?=\S)/;
 const RULE = /^(?:-{3,}|\*{3,}|_{3,}|- - -|\* \* \*)$/;
 const PICTURE = /^!\[([^\]]{0,500})\]\((data:image\/[\w+.-]+;base64,[\w+/=]+)\)$/;
 /** Lines of a tree or a box, which mean something only in a fixed-width font. */
@@ -44,6 +44,8 @@ class MarkdownReader {
   #quotes = 0;
   /** The open list items: the source columns of each one's marker and text, and the indent that is drawn. */
   #items: { start: number; margin: number; indent: number }[] = [];
+  /** Whether a line of this paragraph starts with a plus, beside which a dash may be a minus. Found when first needed. */
+  #hasPlus?: boolean;
 
   constructor(lines: string[]) {
     this.#lines = lines;
@@ -71,12 +73,13 @@ class MarkdownReader {
     // Two columns make a line part of an item, however wide its number is.
     this.#items = this.#items.filter(({ start }) => column >= start + 2);
     const margin = this.#items.at(-1)?.margin ?? 0;
-    const startsCode = column >= 4 && this.#items.length === 0;
+    const isApart = this.#items.length === 0 || (this.#blocks.at(-1)?.kind === "gap" && !ITEM.test(body));
+    const isIndented = (next: string): boolean => indentOf(next) >= margin + 4;
     return (
       this.#readFenced(body, column) ||
       this.#readDiff() ||
       this.#readTable(body) ||
-      (startsCode ? this.#readCode(margin, (next) => indentOf(next) >= 4) : 0) ||
+      (isApart && isIndented(text) ? this.#readCode(margin, isIndented) : 0) ||
       (DRAWING.test(body) ? this.#readCode(margin, (next) => /^\s*[|+\u2500-\u257f]/.test(next)) : 0) ||
       this.#readMarked(body) ||
       this.#readItem(body, column) ||
@@ -120,6 +123,7 @@ class MarkdownReader {
 
   #readGap(): number {
     const last = this.#blocks.at(-1);
+    this.#hasPlus = undefined;
     if (last?.kind === "gap") last.to = this.#at + 1;
     else if (last) this.#add({ kind: "gap" });
     return 1;
@@ -132,8 +136,14 @@ class MarkdownReader {
       const closing = readFence(text);
       return closing?.info === "" && closing.marks.startsWith(opening.marks) && indentOf(text) < column + 4;
     };
-    const texts = this.#run(1, (text) => !closes(text));
-    const isClosed = this.#ahead(texts.length + 1) !== undefined;
+    const item = this.#items.at(-1);
+    const leavesItem = (text = ""): boolean =>
+      item !== undefined && text.trim() !== "" && indentOf(text) < item.start + 2;
+    // Code ends with its list item, unless it was not indented from its first line on.
+    const first = this.#ahead(1) ?? "";
+    const isFlush = leavesItem(first) && !/^\s*\d+[.)] /.test(first);
+    const texts = this.#run(1, (text) => !closes(text) && (isFlush || !leavesItem(text)));
+    const isClosed = closes(this.#ahead(texts.length + 1) ?? "");
     if (texts.length === 0) return isClosed ? this.#addCode([body, opening.marks], 0, "") : 0;
     const language = /^[\w+#-]*/.exec(opening.info)?.[0] ?? "";
     if (opening.info !== language) this.#add({ kind: "caption", text: opening.info });
@@ -142,7 +152,10 @@ class MarkdownReader {
   }
 
   #readDiff(): number {
-    return startsDiff(this.#lines, this.#at) ? this.#addCode(this.#run(0, fitsDiff), 0, "diff") : 0;
+    const [lines, start] = [this.#lines, this.#at];
+    return startsDiff(lines, start)
+      ? this.#addCode(lines.slice(start, start + diffLength(lines, start)), 0, "diff")
+      : 0;
   }
 
   #readCode(margin: number, fits: (text: string) => boolean): number {
@@ -176,16 +189,18 @@ class MarkdownReader {
   #readItem(body: string, column: number): number {
     const [opening, mark, box] = ITEM.exec(body) ?? [];
     if (!opening || !mark || this.#items.length >= DEEPEST) return 0;
-    // A plus may be a sign, and a number may be referred to, so both stay as typed.
-    const bullet = mark === "-" || mark === "*" ? "•" : mark;
+    const isPlus = (text = ""): boolean => /^\s*\+/.test(text);
+    this.#hasPlus ??= isPlus(this.#ahead(-1)) || this.#run(0, (text) => text.trim() !== "").some(isPlus);
+    // A plus or a minus may be a sign, and a number may be referred to, so they stay as typed.
+    const bullet = mark === "*" || (mark === "-" && !this.#hasPlus) ? "•" : mark;
     const tick = box === " " ? "☐" : "☑";
     const marker = !box ? bullet : bullet === "•" ? tick : `${bullet} ${tick}`;
     const margin = column + opening.length;
     this.#items.push({ start: column, margin, indent: this.#nesting.indent + marker.length + 1 });
     const text = body.slice(opening.length);
-    const opensCode = readFence(text) !== undefined && this.#ahead(1) !== undefined && text.length <= LONGEST_PIECE;
+    const opensCode = text.length <= LONGEST_PIECE && readFence(text) && indentOf(this.#ahead(1) ?? "") >= column + 2;
     this.#addProse(opensCode ? "" : text, marker);
-    return opensCode ? this.#readFenced(text, margin) : 1;
+    return (opensCode && this.#readFenced(text, margin)) || 1;
   }
 }
 

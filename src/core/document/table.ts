@@ -31,9 +31,9 @@ export function alignmentsOf(line: string): Alignment[] | undefined {
 export function tableBlocks(head: TableRow, given: Alignment[], body: TableRow[], nesting: Nesting): Block[] {
   const parts = body.length > 0 ? runs(body, ({ cells }) => cells.join("").length) : [[]];
   return parts.map((part, index) => {
-    const rows = [index === 0 ? head : { ...head, line: linesOf(part).from }, ...part];
+    const rows = [index === 0 ? head : { ...head, line: 0 }, ...part];
     const length = Math.max(...rows.map(({ cells }) => cells.length));
     const alignments = Array.from({ length }, (_, column) => given[column] ?? "left");
-    return { kind: "table", alignments, rows, ...linesOf(rows), ...nesting };
+    return { kind: "table", alignments, rows, ...linesOf(index === 0 ? rows : part), ...nesting };
   });
 }

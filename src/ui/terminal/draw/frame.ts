@@ -27,7 +27,7 @@ import { questionTabs } from "./tabs.ts";
 
 /** From this width on, a preview stands beside the options. */
 const WIDE = 96;
-/** The height that a context needs when a preview, or the reply to an Ask back, must be read in the same column. */
+/** The height that a context needs when it is long, or shares its column with a preview or the reply to an Ask back. */
 const CROWDED_HEIGHT = 21;
 
 export interface Room {
@@ -95,7 +95,7 @@ function drawQuestion(scene: Scene, focus: Focus, common: Wants, { usual, most }
   const context = contextPane(scene, focus, pinned);
   const preview = previewPane(scene, focus, previewWidth);
   const previewLines = hasPreviews ? previewWant(scene, focus, previewWidth) : 0;
-  const isCrowded = scene.form.reply !== undefined || (hasPreviews && !isBeside && context.want(1) > 0);
+  const isCrowded = scene.form.reply !== undefined || context.want(usual) > (hasPreviews && !isBeside ? 0 : usual / 3);
   const height = isCrowded ? Math.min(most, Math.max(usual, CROWDED_HEIGHT)) : usual;
   const wants: QuestionWants = {
     ...common,

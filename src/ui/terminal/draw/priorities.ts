@@ -30,6 +30,8 @@ export interface QuestionWants extends Wants, Record<Exclude<Row, "list">, numbe
 }
 
 const { min } = Math;
+/** Eight lines of a plan, the name of its file, and the line that says how much more there is. */
+const PLAN_LINES = 10;
 
 function cursorAndMessage({ extras, typing }: Wants, most: number): Claim<Part>[] {
   return extras.flatMap(([part, want]) => (part === typing || part === "message" ? [[part, min(want, most)]] : []));
@@ -67,6 +69,8 @@ export function questionPriorities(wants: QuestionWants): Priorities {
       ["list", min(list.labels, 5)],
       ["search", wants.search],
       reading(2),
+      ["list", min(list.compact, min(list.labels, 5) + 1)],
+      ["context", wants.height >= 2 * PLAN_LINES && preview === 0 ? min(context, PLAN_LINES) : 0],
       ["hints", wants.hints],
       ["list", min(list.compact, min(list.labels, 7) + (preview > 0 && context > 0 ? 1 : 2))],
       ["own", own],

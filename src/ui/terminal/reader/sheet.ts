@@ -1,5 +1,5 @@
 // One text in the reader, with the person's place in it. Blocks are laid out only when a walk reaches them.
-import type { Block, Lines } from "../../../core/document/blocks.ts";
+import { type Block, firstLine, type Lines } from "../../../core/document/blocks.ts";
 import type { Hit } from "../../../core/document/find.ts";
 import type { Look } from "../look.ts";
 import { drawBlock, type Row } from "../markdown/blocks.ts";
@@ -82,8 +82,12 @@ export class Sheet {
   moveTo(place: Place, selects: boolean): void {
     const { from, to } = this.at(this.cursor);
     this.anchor = selects ? (this.anchor ?? (from > 0 ? { from, to } : undefined)) : undefined;
-    const isOutside = this.anchor && this.at(place).from === 0;
-    this.cursor = isOutside ? this.placeOfLine(compare(place, this.cursor) < 0 ? 1 : this.length) : place;
+    if (!this.anchor || this.at(place).from > 0) this.cursor = place;
+    else {
+      const after = Math.min(this.lineAfter(place), this.length + 1);
+      const own = this.blocks[place.block]?.from || after;
+      this.cursor = this.placeOfLine(compare(place, this.cursor) < 0 ? own - 1 : own);
+    }
   }
 
   /** To the source line above (-1) or below (1). One of more than `most` rows takes several steps. */
@@ -104,6 +108,11 @@ export class Sheet {
     if (this.#rowsOf(block)[row + by]) return { block, row: row + by };
     if (!this.blocks[block + by]) return undefined;
     return { block: block + by, row: by > 0 ? 0 : this.#rowsOf(block + by).length - 1 };
+  }
+
+  /** The source line of the next numbered row, or Infinity if there is none. */
+  lineAfter({ block, row }: Place): number {
+    return this.#rowsOf(block)[row + 1]?.from || firstLine(this.blocks, block + 1);
   }
 
   /** So many rows further, or as far as the text goes. */

@@ -60,8 +60,7 @@ function under(scene: ReaderScene, place: Place): ViewLine[] {
   const { sheet, comments, typed } = scene;
   const { from } = sheet.at(place);
   if (from === 0 || comments.length === 0) return [];
-  const next = sheet.next(place, 1);
-  const nextLine = (next && sheet.at(next).from) || Infinity;
+  const nextLine = sheet.lineAfter(place);
   return comments
     .filter(({ to }) => from <= to && to < nextLine)
     .sort((a, b) => Number(b.index === typed?.index) - Number(a.index === typed?.index))

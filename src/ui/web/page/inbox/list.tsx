@@ -7,6 +7,7 @@ import type { ListEntry } from "../../protocol.ts";
 import { Unpaired } from "../net/api.ts";
 import { LiveListing } from "../net/listing.ts";
 import type { SharedSettings } from "../net/settings.ts";
+import { directionOf } from "../view/direction.ts";
 
 type Tone = "" | "accent" | "warning";
 
@@ -33,7 +34,7 @@ function Row({ entry }: { entry: ListEntry }): JSX.Element {
       <a href={`#request=${encodeURIComponent(id)}`} class={end ? "ended" : undefined}>
         <span class="from">{label}</span>
         <span class={`badge ${tone}`}>{state}</span>
-        <strong dir="auto">{subject}</strong>
+        <strong dir={directionOf(subject)}>{subject}</strong>
         <span class="facts">{facts.filter(Boolean).join(" · ")}</span>
       </a>
     </li>

@@ -4,6 +4,7 @@ import { type ComponentChildren, Fragment, type JSX } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import { type Block, type Code, codeText, type Lines, type Table } from "../../../../core/document/blocks.ts";
 import { leastWidth } from "../frame/cells.ts";
+import { directionOf } from "../view/direction.ts";
 import { Inline } from "../view/inline.tsx";
 import { Diagram } from "./diagram.tsx";
 import type { Token } from "./highlight.ts";
@@ -69,7 +70,7 @@ function TableView({ block: { rows, alignments }, nextLine, under }: Props<Table
         <tr {...placed({ from: line, to: line })}>
           {alignments.map((alignment, column) => (
             <Cell key={column} class={alignment} data-number={column === 0 && line > 0 ? line : undefined}>
-              <div style={{ minWidth: least(cells[column] ?? "") }}>
+              <div dir={directionOf(cells[column] ?? "")} style={{ minWidth: least(cells[column] ?? "") }}>
                 <Inline text={cells[column] ?? ""} />
               </div>
             </Cell>
@@ -98,7 +99,7 @@ function content(block: Exclude<Block, Code | Table>, dark: boolean): ComponentC
   switch (block.kind) {
     case "prose":
       return (
-        <p dir="auto">
+        <p dir={directionOf(block.text)}>
           {block.marker && <span class="marker">{block.marker} </span>}
           <span>
             <Inline text={block.text} />
@@ -109,7 +110,7 @@ function content(block: Exclude<Block, Code | Table>, dark: boolean): ComponentC
       // The page's own first heading is the question.
       const Heading = `h${Math.min(6, block.level + 1)}` as "h2";
       return (
-        <Heading dir="auto">
+        <Heading dir={directionOf(block.text)}>
           <Inline text={block.text} />
         </Heading>
       );

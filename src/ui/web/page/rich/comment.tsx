@@ -1,6 +1,7 @@
 import type { JSX } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { linesLabel, type Numbered } from "../../../../core/document/comments.ts";
+import { directionOf } from "../view/direction.ts";
 import { TextArea } from "../view/text-area.tsx";
 
 export interface CommentActions {
@@ -41,7 +42,7 @@ export function CommentView(props: { comment: Numbered; isTyped: boolean; action
   const lines = linesLabel(comment);
   return (
     <div class="comment saved">
-      <p dir="auto">
+      <p dir={directionOf(comment.text)}>
         <strong>{lines}</strong> {comment.text}
       </p>
       <button

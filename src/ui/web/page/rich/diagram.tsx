@@ -8,6 +8,12 @@ interface Props {
   dark: boolean;
 }
 
+/** The width inside a figure's padding, in pixels at a zoom of 100%. */
+function roomIn(figure: HTMLElement): number {
+  const rem = Number.parseFloat(getComputedStyle(document.documentElement).fontSize);
+  return ((figure.clientWidth - 2 * Number.parseFloat(getComputedStyle(figure).paddingLeft)) * 16) / rem;
+}
+
 function Drawing({ source, dark, onError }: Props & { onError(message: string): void }): JSX.Element {
   const ref = useRef<HTMLDivElement>(null);
   useLayoutEffect(() => {
@@ -15,7 +21,7 @@ function Drawing({ source, dark, onError }: Props & { onError(message: string): 
     let observer: ResizeObserver | undefined;
     loadLibrary("mermaid")
       .then(async ({ drawDiagram, makeLegible }) => {
-        const { svg, isLight } = await drawDiagram(source, dark);
+        const { svg, isLight } = await drawDiagram(source, dark, figure ? roomIn(figure) : 0);
         if (!figure) return;
         // A diagram can bring style rules of its own, which the shadow root keeps off the page.
         const host = document.createElement("div");
@@ -42,12 +48,18 @@ function Drawing({ source, dark, onError }: Props & { onError(message: string): 
 
 function Enlarged({ children, onClose }: { children: JSX.Element; onClose(): void }): JSX.Element {
   const ref = useRef<HTMLDialogElement>(null);
+  const [isZoomed, setZoomed] = useState(false);
   useLayoutEffect(() => ref.current?.showModal(), []);
   return (
-    <dialog ref={ref} class="enlarged" aria-label="Diagram" onClose={onClose}>
-      <button type="button" class="button" onClick={() => ref.current?.close()}>
-        Close
-      </button>
+    <dialog ref={ref} class={isZoomed ? "enlarged" : "enlarged fitted"} aria-label="Diagram" onClose={onClose}>
+      <div class="enlarged-actions">
+        <button type="button" class="button" onClick={() => ref.current?.close()}>
+          Close
+        </button>
+        <button type="button" class="button" onClick={() => setZoomed(!isZoomed)}>
+          {isZoomed ? "Fit" : "Zoom in"}
+        </button>
+      </div>
       {children}
     </dialog>
   );

@@ -15,9 +15,20 @@ import { contextBlocks, markdownBlocks, outside, previewBlocks } from "../../../
 import type { Action } from "../../../../core/reduce/step.ts";
 import { IS_TOUCH } from "../state/appearance.ts";
 import type { Page } from "../state/page.ts";
+import { useBookmark } from "./bookmark.ts";
 import type { CommentActions } from "./comment.tsx";
 import { FindBar } from "./find-bar.tsx";
-import { cursorStops, linesOfElement, markLines, matchRanges, selectedLines, span } from "./lines.ts";
+import {
+  cursorStops,
+  linesOfElement,
+  markLines,
+  matchRanges,
+  placeOffer,
+  rangesIn,
+  revealSideways,
+  selectedLines,
+  span,
+} from "./lines.ts";
 import { StretchView, stretchesOf } from "./stretch.tsx";
 
 /** One of these is for one text: give it a `key` that changes with the text. */
@@ -58,6 +69,7 @@ export function DocumentView(props: DocumentProps): JSX.Element {
   const offer = useRef<HTMLButtonElement>(null);
   const [cursor, setCursor] = useState<Cursor>();
   const [find, setFind] = useState({ isOpen: stops.length > LONG, query: "", current: 0 });
+  const bookmark = useBookmark(page, source, body);
   const [drawn, setDrawn] = useState(0);
   const onDrawn = useCallback(() => setDrawn((count) => count + 1), []);
   const hits = useMemo(() => findLines(blocks, find.query).filter(({ line }) => line > 0), [blocks, find.query]);
@@ -198,10 +210,12 @@ export function DocumentView(props: DocumentProps): JSX.Element {
     const selected = markLines(body.current, "data-selected", typed ? [typed] : selection ? [selection] : []);
     const atCursor = selected.findLast((element) => cursor && overlaps(linesOfElement(element), cursor.at));
     if (!atCursor || !offer.current) return;
-    const top = atCursor.getBoundingClientRect().bottom - body.current.getBoundingClientRect().top;
-    offer.current.style.top = `${top}px`;
-    if (cursor?.isSought) atCursor.scrollIntoView({ block: "nearest" });
-    if (cursor) cursor.isSought = false;
+    placeOffer(offer.current, body.current, atCursor);
+    if (!cursor?.isSought) return;
+    cursor.isSought = false;
+    atCursor.scrollIntoView({ block: "nearest" });
+    const [match] = selected.flatMap((element) => rangesIn(element, find.query));
+    if (match) revealSideways(match);
   });
 
   useLayoutEffect(() => {
@@ -219,7 +233,7 @@ export function DocumentView(props: DocumentProps): JSX.Element {
   }, [find.query, drawn]);
 
   const digits = String(stops.at(-1)?.to ?? "").length;
-  const line = cursor?.at.from ?? -1;
+  const line = cursor?.at.from ?? bookmark ?? -1;
   return (
     // biome-ignore lint/a11y/noStaticElementInteractions: it hears the keys of the controls inside it
     <div class={digits > 0 ? "document numbered" : "document"} style={{ "--digits": digits }} onKeyDown={onKeyDown}>

@@ -53,28 +53,58 @@ export function markLines(root: Element, attribute: string, marked: Lines[]): HT
   return found;
 }
 
-/** Where `query` stands in the drawn lines, across their marks and colours. */
-export function matchRanges(root: Element, query: string): Range[] {
-  return lineElements(root).flatMap((element) => {
-    const found = findRanges(element.textContent ?? "", query);
-    if (found.length === 0) return [];
-    const nodes: Node[] = [];
-    const walker = document.createTreeWalker(element, NodeFilter.SHOW_TEXT);
-    while (walker.nextNode()) nodes.push(walker.currentNode);
-    const point = (offset: number): [Node, number] => {
-      let rest = offset;
-      for (const node of nodes) {
-        const length = node.textContent?.length ?? 0;
-        if (rest <= length) return [node, rest];
-        rest -= length;
-      }
-      return [element, 0];
-    };
-    return found.map(([start, end]) => {
-      const range = new Range();
-      range.setStart(...point(start));
-      range.setEnd(...point(end));
-      return range;
-    });
+/** Where `query` stands in a drawn line, across its marks and colours. */
+export function rangesIn(element: HTMLElement, query: string): Range[] {
+  const found = findRanges(element.textContent ?? "", query);
+  if (found.length === 0) return [];
+  const nodes: Node[] = [];
+  const walker = document.createTreeWalker(element, NodeFilter.SHOW_TEXT);
+  while (walker.nextNode()) nodes.push(walker.currentNode);
+  const point = (offset: number): [Node, number] => {
+    let rest = offset;
+    for (const node of nodes) {
+      const length = node.textContent?.length ?? 0;
+      if (rest <= length) return [node, rest];
+      rest -= length;
+    }
+    return [element, 0];
+  };
+  return found.map(([start, end]) => {
+    const range = new Range();
+    range.setStart(...point(start));
+    range.setEnd(...point(end));
+    return range;
   });
+}
+
+export function matchRanges(root: Element, query: string): Range[] {
+  return lineElements(root).flatMap((element) => rangesIn(element, query));
+}
+
+/** Scrolls the table or the code that holds a match sideways, if the match is out of sight. */
+export function revealSideways(match: Range): void {
+  const scroller = match.startContainer.parentElement?.closest(".table, pre");
+  if (!scroller) return;
+  const [box, { left, right }] = [scroller.getBoundingClientRect(), match.getBoundingClientRect()];
+  if (left < box.left || right > box.right) scroller.scrollLeft += (left + right - box.left - box.right) / 2;
+}
+
+/** The first drawn line that is in sight, below the search box. */
+export function topLine(root: Element): HTMLElement | undefined {
+  const edges = [
+    root.parentElement?.querySelector(".find")?.getBoundingClientRect().bottom,
+    root.closest(".scrolls")?.getBoundingClientRect().top,
+  ];
+  const top = Math.max(0, ...edges.map((edge) => edge ?? 0));
+  return lineElements(root).find((element) => element.getBoundingClientRect().bottom > top + 1);
+}
+
+/** Puts the Comment button under a line, and under any comment that it would cover there. */
+export function placeOffer(offer: HTMLElement, root: Element, line: Element): void {
+  let top = line.getBoundingClientRect().bottom;
+  for (const comment of root.querySelectorAll(".comment")) {
+    const box = comment.getBoundingClientRect();
+    if (box.top < top + offer.offsetHeight + 2 && box.bottom > top) top = box.bottom;
+  }
+  offer.style.top = `${top - root.getBoundingClientRect().top}px`;
 }

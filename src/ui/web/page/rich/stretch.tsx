@@ -1,7 +1,7 @@
 // A run of blocks. A long document draws each one when it comes near the screen, and then only when it changes.
 import type { JSX } from "preact";
 import { useEffect, useMemo, useRef, useState } from "preact/hooks";
-import type { Block } from "../../../../core/document/blocks.ts";
+import { type Block, firstLine } from "../../../../core/document/blocks.ts";
 import type { Numbered } from "../../../../core/document/comments.ts";
 import { BlockView } from "./blocks.tsx";
 import { type CommentActions, CommentView } from "./comment.tsx";
@@ -31,8 +31,9 @@ export function stretchesOf(blocks: Block[]): Stretch[] {
   blocks.forEach((block, start) => {
     let last = stretches.at(-1);
     if (!last || last.rows >= ROWS) {
-      if (last) last.nextLine = block.from;
-      last = { blocks: [], start, line: block.from, nextLine: Infinity, rows: 0 };
+      const line = firstLine(blocks, start);
+      if (last) last.nextLine = line;
+      last = { blocks: [], start, line, nextLine: Infinity, rows: 0 };
       stretches.push(last);
     }
     last.blocks.push(block);
@@ -90,7 +91,7 @@ export function StretchView({ stretch, isWanted, dark, comments, typed, actions,
           <BlockView
             key={index}
             block={block}
-            nextLine={stretch.blocks[index + 1]?.from ?? stretch.nextLine}
+            nextLine={Math.min(firstLine(stretch.blocks, index + 1), stretch.nextLine)}
             dark={dark}
             under={under}
           />

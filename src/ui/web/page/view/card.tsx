@@ -8,6 +8,7 @@ import { WORDS } from "../../../../core/words.ts";
 import type { Page } from "../state/page.ts";
 import { partId } from "../state/place.ts";
 import { classes } from "./classes.ts";
+import { directionOf } from "./direction.ts";
 import { Detail } from "./documents.tsx";
 import { Icon } from "./icons.tsx";
 import { Inline } from "./inline.tsx";
@@ -32,7 +33,7 @@ function Title({ at: { q, question, entry } }: Pick<QuestionProps, "at">): JSX.E
         {entry.kind === "given" && <Icon name="check" />}
         {entry.kind === "skipped" && <Icon name="minus" />}
       </span>
-      <h2 id={partId(q, "title")} dir="auto">
+      <h2 id={partId(q, "title")} dir={directionOf(question.question)}>
         <Inline text={question.question} />
       </h2>
       {question.required && <span class="badge">Required</span>}

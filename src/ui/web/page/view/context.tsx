@@ -1,6 +1,7 @@
 // The context and the visual. In one column a long context starts folded, so that the options are in sight.
 import type { JSX } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { bookmarkOf } from "../rich/bookmark.ts";
 import { Visual } from "../rich/visual.tsx";
 import type { Page } from "../state/page.ts";
 import { ContextDocument } from "./documents.tsx";
@@ -12,7 +13,7 @@ export function Context({ page }: { page: Page }): JSX.Element {
   const { context, reply, html } = page.form;
   const text = useRef<HTMLDivElement>(null);
   const [isLong, setLong] = useState(false);
-  const [isOpen, setOpen] = useState(page.answering.field === "comment");
+  const [isOpen, setOpen] = useState(page.answering.field === "comment" || bookmarkOf(page) !== undefined);
   useLayoutEffect(() => {
     const observer = new ResizeObserver(() => setLong((text.current?.offsetHeight ?? 0) > innerHeight * LONG));
     if (text.current) observer.observe(text.current);

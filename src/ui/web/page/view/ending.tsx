@@ -13,6 +13,7 @@ import { WORDS } from "../../../../core/words.ts";
 import { IS_NATIVE } from "../net/api.ts";
 import type { Ending } from "../net/ending.ts";
 import type { Page } from "../state/page.ts";
+import { directionOf } from "./direction.ts";
 import { WHOLE } from "./receipt.tsx";
 import { Copyable, Screen, Unsent } from "./screens.tsx";
 
@@ -52,8 +53,8 @@ function Sent({ form, draft, ending }: { form: Form; draft: Draft; ending: Endin
           ([name, text], index) =>
             text && (
               <Fragment key={index}>
-                <dt dir="auto">{name}</dt>
-                <dd dir="auto">{text}</dd>
+                <dt dir={directionOf(name)}>{name}</dt>
+                <dd dir={directionOf(text)}>{text}</dd>
               </Fragment>
             ),
         )}

@@ -3,6 +3,7 @@ import { plural } from "../../../../core/text.ts";
 import { WORDS } from "../../../../core/words.ts";
 import type { Page } from "../state/page.ts";
 import { partId } from "../state/place.ts";
+import { directionOf } from "./direction.ts";
 import { Icon } from "./icons.tsx";
 import { Inline } from "./inline.tsx";
 
@@ -28,7 +29,7 @@ export function Header({ page }: { page: Page }): JSX.Element {
         {lone?.required && <span class="badge">Required</span>}
       </p>
       <div class="heading scrolls" tabIndex={isLong ? 0 : undefined}>
-        <h1 id={lone && partId(0, "title")} dir="auto" class={isLong ? "long" : undefined}>
+        <h1 id={lone && partId(0, "title")} dir={directionOf(text)} class={isLong ? "long" : undefined}>
           <Inline text={text} />
         </h1>
       </div>

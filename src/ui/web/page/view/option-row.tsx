@@ -7,6 +7,7 @@ import type { Option } from "../../../../core/types.ts";
 import { WORDS } from "../../../../core/words.ts";
 import { partId } from "../state/place.ts";
 import { classes } from "./classes.ts";
+import { directionOf } from "./direction.ts";
 import { Icon } from "./icons.tsx";
 import { Inline } from "./inline.tsx";
 import type { PeekProps } from "./preview.tsx";
@@ -51,20 +52,20 @@ function RowBody({ page, at, peeked, peek, position, isMarked, isStop }: Props):
         <span class="words">
           <span class="line">
             <span class="label" id={`${id}-label`}>
-              <span dir="auto">
+              <span dir={directionOf(label)}>
                 <Inline text={label} query={answer.search} />
               </span>{" "}
               {guess?.picks.includes(position) && <span class="badge accent">{WORDS.recommended}</span>}
             </span>{" "}
             {comments.length > 0 && <span class="badge">{plural(comments.length, "comment")}</span>}{" "}
             {reason && (
-              <span class="reason" id={`${id}-reason`} dir="auto">
+              <span class="reason" id={`${id}-reason`} dir={directionOf(reason)}>
                 <Inline text={reason} />
               </span>
             )}
           </span>
           {description && (
-            <span class="description" id={`${id}-about`} dir="auto">
+            <span class="description" id={`${id}-about`} dir={directionOf(description)}>
               <Inline text={description} />
             </span>
           )}

@@ -3,6 +3,7 @@ import type { JSX } from "preact";
 import { entryText, type ReceiptEntry } from "../../../../core/receipt.ts";
 import type { Question } from "../../../../core/types.ts";
 import { WORDS } from "../../../../core/words.ts";
+import { directionOf } from "./direction.ts";
 
 /** Enough for every tick of a long list. */
 export const WHOLE = 200_000;
@@ -23,7 +24,7 @@ export function ReceiptLine({
     <p class={`receipt scrolls ${entry.kind}`} tabIndex={text.length > LONG ? 0 : undefined}>
       <output aria-label={`Question ${q + 1} sends`}>
         <span class="lead">{WORDS.sends}: </span>
-        <strong dir="auto">{text}</strong>
+        <strong dir={directionOf(text)}>{text}</strong>
       </output>
       {entry.note && <span class="aside"> + note</span>}
     </p>

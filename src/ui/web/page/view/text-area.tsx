@@ -1,5 +1,6 @@
 import type { JSX } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
+import { directionOf } from "./direction.ts";
 
 interface Props {
   id: string;
@@ -26,7 +27,7 @@ export function TextArea({ onText, ...props }: Props): JSX.Element {
       ref={ref}
       class="scrolls"
       rows={1}
-      dir="auto"
+      dir={directionOf(props.value)}
       onInput={(event) => onText(event.currentTarget.value)}
       {...props}
     />
