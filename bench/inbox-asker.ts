@@ -1,8 +1,9 @@
 // The asking process of inbox.ts. Each message names one of ORDERS, and is answered with its result.
+
+import { askAndWait } from "../src/asking/asker.ts";
+import { openFileSession } from "../src/asking/file-session.ts";
 import { DEFAULTS } from "../src/core/settings.ts";
-import { openFileSession } from "../src/hosts/shared/file-session.ts";
 import { Inbox } from "../src/inbox/inbox.ts";
-import { askAndWait } from "../src/store/asking.ts";
 import { formOf } from "../test/support/store.ts";
 
 const data = process.argv[2];

@@ -2,9 +2,9 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
+import { openFileSession } from "../src/asking/file-session.ts";
 import { emptyDraft, withAnswer } from "../src/core/draft.ts";
 import { DEFAULTS } from "../src/core/settings.ts";
-import { openFileSession } from "../src/hosts/shared/file-session.ts";
 import { dataDir } from "../src/hosts/shared/paths.ts";
 import { Inbox } from "../src/inbox/inbox.ts";
 import { Sandbox, until } from "../test/support/sandbox.ts";

@@ -1,10 +1,15 @@
 // How every surface says what became of a request.
-import type { Outcome } from "./types.ts";
+import type { Outcome, Queued } from "./types.ts";
 
-export const HELD = "The agent was stopped, so it hears this with your next message to it.";
-
-export function queuedText(resume?: string): string {
-  return resume ? `The agent hears it when you run: ${resume}` : "The agent hears it when it next runs.";
+/** What makes a queued answer arrive. */
+export function queuedText({ until, resume }: Queued): string {
+  const then =
+    until === "fetch" ? "when it next calls ask_user, so tell it to fetch your answer" : "with your next message to it";
+  if (resume)
+    return until
+      ? `The agent hears it ${then}, after you run: ${resume}`
+      : `The agent hears it when you run: ${resume}`;
+  return `The agent hears it ${until ? then : "when it next runs"}.`;
 }
 
 /** For an outcome that the person did not send from a surface. It has no full stop, so that it can be a heading. */

@@ -21,8 +21,7 @@ const PENDING = {
   interrupted: "The wait was interrupted and the user has not answered yet; the answer will arrive as a message",
   crashed: "This call was cut off before it returned, but the question was kept and its answer comes as a message",
   overtaken: "The user sent a message instead of answering, so attend to that; the question stays open",
-  unfetched:
-    "The user has not answered yet, and no message will bring the answer: call ask_user with {} to wait for it",
+  unfetched: "The user has not answered yet, and no message will bring the answer",
   unseen: "The host showed no dialog, so the user has not seen this: put it in your reply",
   filed:
     "No user is present, so this was saved to .pi/pending-questions.json: do what does not depend on it, and name what is open and what you assumed in your reply",
@@ -37,7 +36,7 @@ export function pendingResult(
   reason: PendingReason,
   extra: Partial<Result> = {},
 ): Result {
-  const ways = `asking the same again joins this request, and {"withdraw":"${id}"} takes it back.`;
+  const ways = `call ask_user with {} or exactly the same to wait for it, or with {"withdraw":"${id}"} to take it back.`;
   return {
     status: "pending",
     id,
@@ -120,6 +119,11 @@ function aboutOf(form: Form, draft: Draft): Result["about"] {
 
 /** The result of a settled request, as a waiting call returns it. */
 export function resultOf(request: Request, local: Draft, outcome: Outcome): Result {
+  const { status, ...rest } = resultByStatus(request, local, outcome);
+  return { status, ...(outcome.via === "agent" && { by: "agent" }), ...rest };
+}
+
+function resultByStatus(request: Request, local: Draft, outcome: Outcome): Result {
   const { status } = outcome;
   if (status === "withdrawn" || status === "handed") return { status: "withdrawn", id: request.id };
   const draft = outcome.replacement ?? local;

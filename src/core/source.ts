@@ -20,6 +20,8 @@ const PLACES = new Map([
   ["events", "a remote card"],
   ["decisions", "/decisions"],
   ["command", "the command line"],
+  ["agent", "an agent's shell"],
+  ["client", "the agent's own dialog"],
   ["phone", "a phone"],
   ["browser", "a paired browser"],
 ]);

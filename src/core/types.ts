@@ -55,56 +55,6 @@ const QuestionSchema = v.pipe(
   v.check((question) => fitsPicks(question, question.guess?.picks ?? []), "guesses an option that it lacks"),
 );
 
-/** What is put before the person. */
-export const FormSchema = v.object({
-  title: v.optional(CleanLine),
-  questions: v.pipe(v.array(QuestionSchema), v.minLength(1), v.maxLength(MAX_QUESTIONS)),
-  context: v.optional(CleanText),
-  /** The path of the file whose text `context` holds. */
-  contextFile: v.optional(CleanText),
-  /** Why the file that `context` names is not shown. */
-  contextError: v.optional(CleanText),
-  /** What the model said to the Ask back that came before this form. */
-  reply: v.optional(CleanText),
-  html: v.optional(CleanText),
-  followCursor: v.optional(v.boolean()),
-});
-export type Form = v.InferOutput<typeof FormSchema>;
-
-/** One question's part of a result. */
-const AnswerSchema = v.object({
-  question: v.string(),
-  selected: v.optional(v.array(v.string())),
-  text: v.optional(v.string()),
-  images: v.optional(v.array(v.string())),
-  /** The path of the file that holds the value. */
-  secret: v.optional(v.string()),
-  assumed: v.optional(v.union([v.array(v.string()), v.string()])),
-  prefilled: v.optional(v.literal(true)),
-  skipped: v.optional(v.literal(true)),
-  unanswered: v.optional(v.literal(true)),
-  note: v.optional(v.string()),
-});
-export type Answer = v.InferOutput<typeof AnswerSchema>;
-
-/** Who opened a request, which decides where its outcome goes. */
-const OriginSchema = v.variant("kind", [
-  v.object({ kind: v.literal("tool") }),
-  v.object({ kind: v.literal("prose") }),
-  v.object({ kind: v.literal("sample") }),
-  v.object({ kind: v.literal("revision"), of: v.string(), question: Index, was: AnswerSchema }),
-]);
-export type Origin = v.InferOutput<typeof OriginSchema>;
-
-/** A form that was asked. It never changes. */
-export const RequestSchema = v.object({
-  ...FormSchema.entries,
-  id: CleanText,
-  askedAt: CleanText,
-  origin: OriginSchema,
-});
-export type Request = v.InferOutput<typeof RequestSchema>;
-
 const AnswerDraftSchema = v.object({
   /** Null until the person touches the options, so that a guess is never taken for a choice. */
   picks: v.nullable(v.array(Index)),
@@ -156,6 +106,65 @@ export const DraftSchema = v.object({
 export type Draft = v.InferOutput<typeof DraftSchema>;
 export type FieldName = Draft["field"];
 
+/** What a request has of an earlier one: entries that were filled in, or else that are `offered`. */
+const BeforeSchema = v.object({
+  /** `undelivered`: an answer to the same from another session, which never took it. */
+  why: v.picklist(["entered", "undelivered"]),
+  offered: v.optional(DraftSchema),
+});
+export type Before = v.InferOutput<typeof BeforeSchema>;
+
+/** What is put before the person. */
+export const FormSchema = v.object({
+  title: v.optional(CleanLine),
+  questions: v.pipe(v.array(QuestionSchema), v.minLength(1), v.maxLength(MAX_QUESTIONS)),
+  context: v.optional(CleanText),
+  /** The path of the file whose text `context` holds. */
+  contextFile: v.optional(CleanText),
+  /** Why the file that `context` names is not shown. */
+  contextError: v.optional(CleanText),
+  /** What the model said to the Ask back that came before this form. */
+  reply: v.optional(CleanText),
+  before: v.optional(BeforeSchema),
+  html: v.optional(CleanText),
+  followCursor: v.optional(v.boolean()),
+});
+export type Form = v.InferOutput<typeof FormSchema>;
+
+/** One question's part of a result. */
+const AnswerSchema = v.object({
+  question: v.string(),
+  selected: v.optional(v.array(v.string())),
+  text: v.optional(v.string()),
+  images: v.optional(v.array(v.string())),
+  /** The path of the file that holds the value. */
+  secret: v.optional(v.string()),
+  assumed: v.optional(v.union([v.array(v.string()), v.string()])),
+  prefilled: v.optional(v.literal(true)),
+  skipped: v.optional(v.literal(true)),
+  unanswered: v.optional(v.literal(true)),
+  note: v.optional(v.string()),
+});
+export type Answer = v.InferOutput<typeof AnswerSchema>;
+
+/** Who opened a request, which decides where its outcome goes. */
+const OriginSchema = v.variant("kind", [
+  v.object({ kind: v.literal("tool") }),
+  v.object({ kind: v.literal("prose") }),
+  v.object({ kind: v.literal("sample") }),
+  v.object({ kind: v.literal("revision"), of: v.string(), question: Index, was: AnswerSchema }),
+]);
+export type Origin = v.InferOutput<typeof OriginSchema>;
+
+/** A form that was asked. It never changes. */
+export const RequestSchema = v.object({
+  ...FormSchema.entries,
+  id: CleanText,
+  askedAt: CleanText,
+  origin: OriginSchema,
+});
+export type Request = v.InferOutput<typeof RequestSchema>;
+
 export const OutcomeSchema = v.object({
   /** `handed`: the person answered in a message of their own, so no result follows. */
   status: v.picklist(["answered", "skipped", "cancelled", "clarify", "assumed", "withdrawn", "handed"]),
@@ -169,11 +178,19 @@ export type Outcome = v.InferOutput<typeof OutcomeSchema>;
 export const IntentSchema = v.picklist(["send", "clarify", "cancel"]);
 export type Intent = v.InferOutput<typeof IntentSchema>;
 
-/** What came of a submission. `sent` is said only once the asker's journal has the answer. */
+/** What makes a queued outcome arrive. */
+export const QueuedSchema = v.object({
+  /** The person's next message to the agent, or the agent's next call. */
+  until: v.optional(v.picklist(["message", "fetch"])),
+  /** The command that starts an asker that is not running. */
+  resume: v.optional(v.string()),
+});
+export type Queued = v.InferOutput<typeof QueuedSchema>;
+
+/** What came of a submission. `sent`: the asker's journal has it, and the agent goes on without anyone doing more. */
 export const SubmittedSchema = v.variant("state", [
   v.object({ state: v.literal("sent") }),
-  /** The asker is not running. `resume` is the command that makes it hear the answer. */
-  v.object({ state: v.literal("queued"), resume: v.optional(v.string()) }),
+  v.object({ state: v.literal("queued"), ...QueuedSchema.entries }),
   /** `q` is the question to go to. */
   v.object({ state: v.literal("refused"), message: v.string(), q: v.optional(Index) }),
 ]);
@@ -187,6 +204,8 @@ export const SourceSchema = v.object({
   /** The session's or the subagent's name. */
   name: v.optional(CleanText),
   running: v.boolean(),
+  /** Its session cannot be found: it was moved or deleted, or its client has ended. */
+  missing: v.optional(v.boolean()),
 });
 export type Source = v.InferOutput<typeof SourceSchema>;
 
@@ -205,6 +224,8 @@ export interface SentComment {
 export interface Result {
   status: Exclude<Outcome["status"], "handed"> | "pending";
   id?: string;
+  /** Set if an agent answered, and not the person. */
+  by?: "agent";
   answers?: Answer[];
   partial?: Answer[];
   /** In a correction: what `answers` replaces. */

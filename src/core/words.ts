@@ -22,6 +22,10 @@ export const WORDS = {
   cancelSends: "Only confirmed answers and comments go along. Notes and other text are not sent.",
   optionsOnly: "Choose one of the options.",
   notOpen: "This question is no longer open.",
+  notQueued: "No answer to this is queued any more.",
+  keepQueued: "Keep it queued",
+  takeBack: "Take back",
+  takeOffer: "Use these",
   secretSaved: "Saved. Type to replace it.",
   secret: "This value will not go to the model. It gets the path of a private file.",
 } as const;

@@ -7,6 +7,8 @@ import { groupOf } from "./group.ts";
 /** A session whose subagents report to it. */
 export interface Recipient {
   session: string;
+  /** The sessions that it was forked from. What they started in this process, it goes on with. */
+  ancestors(): string[];
   take(assumptions: Assumptions): void;
 }
 
@@ -18,8 +20,12 @@ export function reportAssumptions(data: string, session: string, assumptions: As
 
 /** Hands a report over and removes it, if it is for this recipient. */
 export function takeAssumptions(folder: Folder, stem: string, recipient: Recipient): void {
-  const assumptions = stem.startsWith(groupOf(recipient.session)) && folder.read(stem, "assumed");
-  if (!assumptions || (assumptions.parent !== thisProcess() && isRunning(assumptions.parent))) return;
+  const assumptions = folder.read(stem, "assumed");
+  if (!assumptions) return;
+  const { session, ancestors } = recipient;
+  const isFromHere = assumptions.parent === thisProcess();
+  const sessions = isFromHere ? [session, ...ancestors()] : isRunning(assumptions.parent) ? [] : [session];
+  if (!sessions.some((each) => stem.startsWith(groupOf(each)))) return;
   recipient.take(assumptions);
   folder.remove(stem, "assumed");
 }

@@ -124,6 +124,11 @@ export class Folder {
     return createFile(this.pathOf(stem, kind), this.#text(content));
   }
 
+  /** Like `create`, in place of the file that is there. */
+  replace<Of extends Kind>(stem: string, kind: Of, content: Content<Of>): void {
+    replaceFile(this.pathOf(stem, kind), this.#text(content), true);
+  }
+
   link(stem: string, from: Kind, to: Kind): void {
     this.attempt(() => linkSync(this.pathOf(stem, from), this.pathOf(stem, to)));
   }

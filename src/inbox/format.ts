@@ -8,40 +8,48 @@ import {
   IntentSchema,
   type Outcome,
   OutcomeSchema,
+  QueuedSchema,
   RequestSchema,
   SourceSchema,
 } from "../core/types.ts";
 
 export const INBOX_FORMAT = 1;
 
-const AskerSchema = v.object({
+/** The session that asks. */
+const WhoSchema = v.object({
   /** The same for every process that opens this session. */
   session: v.string(),
-  ...v.omit(SourceSchema, ["running"]).entries,
+  ...v.omit(SourceSchema, ["running", "missing"]).entries,
   /** The file that holds the journal. Without one, a request ends with its process. */
   file: v.optional(v.string()),
   /** The command that starts the session again. */
   resume: v.optional(CleanText),
+  /** The client's process, where the session ends with that. */
+  client: v.optional(v.string()),
   /** Whose subagent this is. */
   parent: v.optional(v.string()),
 });
-export type Asker = v.InferOutput<typeof AskerSchema>;
+export type Who = v.InferOutput<typeof WhoSchema>;
 
-/** An open request. Only its owner writes it. */
+/** A request that is open, or whose outcome is queued. Only its owner writes it. */
 const EntrySchema = v.object({
   request: RequestSchema,
-  asker: AskerSchema,
+  asker: WhoSchema,
   /** The process that takes replies. Absent once the session has shut down. */
   owner: v.optional(v.string()),
   awaited: v.boolean(),
   /** A notification went out, so the next owner sends none and withdraws that one. */
   rung: v.optional(v.boolean()),
+  /** That notification has been withdrawn. */
+  silenced: v.optional(v.boolean()),
+  /** The last reply that the owner has journalled, and what it still waits for. */
+  taken: v.optional(v.object({ token: v.string(), until: QueuedSchema.entries.until })),
   /** The last reply that the owner turned down. */
   refused: v.optional(v.object({ token: v.string(), message: CleanText, q: v.optional(Index) })),
 });
 export type InboxEntry = v.InferOutput<typeof EntrySchema>;
 
-/** Created exclusively, so a request has one at most. It is queued until the owner acknowledges it. */
+/** The person's last word on a request. It is queued until the request ends, and a later one may take its place. */
 const ReplySchema = v.object({
   token: v.string(),
   /** The session's own id for the request, by which it finds the reply's place even if the entry is damaged. */
@@ -49,6 +57,10 @@ const ReplySchema = v.object({
   intent: IntentSchema,
   via: CleanText,
   draft: DraftSchema,
+  /** It takes back the reply that it replaces, and answers nothing. */
+  takesBack: v.optional(v.boolean()),
+  /** Its writer has withdrawn the notification, since no owner ran. */
+  silenced: v.optional(v.boolean()),
 });
 export type Reply = v.InferOutput<typeof ReplySchema>;
 
@@ -65,20 +77,18 @@ export function outcomeOf({ intent, via, draft }: Reply): Outcome {
 /** How a request ended. It acknowledges the reply whose token it has. */
 const EndingSchema = v.object({
   request: RequestSchema,
-  asker: AskerSchema,
+  asker: WhoSchema,
   status: OutcomeSchema.entries.status,
   via: CleanText,
   draft: DraftSchema,
   token: v.optional(v.string()),
-  /** The asker has it, and keeps it from the model until the person's next message. */
-  held: v.optional(v.boolean()),
 });
 export type Ending = v.InferOutput<typeof EndingSchema>;
 
 /** What a subagent assumed, on the way to the session that started it. */
 const AssumptionsSchema = v.object({
   request: RequestSchema,
-  source: v.omit(SourceSchema, ["running"]),
+  source: v.omit(SourceSchema, ["running", "missing"]),
   /** The process that started the subagent. While it runs, no other Pi with that session takes this. */
   parent: v.optional(v.string()),
   /** What the person had begun to answer. */
@@ -94,6 +104,8 @@ export const SCHEMAS = {
   /** The winning reply under a second name. That takes no space, so it acknowledges when the ending cannot be written. */
   taken: ReplySchema,
   assumed: AssumptionsSchema,
+  /** Its time is when the request's session was first found to be missing. */
+  missing: v.object({}),
 };
 export type Kind = keyof typeof SCHEMAS;
 export type Content<Of extends Kind> = v.InferOutput<(typeof SCHEMAS)[Of]>;

@@ -2,15 +2,17 @@
 
 import { judge } from "../core/answers.ts";
 import { Listeners } from "../core/listeners.ts";
+import type { Settings } from "../core/settings.ts";
 import type { Draft, Submitted } from "../core/types.ts";
 import { WORDS } from "../core/words.ts";
-import type { Change, RequestState, Requests, Submission } from "../store/requests.ts";
-import { isRunning } from "../system/process.ts";
+import { type Change, isUnfinished, type RequestState, type Requests, type Submission } from "../store/requests.ts";
+import { isRunning, thisProcess } from "../system/process.ts";
 import { type Recipient, takeAssumptions } from "./assumptions.ts";
 import { Folder } from "./folder.ts";
-import { type Asker, idOf, type Kind, newToken } from "./format.ts";
-import { canComeBack, type Listing, type Reading, readListing } from "./listing.ts";
+import { type InboxEntry, idOf, type Kind, newToken, type Reply, type Who } from "./format.ts";
+import { isMissing, type Listing, type Reading, readListing } from "./listing.ts";
 import { sendReply, tooLate } from "./reply.ts";
+import { Ringer } from "./ring/ringer.ts";
 import { SharedDraft } from "./shared-draft.ts";
 import { sweep } from "./sweep.ts";
 
@@ -18,6 +20,8 @@ interface InboxOptions {
   /** Our folder in the agent directory. */
   data: string;
   warn(message: string): void;
+  /** With them, a queued answer withdraws the notification of an asker that is not running. */
+  settings?: { readonly values: Settings };
   /** A session whose requests are left out. */
   except?: string;
   /** Gets what its subagents assumed. */
@@ -46,15 +50,15 @@ function changeOf(before: Listing | undefined, after: Listing): Change | undefin
   if (!before) return outcome && !queued ? undefined : { type: outcome ? "settled" : "asked", id };
   if (before.item.outcome && !outcome) return { type: "restored" };
   const was = before.item;
-  if (outcome && (!was.outcome || JSON.stringify(was.queued) !== JSON.stringify(queued)))
-    return { type: "settled", id };
-  if (Boolean(was.held) !== Boolean(after.item.held)) return { type: "held", id };
+  if (outcome && (!was.outcome || before.token !== after.token)) return { type: "settled", id };
+  if (JSON.stringify(was.queued) !== JSON.stringify(queued)) return { type: "queued", id };
   const isSame = isAwaited(before) === isAwaited(after) && JSON.stringify(was.source) === JSON.stringify(source);
   return isSame ? undefined : { type: "waiting", id };
 }
 
 export class Inbox implements Requests {
   readonly #folder: Folder;
+  readonly #ringer?: Ringer;
   readonly #except?: string;
   readonly #parent?: Recipient;
   /** By the inbox's id, which is also each item's `request.id`. */
@@ -69,7 +73,8 @@ export class Inbox implements Requests {
   #isLoading = false;
   #unwatch?: () => void;
 
-  constructor({ data, warn, except, parent }: InboxOptions) {
+  constructor({ data, warn, settings, except, parent }: InboxOptions) {
+    this.#ringer = settings && new Ringer(data, settings, warn);
     this.#folder = new Folder(data, warn);
     this.#except = except;
     this.#parent = parent;
@@ -90,7 +95,9 @@ export class Inbox implements Requests {
     if (!this.#unwatch) this.#readAll();
     const running = processChecker();
     for (const { stem, asker, entry, item } of [...this.#listings.values()]) {
-      const isStale = item.source?.running ? !running(entry?.owner) : !canComeBack(asker);
+      const isStale = item.source?.running
+        ? !running(entry?.owner)
+        : isMissing(asker) !== Boolean(item.source?.missing);
       if (entry && isStale) this.#read(stem, { isRunning: running });
     }
   }
@@ -126,9 +133,8 @@ export class Inbox implements Requests {
       .map(({ item }) => item);
   }
 
-  /** The open and the queued. */
   unfinished(): RequestState[] {
-    return this.all().filter(({ outcome, queued }) => !outcome || queued);
+    return this.all().filter(isUnfinished);
   }
 
   open(): RequestState[] {
@@ -140,8 +146,13 @@ export class Inbox implements Requests {
     return listing !== undefined && isAwaited(listing);
   }
 
-  askerOf(id: string): Asker | undefined {
+  askerOf(id: string): Who | undefined {
     return this.#known().get(id)?.asker;
+  }
+
+  /** Whether this very process asks it. */
+  isOwnedHere(id: string): boolean {
+    return this.#known().get(id)?.entry?.owner === thisProcess();
   }
 
   edit(id: string, draft: Draft): void {
@@ -150,28 +161,50 @@ export class Inbox implements Requests {
     this.#setDraft(id, draft);
   }
 
-  async submit(id: string, { intent, via, replacement }: Submission): Promise<Submitted> {
-    const shown = this.#known().get(id);
-    if (!shown) return { state: "refused", message: WORDS.notOpen };
-    if (this.#replying.has(id)) return { state: "refused", message: "An answer is already on its way." };
-    const { stem, item } = shown;
-    const draft = replacement ?? item.draft;
-    const look = (): Listing => readListing(stem, { folder: this.#folder, isRunning, earlier: shown }) ?? shown;
-    const listing = this.#read(stem) ?? shown;
-    if (!listing.entry || listing.item.outcome) return tooLate(listing.item);
+  async submit(id: string, { intent, via, replacement, changes }: Submission): Promise<Submitted> {
+    const draft = replacement ?? this.get(id)?.draft;
+    const listing = this.#reread(id);
+    if (!listing || !draft) return { state: "refused", message: WORDS.notOpen };
+    const { item } = listing;
+    if (item.outcome && !(item.queued && changes)) return tooLate(item);
     const verdict = judge(item.request, draft, intent);
     if (!verdict.ok) return { state: "refused", message: verdict.message, q: verdict.q };
-    this.#drafts.get(id)?.flush();
-    this.#replying.add(id);
-    const reply = { token: newToken(), to: listing.entry.request.id, intent, via, draft };
-    const submitted = await sendReply(this.#folder, listing, reply, look);
-    this.#replying.delete(id);
-    this.#read(stem);
-    return submitted;
+    return this.#reply(listing, { intent, via, draft });
+  }
+
+  async takeBack(id: string): Promise<string | undefined> {
+    const listing = this.#reread(id);
+    if (!listing?.item.queued) return listing?.item.outcome ? tooLate(listing.item).message : WORDS.notQueued;
+    const { draft } = listing.item;
+    const submitted = await this.#reply(listing, { intent: "cancel", via: "inbox", draft, takesBack: true });
+    return submitted.state === "refused" ? submitted.message : undefined;
   }
 
   subscribe(listener: (change: Change) => void): () => void {
     return this.#listeners.subscribe(listener);
+  }
+
+  #reread(id: string): Listing | undefined {
+    const shown = this.#known().get(id);
+    return shown && (this.#read(shown.stem) ?? shown);
+  }
+
+  async #reply(listing: Listing, content: Omit<Reply, "token" | "to">): Promise<Submitted> {
+    const { stem, item } = listing;
+    const { id } = item.request;
+    const entry = listing.entry as InboxEntry;
+    if (this.#replying.has(id)) return { state: "refused", message: "An answer is already on its way." };
+    const look = (): Listing => readListing(stem, { folder: this.#folder, isRunning, earlier: listing }) ?? listing;
+    // An owner that runs withdraws its own notification.
+    const silenced = this.#ringer && entry.rung && !entry.silenced && !item.source?.running;
+    const reply = { ...content, token: newToken(), to: entry.request.id, silenced };
+    this.#drafts.get(id)?.flush();
+    this.#replying.add(id);
+    const submitted = await sendReply(this.#folder, listing, reply, look);
+    if (silenced && submitted.state === "queued" && !listing.token) this.#ringer?.withdraw(id, entry);
+    this.#replying.delete(id);
+    this.#read(stem);
+    return submitted;
   }
 
   #known(): Map<string, Listing> {

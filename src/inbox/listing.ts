@@ -1,19 +1,20 @@
 // One request as a viewer finds it in the folder.
 
 import { existsSync } from "node:fs";
-import type { Outcome, Request } from "../core/types.ts";
+import type { Outcome, Request, Source } from "../core/types.ts";
 import type { RequestState } from "../store/requests.ts";
 import { freshState } from "../store/requests.ts";
+import { isRunning } from "../system/process.ts";
 import type { Folder } from "./folder.ts";
-import { type Asker, type InboxEntry, idOf, type Kind, outcomeOf } from "./format.ts";
+import { type InboxEntry, idOf, type Kind, outcomeOf, type Who } from "./format.ts";
 
 export interface Listing {
   stem: string;
-  asker: Asker;
+  asker: Who;
   item: RequestState;
   /** Absent once the request has ended. */
   entry?: InboxEntry;
-  /** The token of the reply that is queued, or that ended the request. */
+  /** The token of the reply that is there, or that ended the request. */
   token?: string;
 }
 
@@ -30,7 +31,7 @@ const VANISHED: Outcome = { status: "withdrawn", via: "session" };
 /** A request never changes, and surfaces cache by its identity, so an earlier reading's is kept. */
 function itemOf(
   stem: string,
-  asked: { request: Request; asker: Asker },
+  asked: { request: Request; asker: Who },
   running: boolean,
   earlier?: Listing,
 ): RequestState {
@@ -39,34 +40,37 @@ function itemOf(
   return { ...item, draft: earlier?.item.draft ?? item.draft, source: { agent, cwd, name, running } };
 }
 
-export function canComeBack({ file }: Asker): boolean {
-  return file !== undefined && existsSync(file);
+/** Whether a session that is not running cannot be found. It may only have been moved, or its disk not be mounted. */
+export function isMissing({ file, client }: Who): boolean {
+  return file === undefined || !existsSync(file) || (client !== undefined && !isRunning(client));
 }
 
 /**
  * An owner writes the ending before it removes the other files. The ending is read last, so whatever was missing
  * before it is explained by it.
  */
-export function readListing(stem: string, { folder, isRunning, kinds, earlier }: Reading): Listing | undefined {
+export function readListing(stem: string, { folder, kinds, earlier, ...reading }: Reading): Listing | undefined {
   const has = (kind: Kind): boolean => kinds?.has(kind) ?? true;
   const entry = has("open") ? folder.read(stem, "open") : undefined;
-  const running = isRunning(entry?.owner);
+  const running = reading.isRunning(entry?.owner);
   const reply = entry && has("reply") ? folder.read(stem, "reply", entry.request) : undefined;
   const ending = has("done") || !entry ? folder.read(stem, "done") : undefined;
   if (ending) {
-    const { asker, status, via, draft, token, held } = ending;
+    const { asker, status, via, draft, token } = ending;
     const item = itemOf(stem, ending, earlier?.item.source?.running ?? false, earlier);
-    return { stem, asker, token, item: { ...item, held, outcome: { status, via, replacement: draft } } };
+    return { stem, asker, token, item: { ...item, outcome: { status, via, replacement: draft } } };
   }
-  if (entry && (running || canComeBack(entry.asker))) {
-    const { asker } = entry;
-    const item = itemOf(stem, entry, running, earlier);
-    if (!reply) return { stem, asker, entry, item };
-    const queued = { resume: running ? undefined : asker.resume };
-    return { stem, asker, entry, token: reply.token, item: { ...item, outcome: outcomeOf(reply), queued } };
+  // A request of a session without a file ends with its process.
+  if (entry && (running || entry.asker.file)) {
+    const { asker, taken } = entry;
+    const found = itemOf(stem, entry, running, earlier);
+    const source = { ...(found.source as Source), ...(!running && isMissing(asker) && { missing: true }) };
+    const listing = { stem, asker, entry, token: reply?.token, item: { ...found, source } };
+    if (!reply || reply.takesBack) return listing;
+    const until = taken?.token === reply.token ? taken.until : undefined;
+    const queued = { until, resume: running ? undefined : asker.resume };
+    return { ...listing, item: { ...listing.item, outcome: outcomeOf(reply), queued } };
   }
-  // The session was deleted, or ended without a file. Nobody is left to clean up after it.
-  if (entry) folder.remove(stem, "open", "reply", "draft");
   if (!earlier?.entry) return earlier;
   const item = itemOf(stem, earlier.entry, false, earlier);
   const taken = folder.read(stem, "taken", item.request);

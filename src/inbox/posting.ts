@@ -1,13 +1,13 @@
-// One open request in the inbox, from its owner's side.
+// One request in the inbox, open or queued, from its owner's side.
 import { isDeepStrictEqual } from "node:util";
 import { fitsForm } from "../core/draft.ts";
 import { brief, errorText } from "../core/text.ts";
-import type { Outcome, Submitted } from "../core/types.ts";
-import type { RequestState } from "../store/requests.ts";
+import type { Intent, Outcome, Submitted } from "../core/types.ts";
+import { type RequestState, sentDraft } from "../store/requests.ts";
 import type { Store } from "../store/store.ts";
 import { thisProcess } from "../system/process.ts";
 import type { Folder } from "./folder.ts";
-import { type Asker, type InboxEntry, idOf, outcomeOf } from "./format.ts";
+import { type InboxEntry, idOf, newToken, outcomeOf, type Reply, type Who } from "./format.ts";
 import type { Ringer } from "./ring/ringer.ts";
 import { SharedDraft } from "./shared-draft.ts";
 import { endingText } from "./words.ts";
@@ -16,13 +16,17 @@ import { endingText } from "./words.ts";
 export interface Owner {
   folder: Folder;
   store: Store;
-  asker: Asker;
+  asker: Who;
   ringer: Ringer;
   warn(message: string): void;
 }
 
 const RETRY_MS = 1000;
 const WITHDRAWN: Outcome = { status: "withdrawn", via: "session" };
+
+function intentOf(status: Outcome["status"]): Intent {
+  return status === "cancelled" ? "cancel" : status === "clarify" ? "clarify" : "send";
+}
 
 export class Posting {
   readonly stem: string;
@@ -35,14 +39,22 @@ export class Posting {
   #isWritten = false;
   #retry?: NodeJS.Timeout;
 
-  constructor(owner: Owner, stem: string, item: RequestState, rung?: boolean) {
+  constructor(owner: Owner, stem: string, item: RequestState, left?: InboxEntry) {
     const { store, folder, asker } = owner;
     const { request } = item;
     this.stem = stem;
     this.#owner = owner;
     this.#id = request.id;
     this.#item = item;
-    this.#entry = { request, asker, owner: thisProcess(), awaited: false, rung };
+    this.#entry = {
+      request,
+      asker,
+      owner: thisProcess(),
+      awaited: false,
+      rung: left?.rung,
+      silenced: left?.silenced,
+      taken: left?.taken,
+    };
     this.#draft = new SharedDraft(folder, stem, request, {
       get: () => this.#current().draft,
       set: (draft) => store.edit(request.id, draft),
@@ -54,10 +66,23 @@ export class Posting {
     return this.#isWritten;
   }
 
-  /** Writes the draft, and then the entry, so that no viewer sees the request without its draft. */
+  /** Brings the files up to date. The entry is last, so that no viewer sees the request without its draft or reply. */
   publish(): void {
+    const { folder, ringer } = this.#owner;
+    const item = this.#current();
+    const reply = folder.read(this.stem, "reply");
+    const isTaken = reply && reply.token === this.#entry.taken?.token;
+    if (reply?.silenced) this.#entry = { ...this.#entry, silenced: true };
     this.#draft.push();
-    this.#write({});
+    if (!item.outcome) {
+      // The answer was taken back in this process.
+      if (isTaken && !reply.takesBack) folder.remove(this.stem, "reply");
+      return this.#write({});
+    }
+    ringer.disarm(this.stem);
+    this.#silence();
+    const token = reply && this.#isOutcome(reply) ? reply.token : this.#writeReply(item);
+    this.#write({ taken: { token, until: item.queued?.until } });
   }
 
   onEdited(): void {
@@ -79,20 +104,22 @@ export class Posting {
     this.#write({ rung: true });
   }
 
-  /** Has the store judge and journal the reply, if there is one. The store's `settled` change then leads to `end`. */
+  /** Has the store judge and journal a new reply, if there is one. Its change then leads to `publish` or `end`. */
   takeReply(): void {
     const { folder, store, warn } = this.#owner;
-    const reply = store.getOpen(this.#id) && folder.read(this.stem, "reply");
-    if (!reply) return;
+    const item = store.get(this.#id);
+    const reply = item && (!item.outcome || item.queued) && folder.read(this.stem, "reply");
+    if (!reply || reply.token === this.#entry.taken?.token) return;
     const { token, intent, via, draft } = reply;
-    if (!fitsForm(this.#item.request, draft)) {
-      this.#refuse({ token, message: "It does not fit the questions." });
-      return;
-    }
+    if (!fitsForm(item.request, draft)) return this.#refuse({ token, message: "It does not fit the questions." });
     this.#draft.pull();
+    if (reply.takesBack) {
+      this.#write({ taken: { token } });
+      return store.reopen(this.#id);
+    }
     let submitted: Submitted;
     try {
-      submitted = store.accept(this.#id, { intent, via, replacement: draft });
+      submitted = store.accept(this.#id, { intent, via, replacement: draft, changes: true });
     } catch (error) {
       if (!this.#retry) warn(`An answer stays queued, because it cannot be saved here: ${errorText(error)}.`);
       clearTimeout(this.#retry);
@@ -100,9 +127,9 @@ export class Posting {
       return;
     }
     if (submitted.state !== "refused") return;
-    // Whoever queued the reply may be long gone, so what they entered becomes the draft.
+    // Whoever queued the reply may be long gone. The answer that it was to replace is void, and it becomes the draft.
+    store.reopen(this.#id);
     store.edit(this.#id, draft);
-    this.#draft.push();
     this.#refuse({ token, message: submitted.message, q: submitted.q });
   }
 
@@ -117,20 +144,44 @@ export class Posting {
   /** Says how the request ended, which acknowledges the reply that ended it, and then removes the rest. */
   end(): void {
     const { folder, asker, ringer, warn } = this.#owner;
-    const { request, draft: shared, outcome = WITHDRAWN, held } = this.#current();
+    const item = this.#current();
+    // An outcome that is still queued here has left with its session, as for a fork.
+    const { request, draft: shared, outcome = WITHDRAWN } = item.queued ? { ...item, outcome: undefined } : item;
     const { status, via, replacement: draft = shared } = outcome;
     const reply = folder.read(this.stem, "reply");
-    const won = reply?.via === via && isDeepStrictEqual(reply.draft, outcome.replacement);
+    const won = reply !== undefined && this.#isOutcome(reply);
     clearTimeout(this.#retry);
     this.#draft.stop();
     ringer.disarm(this.stem);
-    if (this.#entry.rung) ringer.withdraw(idOf(this.stem), this.#entry);
-    const ending = { request, asker, status, via, draft, held, token: won ? reply.token : undefined };
+    if (!reply?.silenced) this.#silence();
+    const ending = { request, asker, status, via, draft, token: won && !item.queued ? reply.token : undefined };
     if (!folder.write(this.stem, "done", ending) && won) folder.link(this.stem, "reply", "taken");
-    folder.remove(this.stem, "open", "reply", "draft");
-    if (!reply || won || !fitsForm(request, reply.draft)) return;
+    folder.remove(this.stem, "open", "reply", "draft", "missing");
+    if (!reply || won || reply.takesBack || !fitsForm(request, reply.draft)) return;
     const late = endingText(request, reply.draft, outcomeOf(reply));
     warn(`An answer to “${brief(request.questions[0]?.question ?? "", 80)}” came too late, and was not sent. ${late}`);
+  }
+
+  /** Whether the reply is the request's outcome. */
+  #isOutcome({ token, intent, via, draft, takesBack }: Reply): boolean {
+    const { outcome } = this.#item;
+    if (!outcome || takesBack || via !== outcome.via || intent !== intentOf(outcome.status)) return false;
+    return token === this.#entry.taken?.token || isDeepStrictEqual(draft, outcome.replacement);
+  }
+
+  /** Shows viewers a queued outcome that was given in this process. Returns its token. */
+  #writeReply(item: RequestState): string {
+    const { status, via } = item.outcome as Outcome;
+    const reply = { token: newToken(), to: this.#id, intent: intentOf(status), via, draft: sentDraft(item) };
+    this.#owner.folder.write(this.stem, "reply", reply);
+    return reply.token;
+  }
+
+  /** Withdraws the notification, once. */
+  #silence(): void {
+    if (!this.#entry.rung || this.#entry.silenced) return;
+    this.#entry = { ...this.#entry, silenced: true };
+    this.#owner.ringer.withdraw(idOf(this.stem), this.#entry);
   }
 
   #current(): RequestState {
@@ -141,13 +192,14 @@ export class Posting {
   /** The reply goes first: if it outlived its refusal, the next owner might send what the person was told had failed. */
   #refuse(refused: NonNullable<InboxEntry["refused"]>): void {
     this.#owner.folder.remove(this.stem, "reply");
-    this.#write({ refused });
+    this.#entry = { ...this.#entry, refused };
+    this.publish();
     this.#owner.warn(`An answer from the inbox was not sent. ${refused.message}`);
   }
 
   /** The person opened their own /ask forms and revisions, so only the model's questions ring. */
   #armRing(): void {
-    if (!this.#entry.rung && this.#item.request.origin.kind === "tool")
+    if (!this.#entry.rung && !this.#item.outcome && this.#item.request.origin.kind === "tool")
       this.#owner.ringer.arm(this.stem, () => this.ring());
   }
 

@@ -2,13 +2,14 @@
 
 import type { Settings } from "../core/settings.ts";
 import { clean } from "../core/text.ts";
-import type { Change } from "../store/requests.ts";
+import type { Draft, Request } from "../core/types.ts";
+import type { Change, RequestState } from "../store/requests.ts";
 import { freshState } from "../store/requests.ts";
 import type { Store } from "../store/store.ts";
 import { tryLock } from "../system/lock.ts";
 import { isRunning, thisProcess } from "../system/process.ts";
-import { Folder, RECOVERY_MS } from "./folder.ts";
-import { type Asker, type InboxEntry, type Kind, newToken } from "./format.ts";
+import { Folder, RECOVERY_MS, splitName } from "./folder.ts";
+import { type InboxEntry, type Kind, newToken, type Who } from "./format.ts";
 import { groupOf } from "./group.ts";
 import { type Owner, Posting } from "./posting.ts";
 import { Ringer } from "./ring/ringer.ts";
@@ -18,13 +19,18 @@ export interface PublisherOptions {
   /** Our folder in the agent directory. */
   data: string;
   store: Store;
-  asker: Asker;
+  who: Who;
   settings: { readonly values: Settings };
   warn(message: string): void;
 }
 
-function cleaned({ agent, cwd, name, resume, ...rest }: Asker): Asker {
+function cleaned({ agent, cwd, name, resume, ...rest }: Who): Who {
   return { ...rest, agent: clean(agent), cwd: clean(cwd), name: name && clean(name), resume: resume && clean(resume) };
+}
+
+/** Whether the request belongs in the inbox: it is open, or its outcome can still be changed. */
+function isListed(item: RequestState | undefined): item is RequestState {
+  return item !== undefined && item.request.origin.kind !== "sample" && (!item.outcome || item.queued !== undefined);
 }
 
 export class Publisher {
@@ -40,18 +46,18 @@ export class Publisher {
   #recovery?: NodeJS.Timeout;
   #hasEndedSince = false;
 
-  constructor({ data, store, asker, settings, warn }: PublisherOptions) {
+  constructor({ data, store, who, settings, warn }: PublisherOptions) {
     const ringer = new Ringer(data, settings, warn);
     const folder = new Folder(data, warn, () => this.#recoverLater());
-    this.#owner = { folder, store, asker: cleaned(asker), ringer, warn };
-    this.#group = groupOf(asker.session);
+    this.#owner = { folder, store, asker: cleaned(who), ringer, warn };
+    this.#group = groupOf(who.session);
   }
 
   /** Takes over what the session left in the inbox, takes the queued replies, and follows the store from then on. */
   start(): void {
     this.#unsubscribe ??= this.#owner.store.subscribe((change) => this.#onChange(change));
-    this.#sync();
     this.takeReplies();
+    this.#sync();
   }
 
   takeReplies(): void {
@@ -61,6 +67,17 @@ export class Publisher {
   /** False if the inbox could not be written, so that nobody can answer there. */
   isPublished(id: string): boolean {
     return this.#postings.get(id)?.isWritten ?? false;
+  }
+
+  /** The answers that are queued for other sessions, with the requests that they were given for. */
+  queuedElsewhere(): { request: Request; draft: Draft }[] {
+    const { folder } = this.#owner;
+    return folder.names().flatMap((name) => {
+      const stem = name.endsWith(".reply") && !name.startsWith(this.#group) && splitName(name)?.stem;
+      const request = stem && folder.read(stem, "open")?.request;
+      const reply = stem && request ? folder.read(stem, "reply", request) : undefined;
+      return request && reply?.intent === "send" ? [{ request, draft: reply.draft }] : [];
+    });
   }
 
   /** Rings without the wait of `notifyAfter`. */
@@ -74,7 +91,7 @@ export class Publisher {
   }
 
   /**
-   * Leaves the open requests for answers to be queued. They end instead if the session has no file to come back to,
+   * Leaves the requests in the inbox, where answers can be queued and changed. They end instead if the session has no file to come back to,
    * or has `moved` to a fork, which publishes its own. Resolves when the last notification is out.
    */
   async close({ moved = false } = {}): Promise<void> {
@@ -101,19 +118,9 @@ export class Publisher {
 
   #onChange(change: Change): void {
     if (change.type === "restored") this.#sync();
-    else if (change.type === "asked") this.#publish(change.id);
     else if (change.type === "edited") this.#postings.get(change.id)?.onEdited();
     else if (change.type === "waiting") this.#postings.get(change.id)?.onWaiting();
-    else if (change.type === "settled") this.#end(change.id);
-    else if (change.type === "held") this.#publishHeld(change.id);
-  }
-
-  #publishHeld(id: string): void {
-    const { folder, store } = this.#owner;
-    for (const [stem, kinds] of folder.stems(this.#group)) {
-      const ending = kinds.has("done") ? folder.read(stem, "done") : undefined;
-      if (ending?.request.id === id) folder.write(stem, "done", { ...ending, held: store.get(id)?.held });
-    }
+    else this.#update(change.id);
   }
 
   #onFile(stem: string, kind: Kind): void {
@@ -128,31 +135,32 @@ export class Publisher {
 
   #sync(): void {
     const { folder, store } = this.#owner;
-    for (const [id, posting] of this.#postings) {
-      if (store.getOpen(id)) posting.publish();
-      else this.#end(id);
-    }
+    for (const id of [...this.#postings.keys()]) this.#update(id);
     const own = new Set([...this.#postings.values()].map(({ stem }) => stem));
     for (const [stem, kinds] of folder.stems(this.#group)) {
       if (!kinds.has("open") || own.has(stem)) continue;
       if (kinds.has("done")) folder.remove(stem, "open", "reply", "draft");
       else this.#adopt(stem);
     }
-    for (const { request } of store.open()) this.#publish(request.id);
+    for (const item of store.all())
+      if (isListed(item) && !this.#postings.has(item.request.id)) this.#update(item.request.id);
   }
 
-  #publish(id: string): void {
-    const item = this.#owner.store.getOpen(id);
-    if (!item || item.request.origin.kind === "sample" || this.#postings.has(id) || this.#foreign.has(id)) return;
-    this.#post(new Posting(this.#owner, this.#group + newToken(), item), id);
+  #update(id: string): void {
+    const item = this.#owner.store.get(id);
+    const posting = this.#postings.get(id);
+    if (!isListed(item)) this.#end(id);
+    else if (posting) posting.publish();
+    else if (!this.#foreign.has(id)) this.#post(new Posting(this.#owner, this.#group + newToken(), item), id);
   }
 
-  /** The watch starts before the entry is written, so no reply is missed. */
+  /** The watch starts before the entry is written, so no reply is missed. One that is there is newer than the journal. */
   #post(posting: Posting, id: string): void {
     this.#postings.set(id, posting);
     this.#watchWhileNeeded();
     this.#owner.folder.ensure();
-    posting.publish();
+    posting.takeReply();
+    if (this.#postings.has(id)) posting.publish();
   }
 
   /** Becomes the owner of an entry of this session, unless another running process is. */
@@ -170,7 +178,7 @@ export class Publisher {
       if (!release) return;
       try {
         const entry = folder.read(stem, "open");
-        if (isFree(entry)) this.#takeOver(stem, entry);
+        if (isFree(entry)) this.#takeOver(stem, entry.request, entry);
       } finally {
         release();
       }
@@ -182,19 +190,17 @@ export class Publisher {
     const { folder, store } = this.#owner;
     const reply = folder.read(stem, "reply");
     const item = reply && store.get(reply.to);
-    if (item) this.#takeOver(stem, item);
+    if (item) this.#takeOver(stem, item.request);
     else folder.remove(stem, "open");
   }
 
-  #takeOver(stem: string, { request, rung }: Pick<InboxEntry, "request" | "rung">): void {
+  #takeOver(stem: string, request: Request, left?: InboxEntry): void {
     const { store } = this.#owner;
     const { id } = request;
-    const posting = new Posting(this.#owner, stem, store.get(id) ?? freshState(request), rung);
+    const posting = new Posting(this.#owner, stem, store.get(id) ?? freshState(request), left);
     this.#foreign.delete(id);
-    if (store.getOpen(id) && !this.#postings.has(id)) {
-      this.#post(posting, id);
-      posting.takeReply();
-    } else {
+    if (isListed(store.get(id)) && !this.#postings.has(id)) this.#post(posting, id);
+    else {
       posting.end();
       this.#watchWhileNeeded();
     }

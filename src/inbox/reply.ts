@@ -1,7 +1,7 @@
 // Replying to a request of another process, and learning what came of it.
 
 import { errorText } from "../core/text.ts";
-import type { Form, Submitted } from "../core/types.ts";
+import type { Submitted } from "../core/types.ts";
 import { WORDS } from "../core/words.ts";
 import type { RequestState } from "../store/requests.ts";
 import type { Folder } from "./folder.ts";
@@ -15,7 +15,7 @@ const PATIENCE_MS = 5000;
 const LOOK_EVERY_MS = 250;
 
 /** Why a request that has an outcome takes no other. */
-export function tooLate({ request, draft, outcome, queued }: RequestState): Submitted {
+export function tooLate({ request, draft, outcome, queued }: RequestState): Extract<Submitted, { state: "refused" }> {
   const how = outcome ? ` ${endingText(request, draft, outcome)}` : "";
   return { state: "refused", message: `${queued ? "An answer is already queued." : WORDS.notOpen}${how}` };
 }
@@ -24,27 +24,26 @@ export function tooLate({ request, draft, outcome, queued }: RequestState): Subm
 function verdict(listing: Listing, token: string, isPatient: boolean): Submitted | undefined {
   const { entry, item } = listing;
   if (entry?.refused?.token === token) return { state: "refused", message: entry.refused.message, q: entry.refused.q };
-  if (listing.token === token && !item.queued) return { state: "sent" };
-  if (listing.token !== token && !entry) return tooLate(listing.item);
-  if (isPatient && item.source?.running) return undefined;
+  if (!entry) return listing.token === token ? { state: "sent" } : tooLate(item);
+  if (isPatient && item.source?.running && entry.taken?.token !== token) return undefined;
   if (listing.token === token) return { state: "queued", ...item.queued };
-  return item.outcome ? tooLate(listing.item) : { state: "refused", message: "The agent did not take the answer." };
+  return item.outcome ? tooLate(item) : { state: "refused", message: "The agent did not take the answer." };
 }
 
-function place(folder: Folder, stem: string, reply: Reply, form: Form): boolean {
-  if (!folder.read(stem, "reply", form) && folder.isDamaged(stem, "reply")) folder.remove(stem, "reply");
-  return folder.create(stem, "reply", reply);
+/** False if another reply has come since `seen`. Of several first replies, exactly one is placed. */
+function place(folder: Folder, { stem, item, token: seen }: Listing, reply: Reply): boolean {
+  const there = folder.read(stem, "reply", item.request);
+  if (!there && !folder.isDamaged(stem, "reply")) return folder.create(stem, "reply", reply);
+  if (there && there.token !== seen) return false;
+  folder.replace(stem, "reply", reply);
+  return true;
 }
 
 /** `look` reads the request's files again. */
-export async function sendReply(
-  folder: Folder,
-  { stem, item }: Listing,
-  reply: Reply,
-  look: () => Listing,
-): Promise<Submitted> {
+export async function sendReply(folder: Folder, seen: Listing, reply: Reply, look: () => Listing): Promise<Submitted> {
+  const { stem } = seen;
   try {
-    if (!place(folder, stem, reply, item.request)) {
+    if (!place(folder, seen, reply)) {
       const listing = look();
       return listing.item.outcome
         ? tooLate(listing.item)

@@ -17,7 +17,7 @@ export function inListOrder(items: RequestState[], isAwaited: (id: string) => bo
 
 export function rowOf(item: RequestState, isAwaited: boolean): { group: string; label: string; description: string } {
   const { request, source } = item;
-  const state = source || isAwaited ? stateText(item, isAwaited) : "open";
+  const state = source || isAwaited || item.queued ? stateText(item, isAwaited) : "open";
   return {
     group: source ? sourceText(source) : "This session",
     label: summaryOf(request),

@@ -1,7 +1,9 @@
 // Keeps the folder level: removes endings that have been seen, and what killed processes left behind.
 import { rmSync, statSync } from "node:fs";
 import { join } from "node:path";
+import { isRunning } from "../system/process.ts";
 import { type Folder, splitName } from "./folder.ts";
+import { isMissing } from "./listing.ts";
 
 const MINUTE = 60_000;
 /** An ending stays this long, so that whoever answers second is told what was sent. */
@@ -12,6 +14,19 @@ export const ACKNOWLEDGEMENT_MS = 10_000;
 const LEFTOVER_MS = MINUTE;
 const ASSUMPTIONS_MS = 7 * 24 * 60 * MINUTE;
 
+/** How long a request outlasts a session that cannot be found. */
+const MISSING_MS = 30 * 24 * 60 * MINUTE;
+
+/** Whether nobody will take the entry. It marks one whose session is missing, so that its time can be counted. */
+function isAbandoned(folder: Folder, stem: string, markAge: number | undefined): boolean {
+  const entry = folder.read(stem, "open");
+  if (!entry) return false;
+  const isGone = !isRunning(entry.owner) && isMissing(entry.asker);
+  if (isGone && markAge === undefined) folder.write(stem, "missing", {});
+  if (!isGone && markAge !== undefined) folder.remove(stem, "missing");
+  return isGone && (markAge ?? 0) > (entry.asker.file ? MISSING_MS : LEFTOVER_MS);
+}
+
 export function sweep(folder: Folder, now = Date.now()): void {
   const names = new Set(folder.names());
   const ageOf = (name: string): number =>
@@ -20,9 +35,12 @@ export function sweep(folder: Folder, now = Date.now()): void {
   folder.attempt(() => {
     const endings: { name: string; stem: string; age: number }[] = [];
     for (const name of names) {
-      if (name.endsWith(".open")) continue;
       const file = splitName(name);
-      if (file?.kind === "done") endings.push({ name, stem: file.stem, age: ageOf(name) });
+      if (file?.kind === "open") {
+        const mark = `${file.stem}.missing`;
+        if (isAbandoned(folder, file.stem, names.has(mark) ? ageOf(mark) : undefined))
+          folder.remove(file.stem, "open", "reply", "draft", "missing");
+      } else if (file?.kind === "done") endings.push({ name, stem: file.stem, age: ageOf(name) });
       else if (file ? !names.has(`${file.stem}.open`) : /\.(tmp|lock)$/.test(name)) {
         if (ageOf(name) > (file?.kind === "assumed" ? ASSUMPTIONS_MS : LEFTOVER_MS)) remove(name);
       }

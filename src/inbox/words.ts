@@ -18,7 +18,9 @@ export function summaryOf(form: Form): string {
 
 /** `waiting`: an agent stands still. `open`: it works on. */
 export function stateText({ outcome, queued, source }: RequestState, isAwaited: boolean): string {
-  if (outcome) return queued ? "queued" : "ended";
+  if (outcome && !queued) return "ended";
+  if (source?.missing) return queued ? "queued, session not found" : "session not found";
+  if (queued) return "queued";
   if (isAwaited) return "waiting";
   return source?.running ? "open" : "not running";
 }

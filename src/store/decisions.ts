@@ -50,7 +50,9 @@ export function decisionsOf(items: RequestState[]): Decision[] {
   for (const item of items) {
     const { id, origin } = item.request;
     const status = item.outcome?.status;
-    if (origin.kind === "sample" || status === "clarify" || status === "withdrawn") continue;
+    if (origin.kind === "sample" || status === "clarify") continue;
+    // A stopped subagent's question is here only for what was typed for it.
+    if (status === "withdrawn" && item.outcome?.via !== "subagent") continue;
     if (origin.kind !== "revision") {
       for (const decision of decide(item)) decisions.set(`${id} ${decision.q}`, decision);
       continue;
@@ -74,8 +76,9 @@ export function decisionText({ state, answer, item }: Decision): string {
 }
 
 /** The lines under a decision. */
-export function decisionRemarks({ item: { request, outcome }, answer, remarks }: Decision): string[] {
-  const bySubagent = outcome?.via === "subagent" ? [`Asked by ${request.title}`] : [];
+export function decisionRemarks({ item: { request, outcome }, answer, draft, remarks }: Decision): string[] {
+  const unsent = [draft.text, draft.note].filter(Boolean).map((text) => `Not sent: ${text}`);
+  const bySubagent = outcome?.via === "subagent" ? [`Asked by ${request.title}`, ...unsent] : [];
   return [...bySubagent, ...(answer?.note ? [`Note: ${answer.note}`] : []), ...remarks];
 }
 

@@ -8,7 +8,14 @@ const id = v.string();
 
 export const JournalEntrySchema = v.variant("op", [
   v.object({ op: v.literal("asked"), request: RequestSchema, callId: v.optional(v.string()) }),
-  v.object({ op: v.literal("settled"), id, ...OutcomeSchema.entries, draft: DraftSchema }),
+  /** Only the first counts, unless a later one `changes` it before it is delivered. */
+  v.object({
+    op: v.literal("settled"),
+    id,
+    ...OutcomeSchema.entries,
+    draft: DraftSchema,
+    changes: v.optional(v.boolean()),
+  }),
   /** The asker has the outcome. */
   v.object({ op: v.literal("delivered"), id }),
   /** Each replaces the one before, so a journal need keep only the last. */

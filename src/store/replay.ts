@@ -37,13 +37,13 @@ export function applyEntry(item: RequestState | undefined, entry: JournalEntry):
     case "settled": {
       const { status, via, replacement, draft } = entry;
       if (!fitsForm(item.request, draft) || (replacement && !fitsForm(item.request, replacement))) return undefined;
-      if (item.outcome && item.outcome !== UNRECORDED) return item;
-      return { ...item, draft, outcome: { status, via, ...(replacement && { replacement }) } };
+      if (item.outcome && item.outcome !== UNRECORDED && !entry.changes) return item;
+      return { ...item, draft, queued: undefined, outcome: { status, via, ...(replacement && { replacement }) } };
     }
     case "delivered":
       return { ...item, outcome: item.outcome ?? UNRECORDED, delivered: true };
     case "reopened":
-      return { ...item, outcome: undefined, delivered: false, held: undefined };
+      return { ...item, outcome: undefined, delivered: false, queued: undefined };
     case "reviewed":
       return { ...item, reviewed: true };
   }

@@ -1,7 +1,7 @@
 // Requests as surfaces and observers see them. A surface cannot tell a session's store from the inbox.
 
 import { emptyDraft } from "../core/draft.ts";
-import type { Draft, Intent, Outcome, Request, Source, Submitted } from "../core/types.ts";
+import type { Draft, Intent, Outcome, Queued, Request, Source, Submitted } from "../core/types.ts";
 
 /** A request and what has become of it. It is a snapshot: a change makes a new one. */
 export interface RequestState {
@@ -14,12 +14,10 @@ export interface RequestState {
   readonly delivered: boolean;
   /** Whether the person has confirmed what was assumed. */
   readonly reviewed: boolean;
-  /** The outcome waits for the person's next message, as it does after an Esc. */
-  readonly held?: boolean;
   /** Absent for a request of this session. */
   readonly source?: Source;
-  /** Set while `outcome` is an answer that its asker has yet to take. `resume` is the command that makes it. */
-  readonly queued?: { resume?: string };
+  /** Set while the outcome waits for somebody to do something. Until then it can be changed or taken back. */
+  readonly queued?: Queued;
 }
 
 /** A request that has just been asked. */
@@ -32,9 +30,14 @@ export function sentDraft({ draft, outcome }: Pick<RequestState, "draft" | "outc
   return outcome?.replacement ?? draft;
 }
 
+/** Whether it is open or queued. What was dismissed is finished with, even while its asker has yet to hear that. */
+export function isUnfinished({ outcome, queued }: RequestState): boolean {
+  return !outcome || (queued !== undefined && outcome.status !== "cancelled");
+}
+
 export type Change =
-  /** `waiting`: a call began or ceased to wait for the request. */
-  | { type: "asked" | "edited" | "waiting" | "settled" | "held" | "reviewed"; id: string }
+  /** `waiting`: a call began or ceased to wait for the request. `queued`: its outcome began or ceased to be. */
+  | { type: "asked" | "edited" | "waiting" | "settled" | "queued" | "reviewed"; id: string }
   /** The branch was loaded or moved: any request may have come, gone or reopened. */
   | { type: "restored" };
 
@@ -44,6 +47,8 @@ export interface Submission {
   via: string;
   /** The draft to send instead of the shared one: whole answers from elsewhere, or what a remote screen showed. */
   replacement?: Draft;
+  /** It may take the place of an outcome that is queued. */
+  changes?: boolean;
 }
 
 export interface Requests {
@@ -58,6 +63,8 @@ export interface Requests {
   edit(id: string, draft: Draft): void;
   /** The first valid submission settles the request. A refused one loses nothing. Never rejects. */
   submit(id: string, submission: Submission): Promise<Submitted>;
+  /** Opens a request again whose outcome is queued, with its draft. Resolves to why it could not. Never rejects. */
+  takeBack(id: string): Promise<string | undefined>;
   /** Listeners run at once, and may call back into the store. Returns the way to stop. */
   subscribe(listener: (change: Change) => void): () => void;
 }

@@ -24,6 +24,8 @@ export class Secrets {
   /** By request: every file that its draft has named, also those that a later value replaced. */
   readonly #entered = new Map<string, Set<string>>();
 
+  readonly #spared = new Set<string>();
+
   constructor(files: SecretFiles) {
     this.#files = files;
   }
@@ -41,13 +43,18 @@ export class Secrets {
       this.#entered.set(id, new Set(this.#entered.get(id)).add(path));
   }
 
+  /** The files that this request needs stay, whatever becomes of it. */
+  spare(item: RequestState): void {
+    for (const path of neededBy(item)) this.#spared.add(path);
+  }
+
   /** Deletes the files that were entered for a request that has ended, but for those that one of `all` needs. */
   discardUnsent(ended: RequestState, all: () => RequestState[]): void {
     this.remember(ended);
     const entered = this.#entered.get(ended.request.id);
     if (!entered) return;
     this.#entered.delete(ended.request.id);
-    const needed = new Set(all().flatMap(neededBy));
+    const needed = new Set([...this.#spared, ...all().flatMap(neededBy)]);
     for (const path of entered) if (!needed.has(path)) this.#files.discard(path);
   }
 }

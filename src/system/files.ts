@@ -41,8 +41,9 @@ function throughTemporary<Value>(
   }
 }
 
-export function replaceFile(path: string, text: string): void {
-  throughTemporary(path, text, { mode: PRIVATE_FILE }, (temporary) => renameSync(temporary, path));
+/** With `flush`, the text outlasts a power cut. */
+export function replaceFile(path: string, text: string, flush = false): void {
+  throughTemporary(path, text, { mode: PRIVATE_FILE, flush }, (temporary) => renameSync(temporary, path));
 }
 
 /** False if the file exists. Of several processes that try at once, exactly one succeeds. */

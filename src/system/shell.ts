@@ -2,6 +2,7 @@
 import { spawn } from "node:child_process";
 import { attempt } from "../core/attempt.ts";
 import { brief } from "../core/text.ts";
+import { withoutAgentMarks } from "./agent-marks.ts";
 
 /** How long output is read after the command has ended, if something that it left running keeps the pipe open. */
 const LAST_OUTPUT_MS = 500;
@@ -21,7 +22,15 @@ export function runShell(command: string, input: string, options: ShellOptions):
     // In a process group of its own, the command can be ended together with whatever it started.
     const detached = process.platform !== "win32";
     const stdout = outputBytes ? "pipe" : "ignore";
-    const child = spawn(command, { shell: true, cwd, detached, windowsHide: true, stdio: ["pipe", stdout, "pipe"] });
+    const env = withoutAgentMarks();
+    const child = spawn(command, {
+      shell: true,
+      cwd,
+      env,
+      detached,
+      windowsHide: true,
+      stdio: ["pipe", stdout, "pipe"],
+    });
     let [output, complaint] = ["", ""];
     const fail = (cause: string): void => {
       clearTimeout(timer);

@@ -14,14 +14,14 @@ import {
 } from "node:fs";
 import { dirname, join, relative } from "node:path";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
+import { askAndWait } from "../../src/asking/asker.ts";
+import { openFileSession } from "../../src/asking/file-session.ts";
 import { withAnswer } from "../../src/core/draft.ts";
 import { resultOf } from "../../src/core/result.ts";
 import { DEFAULTS } from "../../src/core/settings.ts";
-import { openFileSession } from "../../src/hosts/shared/file-session.ts";
 import { Folder } from "../../src/inbox/folder.ts";
 import { Inbox } from "../../src/inbox/inbox.ts";
 import { pageAddress } from "../../src/inbox/ring/address.ts";
-import { askAndWait } from "../../src/store/asking.ts";
 import { thisProcess } from "../../src/system/process.ts";
 import { BIN, DATABASE, machine, pick, until } from "../support/inbox.ts";
 import { formOf } from "../support/store.ts";

@@ -3,8 +3,8 @@ import { mkdirSync, readdirSync, readFileSync, statSync, symlinkSync, writeFileS
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import manifest from "../../package.json" with { type: "json" };
+import { askAndWait } from "../../src/asking/asker.ts";
 import { withAnswer } from "../../src/core/draft.ts";
-import { askAndWait } from "../../src/store/asking.ts";
 import { BIN, DATABASE, machine, pick, until } from "../support/inbox.ts";
 import { formOf } from "../support/store.ts";
 

@@ -1,9 +1,9 @@
 import { readdirSync, rmSync } from "node:fs";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
+import { askAndWait } from "../../src/asking/asker.ts";
 import { withAnswer } from "../../src/core/draft.ts";
 import { reportAssumptions } from "../../src/inbox/assumptions.ts";
 import { Inbox } from "../../src/inbox/inbox.ts";
-import { askAndWait } from "../../src/store/asking.ts";
 import { processName } from "../../src/system/process.ts";
 import { DATABASE, machine, pick, picking, until } from "../support/inbox.ts";
 import { formOf } from "../support/store.ts";

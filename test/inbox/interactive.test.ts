@@ -3,7 +3,7 @@ import { execFileSync } from "node:child_process";
 import { existsSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { expect, test } from "vitest";
-import { askAndWait } from "../../src/store/asking.ts";
+import { askAndWait } from "../../src/asking/asker.ts";
 import { BIN, DATABASE, machine, pick, until } from "../support/inbox.ts";
 import { sandbox } from "../support/pi.ts";
 import { ROOT } from "../support/sandbox.ts";

@@ -2,8 +2,8 @@ import { mkdtempSync, readdirSync, rmSync, statSync, utimesSync, writeFileSync }
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
+import { withDraftFiles } from "../../src/asking/draft-files.ts";
 import { withAnswer } from "../../src/core/draft.ts";
-import { withDraftFiles } from "../../src/hosts/shared/draft-files.ts";
 import { Store } from "../../src/store/store.ts";
 import { formOf } from "../support/store.ts";
 

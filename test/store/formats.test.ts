@@ -3,10 +3,10 @@ import { cpSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
+import { readDraftFiles } from "../../src/asking/draft-files.ts";
 import { receiptOf } from "../../src/core/receipt.ts";
 import { resultOf, unsentTexts } from "../../src/core/result.ts";
 import { readBranch } from "../../src/hosts/pi/branch/read.ts";
-import { readDraftFiles } from "../../src/hosts/shared/draft-files.ts";
 import { SettingsFile } from "../../src/hosts/shared/settings-file.ts";
 import { replay } from "../../src/store/replay.ts";
 

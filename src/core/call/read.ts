@@ -10,7 +10,7 @@ import { withDistinctHeaders } from "./header.ts";
 import { asList, type ItemKind, looksListed } from "./lists.ts";
 import { type Defaults, readDefaults, readQuestion } from "./question.ts";
 
-/** A call asks, takes back an earlier request, or does both. */
+/** A call asks, takes back an earlier request, or does both. One that does neither comes for earlier answers. */
 export interface Call {
   form?: Form;
   wait: boolean;
@@ -114,5 +114,6 @@ export function readCall(args: unknown): Call {
     return { form: readForm(call, items), wait, ...(withdraw && { withdraw }) };
   }
   if (withdraw) return { wait, withdraw };
+  if (isObject(args) && isBlank({ ...args, wait: undefined })) return { wait };
   throw new Refusal(`questions: ${listed ? "the list is empty" : "no question was given"}. ${EXAMPLE}`);
 }

@@ -1,10 +1,19 @@
-import { Inbox } from "../../inbox/inbox.ts";
-import { type Context, parse, warn } from "./command.ts";
-import { findRequest, report, VIA } from "./request.ts";
+import { emptyDraft } from "../../core/draft.ts";
+import { type Context, parse, print } from "./command.ts";
+import { findRequest, openInbox, refuseAgent, report, VIA } from "./request.ts";
 
-export async function run({ args, data }: Context): Promise<void> {
-  const [id] = parse(args, {}, 1).positionals;
-  const inbox = new Inbox({ data, warn });
-  const { request } = findRequest(inbox, id);
-  report(await inbox.submit(request.id, { intent: "cancel", via: VIA }), inbox.get(request.id));
+export async function run(context: Context): Promise<void> {
+  const [id] = parse(context.args, {}, 1).positionals;
+  refuseAgent("Only the person may dismiss a question.");
+  const inbox = await openInbox(context);
+  const { request, outcome, queued } = findRequest(inbox, id);
+  if (!queued || outcome?.status === "cancelled") {
+    // No screen shows the draft here, so nothing of it goes along.
+    return report(
+      await inbox.submit(request.id, { intent: "cancel", via: VIA, replacement: emptyDraft(request), changes: true }),
+    );
+  }
+  const refusal = await inbox.takeBack(request.id);
+  if (refusal) throw new Error(refusal);
+  print("Taken back\nThe question is open again. To dismiss it, cancel it once more.");
 }

@@ -46,6 +46,12 @@ export function parse<const Options extends ParseArgsOptionsConfig>(
   return parsed;
 }
 
+/** The value of a flag that takes seconds. */
+export function secondsOf(flag: string, value: string, most: number): number {
+  if (/^\d+(\.\d+)?$/.test(value) && Number(value) <= most) return Number(value);
+  throw new UsageError(`${flag} must be a number of seconds from 0 to ${most}, and is "${value}".`);
+}
+
 /** Prints lines, with nothing in them that a terminal would obey. */
 export function print(text: string): void {
   process.stdout.write(`${clean(text)}\n`);

@@ -11,27 +11,47 @@ export interface Command {
   load(): Promise<{ run: Run }>;
 }
 
+const SCRIPT_FLAGS = [
+  "--context TEXT|@PATH    Show this with the question.",
+  "--timeout SECONDS       Give up after this long.",
+  "--key NAME              Leave the question open when this run ends, for the next run with this key in this folder.",
+].join("\n");
+
 export const COMMANDS: Record<string, Command> = {
   list: { usage: "[--json]", summary: "List the open and queued requests", load: () => import("./list.ts") },
   show: { usage: "ID", summary: "Print one request whole, with its draft", load: () => import("./show.ts") },
   answer: {
-    usage: "ID ANSWER…",
+    usage: "[--as-agent] ID ANSWER…",
     summary: "Answer a request, with one argument for each question",
     details: [
       'An answer is a label, an option\'s number, several of those with commas between, or your own text. "" skips.',
+      "It replaces an answer that is queued. An agent may answer only with --as-agent, and the result then says so.",
       "A secret is never an argument: write - in its place and pipe the value in, or run ask-anywhere in a terminal.",
     ].join("\n"),
     load: () => import("./answer.ts"),
   },
-  cancel: { usage: "ID", summary: "Dismiss a request", load: () => import("./cancel.ts") },
+  cancel: {
+    usage: "ID",
+    summary: "Take back a request's queued answer, or else dismiss the request",
+    load: () => import("./cancel.ts"),
+  },
   ask: {
     usage: "QUESTION [--option LABEL]…",
     summary: "Ask from a script, wait, and print the result as JSON",
     details: [
+      "--guess TEXT            Recommend an answer. It is never assumed.",
+      SCRIPT_FLAGS,
+      "",
       "With - as the question, stdin holds a whole ask_user call as JSON.",
-      'The exit status is 0 for a dismissal too, so check the result\'s "status".',
+      "The exit status is 0 only if it was answered, and 3 if it was dismissed, skipped, asked back or timed out.",
     ].join("\n"),
-    load: () => import("./ask.ts"),
+    load: () => import("./script/ask.ts"),
+  },
+  confirm: {
+    usage: "QUESTION",
+    summary: "Ask for Yes or No. The exit status is 0 only for Yes, and else 3",
+    details: SCRIPT_FLAGS,
+    load: () => import("./script/confirm.ts"),
   },
   serve: {
     usage: "[--port N] [--url ADDRESS] [--lan]",

@@ -1,5 +1,5 @@
 #!/usr/bin/env node
-// The `ask-anywhere` command. Exit status: 0 done or queued, 1 refused, 2 wrong usage.
+// The `ask-anywhere` command. Exit status: 0 done or queued, 1 refused, 2 wrong usage, 3 not answered.
 import { errorText } from "../../core/text.ts";
 import { dataDir, findAgentDir } from "../shared/paths.ts";
 import { type Context, print, UsageError, warn } from "./command.ts";
@@ -21,7 +21,7 @@ function overview(): string {
     "",
     "ask-anywhere COMMAND --help says more, and --version prints the version.",
     "The inbox is in Pi's agent directory: PI_CODING_AGENT_DIR, or else ~/.pi/agent.",
-    "Exit status: 0 done or queued, 1 refused, 2 wrong usage.",
+    "Exit status: 0 done or queued, 1 refused, 2 wrong usage, 3 ask or confirm got no answer or no Yes.",
   ].join("\n");
 }
 

@@ -1,7 +1,7 @@
 // Runs the MCP server on stdin and stdout.
 
 import { serveMcp } from "../mcp/server.ts";
-import { type Context, parse, UsageError, untilSignalled, warn } from "./command.ts";
+import { type Context, parse, secondsOf, untilSignalled, warn } from "./command.ts";
 import { packageRoot, version } from "./package.ts";
 import { loadSettings } from "./settings.ts";
 
@@ -11,11 +11,10 @@ const LONGEST_WAIT = 86_400;
 
 export async function run({ args, agentDir, data }: Context): Promise<void> {
   const { wait = DEFAULT_WAIT } = parse(args, { wait: { type: "string" } }).values;
-  if (!/^\d+(\.\d+)?$/.test(wait) || Number(wait) > LONGEST_WAIT)
-    throw new UsageError(`--wait must be a number of seconds from 0 to ${LONGEST_WAIT}, and is "${wait}".`);
+  const waitMs = secondsOf("--wait", wait, LONGEST_WAIT) * 1000;
   const settings = await loadSettings(agentDir);
   const host = { version: version(), root: packageRoot(), data, cwd: process.cwd(), settings, warn };
-  await serveMcp({ ...host, waitMs: Number(wait) * 1000 }, untilSignalled());
+  await serveMcp({ ...host, waitMs }, untilSignalled());
   // After a signal stdin is still open, and what was written to stdout must go out first.
   process.stdout.write("", () => process.exit());
 }

@@ -1,7 +1,7 @@
 // Prints one request whole. What an agent wrote is indented, so it cannot pass for one of our own lines.
 
 import { ageText } from "../../core/age.ts";
-import { HELD, queuedText } from "../../core/endings.ts";
+import { queuedText } from "../../core/endings.ts";
 import { distinctLabels } from "../../core/labels.ts";
 import { entryText, isDone, type ReceiptEntry, receiptOf } from "../../core/receipt.ts";
 import { commentPlace, commentsOf } from "../../core/result.ts";
@@ -96,8 +96,7 @@ export function requestText(item: RequestState, isAwaited: boolean): string {
       ...request.questions.map(questionText),
       ...draftSections(request, draft, outcome ? "Entered" : "Draft"),
       outcome && endingText(request, draft, outcome),
-      item.held && HELD,
-      queued && queuedText(queued.resume),
+      queued && queuedText(queued),
     ],
     "\n\n",
   );

@@ -1,14 +1,14 @@
 // A call of the tool from an MCP client. Nothing can wake that client's model, so every answer goes in a call's result.
 
+import { askAndWait, resultOfWait, waitsForAnswer, withdraw } from "../../asking/asker.ts";
+import type { WaitEnd } from "../../asking/waiters.ts";
 import { isBlank } from "../../core/call/fields.ts";
 import { type Call, readCall } from "../../core/call/read.ts";
 import { isObject } from "../../core/json.ts";
 import { pendingResult, withId } from "../../core/result.ts";
 import type { Form, Request, Result } from "../../core/types.ts";
 import { expireSecrets } from "../../secrets/files.ts";
-import { askAndWait, resultOfWait, waitsForAnswer, withdraw } from "../../store/asking.ts";
 import type { RequestState } from "../../store/requests.ts";
-import type { WaitEnd } from "../../store/waiters.ts";
 import { withContextFile } from "../shared/context-file.ts";
 import type { Caller } from "./caller.ts";
 import { renderError, renderResults, type ToolResult } from "./dialect.ts";

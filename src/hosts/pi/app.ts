@@ -9,12 +9,13 @@ import type {
   SessionStartEvent,
   ToolRenderers,
 } from "@earendil-works/pi-coding-agent";
+import { Asker } from "../../asking/asker.ts";
 import { TOOL_NAME } from "../../core/declaration.ts";
 import { secretsIn } from "../../secrets/files.ts";
 import type { Journal } from "../../store/journal.ts";
-import { Store } from "../../store/store.ts";
 import { dataDir } from "../shared/paths.ts";
 import { sessionJournal } from "./branch/journal.ts";
+import { isBeforeMessage } from "./branch/read.ts";
 import { type Paths, Runtime } from "./runtime.ts";
 import { Session, uiFor } from "./session.ts";
 import { messageRenderer, toolRenderers } from "./transcript/rows.ts";
@@ -34,7 +35,7 @@ export class App {
   readonly toolRenderers: ToolRenderers;
   readonly #pi: ExtensionAPI;
   readonly #paths: Paths;
-  readonly #store: Store;
+  readonly #asker: Asker;
   #runtime?: Runtime;
   #journal?: Journal;
   #session?: Promise<Session | undefined>;
@@ -44,13 +45,15 @@ export class App {
     this.#pi = pi;
     this.#paths = paths;
     // The renderers need the store before there is a session to be its journal.
-    this.#store = new Store({
+    this.#asker = new Asker({
+      until: "message",
+      isBeforeMessage: (id) => isBeforeMessage(this.#runtime?.ctx.sessionManager.getBranch() ?? [], id),
       journal: { append: (entry) => this.#journal?.append(entry), read: () => this.#journal?.read() ?? [] },
       secrets: secretsIn(paths.data),
       warn: (message) => this.#runtime?.tell(message, "warning"),
     });
-    this.renderMessage = messageRenderer(this.#store);
-    this.toolRenderers = toolRenderers(this.#store);
+    this.renderMessage = messageRenderer(this.#asker.store);
+    this.toolRenderers = toolRenderers(this.#asker.store);
   }
 
   async start(ctx: ExtensionContext, event?: SessionStartEvent): Promise<void> {
@@ -65,7 +68,7 @@ export class App {
 
   async #start(ctx: ExtensionContext, event?: SessionStartEvent): Promise<Session | undefined> {
     const pi = this.#pi;
-    const runtime = new Runtime(pi, ctx, this.#paths, this.#store);
+    const runtime = new Runtime(pi, ctx, this.#paths, this.#asker);
     this.#runtime = runtime;
     this.#journal = sessionJournal(pi, ctx, this.#paths.data);
     const rival = pi.getAllTools().find((tool) => tool.name === TOOL_NAME)?.sourceInfo;

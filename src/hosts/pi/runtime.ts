@@ -1,4 +1,5 @@
 import type { ExtensionAPI, ExtensionContext, SessionShutdownEvent } from "@earendil-works/pi-coding-agent";
+import type { Asker } from "../../asking/asker.ts";
 import { TOOL_NAME } from "../../core/declaration.ts";
 import { clean } from "../../core/text.ts";
 import type { Store } from "../../store/store.ts";
@@ -19,6 +20,7 @@ export class Runtime {
   readonly pi: ExtensionAPI;
   readonly ctx: ExtensionContext;
   readonly paths: Paths;
+  readonly asker: Asker;
   readonly store: Store;
   readonly settings: SettingsFile;
   /** Nobody is there to ask. */
@@ -27,11 +29,12 @@ export class Runtime {
   #isOver = false;
   #atShutdown?: (event: SessionShutdownEvent) => Promise<unknown>;
 
-  constructor(pi: ExtensionAPI, ctx: ExtensionContext, paths: Paths, store: Store) {
+  constructor(pi: ExtensionAPI, ctx: ExtensionContext, paths: Paths, asker: Asker) {
     this.pi = pi;
     this.ctx = ctx;
     this.paths = paths;
-    this.store = store;
+    this.asker = asker;
+    this.store = asker.store;
     this.settings = new SettingsFile(paths.agentDir);
     this.isHeadless = ctx.mode !== "tui" && (!ctx.hasUI || pi.getFlag("ask-headless") !== undefined);
     // Pi calls handlers in order, so those of the parts see the new state.

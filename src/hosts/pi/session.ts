@@ -11,9 +11,11 @@ import { passedOverText } from "../../store/replay.ts";
 import { offerToAnswerAgain } from "./branch/answer-again.ts";
 import { type DanglingCall, danglingCalls, reopenLastCalls, withResults } from "./branch/dangling.ts";
 import { readParentJournal } from "./branch/journal.ts";
+import { Moves } from "./branch/moves.ts";
 import { registerCommands } from "./commands/index.ts";
 import { hasStartupPrompt } from "./compat.ts";
 import { Courier } from "./delivery/courier.ts";
+import { withPictures } from "./delivery/pictures.ts";
 import { EventsSurface } from "./events/index.ts";
 import { PendingFile } from "./file/pending.ts";
 import { Publishing } from "./inbox/publishing.ts";
@@ -34,6 +36,7 @@ export class Session {
   readonly #runtime: Runtime;
   readonly #ui?: SessionUi;
   readonly #courier: Courier;
+  readonly #moves: Moves;
   readonly #file: PendingFile;
   readonly #publishing: Publishing;
   readonly #events: EventsSurface;
@@ -44,7 +47,8 @@ export class Session {
     this.#runtime = runtime;
     this.#ui = sessionUi;
     const { pi, store, settings } = runtime;
-    this.#courier = new Courier(runtime);
+    this.#courier = new Courier(runtime, (result) => withPictures(runtime, result));
+    this.#moves = new Moves(runtime.asker);
     this.#file = new PendingFile(runtime);
     this.#publishing = new Publishing(runtime);
     this.#events = new EventsSurface({
@@ -67,7 +71,7 @@ export class Session {
     const { ctx, paths } = this.#runtime;
     const parent = event?.reason === "fork" && event.previousSessionFile;
     await this.#restore(parent ? readParentJournal(parent, paths.data) : []);
-    await this.#publishing.collect();
+    this.#publishing.collect();
     await this.#file.collect();
     await this.#file.refile();
     this.#ui?.queue.start(event);
@@ -78,7 +82,7 @@ export class Session {
   async onInput(event: InputEvent): Promise<InputEventResult | undefined> {
     let { text } = event;
     await this.#courier.beforePrompt(async () => {
-      await this.#publishing.collect();
+      this.#publishing.collect();
       text = await this.#file.adopt(text);
       await this.#file.collect();
     });
@@ -93,18 +97,18 @@ export class Session {
    * or the model would go on without the message.
    */
   async #yieldOnceQueued(): Promise<void> {
-    const { store, ctx } = this.#runtime;
+    const { asker, ctx } = this.#runtime;
     for (let waited = 0; waited < QUEUE_LIMIT_MS && !this.#runtime.isOver && !ctx.isIdle(); waited += 10) {
       await pause(10);
-      if (!this.#runtime.isOver && ctx.hasPendingMessages()) return store.release("overtaken");
+      if (!this.#runtime.isOver && ctx.hasPendingMessages()) return asker.release("overtaken");
     }
   }
 
   async #restore(parent: unknown[] = []): Promise<void> {
-    const { store, tell } = this.#runtime;
+    const { tell } = this.#runtime;
     this.#findDangling();
-    const warning = passedOverText(store.restore(parent), "this session");
-    if (!this.#runtime.isHeadless) await reopenLastCalls(this.#runtime, this.#dangling);
+    const warning = passedOverText(this.#moves.restore(parent), "this session");
+    if (!this.#runtime.isHeadless) await reopenLastCalls(this.#runtime, this.#moves, this.#dangling);
     if (!warning || this.#hasWarned) return;
     this.#hasWarned = true;
     tell(warning, "warning");
@@ -142,7 +146,8 @@ export class Session {
     pi.on("session_tree", async () => {
       await this.#restore();
       // Pi finishes the move only once this handler returns, so the offer is not waited for.
-      if (this.#ui) void offerToAnswerAgain(this.#runtime, targetId).then((again) => again && this.#findDangling());
+      if (this.#ui)
+        void offerToAnswerAgain(this.#runtime, this.#moves, targetId).then((again) => again && this.#findDangling());
     });
   }
 
@@ -151,7 +156,8 @@ export class Session {
   }
 
   #close(event: SessionShutdownEvent): Promise<unknown> {
-    this.#runtime.store.close();
+    this.#ui?.queue.keepUnsent();
+    this.#runtime.asker.close();
     this.#events.dispose();
     this.#ui?.dispose();
     this.#ui?.queue.dispose();

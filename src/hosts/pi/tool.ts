@@ -1,13 +1,12 @@
 // The ask_user tool.
 import type { AgentToolResult, ToolDefinition } from "@earendil-works/pi-coding-agent";
+import { type Dialect, serve, waitsForAnswer } from "../../asking/dialect.ts";
 import { type Call, readCall } from "../../core/call/read.ts";
 import { declaration, TOOL_NAME } from "../../core/declaration.ts";
-import { pendingResult } from "../../core/result.ts";
 import type { Form, Result } from "../../core/types.ts";
-import { askAndWait, resultOfWait, waitsForAnswer, withdraw } from "../../store/asking.ts";
 import { withContextFile } from "../shared/context-file.ts";
 import { withReply } from "./branch/reply.ts";
-import { withPictures } from "./delivery/pictures.ts";
+import { type PackedResult, withPictures } from "./delivery/pictures.ts";
 import { askHeadless, type Outlets } from "./headless/index.ts";
 import type { Runtime } from "./runtime.ts";
 
@@ -17,16 +16,16 @@ function prepare(args: unknown): { questions: object[]; call: Call } {
   return { questions: call.form?.questions.map(({ question, header }) => ({ question, header })) ?? [], call };
 }
 
-async function ask(
-  { store }: Runtime,
-  form: Form,
-  callId: string,
-  waits: boolean,
-  signal?: AbortSignal,
-): Promise<Result> {
-  if (!waits) return pendingResult(store.ask(form, { callId }), "later");
-  const { request, end } = askAndWait(store, form, callId, signal);
-  return resultOfWait(request, await end);
+function dialectOf(runtime: Runtime): Dialect<Call, PackedResult> {
+  const { ctx, paths, settings } = runtime;
+  return {
+    read: async ({ form, ...call }) => ({
+      ...call,
+      wait: waitsForAnswer(settings.values.wait, call.wait),
+      form: form && (await withContextFile(withReply(form, ctx.sessionManager.getBranch()), ctx.cwd, paths.data)),
+    }),
+    render: ([{ result }]) => withPictures(runtime, result),
+  };
 }
 
 export function askTool(runtime: Runtime, outlets: Outlets): ToolDefinition {
@@ -40,19 +39,13 @@ export function askTool(runtime: Runtime, outlets: Outlets): ToolDefinition {
     exposure: "model-only",
     prepareArguments: prepare,
     async execute(callId, params, signal): Promise<AgentToolResult<Result>> {
-      const { form: written, wait, withdraw: id } = (params as ReturnType<typeof prepare>).call;
-      const form =
-        written &&
-        (await withContextFile(
-          withReply(written, runtime.ctx.sessionManager.getBranch()),
-          runtime.ctx.cwd,
-          runtime.paths.data,
-        ));
-      const waits = waitsForAnswer(runtime.settings.values.wait, wait);
-      let result = id === undefined ? undefined : withdraw(runtime.store, id, !form);
-      if (form && runtime.isHeadless) result = await askHeadless(runtime, outlets, form, callId, signal);
-      else if (form) result = await ask(runtime, form, callId, waits, signal);
-      return withPictures(runtime, result as Result);
+      const { call } = params as ReturnType<typeof prepare>;
+      const instead = runtime.isHeadless
+        ? (form: Form) => askHeadless(runtime, outlets, form, callId, signal)
+        : undefined;
+      outlets.publishing.publisher();
+      // Nothing is acknowledged here: the result on the branch proves the delivery, and the courier looks for it.
+      return (await serve(runtime.asker, dialectOf(runtime), call, { callId, signal, instead })).output;
     },
   };
 }

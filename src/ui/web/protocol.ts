@@ -8,7 +8,15 @@
 
 import * as v from "valibot";
 import { SETTINGS, type Settings } from "../../core/settings.ts";
-import { DraftSchema, FormSchema, Index, IntentSchema, OutcomeSchema, SourceSchema } from "../../core/types.ts";
+import {
+  DraftSchema,
+  FormSchema,
+  Index,
+  IntentSchema,
+  OutcomeSchema,
+  QueuedSchema,
+  SourceSchema,
+} from "../../core/types.ts";
 
 /** The settings that a page may change. */
 const APPEARANCE_KEYS = ["window.theme", "window.palette", "window.animation", "window.zoom"] as const;
@@ -78,10 +86,8 @@ const EndSchema = v.object({
   /** `gone`: the request is not there any more. */
   status: v.picklist([...OutcomeSchema.entries.status.options, "gone"]),
   via: v.optional(v.string()),
-  /** `queued`: the asker is not running. `held`: Pi keeps the answer until the person's next message. */
-  delivery: v.picklist(["sent", "queued", "held"]),
-  /** The command that makes the asker hear a queued answer. */
-  resume: v.optional(v.string()),
+  delivery: v.picklist(["sent", "queued"]),
+  ...QueuedSchema.entries,
 });
 export type End = v.InferOutput<typeof EndSchema>;
 

@@ -1,11 +1,12 @@
 // The list of requests or one request's panel, under a log of what came of each.
 
 import { CombinedAutocompleteProvider, type Component, Container, Text, type TUI } from "@earendil-works/pi-tui";
-import { HELD, queuedText } from "../../../core/endings.ts";
+import { queuedText } from "../../../core/endings.ts";
 import type { Settings } from "../../../core/settings.ts";
 import { sourceText } from "../../../core/source.ts";
 import { clean } from "../../../core/text.ts";
 import type { Outcome, Source, Submitted } from "../../../core/types.ts";
+import { WORDS } from "../../../core/words.ts";
 import { Inbox } from "../../../inbox/inbox.ts";
 import { inListOrder, rowOf } from "../../../inbox/rows.ts";
 import { endingText, summaryOf, unsentLines } from "../../../inbox/words.ts";
@@ -43,7 +44,11 @@ export class InboxScreen {
 
   constructor(host: ScreenHost) {
     this.#host = host;
-    this.#inbox = new Inbox({ data: host.data, warn: (message) => this.#say("warning", message) });
+    this.#inbox = new Inbox({
+      data: host.data,
+      settings: { values: host.settings },
+      warn: (message) => this.#say("warning", message),
+    });
   }
 
   open(): void {
@@ -114,6 +119,7 @@ export class InboxScreen {
     const item = this.#inbox.get(id) as RequestState;
     if (item.outcome) {
       this.#sayEnding(item);
+      if (item.queued) this.#offerTakeBack(id);
       return;
     }
     const panel = this.#panels.get(id) ?? this.#newPanel(item);
@@ -121,6 +127,22 @@ export class InboxScreen {
     // Enter opens a request and Enter sends it, so a key that is held down must not run through the whole inbox.
     panel.willShow({ isByPerson: false });
     this.#mount(panel, id);
+  }
+
+  #offerTakeBack(id: string): void {
+    const { tui, bindings } = this.#host;
+    const list = {
+      title: "This answer is queued",
+      values: () => [WORDS.keepQueued, WORDS.takeBack],
+      row: (label: string) => ({ label }),
+    };
+    const onChoice = async (choice: string | undefined): Promise<void> => {
+      const refusal = choice === WORDS.takeBack ? await this.#inbox.takeBack(id) : undefined;
+      if (refusal) this.#say("warning", refusal);
+      if (this.#inbox.getOpen(id)) this.#show(id);
+      else this.#showList();
+    };
+    this.#mount(new Picker(list, tui, LOOK.theme, bindings, onChoice));
   }
 
   #newPanel(item: RequestState): Panel {
@@ -150,8 +172,8 @@ export class InboxScreen {
     const item = this.#inbox.get(id);
     if (!item || submitted.state === "refused") return;
     const to = `${sourceText(item.source as Source)}: ${summaryOf(item.request)}`;
-    if (submitted.state === "queued") this.#say("warning", `Queued for ${to}`, queuedText(submitted.resume));
-    else this.#say("success", `Sent to ${to}`, ...(item.held ? [HELD] : []));
+    if (submitted.state === "queued") this.#say("warning", `Queued for ${to}`, queuedText(submitted));
+    else this.#say("success", `Sent to ${to}`);
     this.#drop(id);
   }
 
@@ -175,7 +197,7 @@ export class InboxScreen {
       "warning",
       `${sourceText(source as Source)}: ${summaryOf(request)}`,
       endingText(request, draft, outcome as Outcome),
-      ...(queued && !source?.running ? [`That is queued. ${queuedText(queued.resume)}`] : []),
+      ...(queued && (queued.until || !source?.running) ? [`That is queued. ${queuedText(queued)}`] : []),
       ...unsentLines({ request, draft, outcome }),
     );
   }

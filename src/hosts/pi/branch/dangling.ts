@@ -10,6 +10,7 @@ import { isForModel } from "../../../store/audience.ts";
 import type { Store } from "../../../store/store.ts";
 import { withContextFile } from "../../shared/context-file.ts";
 import type { Runtime } from "../runtime.ts";
+import type { Moves } from "./moves.ts";
 import { hasOutcome, JOURNAL_TYPE, namedRequestId } from "./read.ts";
 
 type Message = ContextEvent["messages"][number];
@@ -81,12 +82,13 @@ export function danglingCalls(branch: readonly SessionEntry[]): DanglingCall[] {
 
 /** Where the branch ends on a call that the journal has not recorded, opens its request. */
 export async function reopenLastCalls(
-  { store, ctx, paths }: Pick<Runtime, "store" | "ctx" | "paths">,
+  { ctx, paths }: Pick<Runtime, "ctx" | "paths">,
+  moves: Moves,
   dangling: DanglingCall[],
 ): Promise<void> {
   for (const call of dangling) {
     const form = call.isLast && call.requestId === undefined ? formOf(call.arguments) : undefined;
-    if (form) call.requestId = store.reopenCall(call.id, await withContextFile(form, ctx.cwd, paths.data)).id;
+    if (form) call.requestId = moves.reopenCall(call.id, await withContextFile(form, ctx.cwd, paths.data)).id;
   }
 }
 

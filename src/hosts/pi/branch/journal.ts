@@ -6,9 +6,10 @@ import {
   type ExtensionContext,
   parseSessionEntries,
   type SessionEntry,
+  type SessionHeader,
 } from "@earendil-works/pi-coding-agent";
+import { readDraftFiles, withDraftFiles } from "../../../asking/draft-files.ts";
 import type { Journal } from "../../../store/journal.ts";
-import { readDraftFiles, withDraftFiles } from "../../shared/draft-files.ts";
 import { JOURNAL_TYPE, readBranch } from "./read.ts";
 import { appendWhole, flushToDisk } from "./session-file.ts";
 
@@ -29,6 +30,18 @@ export function sessionJournal(pi: ExtensionAPI, { sessionManager }: ExtensionCo
   };
   // A session that Pi does not save leaves no draft on disk either.
   return file ? withDraftFiles(journal, draftFolder(data, sessionManager.getSessionId()), file) : journal;
+}
+
+/** The ids of the sessions that this one was forked from, nearest first. */
+export function ancestorsOf(header: SessionHeader | null | undefined): string[] {
+  const ids = new Set<string>();
+  for (let file = header?.parentSession; file && existsSync(file); ) {
+    const [parent] = parseSessionEntries(readFileSync(file, "utf8").split("\n", 1).join("")) as SessionHeader[];
+    if (!parent || ids.has(parent.id)) break;
+    ids.add(parent.id);
+    file = parent.parentSession;
+  }
+  return [...ids];
 }
 
 /** The journal of the session that a fork was made from, which knows what happened after the fork's point. */

@@ -18,6 +18,16 @@ export function hasOutcome(details: unknown): boolean {
   return isObject(details) && details.status !== undefined && details.status !== "pending";
 }
 
+/** Whether the person has sent a message since the request ended. */
+export function isBeforeMessage(branch: readonly SessionEntry[], id: string): boolean {
+  const last = branch.findLast((entry) =>
+    entry.type === "message"
+      ? entry.message.role === "user"
+      : entry.type === "custom" && isObject(entry.data) && entry.data.op === "settled" && entry.data.id === id,
+  );
+  return last?.type !== "custom";
+}
+
 /** The calls of one message that have one id. Most providers give each its own. */
 interface Call {
   requests: unknown[];
@@ -50,10 +60,14 @@ export function readBranch(branch: readonly SessionEntry[]): unknown[] {
     }
   };
   const takeResult = (call: Call, details: unknown): void => {
-    if (hasOutcome(details)) {
+    if (!isObject(details)) return;
+    if (!hasOutcome(details)) call.pending.push(details.id);
+    // A call that only came for an answer joins no request, and its result names the one that it took.
+    else if (details.id !== undefined && details.status !== "withdrawn") deliver(details.id);
+    else {
       call.isAhead = call.requests.length === 0;
       deliverBy(call);
-    } else if (isObject(details)) call.pending.push(details.id);
+    }
   };
   const takeOurs = (data: JsonObject): void => {
     const { op, callId, request } = data;

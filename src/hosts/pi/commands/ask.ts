@@ -69,7 +69,7 @@ function offerModel(runtime: Runtime, id: string, handOver: () => Promise<void>)
 /** Opens a form for the message. An earlier one for it goes, unless something was entered there. */
 function open(runtime: Runtime, sessionUi: SessionUi, form: Form): string {
   const { store } = runtime;
-  const { id } = store.ask(form, { origin: { kind: "prose" } });
+  const { id } = runtime.asker.ask(form, { origin: { kind: "prose" } });
   void sessionUi.open(id);
   for (const { request, draft } of store.open()) {
     if (request.id === id || request.origin.kind !== "prose" || request.context !== form.context) continue;

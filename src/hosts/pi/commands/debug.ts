@@ -24,7 +24,7 @@ export function registerDebug({ pi, ctx, store, tell }: Runtime, sessionUi: Sess
       if (name === undefined) return;
       const sample = samples.get(name);
       if (!sample) return tell(`There is no such sample. Try one of: ${[...samples.keys()].join(", ")}.`, "warning");
-      void sessionUi.open(store.ask(readCall(sample.call).form as Form, { origin: { kind: "sample" } }).id);
+      void sessionUi.open(runtime.asker.ask(readCall(sample.call).form as Form, { origin: { kind: "sample" } }).id);
     },
   });
 }

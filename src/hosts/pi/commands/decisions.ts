@@ -68,7 +68,7 @@ export async function showDecisions(runtime: Runtime, sessionUi: SessionUi): Pro
   }
   if (choice.state === "waiting") return void sessionUi.open(choice.item.request.id);
   const { form, ...options } = revisionOf(choice);
-  const { id } = store.ask(form, options);
+  const { id } = runtime.asker.ask(form, options);
   const closed = sessionUi.open(id);
   // Putting the panel away after only a look leaves nothing waiting.
   void closed?.then(() => {

@@ -1,19 +1,21 @@
 // /inbox
 import { queuedText } from "../../../core/endings.ts";
+import { clean } from "../../../core/text.ts";
+import { WORDS } from "../../../core/words.ts";
 import { inListOrder, rowOf } from "../../../inbox/rows.ts";
-import type { RequestState } from "../../../store/requests.ts";
+import { endingText } from "../../../inbox/words.ts";
+import { isUnfinished, type RequestState } from "../../../store/requests.ts";
 import type { Runtime, SessionUi } from "../runtime.ts";
 import { pick } from "./picker.ts";
 
 export async function showInbox(runtime: Runtime, sessionUi: SessionUi): Promise<void> {
   const { ctx, store, tell } = runtime;
   const { queue } = sessionUi;
-  const viewer = await queue.viewer();
-  if (!viewer) return;
+  const viewer = queue.viewer();
   const { inbox, problems } = viewer;
   inbox.refresh();
   for (const problem of problems.splice(0)) tell(problem, "warning");
-  const items = (): RequestState[] => [...store.open(), ...inbox.unfinished()];
+  const items = (): RequestState[] => [...store.all().filter(isUnfinished), ...inbox.unfinished()];
   if (items().length === 0) return tell("Nothing is waiting, here or in any other session.");
   const id = await pick<string>(ctx, {
     title: "Inbox",
@@ -31,8 +33,14 @@ export async function showInbox(runtime: Runtime, sessionUi: SessionUi): Promise
   });
   if (id === undefined || runtime.isOver) return;
   const item = queue.get(id);
-  if (item?.queued) tell(`An answer is queued. ${queuedText(item.queued.resume)}`);
-  else if (!item || item.outcome) tell("That question is no longer open.");
+  if (item?.queued && item.outcome) {
+    const said = `${endingText(item.request, item.draft, item.outcome)}\n${queuedText(item.queued)}`;
+    if ((await ctx.ui.select(clean(said), [WORDS.keepQueued, WORDS.takeBack])) !== WORDS.takeBack || runtime.isOver)
+      return;
+    const refusal = await queue.takeBack(id);
+    if (refusal) return tell(refusal, "warning");
+  }
+  if (!item || queue.get(id)?.outcome) tell("That question is no longer open.");
   else if (item.source) void viewer.visit(id, () => sessionUi.open(id));
   else void sessionUi.open(id);
 }

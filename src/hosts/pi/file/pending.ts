@@ -8,6 +8,7 @@ import type { Outcome, Request } from "../../../core/types.ts";
 import { makePrivateFolder } from "../../../system/files.ts";
 import { asAttachment } from "../compat.ts";
 import type { Runtime } from "../runtime.ts";
+import { endAdoptedEntries } from "./adopted.ts";
 import { readAttachment } from "./attachment.ts";
 import { FileSurface, PENDING_FILE } from "./index.ts";
 
@@ -75,7 +76,7 @@ export class PendingFile {
       tell(`The attached ${PENDING_FILE} cannot be read, and is left as it is: ${errorText(error)}.`, "warning");
     for (const { filed, form } of requests) {
       this.#attached.push(filed.id);
-      const item = store.get(filed.id) ?? store.get(store.ask(form, { id: filed.id }).id);
+      const item = store.get(filed.id) ?? store.get(store.add(form, { id: filed.id }).id);
       if (!item || item.outcome) continue;
       const problem = this.#file.take(item, filed);
       // With some answers still null, the prompt says the rest. It must not say a secret.
@@ -92,7 +93,7 @@ export class PendingFile {
     const settled = this.#attached.splice(0).filter((id) => store.get(id)?.outcome);
     if (settled.length === 0) return;
     this.#tidy();
-    await (await import("./adopted.ts")).endAdoptedEntries(this.#runtime, settled);
+    await endAdoptedEntries(this.#runtime, settled);
     try {
       makePrivateFolder(join(paths.data, "handed"));
       await Promise.all(settled.map((id) => writeFile(this.#receipt(id), "")));

@@ -1,15 +1,17 @@
 // Asking from a run that has no interface: through the inbox where someone may answer, and else with nobody there.
+
+import { carryOver } from "../../../asking/carry.ts";
+import { returnedAfter } from "../../../asking/dialect.ts";
 import { headline } from "../../../core/background.ts";
 import { answerText, pendingResult, resultOf } from "../../../core/result.ts";
 import { brief, errorText, plural } from "../../../core/text.ts";
 import type { Form, Outcome, Question, Result } from "../../../core/types.ts";
-import { resultOfWait } from "../../../store/asking.ts";
-import { carryOver } from "../../../store/carry.ts";
+import { reportAssumptions } from "../../../inbox/assumptions.ts";
 import type { RequestState } from "../../../store/requests.ts";
 import { questionAsText } from "../file/format.ts";
 import { PENDING_FILE } from "../file/index.ts";
 import type { PendingFile } from "../file/pending.ts";
-import { askerOf, type Publishing } from "../inbox/publishing.ts";
+import { type Publishing, whoAsks } from "../inbox/publishing.ts";
 import type { Runtime } from "../runtime.ts";
 import { findParent, type Parent, runningParent } from "./parent.ts";
 import { type Patience, waitInInbox } from "./waiting.ts";
@@ -61,8 +63,7 @@ async function announce(
     runtime.tell(`Nobody answered, so “${brief(answer.question, 200)}” ${assumed}`);
   }
   if (parent) {
-    const { cwd, name } = askerOf(runtime);
-    const { reportAssumptions } = await import("../../../inbox/assumptions.ts");
+    const { cwd, name } = whoAsks(runtime);
     reportAssumptions(runtime.paths.data, parent.session, {
       request,
       source: { agent: "subagent", cwd, name },
@@ -75,17 +76,19 @@ async function announce(
 
 /** Guesses are assumed, and the rest is filed. */
 async function askNobody(runtime: Runtime, outlets: Outlets, call: Unanswered): Promise<Result> {
-  const { store } = runtime;
+  const { asker, store } = runtime;
   const { form, callId, waited } = call;
   const assumed = assumedOf(runtime, form);
   const filed: Form = { ...form, questions: form.questions.filter((question) => !assumed.includes(question)) };
   const count = filed.questions.length;
   if (waited && assumed.length > 0) store.settle(waited.request.id, count === 0 ? ASSUMED : SPLIT);
-  if (count === 0) return announce(runtime, call, waited ?? store.record(form, ASSUMED, callId));
-  const record = assumed.length > 0 ? store.record({ ...form, questions: assumed }, ASSUMED, callId) : undefined;
-  const request = store.ask(filed, { callId, draft: waited && carryOver(waited, filed) });
+  const assume = (): RequestState =>
+    store.get(store.add({ ...form, questions: assumed }, { callId, outcome: ASSUMED }).id) as RequestState;
+  if (count === 0) return announce(runtime, call, waited ?? assume());
+  const record = assumed.length > 0 ? assume() : undefined;
+  const request = asker.ask(filed, { callId, draft: waited && carryOver(waited, filed) });
   const answers = record && { answers: (await announce(runtime, call, record)).answers };
-  (await outlets.publishing.publisher()).ringNow(request.id);
+  outlets.publishing.publisher().ringNow(request.id);
   try {
     await outlets.file.add(request);
   } catch (error) {
@@ -106,7 +109,7 @@ export async function askHeadless(
   callId: string,
   signal?: AbortSignal,
 ): Promise<Result> {
-  const { store, settings, paths, tell } = runtime;
+  const { asker, store, settings, paths, tell } = runtime;
   const call = { form, callId, parent: findParent(paths.data) };
   const patience = patienceOf(runtime);
   if (!patience && settings.values.headless !== "wait") return askNobody(runtime, outlets, call);
@@ -114,10 +117,10 @@ export async function askHeadless(
     if (!patience) tell(`“${brief(headline(form), 200)}” waits for your answer: /inbox in Pi, or ask-anywhere.`);
   };
   const { publishing } = outlets;
-  const { request, end } = await waitInInbox({ store, publishing, form, callId, signal, patience, onPublished });
+  const { request, end } = await waitInInbox({ asker, publishing, form, callId, signal, patience, onPublished });
   // Nobody resumes a subagent that was stopped, so its question goes with it.
   if (patience && end === "interrupted" && !runtime.isOver) store.settle(request.id, STOPPED);
   const item = store.get(request.id);
-  if (item?.outcome) return resultOfWait(request, item);
-  return end ? resultOfWait(request, end) : askNobody(runtime, outlets, { ...call, waited: item });
+  if (item?.outcome) return returnedAfter(request, item).result;
+  return end ? returnedAfter(request, end).result : askNobody(runtime, outlets, { ...call, waited: item });
 }

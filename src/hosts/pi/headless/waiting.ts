@@ -1,9 +1,9 @@
 // A run without an interface waiting for someone to answer in the inbox.
 
+import type { Asker } from "../../../asking/asker.ts";
+import type { WaitEnd } from "../../../asking/waiters.ts";
 import type { Form, Request } from "../../../core/types.ts";
-import { askAndWait } from "../../../store/asking.ts";
 import type { Store } from "../../../store/store.ts";
-import type { WaitEnd } from "../../../store/waiters.ts";
 import { whenEnded } from "../../../system/process.ts";
 import { stayAlive } from "../../shared/stay-alive.ts";
 import type { Publishing } from "../inbox/publishing.ts";
@@ -34,7 +34,7 @@ function whenPatienceEnds(store: Store, id: string, { parent, seconds }: Patienc
 }
 
 interface InboxCall {
-  store: Store;
+  asker: Asker;
   publishing: Publishing;
   form: Form;
   callId: string;
@@ -47,15 +47,12 @@ interface InboxCall {
 
 /** Without `end`, nobody answered in time or the inbox cannot be used, and the request is still open. */
 export async function waitInInbox(call: InboxCall): Promise<{ request: Request; end?: WaitEnd }> {
-  const { store, publishing, form, callId, signal, patience } = call;
-  const publisher = await publishing.publisher();
+  const { asker, publishing, form, callId, signal, patience } = call;
+  const { store } = asker;
+  const publisher = publishing.publisher();
   const unanswered = new AbortController();
-  const { request, end } = askAndWait(
-    store,
-    form,
-    callId,
-    AbortSignal.any([unanswered.signal, ...(signal ? [signal] : [])]),
-  );
+  const either = AbortSignal.any([unanswered.signal, ...(signal ? [signal] : [])]);
+  const { request, end } = asker.askAndWait(form, { callId, signal: either });
   const { id } = request;
   const giveUp = (): void => {
     // A reply whose file event is still on its way came in time.

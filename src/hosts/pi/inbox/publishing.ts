@@ -1,8 +1,8 @@
-// A Pi session as an asker in the inbox. Nothing is loaded or touched until the session has something to publish.
+// A Pi session as an asker in the inbox. Nothing is touched until the session has something to publish.
 import { existsSync } from "node:fs";
 import { dirname, join } from "node:path";
 import type { SessionShutdownEvent } from "@earendil-works/pi-coding-agent";
-import type { Asker } from "../../../inbox/format.ts";
+import type { Who } from "../../../inbox/format.ts";
 import type { Publisher } from "../../../inbox/publisher.ts";
 import { runningParent } from "../headless/parent.ts";
 import type { Runtime } from "../runtime.ts";
@@ -16,7 +16,7 @@ function shortName(name: string | undefined): string | undefined {
   return name?.replace(/^subagent-(.+?)-[0-9a-f]{8}-[0-9a-f]{4}-.*/, "$1");
 }
 
-export function askerOf({ pi, ctx, paths, isHeadless }: Runtime): Asker {
+export function whoAsks({ pi, ctx, paths, isHeadless }: Runtime): Who {
   const { cwd, sessionManager } = ctx;
   const [session, file] = [sessionManager.getSessionId(), sessionManager.getSessionFile()];
   const parent = isHeadless ? runningParent(paths.data) : undefined;
@@ -36,41 +36,31 @@ export function askerOf({ pi, ctx, paths, isHeadless }: Runtime): Asker {
 
 export class Publishing {
   readonly #runtime: Runtime;
-  #publisher?: Promise<Publisher>;
 
   constructor(runtime: Runtime) {
     this.#runtime = runtime;
-    const { pi, store, isHeadless } = runtime;
-    store.subscribe(({ type }) => type === "asked" && void this.publisher());
-    pi.on("session_info_changed", async ({ name }) => (await this.#publisher)?.rename(shortName(name)));
+    const { pi, asker, isHeadless } = runtime;
+    asker.store.subscribe(({ type }) => type === "asked" && this.publisher());
+    pi.on("session_info_changed", ({ name }) => asker.publisher?.rename(shortName(name)));
     // No model hears an answer between headless runs, and a subagent's session may be dropped without a shutdown.
     if (isHeadless) pi.on("agent_settled", () => this.close());
   }
 
   /** Takes the answers that were queued while the session did not run. */
-  async collect(): Promise<void> {
+  collect(): void {
     const { ctx, store } = this.#runtime;
     const file = ctx.sessionManager.getSessionFile();
-    if (store.open().length > 0 || (file && existsSync(file))) await this.publisher();
+    if (store.open().length > 0 || (file && existsSync(file))) this.publisher().takeReplies();
   }
 
-  /** Resolves once the open requests are published. */
-  publisher(): Promise<Publisher> {
-    if (this.#publisher) return this.#publisher;
-    const { paths, store, settings, tell } = this.#runtime;
-    const asker = askerOf(this.#runtime);
-    this.#publisher = import("../../../inbox/publisher.ts").then(({ Publisher }) => {
-      const warn = (message: string): void => tell(message, "warning");
-      const publisher = new Publisher({ data: paths.data, store, asker, settings, warn });
-      publisher.start();
-      return publisher;
-    });
-    return this.#publisher;
+  /** The session's requests are published when this returns. */
+  publisher(): Publisher {
+    const { asker, paths, settings, tell } = this.#runtime;
+    const warn = (message: string): void => tell(message, "warning");
+    return asker.publisher ?? asker.publish({ data: paths.data, who: whoAsks(this.#runtime), settings, warn });
   }
 
-  async close(event?: SessionShutdownEvent): Promise<void> {
-    const publisher = this.#publisher;
-    this.#publisher = undefined;
-    await (await publisher)?.close({ moved: event?.reason === "fork" });
+  close(event?: SessionShutdownEvent): Promise<void> {
+    return this.#runtime.asker.unpublish({ moved: event?.reason === "fork" });
   }
 }

@@ -5,7 +5,7 @@ import { Listeners } from "../../../core/listeners.ts";
 import type { Draft, Submitted } from "../../../core/types.ts";
 import type { Change, RequestState, Requests, Submission } from "../../../store/requests.ts";
 import type { Runtime } from "../runtime.ts";
-import type { Viewer } from "./viewer.ts";
+import { Viewer } from "./viewer.ts";
 
 export class Queue implements Requests {
   /** For windows, which go on with their request when it has left the queue but is still open in the inbox. */
@@ -16,13 +16,13 @@ export class Queue implements Requests {
     isAwaited: (id) => this.isAwaited(id),
     edit: (id, draft) => this.edit(id, draft),
     submit: (id, submission) => this.submit(id, submission),
+    takeBack: (id) => this.takeBack(id),
     subscribe: (listener) => this.#windowListeners.subscribe(listener),
   };
   readonly #runtime: Runtime;
   readonly #listeners = new Listeners<Change>();
   readonly #windowListeners = new Listeners<Change>();
   readonly #onElsewhere = new Listeners();
-  #loading?: Promise<Viewer | undefined>;
   #viewer?: Viewer;
 
   constructor(runtime: Runtime) {
@@ -35,22 +35,19 @@ export class Queue implements Requests {
 
   /** Follows the inbox, once Pi's start is no longer waiting. */
   start(event: SessionStartEvent | undefined): void {
-    setTimeout(async () => (await this.viewer())?.greet(event));
+    setTimeout(() => this.#runtime.isOver || this.viewer().greet(event));
   }
 
-  /** The inbox, which is first read when this is first called. Undefined once the session is over. */
-  viewer(): Promise<Viewer | undefined> {
-    this.#loading ??= import("./viewer.ts").then(({ Viewer }) => {
-      if (this.#runtime.isOver) return undefined;
-      this.#viewer = new Viewer(this.#runtime, {
-        onGuest: (change) => this.#listeners.emit(change),
-        onElsewhere: () => this.#onElsewhere.emit(),
-      });
-      this.#viewer.inbox.subscribe((change) => this.#windowListeners.emit(change));
-      this.#viewer.start();
-      return this.#viewer;
+  /** The inbox, which is first read when this is first called. */
+  viewer(): Viewer {
+    if (this.#viewer) return this.#viewer;
+    this.#viewer = new Viewer(this.#runtime, {
+      onGuest: (change) => this.#listeners.emit(change),
+      onElsewhere: () => this.#onElsewhere.emit(),
     });
-    return this.#loading;
+    this.#viewer.inbox.subscribe((change) => this.#windowListeners.emit(change));
+    this.#viewer.start();
+    return this.#viewer;
   }
 
   /** How many requests are open in other sessions, besides those that `ours` has. */
@@ -65,6 +62,11 @@ export class Queue implements Requests {
   /** The open requests of this session and of its subagents. */
   ours(): RequestState[] {
     return this.open().filter(({ source, request }) => !source || this.#viewer?.isFromSubagent(request.id));
+  }
+
+  /** Saves what was typed for subagents that end with this session. */
+  keepUnsent(): void {
+    this.#viewer?.keepUnsent();
   }
 
   dispose(): void {
@@ -95,6 +97,10 @@ export class Queue implements Requests {
   submit(id: string, submission: Submission): Promise<Submitted> {
     const { store } = this.#runtime;
     return (store.get(id) || !this.#viewer ? store : this.#viewer).submit(id, submission);
+  }
+
+  takeBack(id: string): Promise<string | undefined> {
+    return this.#holder(id).takeBack(id);
   }
 
   subscribe(listener: (change: Change) => void): () => void {

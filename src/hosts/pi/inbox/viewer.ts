@@ -2,15 +2,16 @@
 // one that a subagent waits on, or one that the person chose.
 
 import type { SessionStartEvent } from "@earendil-works/pi-coding-agent";
-import { HELD, queuedText } from "../../../core/endings.ts";
+import { queuedText } from "../../../core/endings.ts";
 import { sourceText } from "../../../core/source.ts";
 import { plural } from "../../../core/text.ts";
-import type { Source, Submitted } from "../../../core/types.ts";
+import type { Draft, Outcome, Source, Submitted } from "../../../core/types.ts";
 import type { Assumptions } from "../../../inbox/format.ts";
 import { Inbox } from "../../../inbox/inbox.ts";
 import { endingText, summaryOf, unsentLines } from "../../../inbox/words.ts";
 import type { Change, RequestState, Submission } from "../../../store/requests.ts";
 import { thisProcess } from "../../../system/process.ts";
+import { ancestorsOf } from "../branch/journal.ts";
 import { becomeParent } from "../headless/parent.ts";
 import type { Runtime } from "../runtime.ts";
 
@@ -44,8 +45,13 @@ export class Viewer {
     const session = runtime.ctx.sessionManager.getSessionId();
     this.inbox = new Inbox({
       data: runtime.paths.data,
+      settings: runtime.settings,
       except: session,
-      parent: { session, take: (assumptions) => this.#record(assumptions) },
+      parent: {
+        session,
+        ancestors: () => ancestorsOf(runtime.ctx.sessionManager.getHeader()),
+        take: (assumptions) => this.#record(assumptions),
+      },
       warn: (problem) => this.problems.push(problem),
     });
   }
@@ -58,6 +64,11 @@ export class Viewer {
       becomeParent(paths.data, ctx.sessionManager.getSessionId(), tell),
     );
     this.inbox.watch();
+  }
+
+  /** A subagent in this process ends with the session, and reports nothing. */
+  keepUnsent(): void {
+    for (const item of this.guests()) if (this.inbox.isOwnedHere(item.request.id)) this.#keepUnsent(item);
   }
 
   dispose(): void {
@@ -115,8 +126,8 @@ export class Viewer {
     if (!item) return submitted;
     const { tell } = this.#runtime;
     const to = sourceText(item.source as Source);
-    if (submitted.state === "sent") tell(`Sent to ${to}: ${summaryOf(item.request)}${item.held ? `\n${HELD}` : ""}`);
-    else if (submitted.state === "queued") tell(`Queued for ${to}. ${queuedText(submitted.resume)}`);
+    if (submitted.state === "sent") tell(`Sent to ${to}: ${summaryOf(item.request)}`);
+    else if (submitted.state === "queued") tell(`Queued for ${to}. ${queuedText(submitted)}`);
     else if (item.outcome) this.#tellEnding(item);
     return submitted;
   }
@@ -150,6 +161,8 @@ export class Viewer {
       if (!this.#chosen.has(id)) this.#host.onGuest({ type: "asked", id });
     } else {
       if (item && !this.#sending.has(id)) this.#tellEnding(item);
+      const isOurs = this.inbox.askerOf(id)?.parent === thisProcess();
+      if (isOurs && item?.outcome?.status === "withdrawn" && item.outcome.via !== "nobody") this.#keepUnsent(item);
       this.#seeOff(id);
     }
   }
@@ -182,14 +195,24 @@ export class Viewer {
 
   /** A subagent's assumptions become this session's, so /decisions lists them and a correction reaches this model. */
   #record({ request, source: from, parent, draft }: Assumptions): void {
-    const { id: _id, askedAt: _at, origin: _origin, ...form } = request;
     const source = { ...from, running: false };
     const outcome = { status: "assumed", via: "subagent" } as const;
-    this.#runtime.store.record(
-      { ...form, title: [sourceText(source), form.title].filter(Boolean).join(": ") },
-      outcome,
-    );
+    this.#adopt({ request, source, draft }, outcome);
     // The parent saw the question end, unless it had ended itself.
     if (draft && parent !== thisProcess()) this.#tellEnding({ request, draft, outcome, source });
+  }
+
+  /** What was typed for a subagent that has stopped stays in this session, where /decisions shows it. */
+  #keepUnsent(item: RequestState): void {
+    const outcome = { status: "withdrawn", via: "subagent" } as const;
+    if (unsentLines({ ...item, outcome }).length > 0) this.#adopt(item, outcome);
+  }
+
+  #adopt(
+    { request, source, draft }: Pick<RequestState, "request" | "source"> & { draft?: Draft },
+    outcome: Outcome,
+  ): void {
+    const title = [sourceText(source as Source), request.title].filter(Boolean).join(": ");
+    this.#runtime.store.add({ ...request, title }, { draft, outcome });
   }
 }

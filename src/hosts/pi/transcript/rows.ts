@@ -10,6 +10,7 @@ import type { Result } from "../../../core/types.ts";
 import type { RequestState } from "../../../store/requests.ts";
 import type { Store } from "../../../store/store.ts";
 import { cut, wrap } from "../../../ui/terminal/draw/lines.ts";
+import { requestOfCall } from "../branch/moves.ts";
 import { compactLines, expandedLines, HEADINGS } from "./outcome.ts";
 
 /** Pi draws the whole transcript for every frame, so a row is laid out only when its width or subject changes. */
@@ -75,7 +76,7 @@ function outcomeRow(
 function summary(args: unknown): string {
   try {
     const { form, withdraw } = readCall(args);
-    if (!form) return `withdraw ${brief(withdraw ?? "", 20)}`;
+    if (!form) return withdraw ? `withdraw ${brief(withdraw, 20)}` : "earlier questions";
     const { questions } = form;
     const names = form.title ?? questions.map(({ header }) => header).join(", ");
     return plainText(
@@ -104,7 +105,7 @@ export function toolRenderers(store: Store): ToolRenderers {
       }
       let id = details.id;
       const find = (): RequestState | undefined => {
-        id ??= store.ofCall(toolCallId, details)?.request.id;
+        id ??= requestOfCall(store, toolCallId, details)?.request.id;
         return id === undefined ? undefined : store.get(id);
       };
       return outcomeRow(details, find, theme, expanded, keyText("app.tools.expand"));

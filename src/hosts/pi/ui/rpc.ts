@@ -19,7 +19,7 @@ export class RpcUi implements SessionUi {
 
   constructor(runtime: Runtime) {
     this.#runtime = runtime;
-    const { store, ctx, pi } = runtime;
+    const { asker, ctx, pi } = runtime;
     this.queue = new Queue(runtime);
     this.#attention = new Attention([herdrSignal(pi.events)]);
     this.#window = new LazyWindow(runtime, this.queue, () => {});
@@ -29,7 +29,7 @@ export class RpcUi implements SessionUi {
       ui: ctx.ui,
       isStopping: () => interrupts.isStopping(),
       pageOf: (id) => this.#window.address(id),
-      onLeft: (id, reason) => store.release(reason, id),
+      onLeft: (id, reason) => asker.release(reason, id),
     });
     this.queue.subscribe(({ type }) => type !== "edited" && this.refresh());
   }

@@ -36,9 +36,9 @@ function remember<Value>(map: Map<string, Value>, key: string, value: Value, mos
 
 export function endOf(item: RequestState | undefined): End | undefined {
   if (!item) return { status: "gone", delivery: "sent" };
-  const { outcome, queued, held } = item;
-  const delivery = queued ? "queued" : held ? "held" : "sent";
-  return outcome && { status: outcome.status, via: outcome.via, delivery, resume: queued?.resume };
+  const { outcome, queued } = item;
+  const delivery = queued ? "queued" : "sent";
+  return outcome && { status: outcome.status, via: outcome.via, delivery, ...queued };
 }
 
 /** Who sends a message. */

@@ -118,8 +118,8 @@ class InboxSite {
   #entries(guest: Guest): ListEntry[] {
     const all = this.#host.all();
     const open = all.filter(({ outcome }) => !outcome);
-    const owed = all.filter(({ outcome, queued, held }) => outcome && (queued || held));
-    const ended = all.filter(({ outcome, queued, held }) => outcome && !queued && !held);
+    const owed = all.filter((item) => item.outcome && isUnfinished(item));
+    const ended = all.filter((item) => !isUnfinished(item));
     return [...open, ...owed, ...ended.slice(-ENDED_SHOWN).reverse()].map((item) => {
       const { request, source } = item;
       const end = endOf(item);

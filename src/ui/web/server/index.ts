@@ -155,7 +155,7 @@ export class WindowSurface {
   #follow(served: ServedRequest): void {
     if (this.#isDisposed || this.#isOpen(served.id)) return;
     const item = this.#host.store.get(served.id);
-    if (item && !item.held) this.#host.places.set(served.id, undefined);
+    if (item && !item.queued) this.#host.places.set(served.id, undefined);
     if (!item || !hasMoreToSay(item, this.#loadedPages?.channel(served.id).winner !== undefined)) served.closeWindow();
     if (!served.status) return;
     served.status = undefined;
@@ -164,8 +164,8 @@ export class WindowSurface {
 }
 
 /** Whether an ended request's window stays: its own answer is not with the agent yet, or its entries were not sent. */
-function hasMoreToSay({ request, outcome, draft, held, queued }: RequestState, isAnsweredThere: boolean): boolean {
+function hasMoreToSay({ request, outcome, draft, queued }: RequestState, isAnsweredThere: boolean): boolean {
   if (leavesText(request, draft, outcome?.status)) return true;
-  if (isAnsweredThere) return Boolean(held || queued);
+  if (isAnsweredThere) return Boolean(queued);
   return hasEntries(draft) && (outcome?.replacement !== undefined || outcome?.status === "withdrawn");
 }

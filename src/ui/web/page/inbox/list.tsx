@@ -19,7 +19,7 @@ const SECTIONS: [title: string, has: (entry: ListEntry) => boolean][] = [
 
 function stateOf({ end, blocking, running }: ListEntry): [text: string, tone: Tone] {
   if (!end) return blocking ? ["Agent is waiting", "warning"] : [running ? "Open" : "Not running", ""];
-  if (end.delivery !== "sent") return [end.delivery === "queued" ? "Queued" : "Held", "warning"];
+  if (end.delivery !== "sent") return ["Queued", "warning"];
   if (end.here) return end.status === "cancelled" ? ["Cancelled", ""] : ["Sent", "accent"];
   if (end.status === "assumed") return ["Agent went on", ""];
   return [end.status === "withdrawn" || end.status === "gone" ? "Withdrawn" : "Settled elsewhere", ""];

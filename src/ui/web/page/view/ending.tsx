@@ -1,7 +1,7 @@
 // How a request ended: what was sent and from where, whether the agent has it, and what was entered here in vain.
 
 import { Fragment, type JSX } from "preact";
-import { HELD, queuedText, unansweredText } from "../../../../core/endings.ts";
+import { queuedText, unansweredText } from "../../../../core/endings.ts";
 import { plainText } from "../../../../core/inline.ts";
 import { distinctLabels, questionName } from "../../../../core/labels.ts";
 import { entryText, isDone, type ReceiptEntry, receiptOf } from "../../../../core/receipt.ts";
@@ -79,8 +79,7 @@ export function EndScreen({ page, ending }: { page: Page; ending: Ending }): JSX
   const icon = sent && ending.status !== "cancelled" ? "check" : "minus";
   return (
     <Screen icon={delivery !== "sent" ? "clock" : icon} title={titleOf(ending)} onBack={page.back}>
-      {delivery === "held" && <p>{HELD}</p>}
-      {delivery === "queued" && <p>{queuedText()}</p>}
+      {delivery === "queued" && <p>{queuedText({ until: ending.until })}</p>}
       {delivery === "sent" && !page.back && !IS_NATIVE && <p>You can close this page.</p>}
       {warning && <p class="error">{warning}</p>}
       {delivery === "queued" && resume && (

@@ -1,6 +1,6 @@
 // The calls that are blocked on requests.
 import type { PendingReason } from "../core/result.ts";
-import type { RequestState } from "./requests.ts";
+import type { RequestState } from "../store/requests.ts";
 
 /** How a wait ends: with the settled request, or with the reason why the call must return without it. */
 export type WaitEnd = RequestState | PendingReason;

@@ -2,10 +2,10 @@
 
 import { existsSync, readdirSync, readFileSync, rmSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { attempt } from "../../core/attempt.ts";
-import { isObject } from "../../core/json.ts";
-import type { Journal } from "../../store/journal.ts";
-import { writeStored } from "../../system/files.ts";
+import { attempt } from "../core/attempt.ts";
+import { isObject } from "../core/json.ts";
+import type { Journal } from "../store/journal.ts";
+import { writeStored } from "../system/files.ts";
 
 /** How long drafts outlast their journal's file, which may only have been moved. */
 const ORPHAN_MS = 30 * 24 * 60 * 60 * 1000;

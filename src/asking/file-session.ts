@@ -1,0 +1,81 @@
+// An asker for a host that has no session of its own to write in, published in the inbox.
+import { readdirSync, rmSync } from "node:fs";
+import { join } from "node:path";
+import { newToken, type Who } from "../inbox/format.ts";
+import { groupOf } from "../inbox/group.ts";
+import type { PublisherOptions } from "../inbox/publisher.ts";
+import { secretsIn } from "../secrets/files.ts";
+import { passedOverText } from "../store/replay.ts";
+import { makePrivateFolder } from "../system/files.ts";
+import { tryLock } from "../system/lock.ts";
+import { Asker, type AskerOptions } from "./asker.ts";
+import { withDraftFiles } from "./draft-files.ts";
+import { fileJournal } from "./file-journal.ts";
+
+export interface FileSessionOptions
+  extends Omit<PublisherOptions, "store" | "who">,
+    Pick<AskerOptions, "until" | "isShared"> {
+  /**
+   * Names the session: a later process with the same names takes up what an ended one left. Running ones never share
+   * a session. Without names nothing is stored, and the requests end with this process.
+   */
+  names?: string[];
+  who: Omit<Who, "session" | "file">;
+}
+
+export interface FileSession {
+  asker: Asker;
+  /** Keeps the journal only if a request is open, or an outcome is undelivered. */
+  close(): Promise<void>;
+}
+
+const JOURNAL = ".jsonl";
+
+/** Locks a journal that an ended process left, or else the first name that nobody uses. */
+function claim(folder: string, group: string): { name: string; release(): void } {
+  makePrivateFolder(folder);
+  const left = readdirSync(folder).filter((name) => name.startsWith(group) && name.endsWith(JOURNAL));
+  for (let next = 0; ; ) {
+    const name = left.shift()?.slice(0, -JOURNAL.length) ?? `${group}${next++}`;
+    const release = tryLock(join(folder, `${name}.lock`));
+    if (release) return { name, release };
+  }
+}
+
+/** It has taken the queued replies when it returns. With `names`, it throws if our folder cannot be written. */
+export function openFileSession({ names, who, until, isShared, ...inbox }: FileSessionOptions): FileSession {
+  const { data, warn } = inbox;
+  const options = { secrets: secretsIn(data), warn, until, isShared };
+  if (!names) {
+    const asker = new Asker({ ...options, journal: { append() {}, read: () => [] } });
+    asker.publish({ ...inbox, who: { ...who, session: newToken() } });
+    return {
+      asker,
+      close() {
+        asker.close();
+        return asker.unpublish();
+      },
+    };
+  }
+  const folder = join(data, "journals");
+  const { name, release } = claim(folder, names.map(groupOf).join(""));
+  const [file, drafts] = [join(folder, name + JOURNAL), join(folder, `${name}.drafts`)];
+  const asker = new Asker({ ...options, journal: withDraftFiles(fileJournal(file), drafts) });
+  const loaded = asker.load();
+  const warning = passedOverText(loaded, file);
+  if (warning) warn(warning);
+  asker.publish({ ...inbox, who: { ...who, session: name, file } });
+  return {
+    asker,
+    async close() {
+      const { store, outbox } = asker;
+      for (const { request } of outbox.list("in flight")) outbox.giveBack(request.id);
+      asker.close();
+      const ringing = asker.unpublish();
+      if (store.open().length + outbox.waiting().length + loaded.newer === 0)
+        for (const path of [drafts, file]) rmSync(path, { recursive: true, force: true });
+      release();
+      await ringing;
+    },
+  };
+}
