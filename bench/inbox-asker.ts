@@ -1,6 +1,5 @@
 // The asking process of inbox.ts. Each message names one of ORDERS, and is answered with its result.
 
-import { askAndWait } from "../src/asking/asker.ts";
 import { openFileSession } from "../src/asking/file-session.ts";
 import { DEFAULTS } from "../src/core/settings.ts";
 import { Inbox } from "../src/inbox/inbox.ts";
@@ -12,9 +11,9 @@ const now = () => Number(process.hrtime.bigint()) / 1e6;
 const sessions = new Map();
 
 function session(key) {
-  const asker = { agent: "script", cwd: `/home/me/${key}` };
+  const who = { agent: "script", cwd: `/home/me/${key}` };
   if (!sessions.has(key))
-    sessions.set(key, openFileSession({ data, key, asker, settings: { values: DEFAULTS }, warn }));
+    sessions.set(key, openFileSession({ data, names: [key], who, settings: { values: DEFAULTS }, warn }));
   return sessions.get(key);
 }
 
@@ -31,25 +30,25 @@ function heap() {
 
 const ORDERS = {
   async askAndWait(number) {
-    const { store } = session("shop");
+    const { asker } = session("shop");
     const askedAt = now();
-    await askAndWait(store, form(number)).end;
+    await asker.askAndWait(form(number)).end;
     return { askedAt, returnedAt: now() };
   },
   fill(count, sessionCount) {
     for (let index = 0; index < sessionCount; index++) {
-      const { store } = session(`project-${index}`);
-      for (let number = 0; number < count / sessionCount; number++) store.ask(form(number));
+      const { asker } = session(`project-${index}`);
+      for (let number = 0; number < count / sessionCount; number++) asker.ask(form(number));
     }
   },
   watch: () => new Inbox({ data, warn }).watch(),
   /** How many bytes the heap grows by while a new session asks and settles `count` requests. */
   async churn(count, isPublished) {
-    const { store, publisher } = session(`churn-${sessions.size}`);
-    if (!isPublished) await publisher.close();
+    const { asker } = session(`churn-${sessions.size}`);
+    if (!isPublished) await asker.unpublish();
     const before = heap();
     for (let number = 0; number < count; number++) {
-      store.settle(store.ask(form(number)).id, { status: "withdrawn", via: "model" });
+      asker.store.settle(asker.ask(form(number)).id, { status: "withdrawn", via: "model" });
       await new Promise(setImmediate);
     }
     return heap() - before;

@@ -44,7 +44,7 @@ function typingBytes(paste) {
   const entries = [];
   const journal = withDraftFiles({ append: (entry) => entries.push(entry), read: () => entries }, folder);
   const store = new Store({ journal, secrets: secretsIn(folder), warn: console.error });
-  const { id } = store.ask(formOf({ question: "Notes?" }));
+  const { id } = store.add(formOf({ question: "Notes?" }));
   let text = paste;
   for (let key = 0; key < 3000; key++) {
     text += "typed words "[key % 12];

@@ -35,8 +35,12 @@ async function fill(box, count) {
   for (let index = 0; index < SESSIONS; index++) {
     const key = `project-${index}`;
     const options = { data: dataDir(box.agentDir), settings: { values: DEFAULTS }, warn: console.error };
-    const { store, close } = openFileSession({ ...options, key, asker: { agent: "script", cwd: `/home/me/${key}` } });
-    for (let number = 0; number < count / SESSIONS; number++) store.ask(formOf(call(number)));
+    const { asker, close } = openFileSession({
+      ...options,
+      names: [key],
+      who: { agent: "script", cwd: `/home/me/${key}` },
+    });
+    for (let number = 0; number < count / SESSIONS; number++) asker.ask(formOf(call(number)));
     await close();
   }
 }

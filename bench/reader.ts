@@ -48,7 +48,7 @@ const KEYS = [
 
 function round(contextFile, context) {
   const { store } = memoryStore();
-  const { id } = store.ask({ ...formOf({ question: "Go ahead?", options: ["Yes", "No"] }), context, contextFile });
+  const { id } = store.add({ ...formOf({ question: "Go ahead?", options: ["Yes", "No"] }), context, contextFile });
   const { panel, tui } = panelOn(store, id, { columns: 120, rows: 40 });
   tui.addChild(panel);
   tui.renderNow();

@@ -5,5 +5,5 @@ import { memoryStore } from "../test/support/store.ts";
 import { timed } from "./figure.ts";
 
 const branch = JSON.parse(readFileSync(0, "utf8"));
-const { store } = memoryStore(branch);
-console.log(timed(() => [danglingCalls(branch), store.restore()]));
+const { restore } = memoryStore(branch);
+console.log(timed(() => [danglingCalls(branch), restore()]));

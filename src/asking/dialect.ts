@@ -86,7 +86,7 @@ async function fetch(asker: Asker, waits: boolean, options: ServeOptions): Promi
   if (owed[0]) return [named(handedOver(asker, owed[0]))];
   const [first, ...others] = open.map(({ request }) => request);
   if (!first) {
-    const last = outbox.list("in flight", "delivered").findLast(isFromCall);
+    const last = outbox.last();
     if (!last)
       throw new Error('questions: no question was given, and none is open. Send {"questions":[{"question":"…"}]}.');
     return [{ result: named(settled(last)).result }];

@@ -20,6 +20,7 @@ export class Outbox {
   readonly #queued: Queued;
   readonly #inFlight = new Set<string>();
   #isPaused = true;
+  #lastTaken = "";
 
   /** `until` is what makes a held outcome arrive. */
   constructor(store: Store, until: Queued["until"]) {
@@ -43,6 +44,12 @@ export class Outbox {
   /** What the asker lacks, and nothing is carrying to it. */
   waiting(): RequestState[] {
     return this.list("owed", "held");
+  }
+
+  /** The outcome that the asker was given last. */
+  last(): RequestState | undefined {
+    const given = this.list("in flight", "delivered");
+    return given.find(({ request }) => request.id === this.#lastTaken) ?? given.at(-1);
   }
 
   /** The host can carry new outcomes by itself. Until it says so, they are held. */
@@ -75,6 +82,7 @@ export class Outbox {
   /** The caller passes the outcome on at once, and then calls `confirm` or `giveBack`. */
   take(id: string): void {
     this.#inFlight.add(id);
+    this.#lastTaken = id;
     this.#store.setQueued(id, undefined);
   }
 

@@ -77,7 +77,8 @@ export class Posting {
     if (!item.outcome) {
       // The answer was taken back in this process.
       if (isTaken && !reply.takesBack) folder.remove(this.stem, "reply");
-      return this.#write({});
+      this.#write({});
+      return;
     }
     ringer.disarm(this.stem);
     this.#silence();
@@ -111,11 +112,15 @@ export class Posting {
     const reply = item && (!item.outcome || item.queued) && folder.read(this.stem, "reply");
     if (!reply || reply.token === this.#entry.taken?.token) return;
     const { token, intent, via, draft } = reply;
-    if (!fitsForm(item.request, draft)) return this.#refuse({ token, message: "It does not fit the questions." });
+    if (!fitsForm(item.request, draft)) {
+      this.#refuse({ token, message: "It does not fit the questions." });
+      return;
+    }
     this.#draft.pull();
     if (reply.takesBack) {
       this.#write({ taken: { token } });
-      return store.reopen(this.#id);
+      store.reopen(this.#id);
+      return;
     }
     let submitted: Submitted;
     try {

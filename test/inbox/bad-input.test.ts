@@ -14,7 +14,6 @@ import {
 } from "node:fs";
 import { dirname, join, relative } from "node:path";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
-import { askAndWait } from "../../src/asking/asker.ts";
 import { openFileSession } from "../../src/asking/file-session.ts";
 import { withAnswer } from "../../src/core/draft.ts";
 import { resultOf } from "../../src/core/result.ts";
@@ -42,11 +41,11 @@ function stored() {
     writeFileSync(copy, readFileSync(file, "utf8").replaceAll("DATA", box.data));
   }
   const warn = (message) => box.warnings.push(message);
-  const asker = { agent: "script", cwd: "/home/me/shop" };
+  const who = { agent: "script", cwd: "/home/me/shop" };
   const resume = () => {
-    const session = openFileSession({ data: box.data, key: "fixture", asker, settings: { values: DEFAULTS }, warn });
+    const session = openFileSession({ data: box.data, names: ["fixture"], who, settings: { values: DEFAULTS }, warn });
     box.running.push(session);
-    return session;
+    return Object.assign(session.asker, { leave: session.close });
   };
   return { box, resume, look: () => new Inbox({ data: box.data, warn }) };
 }
@@ -57,8 +56,9 @@ const edit = (path, from, to) => writeFileSync(path, readFileSync(path, "utf8").
 const torn = (path) => truncateSync(path, 40);
 const unfit = (path) => edit(path, '"tab":0', '"tab":9');
 const lookAsParent = ({ data, warn }, take) =>
-  new Inbox({ data, warn, parent: { session: "parent", take } }).unfinished();
-const results = (store) => store.outbox().map(({ request, draft, outcome }) => resultOf(request, draft, outcome));
+  new Inbox({ data, warn, parent: { session: "parent", ancestors: () => [], take } }).unfinished();
+const results = ({ outbox }) =>
+  outbox.waiting().map(({ request, draft, outcome }) => resultOf(request, draft, outcome));
 const QUEUED = { status: "answered", answers: [{ question: "Deploy now?", selected: ["No"], note: "after lunch" }] };
 
 describe("format 1", () => {
@@ -70,8 +70,9 @@ describe("format 1", () => {
       { outcome: { via: "phone" }, queued: {} },
       { request: { context: "Plan\nDrop the old table" }, draft, source: { agent: "script", running: false } },
     ]);
-    const { store } = resume();
-    expect(results(store)).toEqual([QUEUED]);
+    const asker = resume();
+    const { store } = asker;
+    expect(results(asker)).toEqual([QUEUED]);
     expect(store.open()).toMatchObject([{ draft }]);
     const assumed = [];
     lookAsParent(box, (each) => assumed.push(each));
@@ -84,8 +85,8 @@ describe("format 1", () => {
     const { box, resume } = stored();
     const journal = filesIn(join(box.data, "journals"))[0];
     appendFileSync(journal, '\n{"v":2,"op":"sett');
-    await resume().close();
-    expect(results(resume().store)).toEqual([QUEUED]);
+    await resume().leave();
+    expect(results(resume())).toEqual([QUEUED]);
     expect(box.warnings[0]).toMatch(/1 ask_user record .* \(1 damaged\)/);
   });
 });
@@ -125,7 +126,7 @@ describe("a file that cannot be used is passed over with one message", () => {
   test("a queued answer outlives its entry's damage", () => {
     const { box, resume } = stored();
     truncateSync(pathOf(box, "reply").replace(/reply$/, "open"), 40);
-    expect(results(resume().store)).toEqual([QUEUED]);
+    expect(results(resume())).toEqual([QUEUED]);
   });
 
   test.each([
@@ -144,7 +145,7 @@ describe("a file that cannot be used is passed over with one message", () => {
     spoil(pathOf(box, "reply"));
     const inbox = look();
     expect((await pick(inbox, inbox.open()[0], 0)).state).toBe("queued");
-    expect(results(resume().store)[0].answers[0].selected).toEqual(["Yes"]);
+    expect(results(resume())[0].answers[0].selected).toEqual(["Yes"]);
   });
 });
 
@@ -158,7 +159,7 @@ describe("an inbox that cannot be written", () => {
       const {
         request: { id },
         end,
-      } = askAndWait(asker.store, formOf({ ...DATABASE, question }));
+      } = asker.asker.askAndWait(formOf({ ...DATABASE, question }));
       expect(asker.publisher.isPublished(id)).toBe(false);
       await pick(asker.store, asker.store.get(id), 1, "terminal");
       expect((await end).outcome.status).toBe("answered");
@@ -175,7 +176,7 @@ describe("an inbox that cannot be written", () => {
     // Root obeys a folder's mode only in a user namespace of its own.
     const program = [...(process.getuid() === 0 ? ["unshare", "--user"] : []), process.execPath, BIN];
     const answering = await box.start(["answer", request.id, "1"], { program }).ended;
-    const asking = await box.start(["ask", "Deploy?"], { program }).ended;
+    const asking = await box.start(["ask", "Deploy?", "--key", "deploy"], { program }).ended;
     chmodSync(box.folder, 0o700);
     expect(answering).toMatchObject({ code: 1, stderr: expect.stringMatching(/could not be saved.*EACCES/) });
     expect(asking).toMatchObject({
@@ -234,7 +235,7 @@ test("a process that got a dead asker's id is not taken for it", async () => {
   const owner = thisProcess().replace(/^\d+/, other.pid);
   for (const name of box.files("open")) change(join(box.folder, name), { owner, awaited: true });
   expect(look().open()).toMatchObject([{ source: { running: false } }]);
-  expect(results(resume().store)).toEqual([QUEUED]);
+  expect(results(resume())).toEqual([QUEUED]);
 });
 
 test("a session that is open in two processes has one owner, and the other takes over after a kill -9", async () => {
@@ -245,15 +246,16 @@ test("a session that is open in two processes has one owner, and the other takes
   onTestFinished(() => other.kill());
   const owner = String(await once(other.stdout, "data")).trim();
   for (const name of box.files("open")) change(join(box.folder, name), { owner });
-  const { store } = resume();
-  expect([results(store), box.files("open").length]).toEqual([[], 2]);
+  const asker = resume();
+  const { store } = asker;
+  expect([results(asker), box.files("open").length]).toEqual([[], 2]);
   other.kill("SIGKILL");
   await once(other, "exit");
   const inbox = look();
   const [{ request, draft }] = inbox.open();
   await inbox.submit(request.id, { intent: "cancel", via: "phone", replacement: draft });
   await until(() => store.open().length === 0);
-  expect(results(store)).toMatchObject([QUEUED, { status: "cancelled" }]);
+  expect(results(asker)).toMatchObject([QUEUED, { status: "cancelled" }]);
 });
 
 test("other users can read nothing, whatever the umask and the folder's mode were", async () => {
@@ -261,7 +263,7 @@ test("other users can read nothing, whatever the umask and the folder's mode wer
   const umask = process.umask(0);
   onTestFinished(() => process.umask(umask));
   mkdirSync(box.folder, { recursive: true, mode: 0o777 });
-  const script = box.start(["ask", "Deploy?"]);
+  const script = box.start(["ask", "Deploy?", "--key", "deploy"]);
   const inbox = box.viewer();
   const { request, draft } = await until(() => inbox.open()[0]);
   inbox.edit(request.id, withAnswer(draft, 0, { text: "Later" }));

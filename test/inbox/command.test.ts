@@ -1,11 +1,10 @@
 // The built command, against askers in this process and in others.
-import { mkdirSync, readdirSync, readFileSync, statSync, symlinkSync, writeFileSync } from "node:fs";
+import { readdirSync, readFileSync, statSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import manifest from "../../package.json" with { type: "json" };
-import { askAndWait } from "../../src/asking/asker.ts";
 import { withAnswer } from "../../src/core/draft.ts";
-import { BIN, DATABASE, machine, pick, until } from "../support/inbox.ts";
+import { BIN, DATABASE, machine, until } from "../support/inbox.ts";
 import { formOf } from "../support/store.ts";
 
 const FEATURES = { question: "Which features?", options: ["Auth", "Billing", "Search"], multiple: true };
@@ -15,7 +14,7 @@ const KEY = { question: "The API key?", secret: true };
 function asked(call, options = {}) {
   const box = machine();
   const asker = box.session(options);
-  const own = askAndWait(asker.store, formOf(call)).request.id;
+  const own = asker.asker.askAndWait(formOf(call)).request.id;
   const id = box.viewer().open()[0].request.id;
   return { box, asker, own, id, result: () => asker.result(own) };
 }
@@ -24,7 +23,7 @@ describe("usage", () => {
   test("help and version go to stdout with status 0", async () => {
     const box = machine();
     expect(await box.run("--version")).toEqual({ code: 0, stdout: `${manifest.version}\n`, stderr: "" });
-    expect(await box.run("--help")).toMatchObject({ code: 0, stdout: expect.stringMatching(/answer ID ANSWER/) });
+    expect(await box.run("--help")).toMatchObject({ code: 0, stdout: expect.stringMatching(/answer .*ID ANSWER/) });
     expect((await box.run("answer", "-h")).stdout).toMatch(/^Usage: ask-anywhere answer.*never an argument/s);
   });
 
@@ -159,15 +158,49 @@ describe("answer and cancel", () => {
     expect(box.session({ branch: asker.branch }).result(own).answers[0].selected).toEqual(["SQLite"]);
   });
 
-  test("an answer that the asker holds for the next message says so, for as long as it does", async () => {
+  test.each([
+    [
+      "holds it for the next message",
+      (asker) => [asker.asker.release("interrupted"), asker.outbox.pause()],
+      /next message/,
+    ],
+    ["is not running", (asker) => asker.publisher.close(), /pi --session one/],
+  ])("an answer whose asker %s can be changed and taken back", async (_name, stop, arrival) => {
     const { box, asker, own, id } = asked(DATABASE);
-    const inbox = box.viewer();
-    asker.store.subscribe(({ type }) => type === "settled" && asker.store.setHeld(own, true));
-    expect((await box.run("answer", id, "1")).code).toBe(0);
-    expect((await box.run("show", id)).stdout).toMatch(/with your next message/);
-    await until(() => inbox.get(id).held);
-    asker.store.setHeld(own, false);
-    await until(() => !inbox.get(id).held);
+    await stop(asker);
+    const states = async () => JSON.parse((await box.run("list", "--json")).stdout).map(({ state }) => state);
+    expect((await box.run("answer", id, "1")).stdout).toMatch(new RegExp(`^Queued.*${arrival.source}`, "s"));
+    expect((await box.run("cancel", id)).stdout).toMatch(/^Taken back/);
+    expect(await states()).toEqual(["open"]);
+    await box.run("answer", id, "MySQL");
+    expect((await box.run("answer", id, "1,2")).code).toBe(1);
+    expect((await box.run("show", id)).stdout).toMatch(/queued.*MySQL/s);
+    expect((await box.run("answer", id, "2")).stdout).toMatch(/^Queued/);
+    expect(await states()).toEqual(["queued"]);
+    await asker.publisher.close();
+    expect(box.session({ branch: asker.branch }).result(own).answers[0].selected).toEqual(["SQLite"]);
+  });
+
+  test.each(["PI_SESSION_ID", "CLAUDECODE", "CODEX_THREAD_ID", "GEMINI_CLI", "OPENCODE"])(
+    "with %s set, only --as-agent answers, and the result says so",
+    async (mark) => {
+      const { box, id, result } = asked(DATABASE);
+      const run = (...args) => box.start(args, { env: { [mark]: "1" } }).ended;
+      expect(await run("answer", id, "1")).toMatchObject({ code: 1, stderr: expect.stringContaining(mark) });
+      expect([(await run("cancel", id)).code, result()]).toEqual([1, undefined]);
+      expect((await run("answer", "--as-agent", id, "1")).code).toBe(0);
+      expect(result()).toMatchObject({ status: "answered", by: "agent" });
+    },
+  );
+
+  test("an agent cannot change the person's queued answer", async () => {
+    const { box, asker, id } = asked(DATABASE);
+    await asker.publisher.close();
+    await box.run("answer", id, "2");
+    expect(await box.run("answer", "--as-agent", id, "1")).toMatchObject({
+      code: 1,
+      stderr: expect.stringMatching(/SQLite/),
+    });
   });
 
   test("what was typed elsewhere is named as not sent", async () => {
@@ -190,109 +223,6 @@ describe("answer and cancel", () => {
       .filter((path) => statSync(path).isFile() && readFileSync(path, "utf8").includes("sk-marked"));
     expect(holders).toEqual([result().answers[0].secret]);
     expect(readFileSync(holders[0], "utf8")).toBe("sk-marked");
-  });
-});
-
-describe("ask", () => {
-  const ASK = ["ask", "Deploy?", "--option", "Yes", "--option", "No"];
-  const selected = async ({ ended }) => JSON.parse((await ended).stdout).answers[0].selected;
-  const waiting = (inbox, count = 1) =>
-    until(() => {
-      const items = inbox.open().filter(({ request }) => inbox.isAwaited(request.id));
-      return items.length === count && items;
-    });
-
-  test("waits, prints the result, and leaves no journal", async () => {
-    const box = machine();
-    const script = box.start(ASK);
-    const [item] = await waiting(box.viewer());
-    expect(item.source.agent).toBe("script");
-    await box.run("answer", item.request.id, "no");
-    const stdout = '{"status":"answered","answers":[{"question":"Deploy?","selected":["No"]}]}\n';
-    expect(await script.ended).toEqual({ code: 0, stdout, stderr: "" });
-    expect(readdirSync(join(box.data, "journals"))).toEqual([]);
-  });
-
-  test("takes a whole call on stdin, as an editor on Windows saves it", async () => {
-    const box = machine();
-    const input = `\ufeff${JSON.stringify({ questions: [DATABASE, { question: "Name?" }] }, null, 2)}\n`;
-    const script = box.start(["ask", "-"], { input: input.replaceAll("\n", "\r\n") });
-    const [item] = await waiting(box.viewer());
-    await box.run("answer", item.request.id, "1", "a\u202eb\x9b");
-    expect(JSON.parse((await script.ended).stdout).answers[1].text).toBe("a\u202eb\x9b");
-  });
-
-  test("shows the file that its context names", async () => {
-    const box = machine();
-    writeFileSync(join(box.agentDir, "plan.md"), "Drop the old table");
-    box.start(["ask", "-"], { input: JSON.stringify({ context: "@plan.md", questions: [DATABASE] }) });
-    const [item] = await waiting(box.viewer());
-    expect((await box.run("show", item.request.id)).stdout).toContain("Context (plan.md)\n  Drop the old table\n");
-  });
-
-  test.each([
-    ["nothing", " \n", /is empty/],
-    ["a call without a question", "{}", /no question was given/],
-    ["broken JSON", '{"question": "A?", ', /JSON/],
-    ["UTF-16", Buffer.from("\ufeff{}", "utf16le"), /not UTF-8/],
-    ["too much", "x".repeat(3_000_000), /limit of 2 MB/],
-  ])("refuses %s on stdin", async (_name, input, cause) => {
-    const ended = await machine().start(["ask", "-"], { input }).ended;
-    expect(ended).toEqual({ code: 1, stdout: "", stderr: expect.stringMatching(cause) });
-  });
-
-  test("two scripts in one folder that ask the same each get their own answer", async () => {
-    const box = machine();
-    const inbox = box.viewer();
-    const one = box.start(ASK);
-    await waiting(inbox);
-    const two = box.start(ASK);
-    const items = await waiting(inbox, 2);
-    await pick(inbox, items[1], 1);
-    await pick(inbox, items[0], 0);
-    expect([await selected(one), await selected(two)]).toEqual([["Yes"], ["No"]]);
-  });
-
-  test("after a kill -9 the same call in the same folder gets the queued answer, once", async () => {
-    const box = machine();
-    const inbox = box.viewer();
-    const killed = box.start(ASK);
-    const [item] = await waiting(inbox);
-    killed.child.kill("SIGKILL");
-    await killed.ended;
-    expect((await pick(inbox, item, 1)).state).toBe("queued");
-    mkdirSync(join(box.agentDir, "other"));
-    box.start(ASK, { cwd: join(box.agentDir, "other") });
-    await waiting(inbox);
-    expect(await selected(box.start(ASK))).toEqual(["No"]);
-    box.start(ASK);
-    await waiting(inbox, 2);
-  });
-
-  test("Ctrl+C withdraws the question", async () => {
-    const box = machine();
-    const script = box.start(ASK);
-    await waiting(box.viewer());
-    script.child.kill("SIGINT");
-    expect(await script.ended).toMatchObject({ code: 130, stdout: expect.stringContaining('"withdrawn"') });
-    expect(box.files("open")).toEqual([]);
-  });
-
-  test("an answer whose reader has gone is kept for the next call", async () => {
-    const box = machine();
-    const inbox = box.viewer();
-    const script = box.start(ASK);
-    script.child.stdout.destroy();
-    await pick(inbox, (await waiting(inbox))[0], 0);
-    expect(await script.ended).toMatchObject({ code: 1, stderr: expect.stringMatching(/could not be printed/) });
-    expect(await selected(box.start(ASK))).toEqual(["Yes"]);
-  });
-
-  test("does not wait where the inbox cannot be written", async () => {
-    const box = machine();
-    mkdirSync(box.data);
-    writeFileSync(box.folder, "");
-    expect(await box.run(...ASK)).toMatchObject({ code: 1, stderr: expect.stringMatching(/cannot be used.*Nobody/s) });
   });
 });
 

@@ -66,7 +66,7 @@ class World {
   }
 
   ask(plan) {
-    this.askers.push(this.start(["ask", "Which?"], plan));
+    this.askers.push(this.start(["ask", "Which?", "--key", "job"], plan));
   }
 
   answer(id, plan) {
@@ -119,7 +119,11 @@ class World {
     const printers = ({ text }) => this.askers.filter(({ stdout }) => stdout.includes(text));
     for (const viewer of this.viewers) {
       const heard = printers(viewer);
-      if (viewer.code === 0) expect(heard.length, `lost: ${viewer.text} ${story}`).toBeGreaterThan(0);
+      // An answer that is queued may be changed by a later one.
+      const isChanged =
+        viewer.stdout?.startsWith("Queued") &&
+        this.viewers.some((each) => each.id === viewer.id && printers(each).length > 0);
+      if (viewer.code === 0 && !isChanged) expect(heard.length, `lost: ${viewer.text} ${story}`).toBeGreaterThan(0);
       if (viewer.code === 1) expect(heard.length, `refused, yet sent: ${viewer.text} ${story}`).toBe(0);
       // A run that could not record its printing has not ended well, and leaves the result for the next.
       const delivered = heard.filter(({ code }) => code === 0);

@@ -1,10 +1,11 @@
 import { readdirSync, rmSync } from "node:fs";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
-import { askAndWait } from "../../src/asking/asker.ts";
 import { withAnswer } from "../../src/core/draft.ts";
 import { reportAssumptions } from "../../src/inbox/assumptions.ts";
+import { Folder } from "../../src/inbox/folder.ts";
 import { Inbox } from "../../src/inbox/inbox.ts";
-import { processName } from "../../src/system/process.ts";
+import { sweep } from "../../src/inbox/sweep.ts";
+import { processName, thisProcess } from "../../src/system/process.ts";
 import { DATABASE, machine, pick, picking, until } from "../support/inbox.ts";
 import { formOf } from "../support/store.ts";
 
@@ -20,7 +21,7 @@ describe("an asker that runs", () => {
     const {
       request: { id },
       end,
-    } = askAndWait(asker.store, formOf(DATABASE));
+    } = asker.asker.askAndWait(formOf(DATABASE));
     const item = await first(inbox);
     expect(item.source).toEqual({ agent: "pi", cwd: "/home/me/shop", name: "checkout", running: true });
     expect([inbox.isAwaited(item.request.id), inbox.askerOf(item.request.id).parent]).toEqual([true, "7_1"]);
@@ -36,7 +37,7 @@ describe("an asker that runs", () => {
   test("those that hold an agent up come first, and a viewer can leave out its own session", async () => {
     const box = machine();
     box.session({ session: "idle" }).ask({ question: "Later?" });
-    askAndWait(box.session({ session: "held" }).store, formOf(DATABASE));
+    box.session({ session: "held" }).asker.askAndWait(formOf(DATABASE));
     const questions = (inbox) => inbox.open().map(({ request }) => request.questions[0].question);
     expect(questions(box.viewer())).toEqual(["Which database?", "Later?"]);
     expect(questions(box.viewer({ except: "held" }))).toEqual(["Later?"]);
@@ -106,7 +107,7 @@ describe("an asker that runs", () => {
   test("nobody is told sent while the journal cannot take the answer", async () => {
     const box = machine();
     const asker = box.session();
-    const { id } = askAndWait(asker.store, formOf(DATABASE)).request;
+    const { id } = asker.asker.askAndWait(formOf(DATABASE)).request;
     const inbox = box.viewer();
     asker.disk.isFull = true;
     let submitted: unknown;
@@ -124,7 +125,7 @@ describe("an asker that does not run", () => {
   test("an answer is queued with the command that resumes, and is taken on resume", async () => {
     const box = machine();
     const asker = box.session();
-    const { id } = askAndWait(asker.store, formOf(DATABASE)).request;
+    const { id } = asker.asker.askAndWait(formOf(DATABASE)).request;
     await asker.publisher.close();
     const inbox = box.viewer();
     const item = await first(inbox);
@@ -154,9 +155,8 @@ describe("an asker that does not run", () => {
 describe("no stale entry stays", () => {
   test.each([
     ["a withdrawal", (asker, id) => asker.store.settle(id, { status: "withdrawn", via: "model" })],
-    ["a move to a branch without it", (asker) => asker.branch.splice(0) && asker.store.restore()],
+    ["a move to a branch without it", (asker) => asker.branch.splice(0) && asker.restore()],
     ["a fork", (asker) => asker.publisher.close({ moved: true })],
-    ["a deleted session", (asker) => asker.publisher.close().then(() => rmSync(asker.file))],
   ])("after %s", async (_name, act) => {
     const box = machine();
     const asker = box.session();
@@ -190,11 +190,29 @@ describe("no stale entry stays", () => {
     const length = asker.branch.length;
     await pick(asker.store, asker.store.get(id), 0, "terminal");
     asker.branch.splice(length);
-    asker.store.restore();
+    asker.restore();
     expect((await pick(stale, item, 1)).state).toBe("refused");
     expect(asker.result(id)).toBeUndefined();
     expect(box.viewer().open()).toHaveLength(1);
   });
+});
+
+test("a session that cannot be found keeps its queued answer for 30 days, and takes it wherever it resumes", async () => {
+  const box = machine();
+  const [moved, deleted] = ["moved", "deleted"].map((session) => box.session({ session }));
+  const [id] = [moved, deleted].map((each) => each.ask(DATABASE));
+  const inbox = box.viewer();
+  for (const { publisher } of [moved, deleted]) await publisher.close();
+  for (const item of inbox.open()) await pick(inbox, item, 1);
+  for (const { file } of [moved, deleted]) rmSync(file);
+  const sweepAfter = (days) => sweep(new Folder(box.data, expect.fail), Date.now() + days * 86_400_000);
+  // The time counts from when it was first missed, however old the request is.
+  sweepAfter(90);
+  sweepAfter(29);
+  expect((await box.run("list")).stdout.match(/queued, session not found/g)).toHaveLength(2);
+  expect(box.session({ session: "moved", branch: moved.branch }).result(id).answers[0].selected).toEqual(["SQLite"]);
+  sweepAfter(31);
+  expect(box.files()).toEqual([]);
 });
 
 test("a subagent's assumptions reach its own parent's session, once", async () => {
@@ -206,16 +224,20 @@ test("a subagent's assumptions reach its own parent's session, once", async () =
   reportAssumptions(box.data, "another", report);
   // The session is also open in the Pi that started this subagent.
   reportAssumptions(box.data, "parent", { ...report, parent: processName(process.ppid) });
+  // A fork goes on with the subagents that its own process started, and with no others.
+  const forked = { ...report, parent: thisProcess() };
+  reportAssumptions(box.data, "forked", forked);
+  reportAssumptions(box.data, "forked", report);
   const inbox = new Inbox({
     data: box.data,
     warn: box.warn,
-    parent: { session: "parent", take: (each) => taken.push(each) },
+    parent: { session: "parent", ancestors: () => ["forked"], take: (each) => taken.push(each) },
   });
   box.running.push(inbox);
   inbox.watch();
   reportAssumptions(box.data, "parent", report);
-  await until(() => box.files("assumed").length === 2);
-  expect(taken).toEqual([report, report]);
+  await until(() => box.files("assumed").length === 3);
+  expect(taken.toSorted((a, b) => Number("parent" in a) - Number("parent" in b))).toEqual([report, report, forked]);
 });
 
 test("1,000 requests leave the folder, the descriptors, the timers and a viewer level", async () => {

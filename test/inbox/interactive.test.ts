@@ -3,7 +3,6 @@ import { execFileSync } from "node:child_process";
 import { existsSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { expect, test } from "vitest";
-import { askAndWait } from "../../src/asking/asker.ts";
 import { BIN, DATABASE, machine, pick, until } from "../support/inbox.ts";
 import { sandbox } from "../support/pi.ts";
 import { ROOT } from "../support/sandbox.ts";
@@ -30,7 +29,7 @@ test("waits for a request, answers it in the panel, and waits for more", async (
   const {
     request: { id },
     end,
-  } = askAndWait(asker.store, formOf(DATABASE));
+  } = asker.asker.askAndWait(formOf(DATABASE));
   await terminal.sees("· waiting");
   expect(await open(terminal, "Which database?")).toContain("From shop · pi checkout");
   terminal.type("2\r");

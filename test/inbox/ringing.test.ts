@@ -78,7 +78,7 @@ describe("when it rings", () => {
     const { notifyCommand, heard } = recorder(box);
     const asker = box.session({ settings: { notifyCommand, notifyAfter: 0 } });
     await answer(asker, asker.ask(DATABASE));
-    asker.store.ask(formOf({ question: "Mine?" }), { origin: { kind: "prose" } });
+    asker.store.add(formOf({ question: "Mine?" }), { origin: { kind: "prose" } });
     asker.ask({ question: "The model's?" });
     await until(() => heard().length > 0);
     await asker.publisher.close();

@@ -31,14 +31,11 @@ test("a call waits, with progress, until it is answered from the inbox", async (
   expect([beats.length > 0, agent.errors]).toEqual([true, []]);
 });
 
-test.each([{ questions: [] }, {}, { questions: "[{" }])(
-  "%j gets the reader's refusal as a tool error",
-  async (args) => {
-    const { content, isError } = await (await connect(machine())).raw(args);
-    expect(isError).toBe(true);
-    expect(() => readCall(args)).toThrow(new RegExp(`^${content[0].text.replace(/\W/g, "\\$&")}$`));
-  },
-);
+test.each([{ context: "Why" }, { questions: "[{" }])("%j gets the reader's refusal as a tool error", async (args) => {
+  const { content, isError } = await (await connect(machine())).raw(args);
+  expect(isError).toBe(true);
+  expect(() => readCall(args)).toThrow(new RegExp(`^${content[0].text.replace(/\W/g, "\\$&")}$`));
+});
 
 test("a picture goes as image content, and a file as the context", async () => {
   const box = machine();
@@ -79,6 +76,7 @@ describe("when no call waits", () => {
     const [pending] = await agent.call(CALL);
     expect(pending).toMatchObject({ status: "pending", next: expect.stringContaining("call ask_user with {}") });
     expect((await agent.call(CALL))[0].id).toBe(pending.id);
+    expect(await answer(box, "2")).toMatch(/^Queued.*tell it to fetch/s);
     await answer(box, "1");
     expect(await agent.call(CALL)).toEqual([answered("PostgreSQL")]);
     expect((await agent.call(CALL))[0]).toMatchObject({ status: "pending", id: expect.not.stringMatching(pending.id) });
@@ -86,13 +84,23 @@ describe("when no call waits", () => {
 
   test("the answer comes with the next result", async () => {
     const box = machine();
-    const agent = await connect(box);
+    const agent = await connect(box, { name: "claude-code", env: { CLAUDE_CODE_SESSION_ID: "one" } });
     const [{ id }] = await agent.call({ ...CALL, wait: false });
     await answer(box, "2");
     expect(await agent.call({ ...OTHER, wait: false })).toMatchObject([
       { status: "pending" },
       { ...answered("SQLite"), id },
     ]);
+  });
+
+  test("but not where the client names no session, since that may be another chat's result", async () => {
+    const box = machine();
+    const agent = await connect(box, { wait: 0 });
+    await agent.call(CALL);
+    await answer(box, "2");
+    expect(await agent.call(OTHER)).toMatchObject([{ status: "pending" }]);
+    expect((await agent.raw({})).isError).toBe(true);
+    expect(await agent.call(CALL)).toEqual([answered("SQLite")]);
   });
 
   test("an empty call waits for it", async () => {
@@ -102,7 +110,7 @@ describe("when no call waits", () => {
     const results = agent.call({});
     await answer(box, "2");
     expect(await results).toEqual([{ ...answered("SQLite"), id }]);
-    expect((await agent.raw({})).isError).toBe(true);
+    expect(await agent.call({})).toEqual([{ ...answered("SQLite"), id }]);
   });
 
   test("a withdrawal ends the request, or brings the answer that it crossed", async () => {
@@ -129,17 +137,17 @@ describe("no answer is lost", () => {
   });
 
   test.each([
-    ["the server", undefined],
-    ["the client too", THROUGH_ANOTHER_PROCESS],
-  ])("when %s is killed, and starts again", async (_who, command) => {
+    ["the server", undefined, {}],
+    ["the client too", THROUGH_ANOTHER_PROCESS, { name: "claude-code", env: { CLAUDE_CODE_SESSION_ID: "one" } }],
+  ])("when %s is killed, and the session starts again", async (_who, command, session) => {
     const box = machine();
-    const first = await connect(box);
+    const first = await connect(box, session);
     const lost = expect(first.call(CALL)).rejects.toThrow();
     await listed(box, 1);
     await first.kill();
     await lost;
     expect(await answer(box, "2")).toContain("Queued");
-    expect(await (await connect(box, { command })).call(CALL)).toEqual([answered("SQLite")]);
+    expect(await (await connect(box, { command, ...session })).call(CALL)).toEqual([answered("SQLite")]);
     await listed(box, 0);
   });
 
@@ -176,19 +184,14 @@ describe("two clients in one folder", () => {
 
   test.each([
     ["another program", { name: "other" }, CALL],
-    [
-      "another session that asks something else",
-      { env: { CLAUDE_CODE_SESSION_ID: "second" } },
-      OTHER,
-      { name: "claude-code" },
-    ],
+    ["another session", { env: { CLAUDE_CODE_SESSION_ID: "second" } }, CALL, { name: "claude-code" }],
     [
       "another client in Claude Code's shell",
       { command: THROUGH_ANOTHER_PROCESS },
       OTHER,
       { env: { CLAUDE_CODE_SESSION_ID: "one" } },
     ],
-    ["another process that asks something else", { command: THROUGH_ANOTHER_PROCESS }, OTHER],
+    ["another process", { command: THROUGH_ANOTHER_PROCESS }, CALL],
   ])("an ended one's answer does not go to %s", async (_who, options, call, both = {}) => {
     const box = machine();
     const first = await connect(box, { wait: 0, ...both });

@@ -20,7 +20,7 @@ function typed(dir, name, text) {
   const folder = join(dir, "drafts", name);
   const open = () => new Store({ journal: withDraftFiles(inner, folder, join(dir, name)), warn() {} });
   const store = open();
-  const { id } = store.ask(formOf({ question: "Name?" }));
+  const { id } = store.add(formOf({ question: "Name?" }));
   store.edit(id, withAnswer(store.get(id).draft, 0, { text }));
   store.save();
   return { entries, folder, id, open };
@@ -31,7 +31,7 @@ test("a draft has a private file and no place in the journal, until the outcome 
   const { entries, folder, id, open } = typed(dir, "a", "ledger");
   expect(readdirSync(folder).map((name) => statSync(join(folder, name)).mode & 0o777)).toEqual([0o600]);
   const store = open();
-  store.restore();
+  store.load();
   await store.submit(id, { intent: "send", via: "test" });
   expect(entries).toMatchObject([{ op: "asked" }, { op: "settled", draft: { answers: [{ text: "ledger" }] } }]);
   expect(readdirSync(join(dir, "drafts"))).toEqual([]);
@@ -41,7 +41,7 @@ test("a damaged draft file is counted, and its request stays open", () => {
   const { folder, id, open } = typed(scratch(), "a", "ledger");
   writeFileSync(join(folder, readdirSync(folder)[0]), '{"v":2,"op":"dra');
   const store = open();
-  expect([store.restore().damaged, store.getOpen(id).draft.answers[0].text]).toEqual([1, ""]);
+  expect([store.load().damaged, store.getOpen(id).draft.answers[0].text]).toEqual([1, ""]);
 });
 
 test("old drafts go only once their session is gone", () => {

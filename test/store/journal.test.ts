@@ -48,8 +48,8 @@ test("whatever value is damaged, what loads can be drawn, listed and sent", asyn
     fc.property(fc.constantFrom(...places), junk, (path, value) => {
       const branch = recorded();
       path.slice(0, -1).reduce((inner, key) => inner[key], branch)[path.at(-1)] = value;
-      const { store } = memoryStore(branch);
-      store.restore();
+      const { store, restore } = memoryStore(branch);
+      restore();
       expect(store.all().length).toBeGreaterThan(0);
       expect(decisionsMarkdown(decisionsOf(store.all()))).toContain("Decisions");
       for (const { request } of store.open()) {
@@ -67,7 +67,7 @@ test.each([
   ["first", [0, 1]],
   ["last", [1, 0]],
 ])("of two calls with one id, the one that was left pending stays open, though its result comes %s", (_name, order) => {
-  const { store, ask, branch } = memoryStore();
+  const { store, ask, branch, restore, outbox } = memoryStore();
   const [later, waited] = ["A?", "B?"].map((question) => ask({ questions: [{ question }] }, { callId: "call_0" }));
   store.submit(waited, { intent: "cancel", via: "test" });
   const results = [{ status: "pending", id: later }, { status: "cancelled" }];
@@ -75,6 +75,6 @@ test.each([
     const message = { role: "toolResult", toolName: "ask_user", toolCallId: "call_0", details: results[at] };
     branch.push({ type: "message", message });
   }
-  store.restore();
-  expect([store.open().map(({ request }) => request.id), store.outbox()]).toEqual([[later], []]);
+  restore();
+  expect([store.open().map(({ request }) => request.id), outbox.waiting()]).toEqual([[later], []]);
 });

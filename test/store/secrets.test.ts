@@ -2,7 +2,6 @@ import { existsSync, mkdtempSync, rmSync, utimesSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
-import { withdraw } from "../../src/asking/asker.ts";
 import { emptyDraft, withAnswer } from "../../src/core/draft.ts";
 import { keepSecret, secretsIn } from "../../src/secrets/files.ts";
 import { decisionsOf, revisionOf } from "../../src/store/decisions.ts";
@@ -27,7 +26,7 @@ test.each([
   const data = mkdtempSync(join(tmpdir(), "ask-secrets-"));
   onTestFinished(() => rmSync(data, { recursive: true }));
   const store = new Store({ journal: { append() {}, read: () => [] }, secrets: secretsIn(data), warn() {} });
-  const { id } = store.ask(formOf({ questions: ["Name?", KEY] }));
+  const { id } = store.add(formOf({ questions: ["Name?", KEY] }));
   const enter = async () => {
     const secret = await keepSecret(data, "value");
     store.edit(id, withAnswer(withAnswer(store.get(id).draft, 0, { text: "ledger" }), 1, { secret }));
@@ -57,7 +56,7 @@ test("of the values that were entered, only the one that is sent keeps its file"
 
 test.each([
   ["cancelled", ({ store, id }) => store.submit(id, { intent: "cancel", via: "test" })],
-  ["withdrawn", ({ store, id }) => withdraw(store, id, true)],
+  ["withdrawn", ({ asker, id }) => asker.withdraw(id)],
   [
     "skipped",
     ({ store, id, change }) => {
@@ -87,7 +86,7 @@ test("looking at a decision again, or reopening it, does not delete the file tha
   const { store, id, gone } = entered();
   await store.submit(id, SEND);
   const { form, ...options } = revisionOf(decisionsOf(store.all())[0]);
-  await store.submit(store.ask(form, options).id, { intent: "cancel", via: "test" });
+  await store.submit(store.add(form, options).id, { intent: "cancel", via: "test" });
   store.reopen(id);
   await store.submit(id, { intent: "cancel", via: "test" });
   expect(gone()).toEqual(["/first"]);

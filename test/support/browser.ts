@@ -88,7 +88,7 @@ export function stage(settings: Partial<Settings> = {}, changes: Partial<WindowH
     ask(call) {
       const read = readCall(call);
       if (!("form" in read) || !read.form) throw new Error(`The call asks nothing: ${JSON.stringify(read)}`);
-      return store.ask(read.form, { id: randomUUID() }).id;
+      return store.add(read.form, { id: randomUUID() }).id;
     },
     async open(id) {
       await surface.open(id);

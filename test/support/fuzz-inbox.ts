@@ -46,7 +46,7 @@ const IS_READ = {
 /** The session resumes. Whatever the folder holds, its request is then either answered or open in the inbox. */
 async function checkOwner(data, journal) {
   const { store } = memoryStore();
-  store.ask(FORM, { id: request.id });
+  store.add(FORM, { id: request.id });
   const warn = (message) => assertInert(message, "the session's warning");
   const publisher = new Publisher({
     data,

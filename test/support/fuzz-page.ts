@@ -65,7 +65,7 @@ function checkDraft(draft) {
 export async function checkPageMessages(messages) {
   const data = mkdtempSync(join(tmpdir(), "fuzz-"));
   const { store } = memoryStore();
-  store.ask(FORM, { id: ID });
+  store.add(FORM, { id: ID });
   const asked = store.get(ID);
   const host = {
     store,

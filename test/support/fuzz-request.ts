@@ -70,7 +70,7 @@ export function checkItem(item) {
       "an option that was not offered is picked",
     );
   const { store } = memoryStore();
-  const { id } = store.ask(request, { draft });
+  const { id } = store.add(request, { draft });
   for (const line of panelOn(store, id, { columns: COLUMNS }).render()) {
     assertInert(line.replace(STYLES, ""), "the panel");
     assert.ok(visibleWidth(line) <= COLUMNS && !line.includes("\n"), `a line does not fit: ${JSON.stringify(line)}`);

@@ -9,7 +9,6 @@ import { emptyDraft, withAnswer } from "../../src/core/draft.ts";
 import { DEFAULTS } from "../../src/core/settings.ts";
 import { dataDir } from "../../src/hosts/shared/paths.ts";
 import { Inbox } from "../../src/inbox/inbox.ts";
-import { Publisher } from "../../src/inbox/publisher.ts";
 import { memoryStore } from "./store.ts";
 
 export const BIN = join(import.meta.dirname, "../../dist/hosts/cli/bin.js");
@@ -64,16 +63,14 @@ export function machine() {
       const file = join(agentDir, `${session}.jsonl`);
       writeFileSync(file, "");
       const memory = memoryStore(branch);
-      memory.store.restore();
-      const publisher = new Publisher({
+      memory.restore();
+      const publisher = memory.asker.publish({
         data,
-        store: memory.store,
-        asker: { session, agent: "pi", cwd: "/home/me/shop", file, resume: `pi --session ${session}`, ...asker },
+        who: { session, agent: "pi", cwd: "/home/me/shop", file, resume: `pi --session ${session}`, ...asker },
         settings: { values: { ...DEFAULTS, ...settings } },
         warn,
       });
       running.push(publisher);
-      publisher.start();
       return { ...memory, publisher, file };
     },
     viewer(options = {}) {

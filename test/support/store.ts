@@ -1,19 +1,22 @@
+import { Asker } from "../../src/asking/asker.ts";
 import { readCall } from "../../src/core/call/read.ts";
 import { withAnswer } from "../../src/core/draft.ts";
 import { resultOf } from "../../src/core/result.ts";
-import { JOURNAL_TYPE, readBranch } from "../../src/hosts/pi/branch/read.ts";
-import { Store } from "../../src/store/store.ts";
+import { Moves } from "../../src/hosts/pi/branch/moves.ts";
+import { isBeforeMessage, JOURNAL_TYPE, readBranch } from "../../src/hosts/pi/branch/read.ts";
 
 export const formOf = (call) => readCall(call).form;
 
-/** A real store on an in-memory branch. `tick()` runs its timers, and `disk.isFull` makes its writes fail. */
-export function memoryStore(branch = [], ids = { next: 0 }) {
+/** A real asker and its store on an in-memory branch. `tick()` runs its timers, and `disk.isFull` makes its writes fail. */
+export function memoryStore(branch = [], ids = { next: 0 }, options = {}) {
   const timers = new Set();
   const disk = { isFull: false };
   const warnings = [];
   /** The paths of the secrets whose files are gone. Any other path counts as kept. */
   const goneSecrets = new Set();
-  const store = new Store({
+  const asker = new Asker({
+    until: "message",
+    isBeforeMessage: (id) => isBeforeMessage(branch, id),
     journal: {
       append(data) {
         if (disk.isFull) throw new Error("no space left on device");
@@ -29,9 +32,17 @@ export function memoryStore(branch = [], ids = { next: 0 }) {
       timers.add(task);
       return () => timers.delete(task);
     },
+    ...options,
   });
+  const { store, outbox } = asker;
+  const moves = new Moves(asker);
+  outbox.resume();
   return {
+    asker,
     store,
+    outbox,
+    moves,
+    restore: (parent) => moves.restore(parent),
     branch,
     disk,
     warnings,
@@ -42,7 +53,7 @@ export function memoryStore(branch = [], ids = { next: 0 }) {
       for (const task of [...timers]) task();
     },
     /** Asks, and returns the request's id. */
-    ask: (call, options) => store.ask(formOf(call), options).id,
+    ask: (call, options) => asker.ask(formOf(call), options).id,
     /** What the model would be told, or undefined while the request is open. */
     result(id) {
       const { request, draft, outcome } = store.get(id);

@@ -56,13 +56,12 @@ describe("the end", () => {
   });
 
   test("does not say sent while Pi holds the answer", async () => {
-    const { page, store, id } = await show(DATABASE);
-    const stop = store.subscribe(({ type }) => type === "settled" && store.setHeld(id, true));
+    const { page, outbox, id } = await show(DATABASE);
+    outbox.pause();
     await press(page, "Enter");
-    await title(page, "Answer held");
-    stop();
+    await title(page, "Answer queued");
     expect(await page.locator("main").innerText()).toMatch(/with your next message[\s\S]*What will be sent/);
-    store.setHeld(id, false);
+    outbox.take(id);
     await title(page, "Answer sent");
   });
 

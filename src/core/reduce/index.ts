@@ -1,5 +1,6 @@
 // What every action means, decided once: a pure function from a draft and an action to the next draft.
 import { nextStop } from "../answers.ts";
+import { withOffer } from "../before.ts";
 import { isRow, withAnswer } from "../draft.ts";
 import { type Focus, focusOf } from "../focus.ts";
 import { OWN_ROW } from "../rows.ts";
@@ -94,6 +95,8 @@ export function reduce(before: State, action: Action): Step {
       return { draft: startComment(draft, action.passage) };
     case "uncomment":
       return { draft: removeComment(draft, action.index) };
+    case "takeOffer":
+      return { draft: withOffer(form, draft) };
     case "enter":
       return enter(state);
     case "confirm":

@@ -32,6 +32,8 @@ export type Action =
   /** Starts a comment on a passage, or edits the one that is there. */
   | { type: "comment"; passage: Passage }
   | { type: "uncomment"; index: number }
+  /** Fills in the entries that the request offers from an earlier one. */
+  | { type: "takeOffer" }
   | { type: "enter" | "escape" }
   /** Goes on as Enter does, but with the answer as it stands, wherever the focus is. */
   | { type: "confirm"; q?: number }

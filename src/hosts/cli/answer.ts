@@ -4,16 +4,16 @@ import { entryOf, entryText } from "../../core/receipt.ts";
 import { brief, plural } from "../../core/text.ts";
 import type { AnswerDraft, Question } from "../../core/types.ts";
 import { BadAnswer, readWrittenAnswer } from "../../core/written.ts";
-import { Inbox } from "../../inbox/inbox.ts";
 import { tooLate } from "../../inbox/reply.ts";
 import { unsentLines } from "../../inbox/words.ts";
 import { discardSecret, expireSecrets, keepSecret } from "../../secrets/files.ts";
 import type { RequestState } from "../../store/requests.ts";
 import { type Context, print, UsageError, warn } from "./command.ts";
-import { findRequest, report, VIA } from "./request.ts";
+import { findRequest, openInbox, refuseAgent, report, VIA } from "./request.ts";
 import { readStdin } from "./stdin.ts";
 
 const FROM_STDIN = "-";
+const AS_AGENT = "--as-agent";
 const SECRET_WAYS = `Write ${FROM_STDIN} in its place and pipe the value in, or run ask-anywhere in a terminal.`;
 
 /** Undefined for a secret that is to come from stdin. */
@@ -42,25 +42,38 @@ function readArguments({ request: { questions } }: RequestState, written: string
   return answers;
 }
 
-export async function run({ args, data }: Context): Promise<void> {
-  // An answer may begin with a hyphen, so nothing here is read as an option.
-  const [id, ...written] = args.includes("--") ? args.toSpliced(args.indexOf("--"), 1) : args;
+/** An answer may begin with a hyphen, so after the id nothing but --as-agent is read as a flag. */
+function readCommand(args: string[]): { id?: string; written: string[]; asAgent: boolean } {
+  const end = args.includes("--") ? args.indexOf("--") : args.length;
+  const [before, after] = [args.slice(0, end), args.slice(end + 1)];
+  const [id, ...written] = [...before.filter((arg) => arg !== AS_AGENT), ...after];
+  if (id?.startsWith("-")) throw new UsageError(`Unknown option "${id}".`);
   if (id !== undefined && written.length === 0) throw new UsageError("The answer is missing.");
+  return { id, written, asAgent: before.includes(AS_AGENT) };
+}
+
+export async function run(context: Context): Promise<void> {
+  const { data } = context;
+  const { id, written, asAgent } = readCommand(context.args);
+  if (!asAgent) refuseAgent(`The person answers this. If they told you to answer for them, add ${AS_AGENT}.`);
   void expireSecrets(data);
-  const inbox = new Inbox({ data, warn });
+  const inbox = await openInbox(context);
   const item = findRequest(inbox, id);
-  if (item.outcome) return report(tooLate(item), item);
+  const via = asAgent ? "agent" : VIA;
+  // An agent changes only its own answer.
+  const changes = item.queued !== undefined && (!asAgent || item.outcome?.via === via);
+  if (item.outcome && !changes) return report(tooLate(item));
   const { request, draft } = item;
   const given = readArguments(item, written);
   const secret = given.includes(undefined) ? await keepSecret(data, await readStdin("secret", MAX_ANSWER_BYTES)) : "";
   const answers = given.map((answer): AnswerDraft => answer ?? { ...BLANK_ANSWER, secret, state: "confirmed" });
-  const replacement = { ...emptyDraft(request), answers, comments: draft.comments };
-  const submitted = await inbox.submit(request.id, { intent: "send", via: VIA, replacement });
+  const replacement = { ...emptyDraft(request), answers, comments: asAgent ? [] : draft.comments };
+  const submitted = await inbox.submit(request.id, { intent: "send", via, replacement, changes });
   if (submitted.state === "refused") await discardSecret(data, secret);
-  report(submitted, inbox.get(request.id));
+  report(submitted);
   for (const [q, question] of request.questions.entries())
     print(`${brief(question.question, 80)} → ${entryText(question, entryOf(question, answers[q] as AnswerDraft))}`);
-  if (draft.comments.length > 0) warn(`${plural(draft.comments.length, "comment")} from the draft went with it.`);
-  const outcome = { status: "answered", via: VIA, replacement } as const;
+  if (replacement.comments.length > 0) warn(`${plural(draft.comments.length, "comment")} from the draft went with it.`);
+  const outcome = { status: "answered", via, replacement } as const;
   for (const line of unsentLines({ request, draft, outcome })) warn(line);
 }

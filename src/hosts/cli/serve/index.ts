@@ -1,7 +1,7 @@
 // `serve`: the inbox as a page. It holds nothing of its own, so stopping it loses nothing.
 
 import { errorText } from "../../../core/text.ts";
-import { Inbox } from "../../../inbox/inbox.ts";
+import type { Inbox } from "../../../inbox/inbox.ts";
 import { pageAddress, savePageAddress } from "../../../inbox/ring/address.ts";
 import { expireSecrets } from "../../../secrets/files.ts";
 import { hasCode } from "../../../system/files.ts";
@@ -11,6 +11,7 @@ import { pageFiles } from "../../shared/page-files.ts";
 import { stayAlive } from "../../shared/stay-alive.ts";
 import { type Context, print, untilSignalled, warn } from "../command.ts";
 import { packageRoot } from "../package.ts";
+import { openInbox } from "../request.ts";
 import { loadSettings } from "../settings.ts";
 import { printPairingLink } from "./link.ts";
 import { lockServing } from "./lock.ts";
@@ -56,7 +57,7 @@ export async function run(context: Context): Promise<void> {
     const where = pageAddress(data) ?? "another address";
     throw new Error(`The inbox is already being served, at ${where}. For a new link, run ask-anywhere pair.`);
   }
-  const inbox = new Inbox({ data, warn });
+  const inbox = await openInbox(context);
   try {
     const pairing = new Pairing(data);
     inbox.watch();

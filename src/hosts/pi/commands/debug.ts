@@ -6,7 +6,7 @@ import { SAMPLES } from "../../../core/samples.ts";
 import type { Form } from "../../../core/types.ts";
 import type { Runtime, SessionUi } from "../runtime.ts";
 
-export function registerDebug({ pi, ctx, store, tell }: Runtime, sessionUi: SessionUi): void {
+export function registerDebug({ pi, ctx, asker, store, tell }: Runtime, sessionUi: SessionUi): void {
   const samples = new Map(Object.entries(SAMPLES));
   store.subscribe((change) => {
     const item = change.type === "settled" ? store.get(change.id) : undefined;
@@ -24,7 +24,7 @@ export function registerDebug({ pi, ctx, store, tell }: Runtime, sessionUi: Sess
       if (name === undefined) return;
       const sample = samples.get(name);
       if (!sample) return tell(`There is no such sample. Try one of: ${[...samples.keys()].join(", ")}.`, "warning");
-      void sessionUi.open(runtime.asker.ask(readCall(sample.call).form as Form, { origin: { kind: "sample" } }).id);
+      void sessionUi.open(asker.ask(readCall(sample.call).form as Form, { origin: { kind: "sample" } }).id);
     },
   });
 }

@@ -1,7 +1,7 @@
 // The whole inbox as one page, for paired browsers.
 import { hasEntries } from "../../../core/draft.ts";
 import { sourceText } from "../../../core/source.ts";
-import type { RequestState } from "../../../store/requests.ts";
+import { isUnfinished, type RequestState } from "../../../store/requests.ts";
 import { type ListEntry, type Listing, type Paired, PairSchema, WatchSchema } from "../protocol.ts";
 import { endOf } from "./channel.ts";
 import { type Exchange, Refusal } from "./exchange.ts";
