@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import manifest from "../../package.json" with { type: "json" };
 import { withAnswer } from "../../src/core/draft.ts";
-import { BIN, DATABASE, machine, until } from "../support/inbox.ts";
+import { BIN, DATABASE, machine, pick, until } from "../support/inbox.ts";
 import { formOf } from "../support/store.ts";
 
 const FEATURES = { question: "Which features?", options: ["Auth", "Billing", "Search"], multiple: true };
@@ -35,7 +35,7 @@ describe("usage", () => {
     [["answer", "abc"], /answer is missing/],
     [["ask"], /question is missing/],
     [["ask", "Which", "one?"], /Unexpected argument "one\?"/],
-    [["ask", "-", "--option", "A"], /own options/],
+    [["ask", "-", "--option", "A"], /is whole/],
   ])("%j is wrong usage", async (args, cause) => {
     expect(await machine().run(...args)).toEqual({ code: 2, stdout: "", stderr: expect.stringMatching(cause) });
   });

@@ -43,7 +43,7 @@ test("shows the file that its context names", async () => {
 
 test.each([
   ["nothing", " \n", /is empty/],
-  ["a call without a question", "{}", /asks nothing/],
+  ["a call without a question", "{}", /no question was given/],
   ["broken JSON", '{"question": "A?", ', /JSON/],
   ["UTF-16", Buffer.from("\ufeff{}", "utf16le"), /not UTF-8/],
   ["too much", "x".repeat(3_000_000), /limit of 2 MB/],

@@ -78,16 +78,16 @@ test("a request that is replaced hands its secret on, and leaves no other behind
   const { store, ask, gone } = entered();
   const next = ask({ questions: [KEY, "Name?"] }, { callId: "c", onEnd() {} });
   expect([store.get(next).draft.answers[0].secret, gone()]).toEqual(["/second", ["/first"]]);
-  withdraw(store, next, true);
+  store.settle(next, { status: "withdrawn", via: "model" });
   expect(gone()).toEqual(["/first", "/second"]);
 });
 
 test("looking at a decision again, or reopening it, does not delete the file that the model was given", async () => {
-  const { store, id, gone } = entered();
+  const { store, moves, id, gone } = entered();
   await store.submit(id, SEND);
   const { form, ...options } = revisionOf(decisionsOf(store.all())[0]);
   await store.submit(store.add(form, options).id, { intent: "cancel", via: "test" });
-  store.reopen(id);
+  moves.reopen(store.get(id));
   await store.submit(id, { intent: "cancel", via: "test" });
   expect(gone()).toEqual(["/first"]);
 });
