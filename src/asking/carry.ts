@@ -19,7 +19,7 @@ function placeIn(question: Question, old: Question, answer: AnswerDraft): Partia
   if (answer.row === null || answer.row < 0) return {};
   const row = distinctLabels(question).indexOf(distinctLabels(old, [answer.row])[0] as string);
   if (row < 0) return {};
-  const isListed = isSearchable(question) && searchOptions(question, answer.search).options.includes(row);
+  const isListed = isSearchable(question) && searchOptions(question, answer.search).includes(row);
   return { row, search: isListed ? answer.search : "", unticked: answer.unticked === answer.row ? row : null };
 }
 

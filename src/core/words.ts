@@ -25,7 +25,7 @@ export const WORDS = {
   notQueued: "No answer to this is queued any more.",
   keepQueued: "Keep it queued",
   takeBack: "Take back",
-  takeOffer: "Use these",
+  takeOffer: "Use it",
   secretSaved: "Saved. Type to replace it.",
   secret: "This value will not go to the model. It gets the path of a private file.",
 } as const;

@@ -125,7 +125,14 @@ export class Store implements Requests {
 
   async takeBack(id: string): Promise<string | undefined> {
     if (!this.get(id)?.queued) return WORDS.notQueued;
-    this.reopen(id);
+    try {
+      // Unless the journal has this, a restart would send the answer after all.
+      this.#recorder.writeNow({ op: "reopened", id });
+    } catch (error) {
+      return `The answer stays queued, because the change cannot be saved: ${errorText(error)}.`;
+    }
+    this.apply({ op: "reopened", id }, true);
+    this.#emit({ type: "asked", id });
     return undefined;
   }
 

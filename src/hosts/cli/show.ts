@@ -1,6 +1,7 @@
 // Prints one request whole. What an agent wrote is indented, so it cannot pass for one of our own lines.
 
 import { ageText } from "../../core/age.ts";
+import { beforeText } from "../../core/before.ts";
 import { queuedText } from "../../core/endings.ts";
 import { distinctLabels } from "../../core/labels.ts";
 import { entryText, isDone, type ReceiptEntry, receiptOf } from "../../core/receipt.ts";
@@ -94,6 +95,7 @@ export function requestText(item: RequestState, isAwaited: boolean): string {
       section("The context's file is not shown", request.contextError),
       section("Visual (HTML, which the window and ask-anywhere serve draw)", request.html),
       ...request.questions.map(questionText),
+      section("From before", beforeText(request, draft)),
       ...draftSections(request, draft, outcome ? "Entered" : "Draft"),
       outcome && endingText(request, draft, outcome),
       queued && queuedText(queued),

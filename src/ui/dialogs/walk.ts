@@ -1,5 +1,6 @@
 // Takes a person through one request, a dialog at a time. Each row of a dialog stands for actions of the reducer.
 import { Answering } from "../../core/answering.ts";
+import { beforeText, offerOf } from "../../core/before.ts";
 import type { Focus } from "../../core/focus.ts";
 import { isDone } from "../../core/receipt.ts";
 import type { Action } from "../../core/reduce/step.ts";
@@ -45,11 +46,16 @@ export class Walk {
   /** Resolves when the request is settled or put off. */
   async run(): Promise<void> {
     while (this.#isOpen() && !this.#isPutOff) {
-      const { focus } = this.#answering;
+      const { form, draft, focus } = this.#answering;
       if (focus?.q !== this.#backedOut) this.#backedOut = undefined;
       if (focus?.question.secret && !this.#elsewhere) await this.#offerPage();
       if (!focus) await this.#review();
-      else if (focus.question.options.length > 0 || this.#elsewhere || this.#backedOut !== undefined)
+      else if (
+        focus.question.options.length > 0 ||
+        this.#elsewhere ||
+        this.#backedOut !== undefined ||
+        offerOf(form, draft)
+      )
         await this.#question(focus);
       else await this.#ownAnswer(focus);
     }
@@ -92,7 +98,7 @@ export class Walk {
   async #menu(title: string, offered: Row[]): Promise<void> {
     const rows = offered.filter((row) => row !== false);
     const value = await this.#dialogs.select(
-      paragraphs(title, this.#elsewhere),
+      paragraphs(title, beforeText(this.#answering.form, this.#answering.draft), this.#elsewhere),
       rows.map(([text]) => text),
     );
     if (value === undefined) return this.#act({ type: "cancel", isConfirmed: true });
@@ -127,7 +133,7 @@ export class Walk {
   }
 
   #commonRows(focus?: Focus): Row[] {
-    const { draft } = this.#answering;
+    const { form, draft } = this.#answering;
     const note = focus ? focus.answer.note : draft.note;
     const editNote = async (): Promise<void> => {
       const text = await this.#text(focus ? WORDS.questionNote : WORDS.requestNote, note);
@@ -138,6 +144,10 @@ export class Walk {
       this.#isPutOff = true;
     };
     return [
+      offerOf(form, draft) !== undefined && [
+        `${WORDS.takeOffer}: what is from before`,
+        () => this.#act({ type: "takeOffer" }),
+      ],
       [textRow(WORDS.note, note), editNote],
       [textRow(WORDS.askBack, draft.askBack, true), () => this.#askBack()],
       this.#elsewhere !== undefined && ["Show what was typed there", () => {}],

@@ -4,7 +4,10 @@ import { DEFAULTS, type Settings } from "../../core/settings.ts";
 import type { Bindings } from "./look.ts";
 
 /** An empty key is one for which nothing was free. */
-export type OwnKeys = Record<"next" | "reader" | "note" | "askBack" | "window" | "reveal" | "tickAll", string>;
+export type OwnKeys = Record<
+  "next" | "reader" | "note" | "askBack" | "window" | "reveal" | "tickAll" | "takeOffer",
+  string
+>;
 
 /** Pi binds this to its own ways out, and so does the panel. */
 export const CANCEL_KEY = "ctrl+c";
@@ -37,5 +40,6 @@ export function ownKeys(settings: Settings, bindings: Bindings): OwnKeys {
     window: first(everywhere, settings["keys.window"], "alt+r", "f4"),
     reveal: first(everywhere, "ctrl+s", "alt+s", "f6"),
     tickAll: first(onRows, "ctrl+a", "f7"),
+    takeOffer: first(everywhere, "alt+u", "f8"),
   };
 }

@@ -1,4 +1,6 @@
 // The rows under a question or the review, each shown only while it has something: notes, Ask back, and messages.
+
+import { beforeText } from "../../../core/before.ts";
 import { pictureName, picturePaths } from "../../../core/picture-paths.ts";
 import { requestPictures } from "../../../core/receipt.ts";
 import { clean } from "../../../core/text.ts";
@@ -7,7 +9,7 @@ import { wrap } from "./lines.ts";
 import { plainLines, type Scene } from "./scene.ts";
 import { fixed, NOTHING, type Stretch, textRow } from "./text-row.ts";
 
-export type Extra = "note" | "requestNote" | "askBack" | "pictures" | "window" | "message";
+export type Extra = "note" | "requestNote" | "askBack" | "pictures" | "before" | "window" | "message";
 
 interface SideField {
   field: "note" | "requestNote" | "askBack";
@@ -36,7 +38,7 @@ function sideRow(scene: Scene, { field, labels, text, placeholder = "", isAlways
 }
 
 export function extrasOf(scene: Scene): [Extra, Stretch][] {
-  const { theme, width, focus, draft, field, keys, window, message } = scene;
+  const { theme, width, form, focus, draft, field, keys, window, message } = scene;
   const said = (color: "muted" | "warning", text: string | undefined): Stretch =>
     text ? fixed(plainLines(wrap(theme.fg(color, clean(text)), width))) : NOTHING;
   const own = focus ? [...focus.entry.images, ...picturePaths(focus.entry.text, focus.entry.note)] : [];
@@ -58,6 +60,7 @@ export function extrasOf(scene: Scene): [Extra, Stretch][] {
       isUnsent: field !== "askBack",
     }),
     pictures: said("muted", pictures && `Pictures: ${pictures}`),
+    before: said("warning", beforeText(form, draft)),
     window: said("muted", [window?.address && `Window: ${window.address}`, window?.note].filter(Boolean).join("\n")),
     message: said("warning", message),
   }) as [Extra, Stretch][];

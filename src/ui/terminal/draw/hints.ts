@@ -1,6 +1,7 @@
 // The key hints under the panel, the most useful first.
 
 import { type Keybinding, visibleWidth } from "@earendil-works/pi-tui";
+import { offerOf } from "../../../core/before.ts";
 import type { Focus } from "../../../core/focus.ts";
 import { isOwnWords } from "../../../core/receipt.ts";
 import { OWN_ROW, SKIP_ROW } from "../../../core/rows.ts";

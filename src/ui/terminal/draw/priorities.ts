@@ -38,7 +38,7 @@ function cursorAndMessage({ extras, typing }: Wants, most: number): Claim<Part>[
 }
 
 function entered({ extras }: Wants): Claim<Part>[] {
-  return extras.map(([part, want]) => [part, min(want, part === "window" ? 8 : 1)]);
+  return extras.map(([part, want]) => [part, min(want, part === "window" ? 8 : part === "before" ? 3 : 1)]);
 }
 
 export function questionPriorities(wants: QuestionWants): Priorities {

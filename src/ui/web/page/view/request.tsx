@@ -8,6 +8,7 @@ import type { Appearance } from "../state/appearance.ts";
 import { startGuard } from "../state/guard.ts";
 import { listen } from "../state/listeners.ts";
 import { Page } from "../state/page.ts";
+import { Before } from "./before.tsx";
 import { Card } from "./card.tsx";
 import { Context } from "./context.tsx";
 import { CancelDialog, Menu } from "./dialogs.tsx";
@@ -25,6 +26,7 @@ function Layout({ page }: { page: Page }): JSX.Element {
   const answers = (
     <div class="answers scrolls">
       <div class={page.isQuestionnaire ? "cards questionnaire" : "cards lone"}>
+        <Before page={page} />
         {questions.map((_, q) => (
           <Card key={q} page={page} q={q} />
         ))}
