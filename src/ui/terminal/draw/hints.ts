@@ -38,6 +38,7 @@ function hintsFor(scene: Scene, overflows: boolean): (Hint | false)[] {
   const hasDocument = Boolean(form.context || focus?.question.options[focus.row]?.preview);
   return [
     [isTyping ? submit : key("tui.select.confirm"), focus ? enterDoes(scene, focus) : "send"],
+    offerOf(form, scene.draft) !== undefined && [keys.takeOffer, WORDS.takeOffer.toLowerCase()],
     isMultiple && !focus?.answer.search && ["space", "tick"],
     isOnOwn && !focus.answer.text && Boolean(focus.question.guess?.text) && [key("tui.editor.cursorLineEnd"), "edit"],
     isOnOwn && scene.secret.value !== "" && [keys.reveal, scene.secret.isRevealed ? "hide" : "reveal"],
