@@ -22,9 +22,11 @@ describe("/ask", () => {
     expect([message.role, textOf(message)]).toEqual(["user", "Which cache should I use?\n→ Memory"]);
   });
 
-  test("falls back to free text, with the message as context", async () => {
-    const { terminal } = await asked({}, "All tests pass.");
-    await terminal.sees(/What is your reply\?\s+All tests pass\./);
+  test("falls back to free text, with the message as context, and sends just that text", async () => {
+    const { box, terminal } = await asked({}, "All tests pass.");
+    expect(await terminal.panel("What is your reply?")).toMatch(/What is your reply\?\s+All tests pass\./);
+    terminal.type("ship it\r");
+    expect(textOf((await box.request(2)).at(-1))).toBe("ship it");
   });
 
   test("gives the message to the clean-up command on stdin only", async () => {

@@ -261,3 +261,9 @@ test("whatever is typed into the file, it is either answered or left byte for by
     { seed: 1, numRuns: Number(process.env.FUZZ_RUNS ?? 300) },
   );
 });
+
+test("a number is read from its characters, so 3.10 is not 3.1", async () => {
+  const { store, id, read, save, warnings } = await open({ question: "Python?", options: ["3.1", "3.10"] });
+  await save(read().replace('"answer": null', '"answer": 3.10'));
+  expect([store.get(id).outcome.replacement.answers[0].picks, warnings]).toEqual([[1], []]);
+});

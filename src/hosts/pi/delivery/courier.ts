@@ -8,6 +8,7 @@ import type {
 } from "@earendil-works/pi-coding-agent";
 import type { Asker } from "../../../asking/asker.ts";
 import { isOwnMessage } from "../../../asking/outbox.ts";
+import { isReplyBox } from "../../../core/prose/index.ts";
 import { answerText, resultOf, withId } from "../../../core/result.ts";
 import { errorText } from "../../../core/text.ts";
 import type { Outcome, Result } from "../../../core/types.ts";
@@ -32,8 +33,10 @@ interface CourierHost extends Pick<Runtime, "isRunning" | "isOver" | "isHeadless
 
 /** The answers to /ask, as the person would have typed them. */
 function inWords({ answers = [], comments = [], note }: Result): string {
+  const lead = ({ question }: { question: string }): string =>
+    isReplyBox({ questions: answers }) ? "" : `${question}\n→ `;
   const lines = answers.map(
-    (answer) => `${answer.question}\n→ ${answerText(answer)}${answer.note ? `\nNote: ${answer.note}` : ""}`,
+    (answer) => `${lead(answer)}${answerText(answer)}${answer.note ? `\nNote: ${answer.note}` : ""}`,
   );
   const remarks = comments.map(({ on, lines, quote, text }) => `On ${on}, lines ${lines}: “${quote}”\n→ ${text}`);
   return [...lines, ...remarks, note].filter(Boolean).join("\n\n");
