@@ -13,6 +13,8 @@ const FOR_NODE = {
   minifySyntax: true,
   // jsonc-parser's `main` hides its imports from a bundler.
   mainFields: ["module", "main"],
+  // Keeps `ws` from looking for its two optional addons.
+  define: { "process.env.WS_NO_BUFFER_UTIL": "true", "process.env.WS_NO_UTF_8_VALIDATE": "true" },
 };
 
 /** `open` runs a script that lies beside it. The other two are addons that `ws` does without. */
@@ -56,7 +58,7 @@ export const PARTS = {
     format: "cjs",
     outExtension: { ".js": ".cjs" },
     external: [...LEFT_OUT, "@earendil-works/pi-coding-agent", "@earendil-works/pi-tui"],
-    define: { "import.meta.dirname": "__dirname" },
+    define: { ...FOR_NODE.define, "import.meta.dirname": "__dirname" },
     banner: { js: '"use strict";module.exports=(function(require,module={}){' },
     footer: { js: "return module.exports});" },
   },

@@ -1,12 +1,13 @@
 // One person answering one request on one surface: runs the reducer, and carries out what is the same everywhere.
 import { withAnswer } from "./draft.ts";
 import { activeField, type Focus, focusOf } from "./focus.ts";
-import { diffDrafts } from "./patch.ts";
+import { hasSameEntries, mergeDrafts } from "./merge.ts";
 import { type Receipt, receiptOf } from "./receipt.ts";
 import { reduce } from "./reduce/index.ts";
 import type { Action, Effect, Notice, Recent, Step } from "./reduce/step.ts";
 import { errorText } from "./text.ts";
-import type { Draft, FieldName, Form, Intent, Submitted } from "./types.ts";
+import type { AnswerDraft, Draft, FieldName, Form, Intent, Submitted } from "./types.ts";
+import { WORDS } from "./words.ts";
 
 interface AnsweringHost {
   readonly form: Form;
@@ -33,8 +34,12 @@ export class Answering {
   #recent: Recent = {};
   /** The draft as the last action left it. With any other, `#recent` would undo another surface's work. */
   #left?: Draft;
-  /** Typed secrets, by question. They are nowhere else until they are kept. */
-  readonly #secrets = new Map<number, string>();
+  /** The shared draft's entries with this surface's cursor, and the shared draft that they were last taken from. */
+  #view?: { draft: Draft; shared: Draft };
+  /** How many tasks keep the screen from following the shared draft. */
+  #holds = 0;
+  /** Typed secrets, by question. They are nowhere else until they are kept, in the file at `path`. */
+  readonly #secrets = new Map<number, { value: string; path?: string }>();
 
   constructor(host: AnsweringHost) {
     this.#host = host;
@@ -44,8 +49,33 @@ export class Answering {
     return this.#host.form;
   }
 
+  /** What this surface shows. Its cursor starts where the draft was last edited, and then moves only by its own actions. */
   get draft(): Draft {
-    return this.#host.draft();
+    const shared = this.#host.draft();
+    this.#view ??= { draft: shared, shared };
+    const { draft } = this.#view;
+    if (shared === this.#view.shared || this.#holds > 0) return draft;
+    this.#view = { draft: mergeDrafts(this.form, [draft], draft, shared), shared };
+    return this.#view.draft;
+  }
+
+  /** Whether leaving this surface for good would lose a typed secret. */
+  get hasUnkeptSecret(): boolean {
+    return this.#unkept().length > 0;
+  }
+
+  /**
+   * Runs a task during which the person sees no change from elsewhere, as in a dialog or an external editor. Actions
+   * meanwhile are edits of the draft as it was shown, and send nothing if that has changed.
+   */
+  async asShown<Value>(task: () => Promise<Value>): Promise<Value> {
+    void this.draft;
+    this.#holds++;
+    try {
+      return await task();
+    } finally {
+      this.#holds--;
+    }
   }
 
   get focus(): Focus | undefined {
@@ -71,15 +101,18 @@ export class Answering {
   act(action: Action): Exclude<Effect, { type: "submit" }> | undefined {
     if (this.pending) return undefined;
     if (KEEPS_SECRETS.has(action.type) && this.#unkept().length > 0) {
-      this.#await(this.#keepSecrets(), (isKept) => isKept && this.act(action));
+      this.#await(
+        this.asShown(() => this.#keepSecrets()),
+        (kept) => kept && (hasSameEntries(this.form, kept, this.draft) ? this.act(action) : this.tell(WORDS.changed)),
+      );
       return undefined;
     }
     if (action.type === "clear") this.#secrets.delete(action.q ?? this.draft.tab);
     const { draft, recent = {}, notice, effect } = this.#reduce(action, this.draft);
-    if (draft !== this.draft) this.#host.edit(draft);
+    // The result is built from the shared draft, and an Ask back tells where the cursor was.
+    if (draft !== this.draft || effect?.type === "submit") this.#edit(draft);
     [this.#left, this.#recent, this.notice] = [draft, recent, notice];
-    if (effect?.type === "submit")
-      this.#await(this.#host.submit(effect.intent), (submitted) => this.#onSubmitted(submitted));
+    if (effect?.type === "submit") this.#submit(effect.intent);
     this.#host.changed();
     return effect?.type === "submit" ? undefined : effect;
   }
@@ -91,28 +124,37 @@ export class Answering {
   }
 
   secret(q: number): string {
-    return this.#secrets.get(q) ?? "";
+    const { value = "", path } = this.#secrets.get(q) ?? {};
+    const stored = this.draft.answers[q]?.secret;
+    // Another surface has entered a later one.
+    return path && stored && stored !== path ? "" : value;
   }
 
   /** A secret field's whole value. It replaces one that was kept before. */
   typeSecret(q: number, value: string): void {
     if (this.pending) return;
-    this.#secrets.set(q, value);
+    this.#secrets.set(q, { value });
     this.act({ type: "secret", q, path: "" });
+  }
+
+  #edit(draft: Draft): void {
+    const [before, shared] = [this.draft, this.#host.draft()];
+    const merged = shared === this.#view?.shared ? draft : mergeDrafts(this.form, [before], draft, shared);
+    this.#view = { draft, shared: draft };
+    if (merged !== shared) this.#host.edit(merged);
   }
 
   #reduce(action: Action, draft: Draft): Step {
     const { form, isCommand } = this.#host;
-    const [left, now] = [this.#left, this.draft];
-    const isUndisturbed = left === now || (left !== undefined && Object.keys(diffDrafts(left, now)).length === 0);
-    return reduce({ form, draft, recent: isUndisturbed ? this.#recent : {}, now: Date.now(), isCommand }, action);
+    const recent = this.#left === this.draft ? this.#recent : {};
+    return reduce({ form, draft, recent, now: Date.now(), isCommand }, action);
   }
 
   #unkept(): [q: number, value: string][] {
-    const { answers } = this.draft;
-    return [...this.#secrets].filter(
-      ([q, value]) => value !== "" && !answers[q]?.secret && answers[q]?.state !== "skipped",
-    );
+    return [...this.#secrets].flatMap(([q, { value, path }]): [number, string][] => {
+      const { secret, state } = this.draft.answers[q] as AnswerDraft;
+      return this.secret(q) !== "" && secret !== path && state !== "skipped" ? [[q, value]] : [];
+    });
   }
 
   /** The draft as it will be once the typed secrets are kept. */
@@ -120,18 +162,25 @@ export class Answering {
     return this.#unkept().reduce((draft, [q]) => withAnswer(draft, q, { secret: "typed" }), this.draft);
   }
 
-  async #keepSecrets(): Promise<boolean> {
+  /** Resolves to the draft that names their files, or to undefined if one could not be kept. */
+  async #keepSecrets(): Promise<Draft | undefined> {
     for (const [q, value] of this.#unkept()) {
       try {
         if (!this.#host.keepSecret) throw new Error("this place cannot keep one");
         const secret = await this.#host.keepSecret(value);
-        this.#host.edit(withAnswer(this.draft, q, { secret }));
+        this.#secrets.set(q, { value, path: secret });
+        this.#edit(withAnswer(this.draft, q, { secret }));
       } catch (error) {
         this.notice = { q, message: `The secret was not saved, so nothing was sent: ${errorText(error)}` };
-        return false;
+        return undefined;
       }
     }
-    return true;
+    return this.draft;
+  }
+
+  #submit(intent: Intent): void {
+    if (!hasSameEntries(this.form, this.draft, this.#host.draft())) this.notice = { message: WORDS.changed };
+    else this.#await(this.#host.submit(intent), (submitted) => this.#onSubmitted(submitted));
   }
 
   #onSubmitted(submitted: Submitted): void {

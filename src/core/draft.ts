@@ -34,10 +34,14 @@ export function withAnswer(draft: Draft, q: number, change: Partial<AnswerDraft>
 }
 
 /** Whether a draft from another process is one for this form. */
-export function fitsForm({ questions }: Form, { answers, tab }: Draft): boolean {
+export function fitsForm({ questions }: Form, { answers, tab, unmerged = [] }: Draft): boolean {
   return (
     tab <= questions.length &&
     answers.length === questions.length &&
+    unmerged.every((entry) => {
+      const question = questions[("q" in entry && entry.q) || 0];
+      return question && (entry.part !== "answer" || fitsPicks(question, entry.picks ?? []));
+    }) &&
     questions.every((question, q) => {
       const { picks, row } = answers[q] as AnswerDraft;
       return (picks === null || fitsPicks(question, picks)) && (row === null || isRow(question, row));
@@ -59,7 +63,10 @@ export function isTouched(answer: AnswerDraft): boolean {
 }
 
 export function hasEntries(draft: Draft): boolean {
-  return Boolean(draft.note || draft.askBack || draft.comments.length) || draft.answers.some(isTouched);
+  return (
+    Boolean(draft.note || draft.askBack || draft.comments.length || draft.unmerged?.length) ||
+    draft.answers.some(isTouched)
+  );
 }
 
 export function isRow(question: Question, value: unknown): value is number {

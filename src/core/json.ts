@@ -24,3 +24,9 @@ export function foldKeys(object: JsonObject): Map<string, unknown> {
   for (const [key, value] of Object.entries(object)) if (value != null) fields.set(foldKey(key), value);
   return fields;
 }
+
+/** Whether two JSON values say the same, whatever the order of their keys. */
+export function isEqual(a: unknown, b: unknown): boolean {
+  if (a === b || typeof a !== "object" || typeof b !== "object" || !a || !b) return a === b;
+  return Object.keys({ ...a, ...b }).every((key) => isEqual((a as JsonObject)[key], (b as JsonObject)[key]));
+}

@@ -5,6 +5,7 @@ import { exceeds, MAX_ANSWER_BYTES } from "./limits.ts";
 import { entryOf, isDone, isOwnWords, type ReceiptEntry, receiptOf, withSearch } from "./receipt.ts";
 import { clip } from "./text.ts";
 import type { Answer, AnswerDraft, Draft, Form, Outcome, Question, Request, Result, SentComment } from "./types.ts";
+import { unmergedTexts } from "./unmerged.ts";
 import { WORDS } from "./words.ts";
 
 const NEXT = {
@@ -201,6 +202,7 @@ export function unsentTexts(form: Form, local: Draft, outcome?: Outcome): { labe
   const sentComments = new Set(whole || outcome?.status === "cancelled" ? final.comments.map(({ text }) => text) : []);
   for (const { from, text } of local.comments)
     unsent.push({ label: `Line ${from}`, text, sent: sentComments.has(text) ? text : "" });
+  for (const { label, text } of unmergedTexts(form, local)) unsent.push({ label, text, sent: "" });
   return unsent.flatMap(({ label, text, sent = "" }) =>
     text.trim() && text.trim() !== sent.trim() ? [{ label, text }] : [],
   );

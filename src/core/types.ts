@@ -88,7 +88,25 @@ export type Passage = v.InferOutput<typeof PassageSchema>;
 const CommentSchema = v.object({ ...PassageSchema.entries, text: v.string() });
 export type Comment = v.InferOutput<typeof CommentSchema>;
 
-/** A draft's shape. `fitsForm` says whether it is one for a given form. */
+/** An entry that another surface had changed first. It is kept beside that value, and is not sent. */
+const UnmergedSchema = v.variant("part", [
+  v.object({
+    part: v.literal("answer"),
+    q: Index,
+    ...v.pick(AnswerDraftSchema, ["picks", "text", "aside", "secret"]).entries,
+    isSkipped: v.boolean(),
+  }),
+  /** Without `q`, the note on the whole request. */
+  v.object({ part: v.literal("note"), q: v.optional(Index), text: v.string() }),
+  v.object({ part: v.literal("askBack"), text: v.string() }),
+  v.object({ part: v.literal("comment"), ...CommentSchema.entries }),
+]);
+export type Unmerged = v.InferOutput<typeof UnmergedSchema>;
+
+/**
+ * A draft's shape. `fitsForm` says whether it is one for a given form. `tab`, `field`, `comment` and each answer's `row`,
+ * `search` and `unticked` are the cursor of the surface that edited last. Another starts there, and then keeps its own.
+ */
 export const DraftSchema = v.object({
   answers: v.array(AnswerDraftSchema),
   note: v.string(),
@@ -96,6 +114,7 @@ export const DraftSchema = v.object({
   /** The person left the Ask back on purpose. It is kept, and shown as not sent. */
   askBackAside: v.boolean(),
   comments: v.array(CommentSchema),
+  unmerged: v.optional(v.array(UnmergedSchema)),
   /** The focused question. One past the last is the review. */
   tab: Index,
   /** Where typing goes. `text`, `search` and `note` are the focused question's. */

@@ -21,6 +21,8 @@ export const WORDS = {
     "No option matches. Clear the search to keep your pick, or go to Type something to answer with these words.",
   cancelSends: "Only confirmed answers and comments go along. Notes and other text are not sent.",
   optionsOnly: "Choose one of the options.",
+  unmerged: "Not sent, because it was changed elsewhere first",
+  changed: "Nothing was sent, because the answers were changed elsewhere. Check them, and send again.",
   notOpen: "This question is no longer open.",
   notQueued: "No answer to this is queued any more.",
   keepQueued: "Keep it queued",

@@ -1,5 +1,6 @@
 // One process's side of a draft that several edit through a file.
 import { emptyDraft } from "../core/draft.ts";
+import { isEqual } from "../core/json.ts";
 import { mergeDrafts } from "../core/merge.ts";
 import type { Draft, Form } from "../core/types.ts";
 import type { Folder } from "./folder.ts";
@@ -38,7 +39,8 @@ export class SharedDraft {
     if (!file || file.token === this.#seen?.token) return;
     const base = this.#seen?.draft ?? this.#initial;
     this.#seen = file;
-    this.#holder.set(mergeDrafts(base, this.#holder.get(), file.draft));
+    const mine = this.#holder.get();
+    this.#holder.set(mine === base ? file.draft : mergeDrafts(this.#form, [base], mine, file.draft));
   }
 
   pushSoon(): void {
@@ -49,7 +51,7 @@ export class SharedDraft {
     this.pull();
     this.stop();
     const draft = this.#holder.get();
-    if (JSON.stringify(draft) === JSON.stringify(this.#seen?.draft ?? emptyDraft(this.#form))) return;
+    if (isEqual(draft, this.#seen?.draft ?? emptyDraft(this.#form))) return;
     const file = { token: newToken(), draft };
     if (this.#folder.write(this.#stem, "draft", file)) this.#seen = file;
   }

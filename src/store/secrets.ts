@@ -11,7 +11,8 @@ export interface SecretFiles {
 }
 
 function pathsIn(draft: Draft | undefined): string[] {
-  return draft?.answers.map(({ secret }) => secret).filter(Boolean) ?? [];
+  const entries = [...(draft?.answers ?? []), ...(draft?.unmerged ?? [])];
+  return entries.flatMap((entry) => ("secret" in entry && entry.secret) || []);
 }
 
 /** The files that an outcome named to the asker, or that an open request may still send. */

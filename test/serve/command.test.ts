@@ -9,7 +9,7 @@ import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { withAnswer } from "../../src/core/draft.ts";
 import { Pairing } from "../../src/hosts/cli/serve/pairing.ts";
 import { pageAddress } from "../../src/inbox/ring/address.ts";
-import { ListingSchema } from "../../src/ui/web/protocol.ts";
+import { ListReplySchema } from "../../src/ui/web/protocol.ts";
 import { httpClient } from "../support/http.ts";
 import { DATABASE, machine, until } from "../support/inbox.ts";
 import { PNG } from "../window/rig.ts";
@@ -20,7 +20,7 @@ const filesIn = (folder) =>
   readdirSync(folder, { recursive: true, encoding: "utf8" })
     .map((name) => join(folder, name))
     .filter((path) => statSync(path).isFile());
-const entriesOf = async (client) => v.parse(ListingSchema, (await client.post("list")).json).entries;
+const entriesOf = async (client) => v.parse(ListReplySchema, (await client.post("list")).json).entries;
 const firstId = async (client) => (await until(async () => (await entriesOf(client))[0])).id;
 
 /** Reads a QR code off a terminal's text, as a camera would see it on black. */
@@ -126,7 +126,7 @@ describe("pairing", () => {
     expect((await paired.post("list")).status).toBe(200);
   });
 
-  test("`devices` lists browsers with their last use, and a revoked one loses even the reply that it waits for", async () => {
+  test("`devices` lists browsers with their last use, and a revoked one loses even its open socket", async () => {
     const box = machine();
     const served = await serve(box);
     const iphone = { "user-agent": "Mozilla/5.0 (iPhone; CPU iPhone OS 18_0 like Mac OS X) Mobile" };
@@ -134,13 +134,14 @@ describe("pairing", () => {
     const second = await pairedClient({ ...served, code: await newCode(box) }, iphone);
     const lastWeek = new Date(Date.now() - 7 * 86_400_000);
     for (const path of filesIn(join(box.data, "devices"))) utimesSync(path, lastWeek, lastWeek);
-    const held = first.post("list", { seen: (await first.post("list")).json.tag });
+    const closed = once(await first.listen(), "close");
     expect((await box.run("devices")).stdout).toMatch(
       /^iphone +paired \d+s ago, last used \d+s ago\niphone-2 .* used 7d ago\n$/,
     );
     expect((await box.run("devices", "revoke", "iPhone")).stdout).toBe("Revoked iphone.\n");
     box.session().ask(DATABASE);
-    expect([(await held).status, (await second.post("list")).status]).toEqual([401, 200]);
+    await closed;
+    expect([await first.listen(), (await second.post("list")).status]).toEqual([401, 200]);
   });
 
   test("codes and devices in format 1 are read, and a damaged or newer device is no device", () => {
@@ -169,12 +170,12 @@ describe("every route", () => {
     const { path } = (await paired.post(`picture?id=${id}`, PNG)).json;
     const routes = [
       ["list", {}],
-      ["sync", { id, client: "c", version, save: { n: 1, patch: { note: [0, 0, "x"] } } }],
+      ["sync", { id, version, save: draft }],
       [`picture?id=${id}&path=${path}`],
       [`picture?id=${id}`, PNG],
       ["secret", { id, value: "x" }],
       ["setting", { key: "window.theme", value: "dark" }],
-      ["submit", { id, client: "c", intent: "cancel", draft }],
+      ["submit", { id, intent: "cancel", draft }],
     ];
     /** Calls each in turn. */
     async function statuses(headers) {

@@ -11,6 +11,7 @@ import { describe, expect, onTestFinished, test } from "vitest";
 import { pageAddress } from "../../src/inbox/ring/address.ts";
 import { launchChromium } from "../support/browser.ts";
 import { BIN, DATABASE, machine, pick, until } from "../support/inbox.ts";
+import { KEY, panelOn } from "../support/panel.ts";
 import { button, NAME, PNG } from "../window/rig.ts";
 import { NO_NETWORK, newCode, openRequest, ownAnswer, phoneOn, row, serve, shows, usePhones } from "./rig.ts";
 
@@ -141,17 +142,18 @@ describe("pairing", () => {
     await shows(alert(await phone(served.link)), "wrong, used or over five minutes old");
   });
 
-  test("a browser that is revoked while it types keeps the text, and sends it once it is paired again", async () => {
+  test("a browser that is revoked while a question is open shows the pairing screen, and keeps nothing", async () => {
     const { box, page, sharedText, served } = await typing("led");
-    await box.run("devices", "revoke", "iphone");
-    await shows(alert(page), "not paired");
+    await page.context().setOffline(true);
     await ownAnswer(page).fill("ledger");
-    await page.reload();
-    await shows(heading(page), "Pair this browser");
-    expect(sharedText()).toBe("led");
+    await expect.poll(() => page.evaluate(() => JSON.stringify(localStorage))).toContain("ledger");
+    await box.run("devices", "revoke", "iphone");
+    await page.context().setOffline(false);
+    await page.getByRole("heading", { name: "Pair this browser" }).waitFor();
+    expect([await page.evaluate(() => localStorage.length), sharedText()]).toEqual([0, "led"]);
     await page.getByLabel("Pairing code").fill(`${served.local}#pair=${await newCode(box)}`);
     await button(page, "Pair").tap();
-    await expect.poll(sharedText).toBe("ledger");
+    await expect.poll(() => ownAnswer(page).inputValue()).toBe("led");
   });
 });
 
@@ -172,16 +174,71 @@ describe("a connection that breaks", () => {
     await expect.poll(() => session.result(id)?.answers[0].text).toBe("one two three four");
   });
 
-  test("a tab that is closed offline has its text when the page is next opened", async () => {
-    const { page, sharedText } = await typing("led");
-    const [context, address] = [page.context(), page.url()];
-    await context.setOffline(true);
+  test("text typed offline shows in the list, opens without the server, and joins the draft unopened", async () => {
+    const { page, served, box, sharedText } = await typing("led");
+    await served.stop("SIGTERM");
     await ownAnswer(page).fill("ledger");
-    await shows(alert(page), "cannot be reached");
-    await page.goto("about:blank");
-    await context.setOffline(false);
-    await page.goto(address);
+    await button(page, "Later").tap();
+    await shows(row(page, NAME.question), "Not saved");
+    const later = await page.context().newPage();
+    await page.close();
+    await later.goto(served.local);
+    await openRequest(later, NAME.question);
+    expect(await ownAnswer(later).inputValue()).toBe("ledger");
+    await later.goto("about:blank");
+    await serve(box, ["--port", served.port]);
+    await later.goto(served.local);
     await expect.poll(sharedText).toBe("ledger");
+    await shows(row(later, NAME.question), "begun");
+  });
+
+  test("what the browser stored in format 1 joins the draft", async () => {
+    const { page, sharedText } = await typing("led");
+    const id = new URLSearchParams(new URL(page.url()).hash.slice(1)).get("request");
+    const copy = JSON.parse(readFileSync(join(import.meta.dirname, "../fixtures/browser-format-1.json"), "utf8"));
+    const entry = [`ask-anywhere 1 unsaved ${id}`, JSON.stringify({ ...copy, at: Date.now() })];
+    await page.evaluate(([key, value]) => localStorage.setItem(key, value), entry);
+    await page.reload();
+    await expect.poll(sharedText).toBe("ledger");
+  });
+
+  test("Submit on the way back stops at a newer text, and keeps its own beside it", async () => {
+    const { session, id, page, sharedText } = await typing("Delete a and b");
+    const line = Promise.withResolvers();
+    await page.route("**/sync", (route) => line.promise.then(() => route.continue()));
+    await ownAnswer(page).fill("Delete a and b tonight");
+    const terminal = panelOn(session.store, id).press(...Array(6).fill(KEY.backspace));
+    const other = await page.context().newPage();
+    await other.goto(page.url());
+    await shows(other.getByRole("contentinfo"), "“Delete a”");
+    await other.close();
+    await page.waitForSelector("html[data-armed]");
+    await button(page, "Submit").tap();
+    await button(page, "Sending…").waitFor();
+    line.resolve();
+    await shows(alert(page), "Nothing was sent, because the answers were changed elsewhere");
+    await shows(page.getByRole("region", { name: /^Not sent/ }), "Delete a and b tonight");
+    await expect.poll(terminal.screen).toMatch(/Not sent, because it was changed elsewhere first.*tonight/s);
+    expect([await ownAnswer(page).inputValue(), sharedText(), session.result(id)]).toEqual([
+      "Delete a",
+      "Delete a",
+      undefined,
+    ]);
+    await expectAccessible(page);
+    await button(page, "Use this").tap();
+    await button(page, "Submit").tap();
+    await expect.poll(() => session.result(id)?.answers[0].text).toBe("Delete a and b tonight");
+  });
+
+  test("a request that does not load says so, and has a way back", async () => {
+    const box = machine();
+    box.session().ask(NAME);
+    const page = await phone((await serve(box)).link);
+    await page.route("**/sync", () => {});
+    await row(page, NAME.question).tap();
+    await page.getByRole("heading", { name: "Opening…" }).waitFor();
+    await button(page, "Back to the inbox").tap();
+    await row(page, NAME.question).waitFor();
   });
 
   test("a page that slept through another's answer says what was sent, and keeps its own text", async () => {
@@ -195,17 +252,41 @@ describe("a connection that breaks", () => {
     expect(session.result(id).answers[0].text).toBe("led");
   });
 
-  test("an answer whose reply is lost is sent once, and shows as sent", async () => {
-    const { session, page } = await typing("ledger");
-    let submissions = 0;
+  test("an answer whose reply is lost is never called unsent, and is this phone's own after a restart", async () => {
+    const { box, served, session, page } = await typing("ledger");
     await page.route("**/submit", async (route) => {
-      submissions++;
+      await page.route("**/sync", (each) => each.abort());
       await route.fetch();
       await route.abort();
     });
-    await button(page, "Submit").tap();
+    for (const _ of ["first", "second"]) {
+      await button(page, "Submit").tap();
+      await shows(alert(page), "Whether it was sent will show here");
+      expect(await alert(page).innerText()).not.toContain("Nothing was sent");
+    }
+    await served.stop("SIGTERM");
+    await serve(box, ["--port", served.port]);
+    await page.unrouteAll();
     await expect.poll(() => heading(page).innerText()).toBe("Answer sent");
-    expect([submissions, session.branch.filter(({ data }) => data.op === "settled").length]).toEqual([1, 1]);
+    expect(session.branch.filter(({ data }) => data.op === "settled")).toHaveLength(1);
+    await button(page, "Back to the inbox").tap();
+    await page.reload();
+    await shows(row(page, NAME.question), "Sent");
+  });
+});
+
+describe("a secret", () => {
+  test("that is typed gets a warning before Back, and is still there afterwards", async () => {
+    const box = machine();
+    box.session().ask(SECRET);
+    const page = await phone((await serve(box)).link);
+    await openRequest(page, SECRET.question);
+    await page.getByLabel("Secret", { exact: true }).fill("hunter2");
+    await button(page, "Later").tap();
+    await shows(alert(page), "The secret is not saved");
+    await page.goBack();
+    await openRequest(page, SECRET.question);
+    expect(await page.getByLabel("Secret", { exact: true }).inputValue()).toBe("hunter2");
   });
 });
 

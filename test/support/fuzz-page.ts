@@ -5,13 +5,12 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import * as fc from "fast-check";
 import * as v from "valibot";
-import { emptyDraft } from "../../src/core/draft.ts";
-import { diffDrafts, parseDraft } from "../../src/core/patch.ts";
+import { fitsForm, withAnswer } from "../../src/core/draft.ts";
 import { clean } from "../../src/core/text.ts";
-import { SubmittedSchema } from "../../src/core/types.ts";
+import { DraftSchema, SubmittedSchema } from "../../src/core/types.ts";
 import { pageFiles } from "../../src/hosts/shared/page-files.ts";
 import { SettingsFile } from "../../src/hosts/shared/settings-file.ts";
-import { ListingSchema, SettingSchema, UpdateSchema } from "../../src/ui/web/protocol.ts";
+import { ListReplySchema, SettingSchema, UpdateSchema } from "../../src/ui/web/protocol.ts";
 import { serveInbox } from "../../src/ui/web/server/inbox-site.ts";
 import { mutations } from "./fuzz-json.ts";
 import { checkItem, DRAFT, FORM, KEYWORDS } from "./fuzz-request.ts";
@@ -19,26 +18,25 @@ import { httpClient } from "./http.ts";
 import { memoryStore } from "./store.ts";
 
 const ID = "asked";
-const sender = { id: ID, client: "c" };
-const patch = {
-  ...diffDrafts(emptyDraft(FORM), DRAFT),
-  ...{ tab: 0, field: "rows", comment: 0, askBack: [0, 0, ""], "0.search": "", "2.images": ["a.png"], "3.secret": "" },
-};
+const unmerged = [
+  { part: "answer", q: 0, picks: [0], text: "x", aside: true, secret: "a.txt", isSkipped: false },
+  { part: "note", q: 1, text: "x" },
+  { part: "comment", from: 1, to: 1, text: "x" },
+];
 /** FIRST and LATEST stand for versions of the draft, so that a save may be behind. */
-const saving = (client, version, n) => ["sync", { ...sender, client, version, seen: "old", save: { n, patch } }];
+const saving = (version, save) => ["sync", { id: ID, version, save }];
 const VALID = [
-  saving("c", "FIRST", 1),
-  saving("c", "LATEST", 2),
-  saving("d", "FIRST", 1),
-  saving("d", "LATEST", 2),
-  ["submit", { ...sender, intent: "send", draft: DRAFT }],
-  ["submit", { ...sender, intent: "clarify", draft: { ...DRAFT, askBack: "Why?" } }],
+  saving("FIRST", DRAFT),
+  saving("LATEST", DRAFT),
+  saving("LATEST", { ...withAnswer(DRAFT, 2, { images: ["a.png"] }), unmerged }),
+  ["submit", { id: ID, intent: "send", draft: DRAFT }],
+  ["submit", { id: ID, intent: "clarify", draft: { ...DRAFT, askBack: "Why?" } }],
   ["secret", { id: ID, value: "a made-up key" }],
   ["setting", { key: "window.theme", value: "dark" }],
-  ["list", { seen: "old" }],
+  ["list", { version: "old" }],
   ["pair", { code: "wrong" }],
 ];
-const REPLIES = { sync: UpdateSchema, submit: SubmittedSchema, list: ListingSchema };
+const REPLIES = { sync: UpdateSchema, submit: SubmittedSchema, list: ListReplySchema };
 
 export function pageMessages(size) {
   const keywords = [...KEYWORDS, SettingSchema.entries.key.options];
@@ -50,7 +48,7 @@ export function pageMessages(size) {
 
 /** The draft fits the form, holds nothing that a terminal would obey, and names no file that the page did not make. */
 function checkDraft(draft) {
-  assert.deepEqual(parseDraft(FORM, draft), draft, "the draft does not fit");
+  assert.ok(v.is(DraftSchema, draft) && fitsForm(FORM, draft), "the draft does not fit");
   JSON.stringify(draft, (_key, value) => {
     assert.ok(typeof value !== "string" || clean(value) === value, "the draft has a control character");
     return value;
@@ -93,7 +91,7 @@ export async function checkPageMessages(messages) {
       const { draft, outcome } = store.get(ID);
       checkDraft(outcome?.replacement ?? draft);
     }
-    v.parse(ListingSchema, (await post("list")).json);
+    v.parse(ListReplySchema, (await post("list")).json);
     const isChanged = store.get(ID) !== asked;
     if (isChanged) checkItem(store.get(ID));
     return isChanged;

@@ -1,7 +1,7 @@
 // Speaks to a page's server on loopback, with whatever headers a test chooses.
 import { once } from "node:events";
 import { request } from "node:http";
-import { diffDrafts } from "../../src/core/patch.ts";
+import { WebSocket } from "ws";
 
 const encode = (body) => (typeof body === "string" || Buffer.isBuffer(body) ? body : JSON.stringify(body));
 
@@ -29,17 +29,31 @@ export function httpClient(address, usual = {}) {
     reply,
     post,
     get: (path, headers = {}) => reply(start("GET", path, headers).end()),
-    /** Loads a request as a page does. `save` and `submit` start from the draft that was loaded. */
-    async load(id = undefined, client = "c") {
-      const first = (await post("sync", { id, client })).json;
-      const { version, tag } = first;
+    /** Opens the socket that tells of changes. Resolves to it, or to the status of the refusal. */
+    listen(id = "", headers = {}) {
+      const { authorization, ...rest } = { origin, ...usual, ...headers } as Record<string, string>;
+      const sent = Object.fromEntries(Object.entries(rest).filter(([, value]) => value !== null));
+      const token = authorization?.slice("Bearer ".length) || [];
+      const socket = new WebSocket(`ws://127.0.0.1:${port}${pathname}changes?id=${id}`, token, { headers: sent });
+      return new Promise<WebSocket & number>((resolve) => {
+        socket.on("open", () => resolve(socket as never)).on("error", () => {});
+        socket.on("unexpected-response", (sent, { statusCode }) => {
+          sent.destroy();
+          resolve(statusCode as never);
+        });
+      });
+    },
+    /** Loads a request as a page does. `sync` and `submit` start from the draft that was loaded. */
+    async load(id = undefined) {
+      const first = (await post("sync", { id })).json;
+      const sync = (save = undefined) => post("sync", { id, version: first.version, save });
       return {
         ...first,
-        save: (draft, n = 1) =>
-          post("sync", { id, client, version, save: { n, patch: diffDrafts(first.draft, draft) } }),
-        submit: (draft, intent = "send") => post("submit", { id, client, intent, draft }),
-        /** Resolves when something has changed. */
-        watch: () => post("sync", { id, client, version, seen: tag }),
+        sync,
+        async submit(draft, intent = "send") {
+          await sync(draft);
+          return post("submit", { id, intent, draft });
+        },
       };
     },
   };

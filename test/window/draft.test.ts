@@ -6,12 +6,15 @@ const show = usePages();
 const GUESSED = { ...DATABASE, guess: "SQLite" };
 
 describe("the shared draft", () => {
-  test("is live in both directions, and survives a reload", async () => {
+  test("is live in both directions, leaves the cursor alone, and survives a reload", async () => {
     const { page, store, id, answer } = await show({ questions: [CHECKS, NAME] });
     await press(page, "2");
     await expect.poll(() => answer().picks).toEqual([1]);
     change(store, id, 1, { text: "from the terminal" }, { tab: 1 });
-    await expect.poll(() => focusedId(page)).toBe("q1-own");
+    await expect.poll(() => page.locator("#q1-own").inputValue()).toBe("from the terminal");
+    expect(await focusedId(page)).toBe("q0-1");
+    await page.locator("#q1-own").click();
+    await press(page, "End");
     await page.keyboard.type(", and here");
     await expect.poll(() => answer(1).text).toBe("from the terminal, and here");
     await page.reload();

@@ -1,4 +1,5 @@
 // The page's server, spoken to without a browser.
+import { once } from "node:events";
 import { cpSync, readdirSync, readFileSync, statSync, utimesSync, writeFileSync } from "node:fs";
 import { connect } from "node:net";
 import { join } from "node:path";
@@ -7,9 +8,10 @@ import * as fc from "fast-check";
 import * as v from "valibot";
 import { afterAll, describe, expect, onTestFinished, test } from "vitest";
 import { withAnswer } from "../../src/core/draft.ts";
+import { WORDS } from "../../src/core/words.ts";
 import { WindowPlaces } from "../../src/hosts/shared/window-places.ts";
 import { UpdateSchema } from "../../src/ui/web/protocol.ts";
-import { MAX_MESSAGE_BYTES } from "../../src/ui/web/server/exchange.ts";
+import { MAX_MESSAGE_BYTES } from "../../src/ui/web/server/http-call.ts";
 import { stage } from "../support/browser.ts";
 import { httpClient } from "../support/http.ts";
 import { memoryStore } from "../support/store.ts";
@@ -35,11 +37,11 @@ describe("who may ask", () => {
     const [first, second] = [await serve(), await serve()];
     expect(world.surface.status(first.id).address).toMatch(/^http:\/\/127\.0\.0\.1:\d+\/[0-9a-f]{32}\/$/);
     expect(first.token).not.toBe(second.token);
-    const message = { id: second.id, client: "c", intent: "send", draft: typed(first.draft(), "x") };
+    const message = { id: second.id, intent: "send", draft: typed(first.draft(), "x") };
+    await first.page.sync(message.draft);
     await first.post("submit", message);
     expect([world.result(first.id).status, world.result(second.id)]).toEqual(["answered", undefined]);
     expect(JSON.stringify([branch, world.result(first.id)])).not.toContain(first.token);
-    expect((await first.post("submit", message)).json.state).toBe("refused");
   });
 
   test("nothing is served without the token", async () => {
@@ -56,7 +58,7 @@ describe("who may ask", () => {
     for (const path of [...paths, "assets/../../../package.json", "assets/page/../../index.ts", "assets/constructor/x"])
       expect([path, (await get(path)).status]).toEqual([path, 404]);
     for (const route of ["sync", "submit", "picture", "secret", "setting", "link", "close"])
-      expect([route, (await post(`/${near}/${route}`, { client: "c" })).status]).toEqual([route, 404]);
+      expect([route, (await post(`/${near}/${route}`, {})).status]).toEqual([route, 404]);
     expect([(await post("list")).status, (await post("pair", { code: "x" })).status]).toEqual([404, 404]);
     const { status, headers } = await get("");
     expect([status, headers["cache-control"]]).toEqual([200, "no-store"]);
@@ -71,9 +73,11 @@ describe("who may ask", () => {
     [{ origin: "null" }, 403],
     [{ origin: null }, 403],
     [{ host: "localhost:9000", origin: "http://localhost:9000" }, 200],
-  ])("a message with the headers %j gets %i", async (headers, status) => {
-    const { post, draft, page } = await serve();
-    const message = { client: "c", version: page.version, save: { n: 1, patch: { "0.text": [0, 0, "x"] } } };
+  ])("a message or a socket with the headers %j gets %i", async (headers, status) => {
+    const { post, listen, draft, page } = await serve();
+    const socket = await listen("", headers);
+    expect(socket.readyState === 1 ? 200 : socket).toBe(status);
+    const message = { version: page.version, save: typed(page.draft, "x") };
     expect((await post("sync", message, headers)).status).toBe(status);
     expect(draft().answers[0].text).toBe(status === 200 ? "x" : "");
   });
@@ -91,60 +95,51 @@ describe("who may ask", () => {
 });
 
 describe("the shared draft", () => {
-  test("a held reply comes when the draft, a setting or the outcome changes", async () => {
-    const { id, load, draft } = await serve();
+  test("the socket tells when the draft, a setting or the outcome changes", async () => {
+    const { id, listen, load, draft } = await serve();
+    const socket = await listen();
     const after = async (change) => {
-      const held = (await load()).watch();
-      // A second round trip, so that the first has arrived.
-      await load();
-      await change();
-      return v.parse(UpdateSchema, (await held).json);
+      const page = await load();
+      await Promise.all([once(socket, "message"), change()]);
+      return v.parse(UpdateSchema, (await page.sync()).json);
     };
     expect((await after(() => store.edit(id, typed(draft(), "led")))).draft.answers[0].text).toBe("led");
     const restyled = await after(() => world.host.settings.set("window.palette", "rose"));
     expect([restyled.settings["window.palette"], restyled.draft]).toEqual(["rose", undefined]);
     const { end } = await after(() => store.submit(id, { intent: "send", via: "terminal" }));
-    expect(end).toEqual({ status: "answered", via: "terminal", delivery: "sent", here: false });
+    expect(end).toEqual({ status: "answered", via: "terminal", delivery: "sent" });
+    socket.send("The page has nothing to say here.");
+    await once(socket, "close");
   });
 
-  test("one browser has three replies held, and the rest come at once", async () => {
-    const { id, page, draft } = await serve();
-    const replies = [];
-    const all = Array.from({ length: 20 }, async () => replies.push((await page.watch()).json.crowded));
-    await expect.poll(() => replies).toEqual(Array(17).fill(true));
-    store.edit(id, typed(draft(), "x"));
-    await Promise.all(all);
-    expect(replies.slice(17)).toEqual([false, false, false]);
-  });
-
-  test("a save is merged with what another surface wrote meanwhile", async () => {
+  test("a save made from an older draft is not stored, and gets the newer one", async () => {
     const { id, page, draft } = await serve(NAME, { question: "Why?" });
     store.edit(id, typed(draft(), "from the panel", 1));
-    const { json } = await page.save(typed(page.draft, "from the page"));
-    expect(draft().answers.map(({ text }) => text)).toEqual(["from the page", "from the panel"]);
-    expect(json).toMatchObject({ saved: true, draft: draft() });
+    const { json } = await page.sync(typed(page.draft, "from the page"));
+    expect(draft().answers.map(({ text }) => text)).toEqual(["", "from the panel"]);
+    expect(json).toMatchObject({ saved: false, draft: draft() });
   });
 
-  test("a repeated or overtaken save is not applied, and terminal escapes are removed", async () => {
-    const { page, draft } = await serve();
-    await page.save(typed(page.draft, "new\x1b[2J"), 2);
-    for (const n of [1, 2]) expect((await page.save(typed(page.draft, "old"), n)).json.saved).toBe(false);
-    expect(draft().answers[0].text).toBe("new");
+  test("a cursor that moved elsewhere holds up no save, and terminal escapes are removed", async () => {
+    const { id, page, draft } = await serve();
+    store.edit(id, { ...draft(), field: "askBack" });
+    const { json } = await page.sync(typed(page.draft, "new\x1b[2J"));
+    expect([json.saved, json.draft.answers[0].text, draft().answers[0].text]).toEqual([true, "new", "new"]);
   });
 
-  test("a save to a version that the server never had gets the draft instead", async () => {
-    const { post, draft } = await serve();
-    const { json } = await post("sync", { client: "c", version: "x", save: { n: 1, patch: { note: [0, 0, "a"] } } });
-    expect([json.saved, json.draft, draft().note]).toEqual([false, draft(), ""]);
-  });
-
-  test("what the page showed is sent, whatever the shared draft has become, and only that page sent it", async () => {
-    const { id, page, load, draft } = await serve();
-    const other = await load(undefined, "other");
+  test("nothing is sent from a page that has not seen the newest entries", async () => {
+    const { id, page, draft } = await serve();
     store.edit(id, typed(draft(), "unseen"));
-    expect((await page.submit(typed(page.draft, "shown"))).json).toEqual({ state: "sent" });
-    expect(world.result(id).answers[0].text).toBe("shown");
-    expect([(await page.watch()).json.end.here, (await other.watch()).json.end.here]).toEqual([true, false]);
+    expect((await page.submit(typed(page.draft, "shown"))).json).toEqual({ state: "refused", message: WORDS.changed });
+    expect(world.result(id)).toBeUndefined();
+  });
+
+  test("a repeated submission is told that it was sent, and any other that it is too late", async () => {
+    const { page } = await serve();
+    const states = [];
+    for (const [text, intent] of [["x"], ["x"], ["y"], ["x", "cancel"]])
+      states.push((await page.submit(typed(page.draft, text), intent)).json.state);
+    expect(states).toEqual(["sent", "sent", "refused", "refused"]);
   });
 
   test("an answer that cannot be saved is refused, and stays open", async () => {
@@ -165,7 +160,7 @@ describe("the shared draft", () => {
   test("long replies and the page's files are compressed, and a build's files are kept for good", async () => {
     const { get, post } = await serve({ question: "Long? ".repeat(500) });
     const zipped = { "accept-encoding": "gzip" };
-    expect(JSON.parse(gunzipSync((await post("sync", { client: "c" }, zipped)).bytes).toString()).intro).toBeDefined();
+    expect(JSON.parse(gunzipSync((await post("sync", {}, zipped)).bytes).toString()).intro).toBeDefined();
     const script = `assets/${(await get("")).headers["x-ask-anywhere"]}/rich/highlight.js`;
     const { headers, bytes } = await get(script, zipped);
     expect([headers["cache-control"], gunzipSync(bytes)]).toEqual([
@@ -193,10 +188,9 @@ describe("files", () => {
     const { path } = (await post("picture", PNG)).json;
     for (const name of [outside, `${path}/../../../../../../../..${outside}`]) {
       const named = withAnswer(withAnswer(page.draft, 0, { images: [name] }), 1, { secret: name });
-      await page.save(named, name.length);
+      await page.sync(named);
       expect(draft()).toEqual(page.draft);
-      expect((await page.submit(named)).json).toMatchObject({ state: "refused", q: 0 });
-      expect((await page.submit(typed(withAnswer(page.draft, 1, { secret: name }), "x"))).json.q).toBe(1);
+      expect((await page.submit(named)).json.state).toBe("refused");
       expect((await get(`picture?path=${name}`)).status).toBe(404);
     }
     store.edit(id, withAnswer(draft(), 0, { images: [outside] }));
@@ -235,7 +229,7 @@ describe("after a restart", () => {
     first.surface.dispose();
     await second.surface.resume(id);
     expect(second.surface.status(id).address).toBe(address);
-    const { json } = await page.save(typed(page.draft, "meanwhile"));
+    const { json } = await page.sync(typed(page.draft, "meanwhile"));
     expect([json.saved, json.run === page.run]).toEqual([true, false]);
     await page.submit(typed(page.draft, "meanwhile"));
     expect(files()).toEqual([]);
@@ -266,16 +260,14 @@ describe("after a restart", () => {
 });
 
 describe("bad input", () => {
-  const save = (patch) => (page) => ({ client: "c", version: page.version, save: { n: 1, patch } });
-  const submit = (change) => (page) => ({ client: "c", intent: "send", draft: page.draft, ...change(page.draft) });
+  const save = (change) => (page) => ({ version: page.version, save: { ...page.draft, ...change(page.draft) } });
+  const submit = (change) => (page) => ({ intent: "send", draft: page.draft, ...change(page.draft) });
   test.each([
     ["sync", "not JSON", () => "{"],
     ["sync", "not an object", () => "3"],
-    ["sync", 'no valid "client"', () => ({})],
-    ["sync", "do not fit", save({ "0.picks": [0, 1] })],
-    ["sync", "do not fit", save({ "7.text": [0, 0, "x"] })],
-    ["sync", "do not fit", save({ "0.text.1": [0, 0, "x"] })],
-    ["sync", "do not fit", save({ "00.text": [0, 0, "x"] })],
+    ["sync", 'no valid "save.note"', save(() => ({ note: 3 }))],
+    ["sync", "does not fit", save((draft) => withAnswer(draft, 0, { picks: [0, 1] }))],
+    ["sync", "does not fit", save(() => ({ unmerged: [{ part: "note", q: 7, text: "x" }] }))],
     ["submit", 'no valid "intent"', submit(() => ({ intent: "assumed" }))],
     ["submit", "does not fit", submit((draft) => ({ draft: withAnswer(draft, 0, { picks: [9] }) }))],
     ["setting", 'no valid "key"', () => ({ key: "notifyCommand", value: "x" })],

@@ -6,7 +6,7 @@ import { stage } from "../support/browser.ts";
 import { atDialogs } from "../support/person/at-dialogs.ts";
 import { atPage } from "../support/person/at-page.ts";
 import { atPanel } from "../support/person/at-panel.ts";
-import { anyMove, calls, choice, commonMove, sequences } from "../support/person/moves.ts";
+import { anyMove, apart, calls, choice, commonMove, sequences } from "../support/person/moves.ts";
 import { play, playground, runs } from "../support/person/play.ts";
 import { useBrowser } from "./rig.ts";
 
@@ -47,6 +47,17 @@ test("what is sent is what the screen showed, through reloads and changes of sur
   const { world, openPage } = await withPage();
   await fc.assert(
     fc.asyncProperty(calls(), sequences(anyMove), fc.boolean(), (call, planned, startsOnPage) =>
+      play(world, call, planned, { openPage, startsOnPage }),
+    ),
+    RUNS,
+  );
+  expect(Math.min(world.sent.page, world.sent.panel)).toBeGreaterThan(RUNS.numRuns / 6);
+});
+
+test("what is sent is what the screen showed, when the page goes offline and returns", { timeout }, async () => {
+  const { world, openPage } = await withPage();
+  await fc.assert(
+    fc.asyncProperty(calls(), apart, fc.boolean(), (call, planned, startsOnPage) =>
       play(world, call, planned, { openPage, startsOnPage }),
     ),
     RUNS,

@@ -1,4 +1,4 @@
-// One request in many tabs of one browser, which has six connections for all of them.
+// One request in many tabs of one browser.
 import { expect, onTestFinished, test } from "vitest";
 import { armed, button, NAME, usePages } from "./rig.ts";
 

@@ -5,6 +5,7 @@ import { isRow, withAnswer } from "../draft.ts";
 import { type Focus, focusOf } from "../focus.ts";
 import { OWN_ROW } from "../rows.ts";
 import type { Draft, Passage } from "../types.ts";
+import { passageKey, resolveUnmerged } from "../unmerged.ts";
 import { choose, clear, openOwn, tickAll, toggleSkip } from "./choose.ts";
 import { back, cancel, confirm, enter, submit } from "./finish.ts";
 import { input } from "./input.ts";
@@ -33,8 +34,7 @@ function open(state: State, field: TextField): Step {
 
 function startComment(before: Draft, passage: Passage): Draft {
   const draft = leaveField(before);
-  const place = ({ preview, from, to }: Passage): string => [preview?.q, preview?.option, from, to].join();
-  const index = draft.comments.findIndex((comment) => place(comment) === place(passage));
+  const index = draft.comments.findIndex((comment) => passageKey(comment) === passageKey(passage));
   if (index >= 0) return { ...draft, field: "comment", comment: index };
   return {
     ...draft,
@@ -97,6 +97,8 @@ export function reduce(before: State, action: Action): Step {
       return { draft: removeComment(draft, action.index) };
     case "takeOffer":
       return { draft: withOffer(form, draft) };
+    case "unmerged":
+      return { draft: resolveUnmerged(leaveField(draft), action.index, action.isTaken) };
     case "enter":
       return enter(state);
     case "confirm":

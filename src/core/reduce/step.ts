@@ -34,6 +34,8 @@ export type Action =
   | { type: "uncomment"; index: number }
   /** Fills in the entries that the request offers from an earlier one. */
   | { type: "takeOffer" }
+  /** Takes one of the draft's `unmerged` entries after all, or discards it. */
+  | { type: "unmerged"; index: number; isTaken: boolean }
   | { type: "enter" | "escape" }
   /** Goes on as Enter does, but with the answer as it stands, wherever the focus is. */
   | { type: "confirm"; q?: number }

@@ -9,6 +9,7 @@ import { commentPlace, commentsOf } from "../../core/result.ts";
 import { sourceText } from "../../core/source.ts";
 import { oneLine } from "../../core/text.ts";
 import type { Draft, Question, Request, Source } from "../../core/types.ts";
+import { unmergedTexts } from "../../core/unmerged.ts";
 import { WORDS } from "../../core/words.ts";
 import { Inbox } from "../../inbox/inbox.ts";
 import { endingText, stateText } from "../../inbox/words.ts";
@@ -72,6 +73,7 @@ function draftSections(request: Request, draft: Draft, heading: string): Line[] 
       note && `${WORDS.note}: ${note}`,
       askBack && `${WORDS.askBack}: ${askBack}`,
     ),
+    section(WORDS.unmerged, ...unmergedTexts(request, draft).map(({ label, text }) => `${label}: ${text}`)),
     section(
       "Comments",
       ...commentsOf(request, draft).map((comment) =>

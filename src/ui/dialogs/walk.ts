@@ -6,6 +6,7 @@ import { isDone } from "../../core/receipt.ts";
 import type { Action } from "../../core/reduce/step.ts";
 import { OWN_ROW, SKIP_ROW } from "../../core/rows.ts";
 import { brief } from "../../core/text.ts";
+import { unmergedTexts } from "../../core/unmerged.ts";
 import { WORDS } from "../../core/words.ts";
 import type { RequestState, Requests } from "../../store/requests.ts";
 import { type Dialogs, NO_BOX } from "./host.ts";
@@ -23,6 +24,7 @@ export class Walk {
   readonly #dialogs: Dialogs;
   readonly #answering: Answering;
   readonly #page: () => Promise<string | undefined>;
+  readonly #told = new Set<string>();
   #isPutOff = false;
   /** Where to type. Set once the host has failed to show a text box, or a secret is asked for. */
   #elsewhere?: string;
@@ -45,20 +47,23 @@ export class Walk {
 
   /** Resolves when the request is settled or put off. */
   async run(): Promise<void> {
-    while (this.#isOpen() && !this.#isPutOff) {
-      const { form, draft, focus } = this.#answering;
-      if (focus?.q !== this.#backedOut) this.#backedOut = undefined;
-      if (focus?.question.secret && !this.#elsewhere) await this.#offerPage();
-      if (!focus) await this.#review();
-      else if (
-        focus.question.options.length > 0 ||
-        this.#elsewhere ||
-        this.#backedOut !== undefined ||
-        offerOf(form, draft)
-      )
-        await this.#question(focus);
-      else await this.#ownAnswer(focus);
+    // A dialog cannot be redrawn.
+    while (this.#isOpen() && !this.#isPutOff) await this.#answering.asShown(() => this.#step());
+  }
+
+  async #step(): Promise<void> {
+    const { form, draft, focus } = this.#answering;
+    for (const { label, text } of unmergedTexts(form, draft)) {
+      const message = `${WORDS.unmerged}. ${label}: ${brief(text, 300)}`;
+      if (!this.#told.has(message)) this.#dialogs.tell(message);
+      this.#told.add(message);
     }
+    if (focus?.q !== this.#backedOut) this.#backedOut = undefined;
+    if (focus?.question.secret && !this.#elsewhere) await this.#offerPage();
+    if (!focus) return this.#review();
+    const hasMenu =
+      focus.question.options.length > 0 || this.#elsewhere || this.#backedOut !== undefined || offerOf(form, draft);
+    return hasMenu ? this.#question(focus) : this.#ownAnswer(focus);
   }
 
   async #act(...actions: Action[]): Promise<void> {
@@ -84,15 +89,6 @@ export class Walk {
 
   #enterOn(q: number, row: number): Promise<void> {
     return this.#act({ type: "focus", q, row }, { type: "enter" });
-  }
-
-  /** A dialog cannot be redrawn, so one that shows answers which have since changed elsewhere must not send them. */
-  #unlessChanged(action: Action): () => unknown {
-    const shown = JSON.stringify(this.#answering.receipt);
-    return () =>
-      JSON.stringify(this.#answering.receipt) === shown
-        ? this.#act(action)
-        : this.#dialogs.tell("The answers were changed elsewhere. Check them, and choose again.");
   }
 
   async #menu(title: string, offered: Row[]): Promise<void> {
@@ -171,7 +167,7 @@ export class Walk {
         !question.secret && [textRow(WORDS.own, answer.text, entry.unsent !== ""), () => this.#ownAnswer(focus)],
       (multiple || (this.#elsewhere !== undefined && isDone(entry))) && [
         "Done",
-        this.#unlessChanged({ type: "confirm", q }),
+        () => this.#act({ type: "confirm", q }),
       ],
       !question.required && [WORDS.skip, () => this.#enterOn(q, SKIP_ROW)],
       previews !== "" && ["Show the previews…", () => this.#dialogs.select(previews, ["Back"])],
@@ -185,7 +181,7 @@ export class Walk {
   #review(): Promise<void> {
     const { form, receipt } = this.#answering;
     return this.#menu(reviewTitle(form, receipt), [
-      [WORDS.submit, this.#unlessChanged({ type: "send" })],
+      [WORDS.submit, () => this.#act({ type: "send" })],
       ...form.questions.map(
         ({ header }, q): Row => [`Change ${q + 1}. ${header}`, () => this.#act({ type: "goto", q })],
       ),

@@ -104,7 +104,7 @@ export class Panel implements Component {
 
   /** Page Up and Page Down stay with the transcript, except while the reader covers it. */
   get capturesViewportInput(): boolean {
-    // A comment that is being typed, here or elsewhere, opens the reader, which stays open when it is saved.
+    // A comment that is being typed opens the reader, which stays open when it is saved.
     this.#isReading ||= this.#answering.field === "comment";
     return this.#isReading;
   }
@@ -265,8 +265,10 @@ export class Panel implements Component {
     const editor = this.#typing.field();
     if (!editor || field === "rows") return;
     try {
-      const text = await editExternally(this.#host.tui, this.#host.externalEditor?.(), editor.text);
-      answering.act({ type: "input", q: draft.tab, field, text });
+      await answering.asShown(async () => {
+        const text = await editExternally(this.#host.tui, this.#host.externalEditor?.(), editor.text);
+        answering.act({ type: "input", q: draft.tab, field, text });
+      });
     } catch (error) {
       answering.tell(errorText(error));
     }

@@ -1,7 +1,7 @@
 // What the page and its server say to each other. The page imports only the types, to stay small.
 //
-// The page asks and the server replies; no stream stays open. To hear of changes, a page sends the `tag` of the last
-// reply as `seen`, and the server holds the next reply until it would differ.
+// The page posts, and the server replies. A WebSocket at `changes` carries no data, and only tells the page when to ask
+// again. The page also asks every two seconds, which is how it notices a dead line.
 //
 // Every reply names the page's build in its `x-ask-anywhere` header. A page of another build reloads, so neither side
 // needs to understand an older one.
@@ -30,27 +30,26 @@ const Name = v.pipe(v.string(), v.maxLength(200));
 
 // From the page.
 
-export const WatchSchema = v.object({ seen: v.optional(Name) });
-export type Watch = v.InferOutput<typeof WatchSchema>;
+/** `id` is left out where the token is for one request. */
+const id = v.optional(Name);
 
-/** `id` is left out where the token is for one request. `client` is new for each load of the page. */
-const Sender = { id: v.optional(Name), client: Name };
+/** `version` is that of the entries that the page has. */
+export const ListSchema = v.object({ version: v.optional(Name) });
 
 export const SyncSchema = v.object({
-  ...WatchSchema.entries,
-  ...Sender,
+  id,
   /** The version of the draft that the page has. Without one, the reply has the `intro`. */
   version: v.optional(Name),
-  /** Changes to that version. A save that was overtaken by one with a higher `n` is not applied. */
-  save: v.optional(v.object({ n: Index, patch: v.record(v.string(), v.unknown()) })),
+  /** Replaces the stored draft, if that is still of this version. Otherwise the page merges, and saves again. */
+  save: v.optional(DraftSchema),
 });
 export type Sync = v.InferOutput<typeof SyncSchema>;
 
-/** `draft` is what the page showed, whatever the shared one has become. */
-export const SubmitSchema = v.object({ ...Sender, intent: IntentSchema, draft: DraftSchema });
+/** `draft` is what the page showed. It is sent only if the stored draft has the same entries. */
+export const SubmitSchema = v.object({ id, intent: IntentSchema, draft: DraftSchema });
 export type Submit = v.InferOutput<typeof SubmitSchema>;
 
-export const SecretSchema = v.object({ id: Sender.id, value: v.string() });
+export const SecretSchema = v.object({ id, value: v.string() });
 export const SettingSchema = v.object({ key: v.picklist(APPEARANCE_KEYS), value: v.unknown() });
 export const LinkSchema = v.object({ url: v.pipe(v.string(), v.maxLength(8000)) });
 export const PairSchema = v.object({ code: Name });
@@ -64,17 +63,11 @@ export type Paired = v.InferOutput<typeof PairedSchema>;
 const KeptSchema = v.object({ path: v.string() });
 export type Kept = v.InferOutput<typeof KeptSchema>;
 
-const WatchedSchema = v.object({
-  tag: v.string(),
-  settings: PageSettingsSchema,
-  /** The reply was not held, since this browser has too many that are. The page rests before it asks again. */
-  crowded: v.boolean(),
-});
-export type Watched = v.InferOutput<typeof WatchedSchema>;
-
 const IntroSchema = v.object({
   form: FormSchema,
   title: v.string(),
+  /** As in the list. */
+  subject: v.string(),
   /** The project and the agent, or Pi and its session. */
   label: v.optional(v.string()),
   /** Where to enter a secret, if this page must not send one. */
@@ -88,11 +81,13 @@ const EndSchema = v.object({
   via: v.optional(v.string()),
   delivery: v.picklist(["sent", "queued"]),
   ...QueuedSchema.entries,
+  /** The version of the draft that was sent, if it came from this kind of surface. */
+  version: v.optional(v.string()),
 });
 export type End = v.InferOutput<typeof EndSchema>;
 
 export const UpdateSchema = v.object({
-  ...WatchedSchema.entries,
+  settings: PageSettingsSchema,
   /** New for each start of the server. */
   run: v.string(),
   intro: v.optional(IntroSchema),
@@ -103,8 +98,9 @@ export const UpdateSchema = v.object({
   version: v.optional(v.string()),
   /** Left out where the page has it. */
   draft: v.optional(DraftSchema),
-  /** `here`: this page settled the request. */
-  end: v.optional(v.object({ ...EndSchema.entries, here: v.boolean(), replacement: v.optional(DraftSchema) })),
+  /** The questions whose secret's file has expired or was deleted. */
+  expired: v.optional(v.array(Index)),
+  end: v.optional(v.object({ ...EndSchema.entries, replacement: v.optional(DraftSchema) })),
 });
 export type Update = v.InferOutput<typeof UpdateSchema>;
 
@@ -121,11 +117,14 @@ const ListEntrySchema = v.object({
   blocking: v.boolean(),
   /** Something has been entered. */
   begun: v.boolean(),
-  /** `here`: this browser settled the request. */
-  end: v.optional(v.object({ ...EndSchema.entries, here: v.boolean() })),
+  end: v.optional(EndSchema),
 });
 export type ListEntry = v.InferOutput<typeof ListEntrySchema>;
 
-/** The open requests come first, in the order of `Requests.open`. */
-export const ListingSchema = v.object({ ...WatchedSchema.entries, entries: v.array(ListEntrySchema) });
-export type Listing = v.InferOutput<typeof ListingSchema>;
+export const ListReplySchema = v.object({
+  settings: PageSettingsSchema,
+  version: v.string(),
+  /** Left out where the page has them. The open requests come first, in the order of `Requests.open`. */
+  entries: v.optional(v.array(ListEntrySchema)),
+});
+export type ListReply = v.InferOutput<typeof ListReplySchema>;

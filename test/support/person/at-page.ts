@@ -16,18 +16,19 @@ const KEYS = {
   selectAll: "Control+a",
 };
 
-/** Runs in the page first. It stops the clock, keeps the tab open, and tells when the page is waiting for news. */
+/** Runs in the page first. It stops the clock, keeps the tab open, and counts the replies that follow no save. */
 function prepare() {
-  const watched = { now: Date.now(), asked: 0, waiting: 0 };
+  const watched = { now: Date.now(), idle: 0, isOffline: false, isReturning: false };
   Object.assign(window, { watched, close() {} });
   Date.now = () => watched.now;
+  for (const type of ["keydown", "click"])
+    addEventListener(type, () => Object.assign(watched, watched.isReturning && { isOffline: false }), true);
   const { fetch } = window;
-  window.fetch = (address, options) => {
-    const number = ++watched.asked;
-    watched.waiting = String(options?.body).includes('"seen"') ? number : 0;
-    return fetch(address, options).finally(() => {
-      if (watched.waiting === number) watched.waiting = 0;
-    });
+  window.fetch = async (address, options) => {
+    if (watched.isOffline) throw new TypeError("offline");
+    const response = await fetch(address, options);
+    watched.idle = String(options?.body).includes('"save"') ? 0 : watched.idle + 1;
+    return response;
   };
 }
 
@@ -119,13 +120,17 @@ export async function atPage(context) {
       await session.detach();
     },
     toEnd() {},
+    goOffline: () => page.evaluate(() => Object.assign(watched, { isOffline: true, isReturning: false })),
+    /** The network is back with the next key or click, so that the page has heard nothing by then. */
+    returnWithInput: () => page.evaluate(() => Object.assign(watched, { isReturning: true })),
     /** Waits until the page has saved all that it has, and heard all that there is. */
     async catchUp() {
-      const waitingAfter = (number) =>
-        page.waitForFunction((before) => watched.waiting > before && watched.waiting, number);
-      const first = await (await waitingAfter(0)).jsonValue();
-      await page.evaluate(() => dispatchEvent(new Event("online")));
-      await waitingAfter(first + 1);
+      await page.evaluate(async () => {
+        watched.isOffline = false;
+        // The first reply may be to an older message, and the page has taken the second when it sends the third.
+        for (watched.idle = 0; watched.idle < 3; await new Promise((resolve) => setTimeout(resolve, 5)))
+          dispatchEvent(new Event("online"));
+      });
     },
   };
 }

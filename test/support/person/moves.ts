@@ -39,6 +39,8 @@ const key = (...names) => fc.record({ key: fc.constantFrom(...names) });
 const text = fc.constantFrom(...TEXTS);
 const pick = fc.record({ click: fc.constant("option"), nth: fc.nat(11) });
 
+const entering = fc.oneof(pick, fc.record({ type: text }));
+
 /** Keys that the panel and the page both have. */
 export const commonMove = weighted([
   [5, key("up", "down", "down")],
@@ -61,6 +63,16 @@ export const anyMove = weighted([
   [2, fc.constant({ switchSurface: true })],
   [1, fc.record({ askAgain: fc.constantFrom("same", "reworded") })],
 ]);
+
+/** The page goes offline, the person works in both places, and the page returns. */
+export const apart = fc
+  .tuple(
+    ...[3, 4, 4, 3].map((maxLength) => fc.array(fc.oneof(entering, entering, anyMove), { maxLength, size: "max" })),
+  )
+  .map(([before, here, there, after]) => {
+    const [network, surface] = [{ changeNetwork: true }, { switchSurface: true }];
+    return [...before, network, ...here, surface, ...there, surface, network, ...after];
+  });
 
 /** What a person means to do with the first question. Each surface has its own way. */
 export const choice = weighted([

@@ -38,17 +38,35 @@ export function playground() {
 export async function play(world, call, planned, { openPage = undefined, startsOnPage = false } = {}) {
   let [id, panel, page, isOnPage] = [undefined, undefined, undefined, startsOnPage];
 
+  let network = "online";
+
   async function show(asked) {
+    network = "online";
     id = world.ask(asked);
     panel = atPanel(world.store, id);
     page = await openPage?.(id);
   }
 
+  async function catchUp() {
+    network = "online";
+    await page?.catchUp();
+  }
+
+  async function changeNetwork() {
+    if (network === "returning") return catchUp();
+    if (network === "online") await catchUp();
+    await (network === "online" ? page?.goOffline() : page?.returnWithInput());
+    network = network === "online" ? "offline" : "returning";
+  }
+
   /** Resolves to whether the request has ended for good. */
   async function step(move, next = call) {
     const person = isOnPage ? page : panel;
+    // Only a single key or click comes before the page has heard what it missed.
+    if (isOnPage && network === "returning" && move.type) await catchUp();
     const shown = await person.read();
     await world.act(person, move);
+    if (isOnPage && (network === "returning" || move.reload)) await catchUp();
     const { status, answers } = world.result(id) ?? {};
     if (status === "clarify") await show(next);
     if (status !== "answered" && status !== "skipped") return status === "cancelled";
@@ -70,6 +88,7 @@ export async function play(world, call, planned, { openPage = undefined, startsO
 
   /** A refusal takes the person to what is missing, and Enter there answers it. */
   async function finish() {
+    if (network === "offline") await changeNetwork();
     for (let tries = 0; tries < 10; tries++) {
       const way = (isOnPage ? page : panel).toEnd();
       const move = way ? (tries < 3 ? way : { key: "enter" }) : tries % 2 ? { key: "enter" } : { send: "button" };
@@ -80,8 +99,9 @@ export async function play(world, call, planned, { openPage = undefined, startsO
   try {
     await show(call);
     for (const move of planned) {
-      if (move.switchSurface) {
-        await page?.catchUp();
+      if (move.changeNetwork) await changeNetwork();
+      else if (move.switchSurface) {
+        if (network === "online") await catchUp();
         isOnPage = page !== undefined && !isOnPage;
       } else if (await (move.askAgain ? askAgain(move.askAgain) : step(move))) return;
     }

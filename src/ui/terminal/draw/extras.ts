@@ -3,13 +3,14 @@
 import { beforeText } from "../../../core/before.ts";
 import { pictureName, picturePaths } from "../../../core/picture-paths.ts";
 import { requestPictures } from "../../../core/receipt.ts";
-import { clean } from "../../../core/text.ts";
+import { brief, clean } from "../../../core/text.ts";
+import { unmergedTexts } from "../../../core/unmerged.ts";
 import { WORDS } from "../../../core/words.ts";
 import { wrap } from "./lines.ts";
 import { plainLines, type Scene } from "./scene.ts";
 import { fixed, NOTHING, type Stretch, textRow } from "./text-row.ts";
 
-export type Extra = "note" | "requestNote" | "askBack" | "pictures" | "before" | "window" | "message";
+export type Extra = "note" | "requestNote" | "askBack" | "pictures" | "before" | "unmerged" | "window" | "message";
 
 interface SideField {
   field: "note" | "requestNote" | "askBack";
@@ -37,6 +38,15 @@ function sideRow(scene: Scene, { field, labels, text, placeholder = "", isAlways
   });
 }
 
+/** A click takes the entry after all. */
+function unmergedRows({ theme, width, form, draft }: Scene): Stretch {
+  const entries = unmergedTexts(form, draft).flatMap(({ index, label, text }) => {
+    const said = theme.fg("warning", `${WORDS.unmerged}. ${label}: ${brief(text, 1000)}`);
+    return plainLines(wrap(said, width), { from: 0, to: width, click: { type: "unmerged", index, isTaken: true } });
+  });
+  return fixed(entries);
+}
+
 export function extrasOf(scene: Scene): [Extra, Stretch][] {
   const { theme, width, form, focus, draft, field, keys, window, message } = scene;
   const said = (color: "muted" | "warning", text: string | undefined): Stretch =>
@@ -61,6 +71,7 @@ export function extrasOf(scene: Scene): [Extra, Stretch][] {
     }),
     pictures: said("muted", pictures && `Pictures: ${pictures}`),
     before: said("warning", beforeText(form, draft)),
+    unmerged: unmergedRows(scene),
     window: said("muted", [window?.address && `Window: ${window.address}`, window?.note].filter(Boolean).join("\n")),
     message: said("warning", message),
   }) as [Extra, Stretch][];

@@ -38,7 +38,8 @@ function cursorAndMessage({ extras, typing }: Wants, most: number): Claim<Part>[
 }
 
 function entered({ extras }: Wants): Claim<Part>[] {
-  return extras.map(([part, want]) => [part, min(want, part === "window" ? 8 : part === "before" ? 3 : 1)]);
+  const most: Partial<Record<Extra, number>> = { window: 8, unmerged: 4, before: 3 };
+  return extras.map(([part, want]) => [part, min(want, most[part] ?? 1)]);
 }
 
 export function questionPriorities(wants: QuestionWants): Priorities {

@@ -10,6 +10,7 @@ import {
   type TuiMouseEventResult,
   visibleWidth,
 } from "@earendil-works/pi-tui";
+import type { Answering } from "../../../core/answering.ts";
 import {
   commentsOn,
   isSameDocument,
@@ -21,7 +22,6 @@ import {
 } from "../../../core/document/comments.ts";
 import type { Action } from "../../../core/reduce/step.ts";
 import { errorText, plural } from "../../../core/text.ts";
-import type { Draft, Form } from "../../../core/types.ts";
 import { cut, type Hint } from "../draw/lines.ts";
 import type { FieldEditor } from "../field.ts";
 import type { Bindings, Look } from "../look.ts";
@@ -38,7 +38,7 @@ interface ReaderHost {
   bindings: Bindings;
   /** The panel's own keys. The one for a note comments here. */
   keys(): Pick<OwnKeys, "note" | "window" | "reader">;
-  state(): { form: Form; draft: Draft };
+  state(): Pick<Answering, "form" | "draft" | "asShown">;
   dispatch(action: Action): unknown;
   newField(): FieldEditor;
   /** Resolves to the edited text. */
@@ -256,8 +256,10 @@ export class Reader {
 
   async #editExternally(field: FieldEditor): Promise<void> {
     try {
-      const text = await this.#host.editExternally(this.#typedText);
-      if (field === this.#editor?.field) this.#host.dispatch({ type: "input", field: "comment", text });
+      await this.#host.state().asShown(async () => {
+        const text = await this.#host.editExternally(this.#typedText);
+        if (field === this.#editor?.field) this.#host.dispatch({ type: "input", field: "comment", text });
+      });
     } catch (error) {
       this.#message = errorText(error);
     }

@@ -3,7 +3,7 @@ import { hash } from "node:crypto";
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { readFile } from "node:fs/promises";
 import { extname, join } from "node:path";
-import { type Exchange, Refusal } from "./exchange.ts";
+import { type HttpCall, HttpError } from "./http-call.ts";
 
 const PARTS = ["rich", "frame", "mermaid"] as const;
 const TYPES = new Map([
@@ -43,14 +43,14 @@ export class Assets {
   }
 
   /** A page of another build gets this one's files, and then finds that it must reload. */
-  async send(address: string, exchange: Exchange): Promise<void> {
+  async send(address: string, call: HttpCall): Promise<void> {
     const [, build, name = ""] = ADDRESS.exec(address) ?? [];
     const type = TYPES.get(extname(name));
-    if (!type || !this.#names.has(name)) throw new Refusal(404, "There is no such file.");
-    const { response, acceptsGzip } = exchange;
+    if (!type || !this.#names.has(name)) throw new HttpError(404, "There is no such file.");
+    const { response, acceptsGzip } = call;
     const body = await readFile(join(this.#folder, acceptsGzip ? `${name}.gz` : name));
     if (acceptsGzip) response.setHeader("content-encoding", "gzip");
     if (build === this.build) response.setHeader("cache-control", "private, max-age=31536000, immutable");
-    exchange.send(type, body);
+    call.send(type, body);
   }
 }

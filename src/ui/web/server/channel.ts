@@ -1,180 +1,106 @@
-// One request, as its pages share it.
+// One request, as its pages read, save and send it.
 
 import { hash } from "node:crypto";
+import { parse } from "valibot";
 import { fitsForm } from "../../../core/draft.ts";
-import { mergeDrafts } from "../../../core/merge.ts";
-import { applyPatch } from "../../../core/patch.ts";
-import type { Draft, Submitted } from "../../../core/types.ts";
+import { isEqual } from "../../../core/json.ts";
+import { withoutCursor } from "../../../core/merge.ts";
+import { type Draft, DraftSchema, type Form, type Intent, type Submitted } from "../../../core/types.ts";
 import { WORDS } from "../../../core/words.ts";
 import type { RequestState } from "../../../store/requests.ts";
 import { sentDraft } from "../../../store/requests.ts";
 import type { End, Submit, Sync, Update } from "../protocol.ts";
 import { admitted, isKnownPicture } from "./admit.ts";
-import { Refusal } from "./exchange.ts";
 import type { PageHost } from "./host.ts";
+import { HttpError } from "./http-call.ts";
 
-/** A page with an older version gets the draft, and merges by itself. */
-const REMEMBERED_VERSIONS = 8;
-const REMEMBERED_CLIENTS = 64;
-/** The longest that a page in view pauses between two messages. */
-const BETWEEN_MESSAGES_MS = 500;
+const INTENTS: Partial<Record<string, Intent>> = { cancelled: "cancel", clarify: "clarify" };
 
-const versions = new WeakMap<Draft, string>();
-
-/** A version follows from the content, so it means the same after a restart. */
-function versionOf(draft: Draft): string {
-  const version = versions.get(draft) ?? hash("sha1", JSON.stringify(draft), "base64url").slice(0, 16);
-  versions.set(draft, version);
-  return version;
+export function digest(value: unknown): string {
+  return hash("sha1", JSON.stringify(value), "base64url").slice(0, 16);
 }
 
-function remember<Value>(map: Map<string, Value>, key: string, value: Value, most: number): void {
-  map.delete(key);
-  map.set(key, value);
-  if (map.size > most) map.delete(map.keys().next().value as string);
+/** A version follows from the entries alone, so it means the same after a restart. The schema orders the keys. */
+function versionOf(form: Form, draft: Draft): string {
+  return digest(parse(DraftSchema, withoutCursor(form, draft)));
 }
 
-export function endOf(item: RequestState | undefined): End | undefined {
+/** How a request ended, for a page on the surface `via`. */
+export function endOf(item: RequestState | undefined, via: string): End | undefined {
   if (!item) return { status: "gone", delivery: "sent" };
   const { outcome, queued } = item;
-  const delivery = queued ? "queued" : "sent";
-  return outcome && { status: outcome.status, via: outcome.via, delivery, ...queued };
-}
-
-/** Who sends a message. */
-export interface Visitor {
-  /** Names the browser, which all of its tabs share. */
-  browser: string;
-  /** The surface's name in an outcome. */
-  via: string;
-}
-
-interface Attempt extends Visitor {
-  client: string;
-  version: string;
+  const version = outcome?.via === via ? versionOf(item.request, sentDraft(item)) : undefined;
+  return (
+    outcome && { status: outcome.status, via: outcome.via, delivery: queued ? "queued" : "sent", ...queued, version }
+  );
 }
 
 export class Channel {
-  readonly id: string;
-  /** How many loads of the page have been heard from. */
-  visits = 0;
   readonly #host: PageHost;
-  /** The drafts that pages were last given, by version. */
-  readonly #given = new Map<string, Draft>();
-  /** The number of each client's last save. Its messages may cross when the page closes. */
-  readonly #saves = new Map<string, number>();
-  /** Submissions that are on their way, or were taken. */
-  readonly #attempts = new Set<Attempt>();
-  #listening = 0;
-  #answeredAt = 0;
+  readonly #id: string;
+  /** The name in an outcome of the surface that the page is on. */
+  readonly #via: string;
 
-  constructor(host: PageHost, id: string) {
+  constructor(host: PageHost, id: string, via: string) {
     this.#host = host;
-    this.id = id;
+    this.#id = id;
+    this.#via = via;
   }
 
-  /** Whether a page that is in view follows the request. */
-  get isWatched(): boolean {
-    return this.#listening > 0 || Date.now() - this.#answeredAt < BETWEEN_MESSAGES_MS;
-  }
-
-  /** Differs whenever an update would. */
-  get state(): unknown {
-    const item = this.#host.store.get(this.id);
-    return [item && versionOf(item.draft), item?.source, endOf(item)];
-  }
-
-  /** The submission from a page that settled the request, if one did. */
-  get winner(): Attempt | undefined {
-    const item = this.#host.store.get(this.id);
-    const sent = item?.outcome && versionOf(sentDraft(item));
-    return [...this.#attempts].find(({ via, version }) => via === item?.outcome?.via && version === sent);
-  }
-
-  /** The request, as long as it is open. */
+  /** The request. Throws unless it is open. */
   item(): RequestState {
-    const item = this.#host.store.getOpen(this.id);
-    if (!item) throw new Refusal(410, WORDS.notOpen);
+    const item = this.#host.store.getOpen(this.#id);
+    if (!item) throw new HttpError(410, WORDS.notOpen);
     return item;
   }
 
   hasPicture(path: string): boolean {
-    return isKnownPicture(path, this.#known(), this.#host.files);
+    const item = this.#host.store.get(this.#id);
+    return item !== undefined && isKnownPicture(path, item, this.#host.files);
   }
 
-  hear(client: string): void {
-    if (!this.#saves.has(client)) this.visits++;
-    remember(this.#saves, client, this.#saves.get(client) ?? 0, REMEMBERED_CLIENTS);
-  }
-
-  /** Returns the draft as the page has it, if the save was applied. */
-  save({ client, version = "", save }: Sync): Draft | undefined {
-    const item = this.#host.store.getOpen(this.id);
-    if (!save || !item || save.n <= (this.#saves.get(client) ?? 0)) return undefined;
-    const base = version === versionOf(item.draft) ? item.draft : this.#given.get(version);
-    if (!base) return undefined;
-    const offered = applyPatch(item.request, base, save.patch);
-    if (!offered) throw new Refusal(400, "The changes do not fit the questions.");
-    this.#saves.set(client, save.n);
-    const merged = mergeDrafts(base, admitted(offered, this.#known(), this.#host.files), item.draft);
-    if (versionOf(merged) !== versionOf(item.draft)) this.#host.store.edit(this.id, merged);
-    return offered;
-  }
-
-  watchedDuring<Value>(hold: Promise<Value>): Promise<Value> {
-    this.#listening++;
-    return hold.finally(() => this.#listening--);
-  }
-
-  /** What the sender of a message lacks. `offered` is what `save` returned. */
-  updateFor(message: Sync, offered: Draft | undefined): Pick<Update, "saved" | "version" | "draft" | "end" | "source"> {
-    this.#answeredAt = Date.now();
-    const item = this.#host.store.get(this.id);
-    const ending = endOf(item);
-    const end = ending && {
-      ...ending,
-      here: this.winner?.client === message.client,
-      replacement: item?.outcome?.replacement,
-    };
-    if (!item) return { saved: false, end };
-    const version = versionOf(item.draft);
-    remember(this.#given, version, item.draft, ending ? 1 : REMEMBERED_VERSIONS);
-    const theirs = offered ? versionOf(offered) : message.version;
-    const draft = theirs === version ? undefined : item.draft;
-    return { saved: offered !== undefined, version, draft, end, source: item.source };
-  }
-
-  async submit({ client, intent, draft: shown }: Submit, visitor: Visitor): Promise<Submitted> {
+  /** Stores the message's draft if it was made from the stored one, and returns what the page then lacks. */
+  sync({ version: known, save }: Sync): Omit<Update, "run" | "settings" | "intro"> {
     const { store, files } = this.#host;
-    const item = store.getOpen(this.id);
+    const open = store.getOpen(this.#id);
+    const saved = open !== undefined && save !== undefined && known === versionOf(open.request, open.draft);
+    if (saved) store.edit(this.#id, this.#admit(save, open));
+    const item = store.get(this.#id);
+    const end = endOf(item, this.#via);
+    if (!item) return { saved: false, end };
+    const { request, draft, source, outcome } = item;
+    const version = versionOf(request, draft);
+    const isKnown = version === (saved ? versionOf(request, save) : known);
+    const secrets = end?.delivery === "sent" ? [] : sentDraft(item).answers.map(({ secret }) => secret);
+    return {
+      saved,
+      version,
+      draft: isKnown ? undefined : draft,
+      source,
+      expired: secrets.flatMap((path, q) => (path && !files.isKeptSecret(path) ? [q] : [])),
+      end: end && { ...end, replacement: outcome?.replacement },
+    };
+  }
+
+  /** Sends the draft that the page showed, unless the stored one has other entries. A repeat is told how it went. */
+  async submit({ intent, draft: shown }: Submit): Promise<Submitted> {
+    const item = this.#host.store.get(this.#id);
     if (!item) return { state: "refused", message: WORDS.notOpen };
-    if (!fitsForm(item.request, shown)) throw new Refusal(400, "The draft does not fit the questions.");
-    const draft = admitted(shown, this.#known(), files);
-    const lost = intent === "cancel" ? undefined : lostFile(shown, draft);
-    if (lost) return lost;
-
-    const attempt = { ...visitor, client, version: versionOf(draft) };
-    const replacement = attempt.version === versionOf(item.draft) ? undefined : draft;
-    this.#attempts.add(attempt);
-    const submitted = await store.submit(this.id, { intent, via: visitor.via, replacement });
-    if (submitted.state === "refused") this.#attempts.delete(attempt);
-    else for (const earlier of this.#attempts) if (earlier !== attempt) this.#attempts.delete(earlier);
-    return submitted;
+    const { request, outcome, queued } = item;
+    const draft = this.#admit(shown, item);
+    const version = versionOf(request, shown);
+    if (outcome) {
+      const isRepeat = endOf(item, this.#via)?.version === version && intent === (INTENTS[outcome.status] ?? "send");
+      if (!isRepeat) return { state: "refused", message: WORDS.notOpen };
+      return queued ? { state: "queued", ...queued } : { state: "sent" };
+    }
+    if (version !== versionOf(request, item.draft)) return { state: "refused", message: WORDS.changed };
+    const replacement = isEqual(draft, item.draft) ? undefined : draft;
+    return this.#host.store.submit(this.#id, { intent, via: this.#via, replacement });
   }
 
-  #known(): Draft[] {
-    const item = this.#host.store.get(this.id);
-    return [item?.draft, item?.outcome?.replacement, ...this.#given.values()].filter((draft) => draft !== undefined);
+  #admit(draft: Draft, item: RequestState): Draft {
+    if (!fitsForm(item.request, draft)) throw new HttpError(400, "The draft does not fit the questions.");
+    return admitted(draft, item, this.#host.files);
   }
-}
-
-/** The refusal of a draft that shows a file which would not be sent. */
-function lostFile(shown: Draft, draft: Draft): Submitted | undefined {
-  for (const [q, { secret, images }] of shown.answers.entries()) {
-    const kept = draft.answers[q];
-    if (kept?.secret !== secret) return { state: "refused", q, message: "The secret has expired. Enter it again." };
-    if (kept.images.length < images.length)
-      return { state: "refused", q, message: "A picture is no longer there. Remove it, and attach it again." };
-  }
-  return undefined;
 }

@@ -2,11 +2,11 @@
 import { hasEntries } from "../../../core/draft.ts";
 import { sourceText } from "../../../core/source.ts";
 import { isUnfinished, type RequestState } from "../../../store/requests.ts";
-import { type ListEntry, type Listing, type Paired, PairSchema, WatchSchema } from "../protocol.ts";
-import { endOf } from "./channel.ts";
-import { type Exchange, Refusal } from "./exchange.ts";
+import { type ListEntry, type ListReply, ListSchema, type Paired, PairSchema } from "../protocol.ts";
+import { digest, endOf } from "./channel.ts";
 import { HOME_SCREEN_FILES, HOME_SCREEN_HEAD } from "./home-screen.ts";
 import type { PageHost } from "./host.ts";
+import { type HttpCall, HttpError } from "./http-call.ts";
 import { type Guest, Pages, UNPAIRED } from "./pages.ts";
 import type { Reach } from "./senders.ts";
 import { listen, type PageServer } from "./server.ts";
@@ -29,18 +29,15 @@ export interface InboxHost extends PageHost {
 const MAX_WRONG_CODES = 5;
 const WRONG_CODE_MS = 60_000;
 const ENDED_SHOWN = 20;
-/** While a page is open, this is how soon it hears of a killed agent, or that it is revoked. */
-const REFRESH_MS = 2000;
-/** Longer than a reply is held. */
-const IDLE_MS = 30_000;
+/** The inbox looks for a killed agent at most this often. */
+const REFRESH_MS = 1000;
 
 class InboxSite {
   readonly #host: InboxHost;
   readonly #pages: Pages;
   /** When wrong codes came, from anywhere: behind a proxy, all senders have one address. */
   #wrongCodes: number[] = [];
-  #refreshing?: NodeJS.Timeout;
-  #visitedAt = 0;
+  #refreshedAt = 0;
 
   constructor(host: InboxHost) {
     this.#host = host;
@@ -51,68 +48,68 @@ class InboxSite {
     return this.#pages.assets.build;
   }
 
-  async handle(exchange: Exchange): Promise<void> {
-    const { path, request, response } = exchange;
+  async handle(call: HttpCall): Promise<void> {
+    const { path, request, response } = call;
     const route = `${request.method} ${path}`;
     const file = request.method === "GET" && HOME_SCREEN_FILES.get(path);
     // With the shell at hand, the page opens while the server is away. One of an older build reloads itself.
     if (file || route === "GET ") response.setHeader("cache-control", "private, max-age=604800");
-    if (file) return exchange.send(file.type, file.body);
-    if (route === "GET ") return sendInboxShell(exchange, this.#pages.assets, HOME_SCREEN_HEAD);
-    if (route.startsWith("GET assets/")) return this.#pages.assets.send(path, exchange);
+    if (file) return call.send(file.type, file.body);
+    if (route === "GET ") return sendInboxShell(call, this.#pages.assets, HOME_SCREEN_HEAD);
+    if (route.startsWith("GET assets/")) return this.#pages.assets.send(path, call);
 
-    const token = /^Bearer (\S+)$/.exec(request.headers.authorization ?? "")?.[1] ?? "";
+    // A browser can set no other header on a WebSocket.
+    const { authorization = "", "sec-websocket-protocol": offered = "" } = request.headers;
+    const token = /^Bearer (\S+)$/.exec(authorization)?.[1] ?? offered;
     const device = this.#host.deviceOf(token);
-    if (route === "POST pair") return this.#pair(exchange, device ? token : undefined);
-    if (!device) throw new Refusal(401, UNPAIRED);
+    if (route === "POST pair") return this.#pair(call, device ? token : undefined);
+    if (!device) throw new HttpError(401, UNPAIRED);
     this.#keepFresh();
     const guest: Guest = {
-      browser: device,
       via: /Mobi|Android/.test(request.headers["user-agent"] ?? "") ? "phone" : "browser",
       isRevoked: () => this.#host.deviceOf(token) === undefined,
     };
-    return route === "POST list" ? this.#list(exchange, guest) : this.#pages.handle(route, exchange, guest);
+    return route === "POST list" ? this.#list(call, guest) : this.#pages.handle(route, call, guest);
   }
 
   close(): void {
-    clearInterval(this.#refreshing);
     this.#pages.close();
   }
 
   #keepFresh(): void {
-    this.#visitedAt = Date.now();
-    if (this.#refreshing) return;
+    if (Date.now() - this.#refreshedAt < REFRESH_MS) return;
+    this.#refreshedAt = Date.now();
     this.#host.refresh();
-    this.#refreshing = setInterval(() => {
-      this.#host.refresh();
-      this.#pages.holds.check();
-      if (Date.now() - this.#visitedAt < IDLE_MS) return;
-      clearInterval(this.#refreshing);
-      this.#refreshing = undefined;
-    }, REFRESH_MS).unref();
   }
 
   /** A browser that is paired already keeps its token, so an old link in its history does no harm. */
-  async #pair(exchange: Exchange, token: string | undefined): Promise<void> {
-    const { code } = await exchange.message(PairSchema, 1024);
+  async #pair(call: HttpCall, token: string | undefined): Promise<void> {
+    const { code } = await call.message(PairSchema, 1024);
     this.#wrongCodes = this.#wrongCodes.filter((at) => Date.now() - at < WRONG_CODE_MS);
     const isLocked = this.#wrongCodes.length >= MAX_WRONG_CODES;
     const isClaimed = !isLocked && this.#host.claim(code);
     if (!isClaimed && !token) {
-      if (isLocked) throw new Refusal(429, "Too many wrong codes were tried. Wait a minute, and try again.");
+      if (isLocked) throw new HttpError(429, "Too many wrong codes were tried. Wait a minute, and try again.");
       this.#wrongCodes.push(Date.now());
-      throw new Refusal(403, "This code is wrong, used or over five minutes old. Run ask-anywhere pair for a new one.");
+      throw new HttpError(
+        403,
+        "This code is wrong, used or over five minutes old. Run ask-anywhere pair for a new one.",
+      );
     }
-    const paired: Paired = { token: token ?? this.#host.addDevice(exchange.request.headers["user-agent"] ?? "") };
-    await exchange.reply(paired);
+    const paired: Paired = { token: token ?? this.#host.addDevice(call.request.headers["user-agent"] ?? "") };
+    await call.reply(paired);
   }
 
-  async #list(exchange: Exchange, guest: Guest): Promise<void> {
-    const { seen } = await exchange.message(WatchSchema, 1024);
-    const crowded = await this.#pages.hold(exchange, guest, seen, () => this.#entries(guest));
+  async #list(call: HttpCall, guest: Guest): Promise<void> {
+    const known = await call.message(ListSchema, 1024);
     const entries = this.#entries(guest);
-    const listing: Listing = { ...this.#pages.watched(entries, crowded), entries };
-    await exchange.reply(listing);
+    const version = digest(entries);
+    const reply: ListReply = {
+      settings: this.#pages.settings(),
+      version,
+      ...(version !== known.version && { entries }),
+    };
+    await call.reply(reply);
   }
 
   #entries(guest: Guest): ListEntry[] {
@@ -122,7 +119,6 @@ class InboxSite {
     const ended = all.filter((item) => !isUnfinished(item));
     return [...open, ...owed, ...ended.slice(-ENDED_SHOWN).reverse()].map((item) => {
       const { request, source } = item;
-      const end = endOf(item);
       return {
         id: request.id,
         askedAt: request.askedAt,
@@ -132,7 +128,7 @@ class InboxSite {
         running: source?.running ?? true,
         blocking: this.#host.store.isAwaited(request.id),
         begun: hasEntries(item.draft),
-        end: end && { ...end, here: this.#pages.channel(request.id).winner?.browser === guest.browser },
+        end: endOf(item, guest.via),
       };
     });
   }
@@ -140,7 +136,7 @@ class InboxSite {
 
 export async function serveInbox(host: InboxHost, port: number, reach: Reach): Promise<PageServer> {
   const site = new InboxSite(host);
-  const server = await listen(port, site.build, (exchange) => site.handle(exchange), reach);
+  const server = await listen(port, site.build, (call) => site.handle(call), reach);
   return {
     port: server.port,
     close() {

@@ -5,7 +5,7 @@ import { leavesText } from "../../../core/result.ts";
 import { brief, errorText } from "../../../core/text.ts";
 import type { RequestState } from "../../../store/requests.ts";
 import type { WindowHost } from "./host.ts";
-import { Launcher } from "./launcher.ts";
+import { Launcher, type Sighting } from "./launcher.ts";
 import { Pages } from "./pages.ts";
 import { listen, type PageServer } from "./server.ts";
 import { type Door, issueTicket, newToken, routeWindow } from "./window-routes.ts";
@@ -62,7 +62,7 @@ export class WindowSurface {
   async offer(id: string): Promise<void> {
     const grace = this.#served.get(id)?.grace;
     await grace;
-    if (!grace || !this.#loadedPages?.channel(id).visits) await this.open(id);
+    if (!grace || !this.#served.get(id)?.enteredAt) await this.open(id);
   }
 
   /** Serves a request's page and launches nothing. `status` then has its address. */
@@ -126,7 +126,7 @@ export class WindowSurface {
   async #listen(served: ServedRequest, port = 0): Promise<number> {
     const pages = this.#pages();
     const start = (on: number): Promise<PageServer> =>
-      listen(on, pages.assets.build, (exchange) => routeWindow(pages, [...this.#served.values()], exchange));
+      listen(on, pages.assets.build, (call) => routeWindow(pages, [...this.#served.values()], call));
     this.#server ??= start(port).catch(() => start(0));
     const server = await this.#server.catch((error) => {
       this.#server = undefined;
@@ -140,8 +140,9 @@ export class WindowSurface {
     await this.serve(served.id);
     const address = served.status?.address;
     if (!address || !this.#isOpen(served.id)) return;
-    const channel = this.#pages().channel(served.id);
-    served.launcher ??= new Launcher(this.#host, channel, (note) => this.#report(served, { note }));
+    const { bell } = this.#pages();
+    const sighting = (): Sighting => ({ enteredAt: served.enteredAt, isInView: bell.isListenedFor(served.id) });
+    served.launcher ??= new Launcher(this.#host, served.id, sighting, (note) => this.#report(served, { note }));
     await served.launcher.show(address, () => new URL(issueTicket(served), address).href);
   }
 
@@ -156,7 +157,7 @@ export class WindowSurface {
     if (this.#isDisposed || this.#isOpen(served.id)) return;
     const item = this.#host.store.get(served.id);
     if (item && !item.queued) this.#host.places.set(served.id, undefined);
-    if (!item || !hasMoreToSay(item, this.#loadedPages?.channel(served.id).winner !== undefined)) served.closeWindow();
+    if (!item || !hasMoreToSay(item)) served.closeWindow();
     if (!served.status) return;
     served.status = undefined;
     this.#host.onStatus();
@@ -164,8 +165,8 @@ export class WindowSurface {
 }
 
 /** Whether an ended request's window stays: its own answer is not with the agent yet, or its entries were not sent. */
-function hasMoreToSay({ request, outcome, draft, queued }: RequestState, isAnsweredThere: boolean): boolean {
+function hasMoreToSay({ request, outcome, draft, queued }: RequestState): boolean {
   if (leavesText(request, draft, outcome?.status)) return true;
-  if (isAnsweredThere) return Boolean(queued);
+  if (outcome?.via === "window") return Boolean(queued);
   return hasEntries(draft) && (outcome?.replacement !== undefined || outcome?.status === "withdrawn");
 }

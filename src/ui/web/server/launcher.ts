@@ -1,7 +1,6 @@
 // Shows one request's page: in a native window, else in the browser, else by its address alone.
 import { brief, errorText } from "../../../core/text.ts";
 import { openInBrowser } from "./browser.ts";
-import type { Channel } from "./channel.ts";
 import type { WindowHost } from "./host.ts";
 import { type NativeWindow, openNative } from "./native.ts";
 import { titleOf } from "./title.ts";
@@ -9,16 +8,24 @@ import { titleOf } from "./title.ts";
 /** How long a browser may take to load the page before it is asked again. */
 const BROWSER_START_MS = 10_000;
 
+/** What the server knows of the request's pages. */
+export interface Sighting {
+  enteredAt?: number;
+  isInView: boolean;
+}
+
 export class Launcher {
   readonly #host: WindowHost;
-  readonly #channel: Channel;
+  readonly #id: string;
+  readonly #sighting: () => Sighting;
   readonly #setNote: (note: string | undefined) => void;
   #native?: NativeWindow;
-  #browser?: { at: number; visits: number };
+  #browserOpenedAt?: number;
 
-  constructor(host: WindowHost, channel: Channel, setNote: (note: string | undefined) => void) {
+  constructor(host: WindowHost, id: string, sighting: () => Sighting, setNote: (note: string | undefined) => void) {
     this.#host = host;
-    this.#channel = channel;
+    this.#id = id;
+    this.#sighting = sighting;
     this.#setNote = setNote;
   }
 
@@ -31,7 +38,8 @@ export class Launcher {
     if (choice === "link") return;
     if (choice === "browser") return this.#showInBrowser(ticket());
 
-    const item = this.#channel.item();
+    const item = this.#host.store.get(this.#id);
+    if (!item) return;
     const title = titleOf(item, this.#host);
     try {
       this.#native = openNative(this.#host, {
@@ -50,23 +58,24 @@ export class Launcher {
   close(): void {
     this.#native?.close();
     this.#native = undefined;
-    this.#browser = undefined;
+    this.#browserOpenedAt = undefined;
   }
 
   #isInBrowser(): boolean {
-    if (!this.#browser) return false;
-    const loading = this.#browser.visits === this.#channel.visits && Date.now() - this.#browser.at < BROWSER_START_MS;
-    return loading || this.#channel.isWatched;
+    const openedAt = this.#browserOpenedAt;
+    if (openedAt === undefined) return false;
+    const { enteredAt = 0, isInView } = this.#sighting();
+    return isInView || (enteredAt < openedAt && Date.now() - openedAt < BROWSER_START_MS);
   }
 
   async #showInBrowser(address: string, nativeCause?: string): Promise<void> {
     const fail = (error: unknown): void => {
       const cause = brief(errorText(error), 120);
       const causes = [...new Set([nativeCause ?? cause, cause])].join("; ");
-      this.#browser = undefined;
+      this.#browserOpenedAt = undefined;
       this.#setNote(`No ${nativeCause ? "window or " : ""}browser (${causes}): open the link.`);
     };
-    this.#browser = { at: Date.now(), visits: this.#channel.visits };
+    this.#browserOpenedAt = Date.now();
     if (nativeCause) this.#setNote(`No native window (${nativeCause}): opened in the browser.`);
     await openInBrowser(address, fail).catch(fail);
   }

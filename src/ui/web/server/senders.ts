@@ -2,7 +2,7 @@
 import type { IncomingMessage } from "node:http";
 import { hostname, networkInterfaces } from "node:os";
 import { brief } from "../../../core/text.ts";
-import { Refusal } from "./exchange.ts";
+import { HttpError } from "./http-call.ts";
 
 /** Ways in besides loopback. */
 export interface Reach {
@@ -31,14 +31,14 @@ function originsFor(host: string, { url, lan }: Reach): string[] {
   ];
 }
 
-export function checkSender({ headers: { host = "", origin }, method }: IncomingMessage, reach: Reach): void {
+export function checkSender({ headers: { host = "", origin, upgrade }, method }: IncomingMessage, reach: Reach): void {
   const origins = originsFor(host.toLowerCase(), reach);
   if (origins.length === 0) {
     const cure = "To reach the inbox under that name, give ask-anywhere serve its address with --url.";
-    throw new Refusal(403, `This page is not served as "${brief(host, 80)}". ${cure}`);
+    throw new HttpError(403, `This page is not served as "${brief(host, 80)}". ${cure}`);
   }
-  if (origin === undefined ? method !== "GET" : !origins.includes(origin))
-    throw new Refusal(403, "Only the page itself may send this.");
+  if (origin === undefined ? method !== "GET" || upgrade === "websocket" : !origins.includes(origin))
+    throw new HttpError(403, "Only the page itself may send this.");
 }
 
 /** Whether a message that passed `checkSender` crossed no network as plain text. */

@@ -1,9 +1,9 @@
 // The HTTP server, and what every request passes before it is routed.
 import { once } from "node:events";
-import { createServer, type IncomingMessage, type ServerResponse } from "node:http";
+import { createServer, type IncomingMessage, ServerResponse } from "node:http";
 import type { AddressInfo } from "node:net";
 import { brief, errorText } from "../../../core/text.ts";
-import { Exchange, Refusal } from "./exchange.ts";
+import { HttpCall, HttpError } from "./http-call.ts";
 import { checkSender, type Reach } from "./senders.ts";
 
 export interface PageServer {
@@ -43,28 +43,34 @@ const HEADERS = new Map([
 export async function listen(
   port: number,
   build: string,
-  handle: (exchange: Exchange) => Promise<void>,
+  handle: (call: HttpCall) => Promise<void>,
   reach: Reach = {},
 ): Promise<PageServer> {
   const buffered = { bytes: 0 };
 
   async function serve(request: IncomingMessage, response: ServerResponse): Promise<void> {
-    const exchange = new Exchange(request, response, buffered);
+    const call = new HttpCall(request, response, buffered);
     response.setHeaders(HEADERS).setHeader("x-ask-anywhere", build);
     try {
       checkSender(request, reach);
-      await handle(exchange);
+      await handle(call);
     } catch (error) {
       if (response.headersSent) return void response.destroy();
-      response.statusCode = error instanceof Refusal ? error.status : 500;
-      exchange.send("text/plain; charset=utf-8", brief(errorText(error), 300));
+      response.statusCode = error instanceof HttpError ? error.status : 500;
+      call.send("text/plain; charset=utf-8", brief(errorText(error), 300));
     } finally {
-      exchange.release();
+      call.release();
     }
   }
 
   // A large picture takes minutes on a slow line. A kept connection saves a phone its handshake.
   const server = createServer({ requestTimeout: 600_000, headersTimeout: 20_000, keepAliveTimeout: 15_000 }, serve);
+  // A WebSocket passes the same guards and routes, and a refusal is an ordinary response.
+  server.on("upgrade", (request: IncomingMessage) => {
+    const response = new ServerResponse(request).on("finish", () => request.socket.destroySoon());
+    response.assignSocket(request.socket.on("error", () => {}));
+    void serve(request, response);
+  });
   server.maxConnections = MAX_CONNECTIONS;
   server.on("connection", (socket) => socket.unref());
   await once(server.listen(port, reach.lan ? "0.0.0.0" : "127.0.0.1"), "listening");

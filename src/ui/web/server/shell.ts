@@ -1,7 +1,7 @@
 // The two pages, each with its style and script in it, so that one response is enough for the first paint.
 import type { Update } from "../protocol.ts";
 import type { Assets } from "./assets.ts";
-import type { Exchange } from "./exchange.ts";
+import type { HttpCall } from "./http-call.ts";
 
 const HTML = "text/html; charset=utf-8";
 
@@ -20,14 +20,14 @@ ${head}
 }
 
 /** It lies behind the request's token. On one machine, compressing it would take longer than sending it. */
-export function sendWindowShell(exchange: Exchange, assets: Assets, first: Update): void {
+export function sendWindowShell(call: HttpCall, assets: Assets, first: Update): void {
   const head = `<title>Pi</title>
 <link rel="icon" href="data:,">
 <script type="application/json" id="first">${JSON.stringify(first).replaceAll("<", "\\u003c")}</script>`;
-  exchange.send(HTML, shell(assets, "window", head));
+  call.send(HTML, shell(assets, "window", head));
 }
 
 /** It is public and cached, so it holds nothing of any request. `head` is its title and icons. */
-export function sendInboxShell(exchange: Exchange, assets: Assets, head: string): Promise<void> {
-  return exchange.sendText(HTML, shell(assets, "inbox", head));
+export function sendInboxShell(call: HttpCall, assets: Assets, head: string): Promise<void> {
+  return call.sendText(HTML, shell(assets, "inbox", head));
 }

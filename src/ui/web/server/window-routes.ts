@@ -2,7 +2,7 @@
 import { randomBytes, timingSafeEqual } from "node:crypto";
 import { LinkSchema } from "../protocol.ts";
 import { openInBrowser } from "./browser.ts";
-import { type Exchange, Refusal } from "./exchange.ts";
+import { type HttpCall, HttpError } from "./http-call.ts";
 import type { Pages } from "./pages.ts";
 import { sendWindowShell } from "./shell.ts";
 
@@ -11,6 +11,8 @@ export interface Door {
   token: string;
   /** Opens the page once, in the place of the token. */
   ticket?: { code: string; until: number };
+  /** When a page last came through it. */
+  enteredAt?: number;
   closeWindow(): void;
 }
 
@@ -31,36 +33,37 @@ function isSame(known: string | undefined, given: string): boolean {
   return known?.length === given.length && timingSafeEqual(Buffer.from(known), Buffer.from(given));
 }
 
-function redeem(doors: Door[], code: string, { response }: Exchange): void {
+function redeem(doors: Door[], code: string, { response }: HttpCall): void {
   const door = doors.find(({ ticket }) => isSame(ticket?.code, code));
   if (!door?.ticket || door.ticket.until < Date.now())
-    throw new Refusal(404, "This link has been used, or is too old. Open the window again from the question.");
+    throw new HttpError(404, "This link has been used, or is too old. Open the window again from the question.");
   door.ticket = undefined;
   response.writeHead(303, { location: `/${door.token}/` }).end();
 }
 
-async function followLink(exchange: Exchange): Promise<void> {
-  const link = URL.parse((await exchange.message(LinkSchema)).url);
+async function followLink(call: HttpCall): Promise<void> {
+  const link = URL.parse((await call.message(LinkSchema)).url);
   if (!link || !["http:", "https:", "mailto:"].includes(link.protocol))
-    throw new Refusal(400, "Only web and mail links can be opened.");
+    throw new HttpError(400, "Only web and mail links can be opened.");
   await openInBrowser(link.href);
-  await exchange.reply();
+  await call.reply();
 }
 
-export async function routeWindow(pages: Pages, doors: Door[], exchange: Exchange): Promise<void> {
-  const { method, headers } = exchange.request;
-  const [, code] = /^open\/([0-9a-f]{32})$/.exec(exchange.path) ?? [];
-  if (code && method === "GET") return redeem(doors, code, exchange);
-  const [, token = "", path = ""] = /^([0-9a-f]{32})\/(.*)$/.exec(exchange.path) ?? [];
+export async function routeWindow(pages: Pages, doors: Door[], call: HttpCall): Promise<void> {
+  const { method } = call.request;
+  const [, code] = /^open\/([0-9a-f]{32})$/.exec(call.path) ?? [];
+  if (code && method === "GET") return redeem(doors, code, call);
+  const [, token = "", path = ""] = /^([0-9a-f]{32})\/(.*)$/.exec(call.path) ?? [];
   const door = doors.find((each) => isSame(each.token, token));
-  if (!door) throw new Refusal(404, "There is no question at this address.");
+  if (!door) throw new HttpError(404, "There is no question at this address.");
 
   const route = `${method} ${path}`;
-  if (route === "GET ") return sendWindowShell(exchange, pages.assets, pages.firstUpdate(door.id, exchange));
-  if (route.startsWith("GET assets/")) return pages.assets.send(path, exchange);
-  if (route === "POST link") return followLink(exchange);
-  if (route !== "POST close")
-    return pages.handle(route, exchange, { only: door.id, via: "window", browser: headers["user-agent"] ?? "" });
-  await exchange.reply();
+  const guest = { only: door.id, via: "window" };
+  if (route === "GET " || route === "POST sync") door.enteredAt = Date.now();
+  if (route === "GET ") return sendWindowShell(call, pages.assets, pages.update(call, guest));
+  if (route.startsWith("GET assets/")) return pages.assets.send(path, call);
+  if (route === "POST link") return followLink(call);
+  if (route !== "POST close") return pages.handle(route, call, guest);
+  await call.reply();
   door.closeWindow();
 }

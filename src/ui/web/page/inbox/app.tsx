@@ -1,59 +1,57 @@
 // The address's fragment says what shows: a pairing code, a request, or the list.
 import type { JSX } from "preact";
 import { useLayoutEffect, useState } from "preact/hooks";
-import { Unpaired, Unreachable } from "../net/api.ts";
-import { Connection } from "../net/connection.ts";
-import { deviceToken, readFragment } from "../net/send.ts";
+import { deviceToken, Unreachable } from "../net/api.ts";
+import { Gone } from "../net/connection.ts";
+import { LiveList } from "../net/list.ts";
 import type { SharedSettings } from "../net/settings.ts";
+import { stash } from "../net/stash.ts";
 import type { Appearance } from "../state/appearance.ts";
+import { Page } from "../state/page.ts";
 import { RequestView } from "../view/request.tsx";
 import { Failure, Screen } from "../view/screens.tsx";
 import { List } from "./list.tsx";
 import { Pairing } from "./pairing.tsx";
+import { Visits } from "./visits.ts";
 
 const RETRY_MS = 1000;
 
-interface Props {
-  settings: SharedSettings;
-  appearance: Appearance;
-}
-
-interface OpenedProps extends Props {
-  id: string;
-  onBack(): void;
-  onUnpaired(): void;
-}
-
-function Opened({ id, settings, appearance, onBack, onUnpaired }: OpenedProps): JSX.Element | null {
-  const [loaded, setLoaded] = useState<Connection | Error>();
+function Opened({ id, visits, onBack }: { id: string; visits: Visits; onBack(): void }): JSX.Element {
+  const [loaded, setLoaded] = useState<Page | Error>();
   useLayoutEffect(() => {
     let isWanted = true;
+    let result: Page | Error | undefined;
     async function load(): Promise<void> {
-      const result = await Connection.load(settings, id).catch((error: Error) => error);
+      result = await visits.open(id).catch((error: Error) => error);
       if (!isWanted) return;
-      if (result instanceof Unpaired) return onUnpaired();
       if (result instanceof Unreachable) setTimeout(load, RETRY_MS);
-      if (result instanceof Connection) document.title = result.title;
+      if (result instanceof Page) document.title = result.connection.title;
       setLoaded(result);
     }
     void load();
     return () => {
       isWanted = false;
+      if (result instanceof Gone) stash("unsaved", id, undefined);
+      if (result instanceof Page && !result.isShowing) visits.forget(id);
     };
   }, []);
 
-  if (loaded instanceof Connection) return <RequestView connection={loaded} appearance={appearance} onBack={onBack} />;
-  if (!(loaded instanceof Unreachable)) return loaded ? <Failure error={loaded} onBack={onBack} /> : null;
+  if (loaded instanceof Page) return <RequestView page={loaded} />;
+  if (loaded && !(loaded instanceof Unreachable)) return <Failure error={loaded} onBack={onBack} />;
   return (
-    <Screen icon="clock" title="Trying to connect" onBack={onBack}>
-      <p>{loaded.message} The question opens when it is back.</p>
-    </Screen>
+    <div class="opening">
+      <Screen icon="clock" title={loaded ? "Trying to connect" : "Opening…"} onBack={onBack}>
+        {loaded && <p>{loaded.message} The question opens when it is back.</p>}
+      </Screen>
+    </div>
   );
 }
 
-export function InboxApp({ settings, appearance }: Props): JSX.Element {
+export function InboxApp({ settings, appearance }: { settings: SharedSettings; appearance: Appearance }): JSX.Element {
   const [fragment, setFragment] = useState(location.hash);
   const [isPaired, setPaired] = useState(deviceToken.get() !== undefined);
+  const [list] = useState(() => new LiveList(settings));
+  const [visits] = useState(() => new Visits(settings, appearance, goBack));
   useLayoutEffect(() => {
     addEventListener("hashchange", ({ oldURL }) => {
       // The history's entry remembers whether the browser's own Back leads to the list.
@@ -66,8 +64,12 @@ export function InboxApp({ settings, appearance }: Props): JSX.Element {
     history.replaceState(null, "", "/");
     setFragment("");
   }
-  const { code, id } = readFragment(fragment);
-  const onUnpaired = (): void => setPaired(false);
+  function goBack(): void {
+    if (history.state?.isFromList) history.back();
+    else showList();
+  }
+  const place = new URLSearchParams(fragment.slice(1));
+  const [code, id] = [place.get("pair"), place.get("request")];
 
   if (code !== null || !isPaired) {
     const onPaired = (): void => {
@@ -76,9 +78,5 @@ export function InboxApp({ settings, appearance }: Props): JSX.Element {
     };
     return <Pairing key={code} code={code} onPaired={onPaired} />;
   }
-  if (!id) return <List settings={settings} onUnpaired={onUnpaired} />;
-  const onBack = (): void => (history.state?.isFromList ? history.back() : showList());
-  return (
-    <Opened key={id} id={id} settings={settings} appearance={appearance} onBack={onBack} onUnpaired={onUnpaired} />
-  );
+  return id ? <Opened key={id} id={id} visits={visits} onBack={goBack} /> : <List list={list} visits={visits} />;
 }

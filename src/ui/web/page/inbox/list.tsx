@@ -4,10 +4,10 @@ import { useLayoutEffect, useState } from "preact/hooks";
 import { ageText } from "../../../../core/age.ts";
 import { plural } from "../../../../core/text.ts";
 import type { ListEntry } from "../../protocol.ts";
-import { Unpaired } from "../net/api.ts";
-import { LiveListing } from "../net/listing.ts";
-import type { SharedSettings } from "../net/settings.ts";
+import type { LiveList } from "../net/list.ts";
+import { stashed, unsavedIds } from "../net/stash.ts";
 import { directionOf } from "../view/direction.ts";
+import type { Visits } from "./visits.ts";
 
 type Tone = "" | "accent" | "warning";
 
@@ -17,10 +17,11 @@ const SECTIONS: [title: string, has: (entry: ListEntry) => boolean][] = [
   ["Settled", ({ end }) => end?.delivery === "sent"],
 ];
 
-function stateOf({ end, blocking, running }: ListEntry): [text: string, tone: Tone] {
+function stateOf({ id, end, blocking, running }: ListEntry): [text: string, tone: Tone] {
   if (!end) return blocking ? ["Agent is waiting", "warning"] : [running ? "Open" : "Not running", ""];
   if (end.delivery !== "sent") return ["Queued", "warning"];
-  if (end.here) return end.status === "cancelled" ? ["Cancelled", ""] : ["Sent", "accent"];
+  const isFromHere = end.version !== undefined && end.version === stashed("submitted", id)?.version;
+  if (isFromHere) return end.status === "cancelled" ? ["Cancelled", ""] : ["Sent", "accent"];
   if (end.status === "assumed") return ["Agent went on", ""];
   return [end.status === "withdrawn" || end.status === "gone" ? "Withdrawn" : "Settled elsewhere", ""];
 }
@@ -41,19 +42,48 @@ function Row({ entry }: { entry: ListEntry }): JSX.Element {
   );
 }
 
-export function List({ settings, onUnpaired }: { settings: SharedSettings; onUnpaired(): void }): JSX.Element {
-  const [listing] = useState(() => new LiveListing(settings));
+/** The way to what was entered here and has not reached the server: offline, or too late. */
+function UnsavedRow({ id, entry }: { id: string; entry?: ListEntry }): JSX.Element {
+  const { label, subject = "A question" } = entry ?? stashed("intro", id) ?? {};
+  return (
+    <li>
+      <a href={`#request=${encodeURIComponent(id)}`}>
+        <span class="from">{label}</span>
+        <span class="badge warning">{entry?.end ? "Not sent" : "Not saved"}</span>
+        <strong dir={directionOf(subject)}>{subject}</strong>
+      </a>
+    </li>
+  );
+}
+
+export function List({ list, visits }: { list: LiveList; visits: Visits }): JSX.Element {
   const [, redraw] = useState({});
+  const { entries, follower } = list;
+  const { failure } = follower;
   useLayoutEffect(() => {
-    const leave = listing.subscribe(() => (listing.failure instanceof Unpaired ? onUnpaired() : redraw({})));
-    listing.start();
+    const leave = list.subscribe(() => redraw({}));
+    follower.start();
     return () => {
       leave();
-      listing.stop();
+      follower.stop();
     };
   }, []);
+  const unsaved = unsavedIds();
+  useLayoutEffect(() => {
+    for (const id of failure ? [] : unsaved) visits.open(id).catch(() => {});
+  }, [failure, unsaved.length]);
 
-  const { entries, failure } = listing;
+  const unsavedRows = unsaved.map((id) => (
+    <UnsavedRow key={id} id={id} entry={entries?.find((each) => each.id === id)} />
+  ));
+  const others = entries?.filter(({ id }) => !unsaved.includes(id)) ?? [];
+  const sections: [string, JSX.Element[]][] = [
+    ["Kept only in this browser", unsavedRows],
+    ...SECTIONS.map(([title, has]): [string, JSX.Element[]] => [
+      title,
+      others.filter(has).map((entry) => <Row key={entry.id} entry={entry} />),
+    ]),
+  ];
   const open = entries?.filter(({ end }) => !end).length;
   useLayoutEffect(() => {
     document.title = open ? `(${open}) Inbox` : "Inbox";
@@ -63,19 +93,18 @@ export function List({ settings, onUnpaired }: { settings: SharedSettings; onUnp
       <h1>Inbox</h1>
       <div role="status">
         {failure && <p class="notice warning">{failure.message} The list catches up when it is back.</p>}
+        {!entries && !failure && <p class="empty opening">Loading…</p>}
         {open === 0 && !failure && <p class="empty">Nothing is waiting. A new question shows here by itself.</p>}
       </div>
-      {SECTIONS.map(([title, has]) => {
-        const rows = entries?.filter(has).map((entry) => <Row key={entry.id} entry={entry} />) ?? [];
-        return (
+      {sections.map(
+        ([title, rows]) =>
           rows.length > 0 && (
             <section key={title} aria-label={title}>
               <h2>{title}</h2>
               <ul>{rows}</ul>
             </section>
-          )
-        );
-      })}
+          ),
+      )}
     </main>
   );
 }

@@ -1,18 +1,17 @@
-// One request, as the page has it: the shared draft with this page's changes on top, and what became of it.
+// One request, as the page has it: its questions, the page's copy of the draft, and what became of it.
 
 import { MAX_IMAGE_BYTES } from "../../../../core/limits.ts";
 import { Listeners } from "../../../../core/listeners.ts";
-import { diffDrafts } from "../../../../core/patch.ts";
+import { hasSameEntries } from "../../../../core/merge.ts";
 import type { Draft, Form, Intent, Source, Submitted } from "../../../../core/types.ts";
 import { WORDS } from "../../../../core/words.ts";
-import type { Intro, Kept, Submit, Sync, Update } from "../../protocol.ts";
-import { call, callForJson, IS_NATIVE, pastText, post, Unpaired, Unreachable } from "./api.ts";
-import { type Ending, endingOf } from "./ending.ts";
-import { type Copy, caughtUp } from "./local-draft.ts";
-import { Poller } from "./poller.ts";
-import { newSender } from "./send.ts";
+import type { Intro, Kept, Update } from "../../protocol.ts";
+import { call, callForJson, IS_NATIVE, pastText, post, Unreachable } from "./api.ts";
+import { type EndReport, endingOf } from "./ending.ts";
+import { Follower } from "./follower.ts";
+import { LocalDraft } from "./local-draft.ts";
 import type { SharedSettings } from "./settings.ts";
-import { Stash } from "./stash.ts";
+import { type Copy, stash, stashed } from "./stash.ts";
 
 const STASH_AFTER_MS = 300;
 
@@ -27,84 +26,78 @@ export class Gone extends Error {
   }
 }
 
-export class Connection extends Listeners {
+export class PageConnection extends Listeners {
   readonly form: Form;
   readonly title: string;
   /** The project and the agent, or Pi and its session. */
   readonly label?: string;
   /** Where to enter a secret, if this page must not send one. */
   readonly secretElsewhere?: string;
-  /** It changes when a queued or held answer is taken, and goes when the request is reopened. */
-  ending?: Ending;
+  /** It changes when a queued answer is taken, and goes when the request is reopened. */
+  ending?: EndReport;
   source?: Source;
-  readonly #sender: Pick<Sync, "id" | "client">;
-  readonly #poller: Poller<Update>;
-  readonly #stash: Stash;
+  /** The questions whose secret's file is gone. */
+  expired: number[] = [];
+  /** Undefined in the window, whose address names its request. */
+  readonly #id?: string;
+  readonly #settings: SharedSettings;
+  readonly #follower: Follower;
+  readonly #local: LocalDraft;
   readonly #pictures = new Map<string, Promise<string>>();
-  /** Every version that the server has had. One of them after a restart means that it lost the later ones. */
-  readonly #versions = new Set<string>();
-  #copy: Copy;
-  #run: string;
-  #saves = 0;
+  /** The version of the draft that was submitted from here, unless that is known to have failed. */
+  #submitted?: string;
   #stashTimer?: ReturnType<typeof setTimeout>;
-  #submission?: Promise<Submitted>;
 
-  /** Rejects with a message for the person. */
-  static async load(settings: SharedSettings, id: string): Promise<Connection> {
-    const sender = newSender(id);
-    const first = await post<Update>("sync", sender);
-    settings.receive(first.settings);
-    return Connection.from(settings, first, sender);
+  /** A request of the inbox. One with unsaved changes opens without the server. Rejects with a message for the person. */
+  static async load(settings: SharedSettings, id: string): Promise<PageConnection> {
+    const [intro, copy] = [stashed("intro", id), stashed("unsaved", id)];
+    if (intro && copy) return new PageConnection(settings, id, intro, copy);
+    return PageConnection.from(settings, await post<Update>("sync", { id }), id);
   }
 
   /** From the server's first update. Throws if the request is gone. */
-  static from(settings: SharedSettings, first: Update, sender = newSender(undefined)): Connection {
+  static from(settings: SharedSettings, first: Update, id?: string): PageConnection {
     const { intro, draft, version } = first;
-    if (!intro || !draft || !version) throw new Gone(new Stash(sender.id).take()?.mine);
-    return new Connection(settings, sender, intro, { base: draft, mine: draft, version }, first);
+    if (!intro || !draft || !version) throw new Gone(stashed("unsaved", id ?? location.pathname)?.mine);
+    const connection = new PageConnection(settings, id, intro, { base: draft, mine: draft, version });
+    connection.#receive(first);
+    return connection;
   }
 
-  private constructor(
-    settings: SharedSettings,
-    sender: Pick<Sync, "id" | "client">,
-    intro: Intro,
-    copy: Copy,
-    first: Update,
-  ) {
+  private constructor(settings: SharedSettings, id: string | undefined, intro: Intro, copy: Copy) {
     super();
     this.form = intro.form;
     this.title = intro.title;
     this.label = intro.label;
     this.secretElsewhere = intro.secretElsewhere;
-    this.#sender = sender;
-    this.#run = first.run;
-    this.#stash = new Stash(sender.id);
-    this.#copy = this.#stash.take() ?? copy;
-    this.#poller = new Poller("sync", settings, {
+    this.#id = id;
+    this.#settings = settings;
+    this.#submitted = id && stashed("submitted", id)?.version;
+    this.#local = new LocalDraft(id ?? location.pathname, intro, copy);
+    this.#follower = new Follower({
+      id,
       isUnsaved: () => this.#isUnsaved,
-      message: () => this.#message(),
-      receive: (update) => this.#receive(update),
+      exchange: async () => {
+        const message = this.#local.message(this.#isOnline && !this.ending);
+        this.#receive(await post<Update>("sync", { id, ...message }));
+      },
       changed: () => this.emit(),
     });
-    this.#receive(first);
+    if (this.#isUnsaved) void this.#follower.sync();
     addEventListener("pagehide", () => {
-      if (this.#isUnsaved) post("sync", this.#save()).catch(() => {});
-      this.#stash.put(this.#copy);
+      if (!this.#isUnsaved) return;
+      post("sync", { id, ...this.#local.message(true) }).catch(() => {});
+      this.#local.stash();
     });
   }
 
   get draft(): Draft {
-    return this.#copy.mine;
-  }
-
-  get online(): boolean {
-    const { failure } = this.#poller;
-    return !(failure instanceof Unreachable || failure instanceof Unpaired);
+    return this.#local.copy.mine;
   }
 
   /** What the person must know while the server cannot be reached, or refuses the saves. */
   get warning(): string | undefined {
-    const { failure } = this.#poller;
+    const { failure } = this.#follower;
     if (!failure || this.ending?.delivery === "sent") return undefined;
     if (this.ending) return failure.message;
     if (failure instanceof Unreachable) return `${failure.message} What you enter is kept here until it is back.`;
@@ -113,31 +106,53 @@ export class Connection extends Listeners {
 
   /** Follows the request until `stop`. */
   start(): void {
-    this.#poller.start();
+    this.#follower.start();
   }
 
-  /** What is unsaved is still saved. */
+  /** What is unsaved is still saved. Of a request that has ended, the person has now seen it, and it goes. */
   stop(): void {
-    this.#poller.stop();
+    this.#follower.stop();
+    this.#local.stash(!this.ending);
   }
 
   edit(draft: Draft): void {
     if (this.ending || draft === this.draft) return;
-    this.#copy = { ...this.#copy, mine: draft };
+    this.#local.edit(draft);
     this.#stashTimer ??= setTimeout(() => {
       this.#stashTimer = undefined;
-      this.#stash.put(this.#copy);
+      if (!this.ending) this.#local.stash();
     }, STASH_AFTER_MS);
-    if (this.online) this.#poller.hurry();
+    if (this.#isOnline) void this.#follower.sync();
     this.emit();
   }
 
-  /** Sends the draft as it is now. Never rejects, and never tries again by itself. A second call joins the first. */
-  submit(intent: Intent): Promise<Submitted> {
-    this.#submission ??= this.#submit({ ...this.#sender, intent, draft: this.draft }).finally(() => {
-      this.#submission = undefined;
-    });
-    return this.#submission;
+  /** Sends the draft as it is now, unless it turns out to have changed elsewhere. Never rejects, and never tries again. */
+  async submit(intent: Intent): Promise<Submitted> {
+    const [shown, earlier] = [this.draft, this.#submitted];
+    const failure = await this.#flush();
+    if (this.ending) return this.ending.here ? { state: "sent" } : { state: "refused", message: WORDS.notOpen };
+    const untilKnown = "Whether it was sent will show here.";
+    if (failure) {
+      const message = earlier ? `${pastText(failure)} ${untilKnown}` : `Nothing was sent. ${pastText(failure)}`;
+      return { state: "refused", message };
+    }
+    if (!hasSameEntries(this.form, shown, this.draft)) return { state: "refused", message: WORDS.changed };
+    this.#remember(this.#local.copy.version);
+    try {
+      const submitted = await post<Submitted>("submit", { id: this.#id, intent, draft: shown });
+      if (submitted.state === "refused") this.#remember(earlier);
+      // The person sees the end, or what stands in the way, together with the verdict.
+      await this.#follower.sync();
+      return submitted;
+    } catch (error) {
+      const isInDoubt = error instanceof Unreachable;
+      if (!isInDoubt) this.#remember(earlier);
+      void this.#follower.sync();
+      return {
+        state: "refused",
+        message: `${pastText(error)} ${isInDoubt || earlier ? untilKnown : "Nothing was sent."}`,
+      };
+    }
   }
 
   /** Resolves to the picture's path, for an answer's `images`. Rejects with a message for the person. */
@@ -146,14 +161,14 @@ export class Connection extends Listeners {
     const body = await file.arrayBuffer().catch(() => {
       throw new Error("It cannot be read.");
     });
-    const { path } = await callForJson<Kept>(this.#pictureAddress(), { body });
+    const { path } = await callForJson<Kept>(this.#pictureAddress(), body);
     this.#pictures.set(path, Promise.resolve(URL.createObjectURL(file)));
     return path;
   }
 
   /** An address at which an `img` can show an attached picture. */
   picture(path: string): Promise<string> {
-    const address = this.#pictures.get(path) ?? call(this.#pictureAddress(path), {}).then(URL.createObjectURL);
+    const address = this.#pictures.get(path) ?? call(this.#pictureAddress(path)).then(URL.createObjectURL);
     this.#pictures.set(path, address);
     address.catch(() => this.#pictures.delete(path));
     return address;
@@ -162,12 +177,13 @@ export class Connection extends Listeners {
   /** Resolves to the path of the value's file, for an answer's `secret`. Rejects with a message for the person. */
   async keepSecret(value: string): Promise<string> {
     if (this.secretElsewhere) throw new Error(this.secretElsewhere);
-    return (await post<Kept>("secret", { id: this.#sender.id, value })).path;
+    return (await post<Kept>("secret", { id: this.#id, value })).path;
   }
 
   /** Saves, and closes the native window. Rejects with a message for the person. */
   async leave(): Promise<void> {
-    await this.#flush();
+    const failure = await this.#flush();
+    if (failure) throw failure;
     if (IS_NATIVE) await post("close");
   }
 
@@ -176,56 +192,43 @@ export class Connection extends Listeners {
     await post("link", { url });
   }
 
+  get #isOnline(): boolean {
+    return !(this.#follower.failure instanceof Unreachable);
+  }
+
   get #isUnsaved(): boolean {
-    return !this.ending && (this.#copy.mine !== this.#copy.base || this.#copy.offered !== undefined);
+    return !this.ending && this.#local.isUnsaved;
   }
 
   #pictureAddress(path = ""): string {
-    return `picture?${new URLSearchParams({ id: this.#sender.id ?? "", path })}`;
+    return `picture?${new URLSearchParams({ id: this.#id ?? "", path })}`;
   }
 
-  #save(): Sync {
-    const { base, mine, version } = this.#copy;
-    return { ...this.#sender, version, save: { n: ++this.#saves, patch: diffDrafts(base, mine) } };
-  }
-
-  /** After a save without a reply, the page first learns what the server has. */
-  #message(): Sync {
-    const { offered, mine, version } = this.#copy;
-    if (offered || !this.#isUnsaved || !this.online) return { ...this.#sender, version };
-    this.#copy = { ...this.#copy, offered: mine };
-    return this.#save();
+  #remember(version: string | undefined): void {
+    this.#submitted = version;
+    if (this.#id) stash("submitted", this.#id, version ? { version } : undefined);
   }
 
   #receive(update: Update): void {
-    const { run, version, saved, end } = update;
-    const isStepBack = run !== this.#run && !saved && version !== undefined && this.#versions.has(version);
-    this.#run = run;
-    this.source = update.source;
-    if (version !== undefined) this.#versions.add(version);
-    this.#copy = caughtUp(this.#copy, update, isStepBack);
-    const { base, mine } = this.#copy;
-    if (mine === base) this.#stash.put(this.#copy);
-    this.ending = end && endingOf(this.form, { ...end, here: end.here || this.ending?.here === true }, base, mine);
+    const { settings, source, expired = [], end } = update;
+    this.#settings.receive(settings);
+    this.#local.receive(update);
+    const { base, mine } = this.#local.copy;
+    const hadEnded = this.ending !== undefined;
+    if (hadEnded && !end) this.#remember(undefined);
+    const here = end?.version !== undefined && end.version === this.#submitted;
+    this.ending = end && endingOf(this.form, { ...end, here }, base, mine);
+    if (end ? !hadEnded : mine === base) this.#local.stash(!end || this.ending?.unsent !== undefined);
+    this.source = source;
+    this.expired = expired;
   }
 
-  async #flush(): Promise<void> {
-    while (this.#isUnsaved || !this.online) await this.#poller.next();
-  }
-
-  async #submit(message: Submit): Promise<Submitted> {
-    try {
-      await this.#flush();
-    } catch (error) {
-      return { state: "refused", message: `Nothing was sent. ${pastText(error)}` };
+  /** Resolves once the server has this page's changes, or else to why it has not. */
+  async #flush(): Promise<Error | undefined> {
+    while (this.#isUnsaved || !this.#isOnline) {
+      await this.#follower.sync();
+      if (this.#follower.failure) return this.#follower.failure;
     }
-    try {
-      return await post<Submitted>("submit", message);
-    } catch (error) {
-      const outcome = error instanceof Unreachable ? "Whether it was sent will show here." : "Nothing was sent.";
-      return { state: "refused", message: `${pastText(error)} ${outcome}` };
-    } finally {
-      this.#poller.hurry();
-    }
+    return undefined;
   }
 }

@@ -2,9 +2,10 @@
 import { BLANK_ANSWER } from "../../../../core/draft.ts";
 import { answersOf, leavesText } from "../../../../core/result.ts";
 import type { Draft, Form } from "../../../../core/types.ts";
+import { unmergedTexts } from "../../../../core/unmerged.ts";
 import type { End, Update } from "../../protocol.ts";
 
-export interface Ending extends End {
+export interface EndReport extends End {
   /** This page settled the request. */
   here: boolean;
   /** The draft that the result was built from. */
@@ -38,13 +39,14 @@ function entriesOf({ answers, note, askBack, comments }: Draft): string[] {
 
 export function endingOf(
   form: Form,
-  { replacement, ...end }: NonNullable<Update["end"]>,
+  { replacement, ...end }: NonNullable<Update["end"]> & { here: boolean },
   shared: Draft,
   mine: Draft,
-): Ending {
+): EndReport {
   const sent = sentPart(form, replacement ?? shared, end.status);
   const sentEntries = new Set(sent && entriesOf(sent));
   const isDiscarded = end.here && end.status === "cancelled";
-  const hasUnsent = !isDiscarded && entriesOf(mine).some((entry) => !sentEntries.has(entry));
+  const hasUnmerged = !end.here && unmergedTexts(form, mine).length > 0;
+  const hasUnsent = !isDiscarded && (hasUnmerged || entriesOf(mine).some((entry) => !sentEntries.has(entry)));
   return { ...end, sent, unsent: hasUnsent || leavesText(form, mine, end.status) ? mine : undefined };
 }

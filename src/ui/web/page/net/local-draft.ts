@@ -1,48 +1,72 @@
-// This page's copy of the shared draft, and how it is brought together with the server's.
-import { mergeDrafts } from "../../../../core/merge.ts";
+// This page's copy of the draft: what it has to save, and how the server's draft joins it.
+import { hasSameEntries, mergeDrafts } from "../../../../core/merge.ts";
 import type { Draft } from "../../../../core/types.ts";
-import type { Update } from "../../protocol.ts";
+import type { Intro, Sync, Update } from "../../protocol.ts";
+import { IS_INBOX } from "./api.ts";
+import { type Copy, stash, stashed } from "./stash.ts";
 
-/** Plain data, since it is also what a page stores while it has unsaved changes. */
-export interface Copy {
-  /** The server's draft, when it was last heard from. */
-  base: Draft;
-  version: string;
-  /** What the page shows. It is `base` itself when nothing is unsaved. */
-  mine: Draft;
-  /** Sent without a reply so far: the server may or may not have it. */
-  offered?: Draft;
-}
+/** A server that crashes loses what it took within this time. */
+const AT_RISK_MS = 2000;
 
-/** Where both places wrote in one field while they were apart, neither text is dropped. */
-function keepingBothTexts(merged: Draft, known: Draft[], theirs: Draft): Draft {
-  const both = (textOf: (draft: Draft) => string | undefined): string => {
-    const [own = "", other = ""] = [textOf(merged), textOf(theirs)];
-    if (known.some((draft) => textOf(draft) === other) || own.includes(other)) return own;
-    return other.includes(own) ? other : `${other}\n${own}`;
-  };
-  return {
-    ...merged,
-    note: both((draft) => draft.note),
-    askBack: both((draft) => draft.askBack),
-    answers: merged.answers.map((answer, q) => ({
-      ...answer,
-      text: both((draft) => draft.answers[q]?.text),
-      note: both((draft) => draft.answers[q]?.note),
-    })),
-  };
-}
+export class LocalDraft {
+  readonly #name: string;
+  readonly #intro: Intro;
+  #copy: Copy;
+  #run?: string;
+  /** The server's drafts just before the last one. After a restart it may be back at any of them. */
+  #atRisk: { draft: Draft; at: number }[] = [];
+  /** Another tab may have stashed the same request, and only that tab knows when its changes are saved. */
+  #isStashed: boolean;
 
-/** The copy after a reply. `isStepBack`: the server lost its last saves, so its draft holds nothing new. */
-export function caughtUp(copy: Copy, { saved, draft, version = copy.version }: Update, isStepBack: boolean): Copy {
-  const { base, mine, offered } = copy;
-  const from = saved && offered ? offered : base;
-  const theirs = draft ?? from;
-  if (isStepBack || theirs === from) return { base: theirs, version, mine };
-  // A change that was offered and then undone differs from `offered` alone, so the merge starts from both.
-  const known = offered && !saved ? [from, offered] : [from];
-  if (known.every((each) => each === mine)) return { base: theirs, version, mine: theirs };
-  const merged = known.reduce((result, each) => mergeDrafts(each, mine, result), theirs);
-  // After a save, `theirs` is the server's own merge of what was offered, which is no other place's text.
-  return { base: theirs, version, mine: saved ? merged : keepingBothTexts(merged, known, theirs) };
+  /** Starts from what is stashed under `name`, or else from `copy`. */
+  constructor(name: string, intro: Intro, copy: Copy) {
+    const left = stashed("unsaved", name);
+    this.#name = name;
+    this.#intro = intro;
+    this.#copy = left ?? copy;
+    this.#isStashed = left !== undefined;
+  }
+
+  get copy(): Readonly<Copy> {
+    return this.#copy;
+  }
+
+  get isUnsaved(): boolean {
+    return this.#copy.mine !== this.#copy.base || this.#copy.offered !== undefined;
+  }
+
+  edit(mine: Draft): void {
+    this.#copy = { ...this.#copy, mine };
+  }
+
+  /** The next `sync`. After a save without a reply, the page first learns what the server has. */
+  message(maySave: boolean): Sync {
+    const { offered, mine, version } = this.#copy;
+    if (offered || !this.isUnsaved || !maySave) return { version };
+    this.#copy = { ...this.#copy, offered: mine };
+    return { version, save: mine };
+  }
+
+  receive({ run, saved, draft, version = this.#copy.version }: Update): void {
+    const { form } = this.#intro;
+    const { base, mine, offered } = this.#copy;
+    const from = saved && offered ? offered : base;
+    const theirs = draft ?? from;
+    const lost = run === this.#run ? [] : this.#atRisk.map(({ draft }) => draft);
+    const merged = mergeDrafts(form, [from, ...(offered ? [offered] : []), ...lost], mine, theirs);
+    const isInStep = mine === from && hasSameEntries(form, merged, theirs);
+    this.#run = run;
+    this.#atRisk = this.#atRisk.filter(({ at }) => Date.now() - at < AT_RISK_MS);
+    if (theirs !== base) this.#atRisk.push({ draft: base, at: Date.now() });
+    this.#copy = { base: isInStep ? merged : theirs, mine: merged, version };
+  }
+
+  /** Keeps the copy in the browser if it has entries that the server may lack and they are `isWanted`. */
+  stash(isWanted = true): void {
+    const { base, mine, offered = base } = this.#copy;
+    const isKept = isWanted && ![base, offered].every((each) => hasSameEntries(this.#intro.form, mine, each));
+    if (isKept || this.#isStashed) stash("unsaved", this.#name, isKept ? this.#copy : undefined);
+    if (IS_INBOX && isKept !== this.#isStashed) stash("intro", this.#name, isKept ? this.#intro : undefined);
+    this.#isStashed = isKept;
+  }
 }

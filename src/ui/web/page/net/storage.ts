@@ -9,12 +9,15 @@ interface Stored<Value> {
 
 const PREFIX = "ask-anywhere 1 ";
 
+let isForgotten = false;
+
 export function stored<Value>(name: string): Stored<Value> {
   const key = PREFIX + name;
   let unwritten: Value | undefined;
   return {
     get: () => unwritten ?? attempt(() => JSON.parse(localStorage.getItem(key) ?? "null") ?? undefined),
     set(value) {
+      if (isForgotten) return;
       unwritten = value;
       attempt(() => {
         if (value === undefined) localStorage.removeItem(key);
@@ -28,4 +31,10 @@ export function stored<Value>(name: string): Stored<Value> {
 export function storedNames(): string[] {
   const keys = attempt(() => Object.keys(localStorage)) ?? [];
   return keys.filter((key) => key.startsWith(PREFIX)).map((key) => key.slice(PREFIX.length));
+}
+
+/** Removes all that is stored, and stores nothing more until the page is loaded again. */
+export function forgetAll(): void {
+  for (const name of storedNames()) stored(name).set(undefined);
+  isForgotten = true;
 }

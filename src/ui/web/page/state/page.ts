@@ -8,7 +8,7 @@ import { errorText } from "../../../../core/text.ts";
 import type { Draft, FieldName, Form } from "../../../../core/types.ts";
 import type { PageSettings } from "../../protocol.ts";
 import { IS_NATIVE } from "../net/api.ts";
-import type { Connection } from "../net/connection.ts";
+import type { PageConnection } from "../net/connection.ts";
 import { type Appearance, IS_TOUCH } from "./appearance.ts";
 import { isGuarded } from "./guard.ts";
 import { Pictures } from "./pictures.ts";
@@ -29,7 +29,7 @@ interface LocalState {
 }
 
 export class Page extends Listeners {
-  readonly connection: Connection;
+  readonly connection: PageConnection;
   readonly appearance: Appearance;
   readonly answering: Answering;
   readonly pictures = new Pictures(this);
@@ -46,8 +46,9 @@ export class Page extends Listeners {
   /** Where the draft's focus was at the last drawing. */
   #drawn?: { place: string; tab: number };
   #isMovingFocus = false;
+  #hasWarnedOfSecret = false;
 
-  constructor(connection: Connection, appearance: Appearance, back?: () => void) {
+  constructor(connection: PageConnection, appearance: Appearance, back?: () => void) {
     super();
     this.connection = connection;
     this.appearance = appearance;
@@ -67,7 +68,7 @@ export class Page extends Listeners {
   }
 
   get draft(): Draft {
-    return this.connection.draft;
+    return this.answering.draft;
   }
 
   get isQuestionnaire(): boolean {
@@ -77,6 +78,12 @@ export class Page extends Listeners {
   /** False once the question is off the screen, when no key may answer it unseen. */
   get isShowing(): boolean {
     return !this.hasFailed && !this.connection.ending;
+  }
+
+  /** The request comes on screen, for the first time or again. */
+  willShow(): void {
+    this.local = {};
+    this.#drawn = undefined;
   }
 
   show(change: LocalState = {}): void {
@@ -111,7 +118,7 @@ export class Page extends Listeners {
     this.#drawn = { place: placeOf(this.answering), tab: this.draft.tab };
   }
 
-  /** After each drawing: the keyboard follows an action, and a move made on another surface. */
+  /** After each drawing: the keyboard follows the cursor. */
   followDraft(): void {
     const [before, acted] = [this.#drawn, this.#acted];
     if (this.local.dialog) return;
@@ -137,6 +144,11 @@ export class Page extends Listeners {
   async later(): Promise<void> {
     try {
       await this.pictures.settled();
+      if (this.answering.hasUnkeptSecret && this.isShowing && !this.#hasWarnedOfSecret) {
+        this.#hasWarnedOfSecret = true;
+        return this.answering.tell("The secret is not saved, and goes when this page closes. Do that again to leave.");
+      }
+      this.#hasWarnedOfSecret = false;
       if (this.back) return this.back();
       await this.connection.leave();
       if (IS_NATIVE) return;

@@ -73,7 +73,8 @@ export class Pictures {
   }
 
   #change(q: number, change: (images: string[]) => string[]): void {
-    const { draft, connection } = this.#page;
+    const { connection } = this.#page;
+    const { draft } = connection;
     connection.edit(withAnswer(draft, q, { images: change(draft.answers[q]?.images ?? []) }));
   }
 }

@@ -115,7 +115,13 @@ function Body({ page, q }: { page: Page; q: number }): JSX.Element {
 export function Card({ page, q }: { page: Page; q: number }): JSX.Element {
   const { answering, appearance, pictures, draft } = page;
   const always = answering.focus?.q === q || draft.field === "comment" ? {} : undefined;
-  const own = [draft.answers[q], draft.comments, answering.notice?.q === q, answering.pending];
+  const own = [
+    draft.answers[q],
+    draft.comments,
+    answering.notice?.q === q,
+    answering.pending,
+    page.connection.expired.includes(q),
+  ];
   const shared = [pictures.uploads, pictures.failure, appearance.isDark, appearance.isNarrow];
   return useMemo(() => <Body page={page} q={q} />, [always, ...own, ...shared]);
 }

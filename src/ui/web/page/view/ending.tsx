@@ -11,7 +11,7 @@ import { plural } from "../../../../core/text.ts";
 import type { Draft, Form } from "../../../../core/types.ts";
 import { WORDS } from "../../../../core/words.ts";
 import { IS_NATIVE } from "../net/api.ts";
-import type { Ending } from "../net/ending.ts";
+import type { EndReport } from "../net/ending.ts";
 import type { Page } from "../state/page.ts";
 import { directionOf } from "./direction.ts";
 import { WHOLE } from "./receipt.tsx";
@@ -19,7 +19,7 @@ import { Copyable, Screen, Unsent } from "./screens.tsx";
 
 const SUBJECTS = { answered: "Answer", skipped: "Skip", cancelled: "Cancellation", clarify: "Question" };
 
-function titleOf({ status, delivery, here, via = "" }: Ending): string {
+function titleOf({ status, delivery, here, via = "" }: EndReport): string {
   if (status === "gone") return WORDS.notOpen;
   if (status === "assumed" || status === "withdrawn" || status === "handed") return unansweredText({ status, via });
   const subject = SUBJECTS[status];
@@ -27,7 +27,7 @@ function titleOf({ status, delivery, here, via = "" }: Ending): string {
   return here || !via ? done : `${done} from ${via === "window" ? "another window" : placeText(via)}`;
 }
 
-function Sent({ form, draft, ending }: { form: Form; draft: Draft; ending: Ending }): JSX.Element {
+function Sent({ form, draft, ending }: { form: Form; draft: Draft; ending: EndReport }): JSX.Element {
   const { entries, note, comments, askBack } = receiptOf(form, draft);
   const answers = form.questions.map((question, q) => {
     const entry = entries[q] as ReceiptEntry;
@@ -63,7 +63,7 @@ function Sent({ form, draft, ending }: { form: Form; draft: Draft; ending: Endin
   );
 }
 
-function unsentEntries(form: Form, { sent, unsent, status, via = "" }: Ending): string[] {
+function unsentEntries(form: Form, { sent, unsent, status, via = "" }: EndReport): string[] {
   if (!unsent) return [];
   const picks = form.questions.map((question, q) => {
     const lost = unsent.answers[q]?.picks?.filter((pick) => !sent?.answers[q]?.picks?.includes(pick));
@@ -73,14 +73,19 @@ function unsentEntries(form: Form, { sent, unsent, status, via = "" }: Ending): 
   return [...picks, ...texts.map(({ text }) => text)].filter(Boolean);
 }
 
-export function EndScreen({ page, ending }: { page: Page; ending: Ending }): JSX.Element {
+export function EndScreen({ page, ending }: { page: Page; ending: EndReport }): JSX.Element {
   const { delivery, resume, sent } = ending;
-  const { warning } = page.connection;
+  const { warning, expired } = page.connection;
   const icon = sent && ending.status !== "cancelled" ? "check" : "minus";
   return (
     <Screen icon={delivery !== "sent" ? "clock" : icon} title={titleOf(ending)} onBack={page.back}>
       {delivery === "queued" && <p>{queuedText({ until: ending.until })}</p>}
       {delivery === "sent" && !page.back && !IS_NATIVE && <p>You can close this page.</p>}
+      {expired.length > 0 && (
+        <p class="error">
+          Its secret has expired, so the agent cannot take this answer. Change it, and enter the secret again.
+        </p>
+      )}
       {warning && <p class="error">{warning}</p>}
       {delivery === "queued" && resume && (
         <section class="record" aria-label="To resume it">

@@ -2,6 +2,7 @@ import type { JSX } from "preact";
 import { pictureName } from "../../../../core/picture-paths.ts";
 import { progressText, requestPictures } from "../../../../core/receipt.ts";
 import { brief, plural } from "../../../../core/text.ts";
+import { unmergedTexts } from "../../../../core/unmerged.ts";
 import { WORDS } from "../../../../core/words.ts";
 import { commandLabel, SUBMIT_KEY } from "../state/bindings.ts";
 import type { Page } from "../state/page.ts";
@@ -36,9 +37,39 @@ function AskBack({ page }: { page: Page }): JSX.Element {
   );
 }
 
-function Notices({ page: { connection, answering, local } }: { page: Page }): JSX.Element {
+function UnmergedEntries({ page }: { page: Page }): JSX.Element | false {
+  const entries = unmergedTexts(page.form, page.draft);
+  return (
+    entries.length > 0 && (
+      <section class="notice warning unmerged" aria-label={WORDS.unmerged}>
+        {WORDS.unmerged}:
+        {entries.map(({ index, label, text }) => (
+          <div key={index}>
+            <p dir="auto">
+              {label}: <strong>{text}</strong>
+            </p>
+            {[true, false].map((isTaken) => (
+              <button
+                key={isTaken}
+                type="button"
+                class="button"
+                onClick={() => page.act({ type: "unmerged", index, isTaken })}
+              >
+                {isTaken ? "Use this" : "Discard"}
+              </button>
+            ))}
+          </div>
+        ))}
+      </section>
+    )
+  );
+}
+
+function Notices({ page }: { page: Page }): JSX.Element {
+  const { connection, answering, local } = page;
   return (
     <div role="alert">
+      <UnmergedEntries page={page} />
       {connection.warning && <p class="notice warning">{connection.warning}</p>}
       {answering.notice && <p class="notice error">{answering.notice.message}</p>}
       {local.remark && <p class="notice">{local.remark}</p>}
@@ -129,7 +160,7 @@ export function Footer({ page }: { page: Page }): JSX.Element {
           aria-busy={answering.pending !== undefined}
           onClick={() => page.act({ type: "send" })}
         >
-          {WORDS.submit}
+          {answering.pending ? "Sending…" : WORDS.submit}
           <span class="key" aria-hidden="true">
             {SUBMIT_KEY}
           </span>

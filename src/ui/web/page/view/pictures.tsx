@@ -1,6 +1,7 @@
 import type { JSX } from "preact";
+
 import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
-import type { Connection } from "../net/connection.ts";
+import type { PageConnection } from "../net/connection.ts";
 import type { QuestionProps } from "./card.tsx";
 import { Icon } from "./icons.tsx";
 
@@ -29,7 +30,15 @@ export function AttachButton({ page, at }: QuestionProps): JSX.Element {
 }
 
 /** Where the picture cannot be fetched, its name stands in for it. */
-function Thumbnail({ connection, path, name }: { connection: Connection; path: string; name: string }): JSX.Element {
+function Thumbnail({
+  connection,
+  path,
+  name,
+}: {
+  connection: PageConnection;
+  path: string;
+  name: string;
+}): JSX.Element {
   const [address, setAddress] = useState<string>();
   useEffect(() => void connection.picture(path).then(setAddress, () => {}), [path]);
   return <img src={address} alt={name} />;

@@ -3,13 +3,12 @@
 import type { JSX } from "preact";
 import { useEffect, useErrorBoundary, useLayoutEffect, useState } from "preact/hooks";
 import { IS_NATIVE } from "../net/api.ts";
-import type { Connection } from "../net/connection.ts";
-import type { Appearance } from "../state/appearance.ts";
 import { startGuard } from "../state/guard.ts";
 import { listen } from "../state/listeners.ts";
-import { Page } from "../state/page.ts";
+import type { Page } from "../state/page.ts";
 import { Before } from "./before.tsx";
 import { Card } from "./card.tsx";
+import { classes } from "./classes.ts";
 import { Context } from "./context.tsx";
 import { CancelDialog, Menu } from "./dialogs.tsx";
 import { EndScreen } from "./ending.tsx";
@@ -36,7 +35,7 @@ function Layout({ page }: { page: Page }): JSX.Element {
     </div>
   );
   return (
-    <div class={isWide ? "app" : "app column"}>
+    <div class={classes("app", !isWide && "column", page.answering.pending !== undefined && "sending")}>
       <div class="sheet">
         <Header page={page} />
         {hasContext ? <Split first={<Context page={page} />} second={answers} /> : <main>{answers}</main>}
@@ -48,15 +47,8 @@ function Layout({ page }: { page: Page }): JSX.Element {
   );
 }
 
-interface Props {
-  connection: Connection;
-  appearance: Appearance;
-  /** Goes back to the list, where there is one. */
-  onBack?(): void;
-}
-
-export function RequestView({ connection, appearance, onBack }: Props): JSX.Element {
-  const [page] = useState(() => new Page(connection, appearance, onBack));
+export function RequestView({ page }: { page: Page }): JSX.Element {
+  const { connection, appearance, back: onBack } = page;
   const [, redraw] = useState({});
   const [error] = useErrorBoundary(() => {
     page.hasFailed = true;
@@ -64,6 +56,7 @@ export function RequestView({ connection, appearance, onBack }: Props): JSX.Elem
   useLayoutEffect(() => {
     const showing = new AbortController();
     const stops = [page, connection, appearance].map((each) => each.subscribe(() => redraw({})));
+    page.willShow();
     listen(page, showing.signal);
     connection.start();
     return () => {

@@ -27,6 +27,7 @@ export function Secret({ page, at: { q, question, answer, entry } }: QuestionPro
   const [isRevealed, setRevealed] = useState(false);
   const input = useRef<HTMLInputElement>(null);
   const value = answering.secret(q);
+  const saved = connection.expired.includes(q) ? "Expired. Enter it again." : WORDS.secretSaved;
   // Set by hand, so that the value is never an attribute in the document.
   useLayoutEffect(() => {
     if (input.current && input.current.value !== shownAs(value)) input.current.value = shownAs(value);
@@ -54,7 +55,7 @@ export function Secret({ page, at: { q, question, answer, entry } }: QuestionPro
             ref={input}
             {...(isRevealed ? { type: "text" } : { type: "password" })}
             id={partId(q, OWN_ROW)}
-            placeholder={answer.secret ? WORDS.secretSaved : (question.placeholder ?? "Type or paste")}
+            placeholder={answer.secret ? saved : (question.placeholder ?? "Type or paste")}
             aria-label="Secret"
             aria-describedby={partId(q, "about")}
             aria-required={question.required}

@@ -12,7 +12,7 @@ const MAX_BUFFERED_BYTES = 64 * 1024 * 1024;
 /** A shorter text fits one packet as it is. */
 const ZIP_FROM_LENGTH = 1000;
 
-export class Refusal extends Error {
+export class HttpError extends Error {
   readonly status: number;
 
   constructor(status: number, message: string) {
@@ -25,7 +25,7 @@ function sizeText(bytes: number): string {
   return bytes < 1024 * 1024 ? `${bytes / 1024} KB` : `${bytes / 1024 / 1024} MB`;
 }
 
-export class Exchange {
+export class HttpCall {
   readonly request: IncomingMessage;
   readonly response: ServerResponse;
   /** Without the first slash. */
@@ -49,7 +49,7 @@ export class Exchange {
 
   /** The rest of a refused body is read and dropped, so that its sender gets to see the refusal. */
   async bytes(limit: number, what: string): Promise<Buffer> {
-    const tooLarge = (): Refusal => new Refusal(413, `The ${what} is over the limit of ${sizeText(limit)}.`);
+    const tooLarge = (): HttpError => new HttpError(413, `The ${what} is over the limit of ${sizeText(limit)}.`);
     if (Number(this.request.headers["content-length"]) > limit) throw tooLarge();
     const chunks: Buffer[] = [];
     try {
@@ -57,7 +57,7 @@ export class Exchange {
         this.#held += chunk.length;
         this.#buffered.bytes += chunk.length;
         if (this.#held > limit) throw tooLarge();
-        if (this.#buffered.bytes > MAX_BUFFERED_BYTES) throw new Refusal(503, "Too much is being sent at once.");
+        if (this.#buffered.bytes > MAX_BUFFERED_BYTES) throw new HttpError(503, "Too much is being sent at once.");
         chunks.push(chunk);
       }
     } finally {
@@ -76,13 +76,13 @@ export class Exchange {
     try {
       value = JSON.parse(text);
     } catch {
-      throw new Refusal(400, "The message is not JSON.");
+      throw new HttpError(400, "The message is not JSON.");
     }
     const parsed = v.safeParse(schema, value, { abortEarly: true });
     if (parsed.success) return parsed.output;
     const field = v.getDotPath(parsed.issues[0]);
     const cause = field ? `has no valid "${brief(field, 60)}"` : "is not an object";
-    throw new Refusal(400, `The message ${cause}.`);
+    throw new HttpError(400, `The message ${cause}.`);
   }
 
   send(type: string, body: string | Uint8Array): void {

@@ -1,0 +1,31 @@
+// The inbox's requests, as the list shows them.
+import { Listeners } from "../../../../core/listeners.ts";
+import type { ListEntry, ListReply, Paired } from "../../protocol.ts";
+import { deviceToken, post } from "./api.ts";
+import { Follower } from "./follower.ts";
+import type { SharedSettings } from "./settings.ts";
+
+/** Rejects with a message for the person. */
+export async function pair(code: string): Promise<void> {
+  deviceToken.set((await post<Paired>("pair", { code })).token);
+}
+
+export class LiveList extends Listeners {
+  /** Undefined until the first reply. */
+  entries?: ListEntry[];
+  readonly follower: Follower;
+  #version?: string;
+
+  constructor(settings: SharedSettings) {
+    super();
+    this.follower = new Follower({
+      exchange: async () => {
+        const reply = await post<ListReply>("list", { version: this.#version });
+        settings.receive(reply.settings);
+        this.#version = reply.version;
+        this.entries = reply.entries ?? this.entries;
+      },
+      changed: () => this.emit(),
+    });
+  }
+}
