@@ -79,6 +79,17 @@ export const PARTS = {
     outExtension: { ".js": ".mjs" },
     external: ["webview-napi"],
   },
+  // Photon reads its WebAssembly from beside the script.
+  resize: {
+    ...FOR_NODE,
+    entryPoints: {
+      worker: "src/hosts/mcp/resize-worker.ts",
+      photon_rs_bg: "@silvia-odwyer/photon-node/photon_rs_bg.wasm",
+    },
+    loader: { ".wasm": "copy" },
+    format: "cjs",
+    outExtension: { ".js": ".cjs" },
+  },
   // The server puts these into the page itself: each further request would delay the first paint.
   "web/page": {
     ...FOR_BROWSERS,

@@ -1,11 +1,12 @@
 // Real MCP clients, set up by our `setup`, ask and are answered. `npm run test:clients` runs this without a network.
 import { spawn } from "node:child_process";
-import { chmodSync } from "node:fs";
+import { chmodSync, readFileSync, writeFileSync } from "node:fs";
 import { networkInterfaces } from "node:os";
 import { join } from "node:path";
 import { beforeAll, describe, expect, test } from "vitest";
 import { TIMEOUT_S } from "../../src/hosts/cli/setup/mcp-server.ts";
 import { sandbox } from "../support/pi.ts";
+import { noise } from "../support/pictures.ts";
 import { ROOT, until } from "../support/sandbox.ts";
 import { CLIENTS } from "./clients.ts";
 import { startModel } from "./model.ts";
@@ -56,6 +57,8 @@ async function start(name, { wait = undefined, limit = TIMEOUT_S } = {}) {
   return {
     box,
     kill,
+    /** How many pictures the model has been shown. */
+    pictures: () => turn.pictures,
     resume: () => run(resume),
     /** The model calls the tool. Resolves to the text that the client gives it as the result. */
     async call(given) {
@@ -63,11 +66,12 @@ async function start(name, { wait = undefined, limit = TIMEOUT_S } = {}) {
       turn = await soon(() => model.turns.shift());
       return turn.result;
     },
-    answer: async () => box.command("answer", (await box.listed(1))[0].id, "SQLite"),
-    /** Waits for the client's reply to the server's first request of this kind. */
+    answer: async (...written) =>
+      box.command("answer", (await box.listed(1))[0].id, ...(written.length > 0 ? written : ["SQLite"])),
+    /** Waits for the client's reply to the server's last request of this kind. */
     replyTo: (method) =>
       soon(() => {
-        const request = box.log("said").find((message) => message.method === method);
+        const request = box.log("said").findLast((message) => message.method === method);
         return request && box.log("heard").find((message) => message.id === request.id && !message.method);
       }),
     async finish() {
@@ -90,6 +94,22 @@ describe.each(Object.keys(CLIENTS))("%s", (name) => {
     expect(await replyTo("ping")).toMatchObject({ result: {} });
     // An answer that was still owed would answer the question a second time.
     expect(await call({ ...CALL, wait: false })).toContain('"status":"pending"');
+    await finish();
+  });
+
+  test("shows the model a short answer between two long ones, and three large pictures", async () => {
+    const { box, call, answer, pictures, finish } = await start(name);
+    const paths = [1, 2, 3].map((seed) => join(box.dir, `${seed}.png`));
+    for (const [seed, path] of paths.entries()) writeFileSync(path, noise(1250, 1250, seed + 1).get_bytes());
+    const logs = ["first", "second"].map((which) => `the ${which} log's line\n`.repeat(1700).trim());
+    const result = call({
+      questions: ["One\u2028log?", "Which port?", "Another log?", "Look?"].map((question) => ({ question })),
+    });
+    expect((await answer(logs[0], "port 8443", logs[1], paths.join(" "))).stdout).toContain("Sent");
+    const { answers } = JSON.parse(/^\{"status".*/m.exec(await result)[0]);
+    expect([answers[1].text, pictures()]).toEqual(["port 8443", 3]);
+    expect([answers[0], answers[2]].map(({ textFile }) => readFileSync(textFile, "utf8"))).toEqual(logs);
+    expect(await call({ ...CALL, wait: false })).not.toContain("port 8443");
     await finish();
   });
 

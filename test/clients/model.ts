@@ -73,7 +73,8 @@ export async function startModel() {
         response.write(`event: ${event.type}\ndata: ${JSON.stringify(event)}\n\n`);
       response.end();
     }
-    return tool ? turns.push({ tool, result: api.results(body).at(-1), reply }) : reply();
+    const pictures = JSON.stringify(body).match(/"type":"(input_)?image"/g)?.length ?? 0;
+    return tool ? turns.push({ tool, pictures, result: api.results(body).at(-1), reply }) : reply();
   });
   await once(server.listen(0, "127.0.0.1"), "listening");
   onTestFinished(() => server.close().closeAllConnections());

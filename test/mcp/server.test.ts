@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { readCall } from "../../src/core/call/read.ts";
 import { BIN, DATABASE, machine, until } from "../support/inbox.ts";
-import { connect, listed } from "../support/mcp.ts";
+import { connect, listed, MODERN } from "../support/mcp.ts";
 import { PNG } from "../window/rig.ts";
 
 const CALL = { questions: [DATABASE] };
@@ -16,19 +16,49 @@ async function answer(box, written) {
   return (await box.run("answer", id, written)).stdout;
 }
 
+const choosing =
+  (...wanted) =>
+  ({ requestedSchema }) => {
+    const text = wanted.shift();
+    const row = requestedSchema.properties.answer.enum?.find((each) => each.includes(text));
+    return { action: "accept", content: { answer: row ?? text } };
+  };
+
 /** A program between the client and the server, as another client's process would be. */
 const THROUGH_ANOTHER_PROCESS = ["sh", "-c", '"$0" "$@"; :', process.execPath, BIN];
 
-test("a call waits, with progress, until it is answered from the inbox", async () => {
-  const box = machine();
-  const agent = await connect(box);
-  expect((await agent.client.listTools()).tools.map(({ name }) => name)).toEqual(["ask_user"]);
-  const beats = [];
-  const results = agent.call(CALL, { onprogress: (beat) => beats.push(beat) });
-  expect((await listed(box, 1))[0].source).toMatchObject({ agent: "agent", running: true });
-  expect(await answer(box, "2")).toContain("Sent");
-  expect(await results).toEqual([answered("SQLite")]);
-  expect([beats.length > 0, agent.errors]).toEqual([true, []]);
+const REVISIONS = [
+  ["2025", "legacy"],
+  ["2026", MODERN],
+];
+
+test.each(REVISIONS)(
+  "in the revision of %s a call waits, with progress, until it is answered from the inbox",
+  async (_year, revision) => {
+    const box = machine();
+    const agent = await connect(box, { revision });
+    expect((await agent.client.listTools()).tools.map(({ name }) => name)).toEqual(["ask_user"]);
+    const beats = [];
+    const results = agent.call(CALL, { onprogress: (beat) => beats.push(beat) });
+    expect((await listed(box, 1))[0].source).toMatchObject({ agent: "agent", running: true });
+    expect(await answer(box, "2")).toContain("Sent");
+    expect(await results).toEqual([answered("SQLite")]);
+    expect([beats.length > 0, agent.errors]).toEqual([true, []]);
+  },
+);
+
+test.each([
+  ["agent", "2026-07-28"],
+  ["claude-code", "2025-11-25"],
+])("%s, which speaks both revisions, gets %s", async (name, revision) => {
+  const { client } = await connect(machine(), { name, revision: "auto" });
+  expect(client.getNegotiatedProtocolVersion()).toBe(revision);
+});
+
+test("a call may hold U+2028 and U+2029, and one that is too large is refused with the cause", async () => {
+  const agent = await connect(machine(), { wait: 0 });
+  expect(await agent.raw({ question: "x".repeat(11e6) })).toMatchObject({ isError: true });
+  expect(await agent.call({ question: "One\u2028two\u2029three?" })).toMatchObject([{ status: "pending" }]);
 });
 
 test.each([{ context: "Why" }, { questions: "[{" }])("%j gets the reader's refusal as a tool error", async (args) => {
@@ -50,7 +80,7 @@ test("a picture goes as image content, and a file as the context", async () => {
 test("only protocol goes to stdout, whatever comes in and whatever is wrong with the settings", async () => {
   const box = machine();
   writeFileSync(join(box.agentDir, "ask.json"), '{"surface": "moon"}');
-  const messages = [{ id: 1, method: "server/discover" }, { id: 2, method: "tools/call", params: { name: "rm" } }, 7];
+  const messages = [{ id: 1, method: "prompts/list" }, { id: 2, method: "tools/call", params: { name: "rm" } }, 7];
   const input = [
     "{broken",
     "",
@@ -58,14 +88,14 @@ test("only protocol goes to stdout, whatever comes in and whatever is wrong with
   ];
   const { child, output, ended } = box.start(["mcp"], { input: null });
   child.stdin.write(`${input.join("\r\n")}\n`);
-  await until(() => output.stdout.split("\n").length > 3);
+  await until(() => output.stdout.split("\n").length > 2);
   child.stdin.end();
   const { stdout, stderr, code } = await ended;
   const codes = stdout
     .trim()
     .split("\n")
     .map((line) => JSON.parse(line).error.code);
-  expect([codes.sort(), code]).toEqual([[-32601, -32602, -32700], 0]);
+  expect([codes.sort(), code]).toEqual([[-32601, -32602], 0]);
   expect(stderr).toContain("surface");
 });
 
@@ -151,23 +181,71 @@ describe("no answer is lost", () => {
     await listed(box, 0);
   });
 
+  const clientInfo = { name: "agent", version: "1" };
+  const ENVELOPE = {
+    "io.modelcontextprotocol/protocolVersion": MODERN.pin,
+    "io.modelcontextprotocol/clientInfo": clientInfo,
+    "io.modelcontextprotocol/clientCapabilities": {},
+  };
+  const CANCEL = { method: "notifications/cancelled", params: { requestId: "b" } };
+
+  function byHand(box) {
+    const server = box.start(["mcp"], { input: null });
+    const send = (message) => server.child.stdin.write(`${JSON.stringify({ jsonrpc: "2.0", ...message })}\n`);
+    return { ...server, send, says: (text) => until(() => server.output.stdout.includes(text)) };
+  }
+
   test.each([
-    ["a cancellation crosses the result", (id) => ({ method: "notifications/cancelled", params: { requestId: id } })],
-    ["the client ends before it has read the result", undefined],
-  ])("when %s, even after a ping of the client's own", async (_what, crossing) => {
+    ["a cancellation crosses the result", [CANCEL, { id: 0, result: {} }]],
+    ["the client ends before it has read the result", []],
+  ])("when %s, even after a ping of the client's own", async (_what, last) => {
     const box = machine();
-    const { child, output, ended } = box.start(["mcp"], { input: null });
-    const send = (message) => child.stdin.write(`${JSON.stringify({ jsonrpc: "2.0", ...message })}\n`);
-    send({ id: "a", method: "initialize", params: { clientInfo: { name: "agent" } } });
+    const { child, ended, send, says } = byHand(box);
+    send({ id: "a", method: "initialize", params: { protocolVersion: "2024-11-05", capabilities: {}, clientInfo } });
     send({ id: "b", method: "tools/call", params: { name: "ask_user", arguments: CALL } });
     await answer(box, "2");
-    await until(() => output.stdout.includes('"ping"'));
-    send({ id: "c", method: "ping" });
-    await until(() => output.stdout.includes('"id":"c"'));
-    if (crossing) for (const message of [crossing("b"), { id: 1, result: {} }]) send(message);
+    await says('"ping"');
+    for (const message of [...last, { id: "c", method: "ping" }]) send(message);
+    await says('"id":"c"');
     child.stdin.end();
     await ended;
     expect(await (await connect(box)).call(CALL)).toEqual([answered("SQLite")]);
+  });
+
+  test.each([
+    [
+      "a cancellation crosses the result",
+      ({ send }) => {
+        send(CANCEL);
+        send({
+          id: "c",
+          method: "tools/call",
+          params: { name: "ask_user", arguments: { questions: "[{" }, _meta: ENVELOPE },
+        });
+      },
+    ],
+    ["the client ends with the result", ({ child }) => child.stdin.end()],
+  ])("when %s in the revision of 2026", async (_what, react) => {
+    const box = machine();
+    const server = byHand(box);
+    server.send({ id: "b", method: "tools/call", params: { name: "ask_user", arguments: CALL, _meta: ENVELOPE } });
+    server.child.stdout.once("data", () => react(server));
+    await answer(box, "2");
+    await server.says("SQLite");
+    server.child.stdin.end();
+    await server.ended;
+    expect(await (await connect(box)).call(CALL)).toEqual([answered("SQLite")]);
+  });
+
+  test.each(REVISIONS)("and in the revision of %s one that was taken does not come again", async (_year, revision) => {
+    const box = machine();
+    const first = await connect(box, { revision });
+    const results = first.call(CALL);
+    await answer(box, "2");
+    await results;
+    await until(() => box.files().length === 0);
+    await first.client.close();
+    expect(await (await connect(box, { revision, wait: 0 })).call(CALL)).toMatchObject([{ status: "pending" }]);
   });
 });
 
@@ -213,17 +291,9 @@ describe("two clients in one folder", () => {
   });
 });
 
-describe("the client's forms", () => {
-  const choosing =
-    (...wanted) =>
-    ({ requestedSchema }) => {
-      const text = wanted.shift();
-      const row = requestedSchema.properties.answer.enum?.find((each) => each.includes(text));
-      return { action: "accept", content: { answer: row ?? text } };
-    };
-
+describe.each(REVISIONS)("the client's forms in the revision of %s", (_year, revision) => {
   test("take picks and text", async () => {
-    const agent = await connect(machine(), { elicit: choosing("SQLite", "ledger", "Submit") });
+    const agent = await connect(machine(), { revision, elicit: choosing("SQLite", "ledger", "Submit") });
     const [{ answers }] = await agent.call({ questions: [DATABASE, ...OTHER.questions] });
     expect(answers).toMatchObject([{ selected: ["SQLite"] }, { text: "ledger" }]);
   });
@@ -233,33 +303,85 @@ describe("the client's forms", () => {
     async (action) => {
       const box = machine();
       const forms = [];
-      const results = (await connect(box, { elicit: (form) => forms.push(form) && { action } })).call(CALL);
+      const results = (await connect(box, { revision, elicit: (form) => forms.push(form) && { action } })).call(CALL);
       await until(() => forms.length > 0);
       await answer(box, "2");
       expect([await results, forms.length]).toEqual([[answered("SQLite")], 1]);
     },
   );
 
-  test("are taken back when the answer comes from elsewhere", async () => {
-    const box = machine();
-    const signals = [];
-    const elicit = (_form, given) => {
-      signals.push(given);
-      return new Promise(() => {});
-    };
-    const results = (await connect(box, { elicit })).call(CALL);
-    await until(() => signals[0]);
-    await answer(box, "2");
-    await results;
-    await until(() => signals[0].aborted);
+  test("have one Cancel row, which dismisses the question", async () => {
+    const rows = [];
+    const elicit = (form) => rows.push(...form.requestedSchema.properties.answer.enum) && choosing("Cancel")(form);
+    expect(await (await connect(machine(), { revision, elicit })).call(CALL)).toMatchObject([{ status: "cancelled" }]);
+    expect(rows.filter((row) => row === "Cancel")).toHaveLength(1);
+  });
+
+  test("stay away after Later", async () => {
+    const forms = [];
+    const elicit = (form) => forms.push(form) && choosing("Later")(form);
+    const results = await (await connect(machine(), { revision, elicit, wait: 1 })).call(CALL);
+    expect([results, forms.length]).toMatchObject([[{ status: "pending" }], 1]);
   });
 
   test("never ask for a secret, and say where to enter it", async () => {
     const forms = [];
     const elicit = (form) => forms.push(form) && { action: "decline" };
-    await (await connect(machine(), { elicit, wait: 0 })).call({ question: "API key?", secret: true });
+    await (await connect(machine(), { revision, elicit, wait: 1 })).call({ question: "API key?", secret: true });
     await until(() => forms.length > 0);
     expect(forms[0].message).toContain("ask-anywhere");
     expect(forms[0].requestedSchema.properties.answer.enum).toContain("Later");
   });
+});
+
+describe("when the answer comes from elsewhere while a form is up", () => {
+  test.each([
+    ["a list", []],
+    ["an empty text box", ["Note"]],
+    ["a text box with a draft", ["Note", "soon", "Note"]],
+  ])("%s is withdrawn", async (_what, steps) => {
+    const box = machine();
+    let left;
+    const elicit = (form, signal) => {
+      if (steps.length > 0) return choosing(steps.shift())(form);
+      left = signal;
+      return new Promise(() => {});
+    };
+    const results = (await connect(box, { elicit })).call(CALL);
+    await until(() => left);
+    await answer(box, "2");
+    await results;
+    await until(() => left.aborted);
+  });
+
+  test("in the revision of 2026 it is queued, and wins over the form's reply", async () => {
+    const box = machine();
+    let said;
+    const elicit = async (form) => {
+      said = await answer(box, "2");
+      return choosing("PostgreSQL")(form);
+    };
+    expect(await (await connect(box, { revision: MODERN, elicit })).call(CALL)).toEqual([answered("SQLite")]);
+    expect(said).toContain("Queued");
+  });
+});
+
+test("in the revision of 2026 a call that needs more than ten forms goes on in the next", async () => {
+  const questions = Array.from({ length: 11 }, (_, index) => ({ question: `Name ${index}?` }));
+  const elicit = choosing(...questions.map((_, index) => `name ${index}`), "Submit");
+  const agent = await connect(machine(), { revision: MODERN, elicit });
+  expect(await agent.call({ questions })).toMatchObject([{ status: "pending" }]);
+  expect((await agent.call({}))[0].answers.map(({ text }) => text)).toEqual(
+    questions.map((_, index) => `name ${index}`),
+  );
+});
+
+test("in the revision of 2026 a call that does not wait brings no form", async () => {
+  const forms = [];
+  const agent = await connect(machine(), {
+    revision: MODERN,
+    elicit: (form) => forms.push(form) && choosing("SQLite")(form),
+  });
+  expect([await agent.call({ ...CALL, wait: false }), forms]).toMatchObject([[{ status: "pending" }], []]);
+  expect(await agent.call({})).toMatchObject([answered("SQLite")]);
 });

@@ -2,7 +2,7 @@
 import { spawn } from "node:child_process";
 import { chmodSync } from "node:fs";
 import { join } from "node:path";
-import { createInterface } from "node:readline";
+import { byLine } from "../../src/core/by-line.ts";
 import { ROOT, until } from "./sandbox.ts";
 
 const ADAPTER = join(ROOT, ".tools/packages/node_modules/.bin/pi-acp");
@@ -18,7 +18,7 @@ export async function acpEditor(box) {
 
   const [replies, dialogs, chat] = [[], [], []];
   const call = (method, params) => new Promise((resolve) => send({ id: replies.push(resolve) - 1, method, params }));
-  createInterface(child.stdout).on("line", (line) => {
+  const onLine = (line) => {
     const { id, method, params, result, error } = JSON.parse(line);
     if (!method) replies[id](result ?? error);
     if (params?.update?.sessionUpdate === "agent_message_chunk") chat.push(params.update.content.text);
@@ -32,7 +32,8 @@ export async function acpEditor(box) {
         respond({ outcome: "selected", optionId: options.find(({ name }) => name.includes(text)).optionId }),
       cancel: () => respond({ outcome: "cancelled" }),
     });
-  });
+  };
+  child.stdout.setEncoding("utf8").on("data", byLine(onLine));
 
   await call("initialize", { protocolVersion: 1, clientCapabilities: {} });
   const { sessionId } = await call("session/new", { cwd: box.cwd, mcpServers: [] });

@@ -4,12 +4,24 @@ import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 import { expect } from "vitest";
 import { BIN } from "./inbox.ts";
 
-/** `box` is a `machine()`. `elicit` answers the server's forms. */
+export const MODERN = { pin: "2026-07-28" };
+
+/** `box` is a `machine()`. `elicit` answers the server's forms. `revision` is the SDK's mode of negotiation. */
 export async function connect(
   box,
-  { name = "agent", wait = 50, env = {}, elicit = undefined, command = [process.execPath, BIN] } = {},
+  {
+    name = "agent",
+    wait = 50,
+    env = {},
+    elicit = undefined,
+    revision = "legacy",
+    command = [process.execPath, BIN],
+  } = {},
 ) {
-  const client = new Client({ name, version: "1" }, { capabilities: elicit ? { elicitation: { form: {} } } : {} });
+  const client = new Client(
+    { name, version: "1" },
+    { capabilities: elicit ? { elicitation: { form: {} } } : {}, versionNegotiation: { mode: revision } },
+  );
   if (elicit) client.setRequestHandler("elicitation/create", ({ params }, { mcpReq }) => elicit(params, mcpReq.signal));
   const transport = new StdioClientTransport({
     command: command[0],

@@ -13,8 +13,8 @@ import {
 } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join, resolve } from "node:path";
-import { createInterface } from "node:readline";
 import { setTimeout as sleep } from "node:timers/promises";
+import { byLine } from "../../src/core/by-line.ts";
 
 export const ROOT = resolve(import.meta.dirname, "../..");
 /** Set PI_CLI to the `pi` script of another release to run the same tests on it. */
@@ -188,7 +188,7 @@ export class Sandbox {
     this.stops.push(() => child.kill("SIGKILL"));
     const send = (message) => child.stdin.write(`${JSON.stringify(message)}\n`);
     const [events, dialogs] = [[], []];
-    createInterface({ input: child.stdout }).on("line", (line) => {
+    const onLine = (line) => {
       const event = JSON.parse(line);
       events.push(event);
       if (!["select", "input", "editor", "confirm"].includes(event.method)) return;
@@ -201,7 +201,8 @@ export class Sandbox {
       };
       if (onDialog) onDialog(dialog);
       else dialogs.push(dialog);
-    });
+    };
+    child.stdout.setEncoding("utf8").on("data", byLine(onLine));
     return {
       child,
       send,

@@ -1,5 +1,6 @@
 // Runs the MCP server on stdin and stdout.
 
+import { StdioServerTransport } from "@modelcontextprotocol/server/stdio";
 import { serveMcp } from "../mcp/server.ts";
 import { type Context, parse, secondsOf, untilSignalled, warn } from "./command.ts";
 import { packageRoot, version } from "./package.ts";
@@ -8,13 +9,16 @@ import { loadSettings } from "./settings.ts";
 /** Under the 60 seconds at which most clients give up on a call. */
 const DEFAULT_WAIT = "50";
 const LONGEST_WAIT = 86_400;
+/** In bytes. A longer line ends the connection, so this is far above the size at which a call is refused with the cause. */
+const LONGEST_LINE = 256 * 1024 * 1024;
 
 export async function run({ args, agentDir, data }: Context): Promise<void> {
   const { wait = DEFAULT_WAIT } = parse(args, { wait: { type: "string" } }).values;
   const waitMs = secondsOf("--wait", wait, LONGEST_WAIT) * 1000;
   const settings = await loadSettings(agentDir);
   const host = { version: version(), root: packageRoot(), data, cwd: process.cwd(), settings, warn };
-  await serveMcp({ ...host, waitMs }, untilSignalled());
+  const transport = new StdioServerTransport(process.stdin, process.stdout, { maxBufferSize: LONGEST_LINE });
+  await serveMcp({ ...host, waitMs }, transport, untilSignalled());
   // After a signal stdin is still open, and what was written to stdout must go out first.
   process.stdout.write("", () => process.exit());
 }

@@ -2,6 +2,8 @@
 import { errorText } from "../../core/text.ts";
 import type { Result } from "../../core/types.ts";
 import { attachPictures } from "../shared/pictures.ts";
+import { pictureFitter } from "./fit-pictures.ts";
+import { fitTexts } from "./fit-texts.ts";
 import type { McpHost } from "./host.ts";
 
 export type ToolResult = {
@@ -9,14 +11,22 @@ export type ToolResult = {
   isError?: true;
 };
 
-/** All the results of one call, in their order, each as JSON and then its pictures. Never rejects. */
-export async function renderResults(results: Result[], { cwd, warn }: McpHost): Promise<ToolResult> {
-  const content: ToolResult["content"] = [];
-  for (const sent of results) {
-    const { result, pictures } = await attachPictures(sent, { cwd, tell: warn });
-    content.push({ type: "text", text: JSON.stringify(result) }, ...pictures);
-  }
-  return { content };
+/** All the results of one call, in their order, each as JSON and then its pictures, within the limits of clients. */
+export async function renderResults(results: Result[], { root, data, cwd, warn }: McpHost): Promise<ToolResult> {
+  const prepare = pictureFitter(root);
+  const attached = [];
+  for (const sent of results) attached.push(await attachPictures(sent, { cwd, tell: warn, prepare }));
+  const texts = fitTexts(
+    attached.map(({ result }) => result),
+    data,
+    warn,
+  );
+  return {
+    content: attached.flatMap(({ pictures }, index) => [
+      { type: "text" as const, text: texts[index] as string },
+      ...pictures,
+    ]),
+  };
 }
 
 export function renderError(error: unknown): ToolResult {

@@ -1,5 +1,5 @@
+import type { ElicitRequestFormParams } from "@modelcontextprotocol/server";
 import type { SettingsAccess } from "../../core/settings.ts";
-import type { Connection } from "./connection.ts";
 
 /** What the server needs from the command that runs it. */
 export interface McpHost {
@@ -14,9 +14,11 @@ export interface McpHost {
   warn(message: string): void;
 }
 
+/** Shows a form in the client, and resolves to its reply. An abort withdraws the form, and rejects. */
+export type Elicit = (params: ElicitRequestFormParams, signal?: AbortSignal) => Promise<unknown>;
+
 export interface Client {
   name: string;
-  connection: Connection;
-  /** Whether it can show a form of ours. */
-  canElicit: boolean;
+  /** Undefined if it cannot show a form. */
+  elicit: Elicit | undefined;
 }

@@ -1,20 +1,38 @@
 // The MCP server: one tool. All that asks is loaded with the first call, so that listing the tool costs a client little.
+import {
+  CLIENT_INFO_META_KEY,
+  isJSONRPCRequest,
+  isSpecType,
+  type JSONRPCMessage,
+  ProtocolError,
+  ProtocolErrorCode,
+  Server,
+  type Tool,
+  type Transport,
+} from "@modelcontextprotocol/server";
+import { serveStdio } from "@modelcontextprotocol/server/stdio";
 import { declaration, TOOL_NAME } from "../../core/declaration.ts";
 import { isObject } from "../../core/json.ts";
-import { brief } from "../../core/text.ts";
+import { brief, errorText } from "../../core/text.ts";
 import type { Calls } from "./calls.ts";
-import { Connection, InvalidParams } from "./connection.ts";
 import type { Client, McpHost } from "./host.ts";
+import { Receipts } from "./receipts.ts";
+import type { Revision, ToolCall } from "./revision.ts";
+import { revision2025 } from "./revision-2025.ts";
+import { Revision2026 } from "./revision-2026.ts";
 
-/** The newest first. Later revisions replace `initialize`, and their clients fall back to it. */
-const REVISIONS = ["2025-11-25", "2025-06-18", "2025-03-26", "2024-11-05"];
+/**
+ * These speak both revisions, and go back to the older one when discovery is refused. It serves the person better:
+ * only there can a result be confirmed, and a form be taken off the screen when the answer comes from elsewhere.
+ */
+const KEPT_ON_2025 = ["claude-code", "codex-mcp-client", "opencode"];
 
-function toolOf({ settings }: McpHost): object {
+function toolOf({ settings }: McpHost): Tool {
   const { description, parameters } = declaration(settings.values);
   return {
     name: TOOL_NAME,
     description,
-    inputSchema: parameters,
+    inputSchema: parameters as Tool["inputSchema"],
     // Asking changes nothing, so no client needs to ask for leave to ask.
     annotations: { readOnlyHint: true },
     // Claude Code would hide the tool behind its tool search.
@@ -22,35 +40,86 @@ function toolOf({ settings }: McpHost): object {
   };
 }
 
+function nameIn(info: unknown): string {
+  return (isObject(info) && typeof info.name === "string" && brief(info.name, 60)) || "mcp";
+}
+
+function clientOf(revision: Revision, request: ToolCall["request"]): Client {
+  const { info, capabilities } = revision.clientOf(request);
+  const { elicitation } = isObject(capabilities) ? capabilities : {};
+  const hasForms = isObject(elicitation) && ("form" in elicitation || !("url" in elicitation));
+  return { name: nameIn(info), elicit: hasForms ? (params, signal) => revision.elicit(params, signal) : undefined };
+}
+
+function progressOf({ _meta, notify }: ToolCall["request"]): ToolCall["progress"] {
+  const progressToken = _meta?.progressToken;
+  let progress = 0;
+  return (message) => {
+    if (progressToken === undefined) return;
+    // It fails only when the client has gone, which also ends the call.
+    notify({ method: "notifications/progress", params: { progressToken, progress: ++progress, message } }).catch(
+      () => {},
+    );
+  };
+}
+
+/** The refusal of a message, if it is the discovery of a client that is kept on the older revision. */
+function refusalOf(message: JSONRPCMessage): JSONRPCMessage | undefined {
+  if (!isJSONRPCRequest(message) || message.method !== "server/discover") return undefined;
+  if (!KEPT_ON_2025.includes(nameIn(message.params?._meta?.[CLIENT_INFO_META_KEY]))) return undefined;
+  return {
+    jsonrpc: "2.0",
+    id: message.id,
+    error: { code: ProtocolErrorCode.MethodNotFound, message: "Method not found" },
+  };
+}
+
 /** Resolves when the client has gone, or `stop` has, and all is saved. */
-export async function serveMcp(host: McpHost, stop: Promise<unknown>): Promise<void> {
-  const connection = new Connection(host.warn);
-  const client: Client = { name: "mcp", connection, canElicit: false };
+export async function serveMcp(host: McpHost, transport: Transport, stop: Promise<unknown>): Promise<void> {
+  const receipts = new Receipts();
+  const onerror = (error: unknown): void => host.warn(errorText(error));
   let calls: Promise<Calls> | undefined;
 
-  connection.handle("initialize", ({ protocolVersion, clientInfo, capabilities }) => {
-    const { name } = isObject(clientInfo) ? clientInfo : {};
-    const { elicitation } = isObject(capabilities) ? capabilities : {};
-    client.name = (typeof name === "string" && brief(name, 60)) || client.name;
-    connection.cancelsEveryCall = client.name === "opencode";
-    client.canElicit = isObject(elicitation) && ("form" in elicitation || !("url" in elicitation));
-    return {
-      protocolVersion: REVISIONS.find((revision) => revision === protocolVersion) ?? REVISIONS[0],
-      capabilities: { tools: {} },
-      serverInfo: { name: "ask-anywhere", version: host.version },
-    };
-  });
-  connection.handle("ping", () => ({}));
-  connection.handle("tools/list", () => ({ tools: [toolOf(host)] }));
-  connection.handle("tools/call", async ({ name, arguments: args = {}, _meta }, caller) => {
-    if (name !== TOOL_NAME) throw new InvalidParams(`The only tool is ${TOOL_NAME}.`);
-    // A client that goes on to its next call is alive, and has cancelled by now what it meant to.
-    connection.confirmAll();
-    calls ??= import("./calls.ts").then(({ Calls }) => new Calls(host, client));
-    const thread = isObject(_meta) && typeof _meta.threadId === "string" ? _meta.threadId : undefined;
-    return (await calls).call(args, thread, caller);
-  });
+  function serverFor({ era }: { era: string }): Server {
+    const server = new Server({ name: "ask-anywhere", version: host.version }, { capabilities: { tools: {} } });
+    const revision = era === "modern" ? new Revision2026() : revision2025(server);
+    server.setRequestHandler("tools/list", () => ({ tools: [toolOf(host)] }));
+    server.setRequestHandler("tools/call", ({ params }, { mcpReq: request }) => {
+      if (params.name !== TOOL_NAME)
+        throw new ProtocolError(ProtocolErrorCode.InvalidParams, `The only tool is ${TOOL_NAME}.`);
+      // A client that goes on to its next call is alive, and has cancelled by now what it meant to.
+      receipts.confirmAll();
+      const client = clientOf(revision, request);
+      receipts.cancelsEveryCall = client.name === "opencode";
+      calls ??= import("./calls.ts").then(({ Calls }) => new Calls(host, client));
+      const loaded = calls;
+      const thread = request._meta?.threadId;
+      return revision.serve({
+        request,
+        args: params.arguments ?? {},
+        handover: receipts.follow(request.id, request.signal),
+        progress: progressOf(request),
+        run: async (args, caller) => (await loaded).call(args, typeof thread === "string" ? thread : undefined, caller),
+      });
+    });
+    return server;
+  }
 
-  await Promise.race([connection.listen(), stop]);
+  const served = serveStdio(serverFor, { transport, onerror });
+  const { onmessage, onclose } = transport;
+  const gone = Promise.withResolvers<void>();
+  transport.onmessage = (message) => {
+    const refusal = refusalOf(message);
+    if (refusal) return void transport.send(refusal).catch(onerror);
+    if (isSpecType.CancelledNotification(message)) receipts.cancel(message.params.requestId);
+    onmessage?.(message);
+  };
+  transport.onclose = () => {
+    receipts.cancelAll();
+    onclose?.();
+    gone.resolve();
+  };
+  await Promise.race([gone.promise, stop]);
+  await served.close();
   await (await calls)?.close();
 }

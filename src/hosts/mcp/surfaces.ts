@@ -39,10 +39,10 @@ function showInWindow({ root, data, cwd, settings }: McpHost, client: Client, st
 /** Returns the way to stop. */
 export function showRequests(host: McpHost, client: Client, store: Requests): () => void {
   if (hasDisplay() && host.settings.values.surface !== "terminal") return showInWindow(host, client, store);
-  if (!client.canElicit) return () => {};
+  if (!client.elicit) return () => {};
   const dialogs = new DialogsSurface({
     store,
-    ui: elicitedDialogs(client.connection),
+    ui: elicitedDialogs(client.elicit),
     isStopping: async () => false,
     // A page's address lets its holder answer, which MCP forbids in a form.
     pageOf: async () => undefined,

@@ -3,7 +3,9 @@
 import type { ExtensionUIContext } from "@earendil-works/pi-coding-agent";
 
 export interface RpcHost {
-  ui: Pick<ExtensionUIContext, "select" | "input" | "editor" | "notify">;
+  ui: Pick<ExtensionUIContext, "select" | "input" | "notify"> & {
+    editor(title: string, draft: string, options?: { signal: AbortSignal }): Promise<string | undefined>;
+  };
   /** Whether the run was stopped at about this moment. An ACP editor's Stop also cancels the open dialog. */
   isStopping(): Promise<boolean>;
 }
@@ -49,7 +51,9 @@ export class Dialogs {
   async text(title: string, draft: string, placeholder?: string): Promise<string | undefined | typeof NO_BOX> {
     const { ui } = this.#host;
     const { value, wasSeen } = await this.#show(() =>
-      draft ? ui.editor(title, draft) : ui.input(title, placeholder, { signal: this.#signal }),
+      draft
+        ? ui.editor(title, draft, { signal: this.#signal })
+        : ui.input(title, placeholder, { signal: this.#signal }),
     );
     if (!wasSeen) return NO_BOX;
     if (value === undefined) await this.#endIfStopping();
@@ -69,7 +73,7 @@ export class Dialogs {
   async #show(open: () => Promise<unknown>): Promise<{ value?: string; wasSeen: boolean }> {
     if (this.#signal.aborted) throw new Interruption("closed");
     const shownAt = Date.now();
-    // Pi's editor dialog takes no signal.
+    // Pi's editor dialog ignores the signal.
     const { promise: closed, resolve } = Promise.withResolvers<unknown>();
     this.#signal.addEventListener("abort", resolve);
     const reply = await Promise.race([open(), closed]);

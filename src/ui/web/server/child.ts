@@ -2,8 +2,8 @@
 // It writes "shown", "closed" or "failed <cause>", and ends when its input does, so it never outlives Pi.
 // No IPC handler is registered: the visual's sandboxed frame could reach one.
 import { writeSync } from "node:fs";
-import { createInterface } from "node:readline";
 import type { Window } from "webview-napi";
+import { byLine } from "../../../core/by-line.ts";
 import type { NativePage } from "./native.ts";
 
 /** In logical pixels, of which each is `scale` physical ones. */
@@ -110,9 +110,11 @@ process.on("uncaughtException", (error) => {
 });
 
 let shown: Promise<() => void> | undefined;
-createInterface(process.stdin)
-  .on("line", (line) => {
-    if (shown) shown.then((raise) => raise());
-    else shown = show(JSON.parse(line));
-  })
-  .on("close", () => process.exit(0));
+const onLine = (line: string): void => {
+  if (shown) shown.then((raise) => raise());
+  else shown = show(JSON.parse(line));
+};
+process.stdin
+  .setEncoding("utf8")
+  .on("data", byLine(onLine))
+  .on("end", () => process.exit(0));

@@ -1,7 +1,7 @@
 // Pi's side of the native window. The window lives in child.ts, since its library aborts the process when it fails.
 import { spawn } from "node:child_process";
 import { join } from "node:path";
-import { createInterface } from "node:readline";
+import { byLine } from "../../../core/by-line.ts";
 import { hasDisplay } from "./display.ts";
 import type { WindowHost } from "./host.ts";
 
@@ -50,13 +50,14 @@ export function openNative(host: WindowHost, page: NativePage): NativeWindow {
     child.on("close", (code, signal) =>
       fail(signal === "SIGABRT" ? "the display cannot be used" : `its process ended with ${signal ?? `code ${code}`}`),
     );
-    createInterface(child.stdout).on("line", (line) => {
+    const onLine = (line: string): void => {
       if (line.startsWith("failed ")) fail(line.slice("failed ".length));
       if (line === "closed") open = false;
       if (line !== "shown") return;
       clearTimeout(timer);
       resolve();
-    });
+    };
+    child.stdout.setEncoding("utf8").on("data", byLine(onLine));
     // The address goes through the pipe, as a command line can be read by other users. A broken pipe shows as "close".
     child.stdin.on("error", () => {}).write(`${JSON.stringify(page)}\n`);
     // Bun's pipes have no `unref`.
