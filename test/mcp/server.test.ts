@@ -1,4 +1,4 @@
-import { writeFileSync } from "node:fs";
+import { globSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { readCall } from "../../src/core/call/read.ts";
@@ -243,7 +243,8 @@ describe("no answer is lost", () => {
     const results = first.call(CALL);
     await answer(box, "2");
     await results;
-    await until(() => box.files().length === 0);
+    const journals = () => globSync(join(box.data, "**/*.jsonl")).map((path) => readFileSync(path, "utf8"));
+    await until(() => journals().join().includes('"delivered"'));
     await first.client.close();
     expect(await (await connect(box, { revision, wait: 0 })).call(CALL)).toMatchObject([{ status: "pending" }]);
   });
@@ -341,7 +342,7 @@ describe("when the answer comes from elsewhere while a form is up", () => {
     ["a text box with a draft", ["Note", "soon", "Note"]],
   ])("%s is withdrawn", async (_what, steps) => {
     const box = machine();
-    let left;
+    let left = null;
     const elicit = (form, signal) => {
       if (steps.length > 0) return choosing(steps.shift())(form);
       left = signal;
@@ -355,8 +356,8 @@ describe("when the answer comes from elsewhere while a form is up", () => {
   });
 
   test("in the revision of 2026 it is queued, and wins over the form's reply", async () => {
+    let said = "";
     const box = machine();
-    let said;
     const elicit = async (form) => {
       said = await answer(box, "2");
       return choosing("PostgreSQL")(form);
