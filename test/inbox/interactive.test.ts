@@ -54,6 +54,7 @@ test("an answer to a session that does not run is queued, and the list says so",
   expect(await terminal.sees("· queued")).toMatch(/Queued for shop.*\n.*pi --session one/);
   terminal.press("Enter");
   await terminal.sees("Answered from the terminal: DuckDB");
+  await terminal.escape("· queued");
   expect(box.session({ branch: asker.branch }).result(id).answers[0].text).toBe("DuckDB");
   await terminal.sees(EMPTY);
 });
@@ -166,4 +167,38 @@ test("the packed package's command works where Pi is not installed", { timeout: 
   await open(terminal, "Deploy?");
   terminal.type("2\r");
   expect(JSON.parse((await script.ended).stdout).answers[0].selected).toEqual(["No"]);
+});
+
+test("a script's question opens in its terminal, and only the result goes to stdout", async () => {
+  const box = machine();
+  const script = 'said=$("$@" confirm "Deploy?"); echo "Status $? $said"; timeout 60 "$@" ask "Name?"';
+  const terminal = await start(box, ["sh", "-c", script, "sh", process.execPath, BIN]);
+  await terminal.panel("Deploy?");
+  terminal.type("2\r");
+  // Under `timeout` the second runs in the background, where reading the terminal would stop it.
+  expect((await terminal.sees("Waiting.")).trim()).toMatch(/^Status 3 \{"status":"answered".*"No"/s);
+  await box.run("cancel", box.viewer().open()[0].request.id);
+});
+
+test("a queued answer can be taken back, and an earlier answer is one key away", async () => {
+  const box = machine();
+  const ended = box.session({ session: "ended" });
+  ended.ask(DATABASE);
+  await ended.publisher.close();
+  const inbox = box.viewer();
+  await pick(inbox, inbox.open()[0], 1);
+  const asker = box.session();
+  const id = asker.ask(DATABASE);
+  const terminal = await start(box);
+  expect(await open(terminal, "Which database?", "never got your answer: SQLite")).toContain("Sends: PostgreSQL");
+  terminal.press("M-u");
+  await terminal.sees("Sends: SQLite");
+  terminal.press("Enter");
+  await terminal.sees("· queued");
+  expect(asker.result(id).answers[0].selected).toEqual(["SQLite"]);
+  terminal.press("Enter");
+  await terminal.sees("Take back");
+  terminal.press("Down", "Enter");
+  await terminal.panel("Which database?");
+  expect(inbox.open()).toHaveLength(1);
 });

@@ -1,5 +1,6 @@
 import { rmSync } from "node:fs";
 import { describe, expect, test } from "vitest";
+import { BIN } from "../support/inbox.ts";
 import { ask, askLater, DATABASE, NAME, prompted, putAway, sandbox } from "../support/pi.ts";
 import { until } from "../support/sandbox.ts";
 
@@ -29,6 +30,42 @@ test("an answer to a killed Pi is queued, and its command makes the model hear i
   await box.run("-c", "-p", "more");
   const answered = (await box.results(3)).filter(({ status }) => status === "answered");
   expect(answered).toMatchObject([{ answers: [{ selected: ["MySQL"] }] }]);
+  await box.listed(0);
+});
+
+test("after Esc an answer is queued, can be changed and taken back, and goes once with the next message", async () => {
+  const { box, terminal } = await prompted({ script: [ask(DATABASE)] });
+  await terminal.panel("MySQL");
+  await putAway(terminal);
+  await terminal.escape("Operation aborted");
+  const [{ id }] = await box.listed(1);
+  expect((await box.command("answer", id, "1")).stdout).toMatch(/^Queued.*with your next message/s);
+  await terminal.say("/inbox");
+  await terminal.sees("queued");
+  terminal.press("Enter");
+  await terminal.sees("Take back");
+  terminal.press("Down", "Enter");
+  await terminal.panel("MySQL");
+  terminal.type("2\r");
+  await expect.poll(async () => (await box.listed(1))[0].state).toBe("queued");
+  expect((await box.command("answer", id, "3")).stdout).toMatch(/^Queued/);
+  await terminal.say("go on");
+  expect(await box.results(2)).toMatchObject([{ status: "pending" }, { answers: [{ selected: ["MySQL"] }] }]);
+  await box.listed(0);
+});
+
+test("a call with no questions waits for the open one, and the model's own shell cannot answer that", async () => {
+  const cli = `"${process.execPath}" "${BIN}"`;
+  const command = `${cli} answer "$(${cli} list | cut -d' ' -f1)" 1`;
+  const script = [askLater(DATABASE), { tool: "bash", args: { command } }, { ask: {} }, { ask: {} }];
+  const { box, terminal } = await prompted({ script });
+  await terminal.panel("MySQL");
+  await until(async () => (await box.command("list")).stdout.includes("waiting"));
+  expect(JSON.stringify(box.requests().at(-1))).toContain("An agent runs this command");
+  terminal.type("2\r");
+  const [{ id }, ...rest] = await box.results(5);
+  expect(rest).toMatchObject([1, 2].map(() => ({ id, answers: [{ selected: ["SQLite"] }] })));
+  await terminal.sees("Reply 5.");
   await box.listed(0);
 });
 
@@ -77,10 +114,10 @@ describe("a filed question", () => {
     expect(rung().map(({ event }) => event)).toEqual(["waiting", "settled"]);
   });
 
-  test("goes with its session's file", async () => {
+  test("stays when its session's file is gone, and says so", async () => {
     const { box } = await filed();
     rmSync(box.sessionFiles()[0]);
-    await box.listed(0);
+    expect((await box.command("list")).stdout).toContain("session not found");
   });
 });
 

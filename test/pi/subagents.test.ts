@@ -130,6 +130,28 @@ test("an assumption goes to the session that started the subagent, and not to th
   await (await box.terminal({ args: ["-c"] })).sees("1 assumption to review");
 });
 
+test("a fork goes on with its subagent, and gets the assumption", async () => {
+  const { box, terminal } = await family({ steps: [{ after: "now", ...ask(GUESSED) }], ask: { subagentWait: 0 } });
+  await terminal.sees("Reply 2.");
+  await terminal.say("/clone");
+  await until(() => box.sessionFiles().length === 2);
+  box.write("now");
+  await terminal.sees("1 assumption to review");
+});
+
+test("what was typed for a subagent that is stopped stays in the parent's session", async () => {
+  const { box, terminal, pid } = await family();
+  await terminal.panel("MySQL");
+  terminal.type("not on a laptop");
+  await saved(box, "not on a laptop", "draft");
+  process.kill(pid, "SIGKILL");
+  await terminal.sees("The agent no longer asks this.");
+  await terminal.kill("SIGKILL");
+  const resumed = await box.terminal({ args: ["-c"] });
+  await resumed.say("/decisions");
+  await resumed.sees("Not sent: not on a laptop");
+});
+
 test.each(["SIGKILL", "SIGTERM"])("the panel closes when its subagent gets %s", async (signal) => {
   const { box, terminal, pid } = await family();
   await terminal.panel("MySQL");

@@ -57,7 +57,7 @@ export class Courier {
     outbox.resume();
     store.subscribe((change) => {
       if (change.type === "restored") outbox.resume();
-      else if (change.type !== "settled") return;
+      else if (change.type !== "settled" && change.type !== "queued") return;
       else if (this.#isHeldAnswer(change.id)) host.tell("Saved. The model gets this with your next message.");
       this.#schedule(0);
     });
