@@ -99,7 +99,7 @@ async function typingThroughCancel(question, rest) {
 }
 
 test("the rest of an ordinary answer waits in Pi's editor, and its Enter sends no message", async () => {
-  const { box } = await typingThroughCancel({ question: "Which name?" }, " and\r more\r");
+  const { box } = await typingThroughCancel({ question: "Which name?" }, " and\r\r\r more\r");
   expect(textOf((await box.request(3)).at(-1))).toMatch(/^(z?qz?)* ?and more$/);
 });
 

@@ -273,11 +273,11 @@ describe("leaving", () => {
 });
 
 describe("a panel that is opening", () => {
-  function opening(isByPerson) {
+  function opening(isByPerson, isAfterEnter = false) {
     vi.useFakeTimers();
     onTestFinished(() => vi.useRealTimers());
     const panel = one({ ...DATABASE, guess: "SQLite" });
-    panel.panel.willShow({ isByPerson });
+    panel.panel.willShow({ isByPerson, isAfterEnter });
     return panel;
   }
 
@@ -300,6 +300,32 @@ describe("a panel that is opening", () => {
     expect(panel.result()).toBeUndefined();
     vi.advanceTimersByTime(100);
     expect(panel.press(enter).result().status).toBe("answered");
+  });
+
+  test.each([
+    [true, 250],
+    [false, 500],
+    [true, 660],
+  ])("after an Enter (by the person: %s) ignores its repeats, which start at %i ms", (isByPerson, delay) => {
+    const panel = opening(isByPerson, true);
+    panel.render();
+    vi.advanceTimersByTime(delay);
+    for (let repeat = 0; repeat < 90; repeat++) {
+      panel.press(enter);
+      vi.advanceTimersByTime(33);
+    }
+    vi.advanceTimersByTime(200);
+    expect(panel.result()).toBeUndefined();
+    expect(panel.press(enter).result().status).toBe("answered");
+  });
+
+  test("after an Enter takes a new press of it", () => {
+    const panel = opening(true, true);
+    panel.render();
+    vi.advanceTimersByTime(500);
+    panel.press(enter);
+    vi.advanceTimersByTime(100);
+    expect(panel.answers()).toEqual([{ selected: ["SQLite"] }]);
   });
 
   test("for the person takes their typing at once, and Enter once it has been seen", () => {

@@ -1,6 +1,7 @@
 // The typing guard: decides when a question that has arrived may take the keyboard.
 import type { ExtensionUIContext } from "@earendil-works/pi-coding-agent";
 import { getKeybindings, isKeyRelease } from "@earendil-works/pi-tui";
+import { FIRST_REPEAT_MS } from "./opening.ts";
 
 /** A pause of this length ends typing. */
 export const QUIET_MS = 1000;
@@ -24,8 +25,9 @@ export class TypingGuard {
   readonly #host: GuardHost;
   readonly #stopListening: () => void;
   #lastKeyAt = 0;
-  /** Which keys are dropped, until the person pauses. */
-  #dropping?: "all" | "submit";
+  #wasSubmit = false;
+  /** Which keys are dropped, until the person pauses: all, the next Enter, or the repeats of that Enter. */
+  #dropping?: "all" | "submit" | "repeats";
   /** `quiet` waits for a pause; `held` waits for the person, because they have begun a message. */
   #state: "idle" | "quiet" | "held" = "idle";
   #timer?: NodeJS.Timeout;
@@ -37,6 +39,11 @@ export class TypingGuard {
 
   get isWaiting(): boolean {
     return this.#state !== "idle";
+  }
+
+  /** Whether the last key was an Enter that may still be held down. */
+  get isAfterEnter(): boolean {
+    return this.#wasSubmit && Date.now() - this.#lastKeyAt < FIRST_REPEAT_MS;
   }
 
   /**
@@ -61,7 +68,7 @@ export class TypingGuard {
   /** A panel has the keyboard again. */
   onShown(): void {
     this.reset();
-    if (this.#dropping === "submit") this.#dropping = undefined;
+    if (this.#dropping !== "all") this.#dropping = undefined;
   }
 
   reset(): void {
@@ -98,11 +105,13 @@ export class TypingGuard {
     this.#lastKeyAt = Date.now();
     const keys = getKeybindings();
     const isSubmit = keys.matches(data, "tui.input.submit");
+    this.#wasSubmit = isSubmit;
     if (this.#dropping === "all") return { consume: true };
     if (this.#dropping && isSubmit) {
-      this.#dropping = undefined;
+      this.#dropping = "repeats";
       return { consume: true };
     }
+    if (this.#dropping === "repeats") this.#dropping = undefined;
     if (this.#state === "idle" || !this.#host.isInEditor()) return undefined;
     const text = this.#host.ui.getEditorText();
     if (text !== "") this.#state = "held";

@@ -147,7 +147,7 @@ export class TerminalSurface {
       const look = { theme, highlight: host.highlight };
       const panel = this.#panels.get(id) ?? new Panel({ ...host, ...queue, tui, look, bindings }, item);
       this.#panels.set(id, panel);
-      panel.willShow({ isByPerson: byPerson });
+      panel.willShow({ isByPerson: byPerson, isAfterEnter: this.#guard.isAfterEnter });
       finish = done;
       this.#unmounted = panel;
       queueMicrotask(() => {

@@ -3,6 +3,16 @@ import { GUARD_MS } from "../../core/limits.ts";
 
 /** Longer than the pause between a held key's repeats. */
 const REPEAT_MS = 100;
+/** No keyboard repeats this fast, so keys this close were sent together. */
+const BURST_MS = 10;
+/** Longer than a held key waits for its first repeat. */
+export const FIRST_REPEAT_MS = 1000;
+
+export interface OpenedBy {
+  isByPerson: boolean;
+  /** The last key was Enter, and it may still be down. */
+  isAfterEnter?: boolean;
+}
 
 /**
  * Nothing can be sent from a panel that has not been seen. One that opened by itself, under fingers that were going for
@@ -12,9 +22,13 @@ export class Opening {
   readonly #isByPerson: boolean;
   #isDrawn = false;
   #guardedUntil = Infinity;
+  /** Until then, an Enter may be the first repeat of the one that came before the panel. */
+  #heldUntil: number;
+  #waiting?: { at: number; timer: NodeJS.Timeout; act(): void };
 
-  constructor(isByPerson: boolean) {
+  constructor({ isByPerson, isAfterEnter }: OpenedBy) {
     this.#isByPerson = isByPerson;
+    this.#heldUntil = isAfterEnter ? Date.now() + FIRST_REPEAT_MS : 0;
   }
 
   onFrame(): void {
@@ -28,6 +42,23 @@ export class Opening {
     setTimeout(setImmediate, 0, () => {
       this.#guardedUntil = this.#isByPerson ? 0 : shownAt + GUARD_MS;
     });
+  }
+
+  /**
+   * Calls `act` if the key counts. A terminal reports a held key's first repeat like a new press, so a key that may be
+   * one waits a moment, and is dropped if more repeats follow.
+   */
+  pass(endsRequest: boolean, act: () => void): void {
+    const [now, waiting] = [Date.now(), this.#waiting];
+    this.#waiting = undefined;
+    clearTimeout(waiting?.timer);
+    if (waiting && endsRequest && now - waiting.at >= BURST_MS) this.#guardedUntil = now + REPEAT_MS;
+    else waiting?.act();
+    const mayBeHeld = endsRequest && !waiting && now < this.#heldUntil;
+    if (!endsRequest || waiting) this.#heldUntil = 0;
+    if (!this.admits(endsRequest)) return;
+    if (mayBeHeld) this.#waiting = { at: now, act, timer: setTimeout(() => this.pass(false, () => {}), REPEAT_MS) };
+    else act();
   }
 
   admits(endsRequest: boolean): boolean {

@@ -21,7 +21,7 @@ import { editExternally } from "./external-editor.ts";
 import { asPaste, FieldEditor } from "./field.ts";
 import { type Command, endsRequest, type PanelCommand, readKey } from "./keys.ts";
 import type { Bindings, Look } from "./look.ts";
-import { Opening } from "./opening.ts";
+import { type OpenedBy, Opening } from "./opening.ts";
 import { CANCEL_KEY, type OwnKeys, ownKeys } from "./own-keys.ts";
 import { Reader } from "./reader/index.ts";
 import { Typing } from "./typing.ts";
@@ -110,15 +110,20 @@ export class Panel implements Component {
   }
 
   /** The panel is about to come on screen, because the person asked for it or by itself. */
-  willShow({ isByPerson }: { isByPerson: boolean }): void {
-    this.#opening = new Opening(isByPerson);
+  willShow(by: OpenedBy): void {
+    this.#opening = new Opening(by);
     this.#isRevealed = false;
     this.invalidate();
   }
 
   handleInput(data: string): void {
+    if (this.#opening) this.#opening.pass(endsRequest(this.#host.bindings, data), () => this.#handleKey(data));
+    else this.#handleKey(data);
+  }
+
+  #handleKey(data: string): void {
     const { bindings, tui } = this.#host;
-    if (this.#opening?.admits(endsRequest(bindings, data)) === false || this.#answering.pending) return;
+    if (this.#answering.pending) return;
     if (this.capturesViewportInput) this.#reader.handleInput(data);
     else {
       const field = this.#typing.field();

@@ -125,7 +125,7 @@ export class InboxScreen {
     const panel = this.#panels.get(id) ?? this.#newPanel(item);
     this.#panels.set(id, panel);
     // Enter opens a request and Enter sends it, so a key that is held down must not run through the whole inbox.
-    panel.willShow({ isByPerson: false });
+    panel.willShow({ isByPerson: false, isAfterEnter: true });
     this.#mount(panel, id);
   }
 
