@@ -68,6 +68,16 @@ describe.runIf(process.platform === "linux")("the native window, on Linux", () =
     expect(await display.windows()).toContainEqual(window);
   });
 
+  test("stays open when its answer went without a text that was marked as not sent", async () => {
+    const { store, id } = await launch("native", DATABASE);
+    const window = await display.find("Which database?");
+    store.edit(id, withAnswer(store.get(id).draft, 0, { text: "DuckDB", aside: true, picks: [1] }));
+    await store.submit(id, { intent: "send", via: "terminal" });
+    await launch("native", NAME);
+    await display.find("What name?");
+    expect(await display.windows()).toContainEqual(window);
+  });
+
   test("closing it or Esc keeps the request and its draft; settling elsewhere closes it", async () => {
     const { surface, store, id, status, answer, result } = await launch("native", NAME);
     const { address } = status();

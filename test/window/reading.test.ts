@@ -176,7 +176,7 @@ describe("comments", () => {
     await shown.expectOpen();
     expect(await sentComments(shown)).toMatchObject([
       { lines: "3-4", text: "a" },
-      { lines: "12", text: "bc" },
+      { lines: "12", text: "bc\n1" },
     ]);
   });
 

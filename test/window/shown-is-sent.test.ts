@@ -68,7 +68,9 @@ test("what is sent is what the screen showed, when the page goes offline and ret
 test("the same keys end the same in the panel and the page", { timeout }, async () => {
   const { openPage, openPanel, ending } = await withPage();
   await fc.assert(
-    fc.asyncProperty(calls(), sequences(commonMove), async (call, planned) => {
+    fc.asyncProperty(calls(), sequences(commonMove), async (call, moves) => {
+      // Enter ends a note in the panel, and breaks its line in the page. Esc ends it in both.
+      const planned = moves.flatMap((move) => (move.key === "note" ? [move, { type: "hm" }, { key: "escape" }] : move));
       const [page, panel] = [await ending(call, planned, openPage), await ending(call, planned, openPanel)];
       expect(page.result ?? page.draft).toEqual(panel.result ?? panel.draft);
     }),

@@ -62,10 +62,14 @@ export function isOnlyFocused({ question, entry, row }: Focus): boolean {
   return row >= 0 && (question.multiple ? entry.picks.length === 0 : !entry.picks.includes(row));
 }
 
+/** Whether the focus is on an option that the search does not list. */
+export function isHiddenBySearch({ question, answer, row }: Focus): boolean {
+  return row >= 0 && answer.search !== "" && !searchOptions(question, answer.search).includes(row);
+}
+
 function enterOnOption(state: State, focus: Focus): Step {
   const { q, question, answer, entry, row } = focus;
-  if (answer.row === null && !searchOptions(question, answer.search).includes(row))
-    return stop(state.draft, focus, WORDS.pickStays);
+  if (answer.row === null && isHiddenBySearch(focus)) return stop(state.draft, focus, WORDS.pickStays);
   if (state.recent.hasLeftText && isOnlyFocused(focus))
     return stop(
       state.draft,

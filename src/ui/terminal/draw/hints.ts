@@ -4,6 +4,7 @@ import { type Keybinding, visibleWidth } from "@earendil-works/pi-tui";
 import { offerOf } from "../../../core/before.ts";
 import type { Focus } from "../../../core/focus.ts";
 import { isOwnWords } from "../../../core/receipt.ts";
+import { isHiddenBySearch } from "../../../core/reduce/finish.ts";
 import { OWN_ROW, SKIP_ROW } from "../../../core/rows.ts";
 import { WORDS } from "../../../core/words.ts";
 import { keyOf } from "../look.ts";
@@ -37,7 +38,10 @@ function hintsFor(scene: Scene, overflows: boolean): (Hint | false)[] {
   const isOnOwn = focus?.row === OWN_ROW;
   const hasDocument = Boolean(form.context || focus?.question.options[focus.row]?.preview);
   return [
-    [isTyping ? submit : key("tui.select.confirm"), focus ? enterDoes(scene, focus) : "send"],
+    !(focus && isHiddenBySearch(focus)) && [
+      isTyping ? submit : key("tui.select.confirm"),
+      focus ? enterDoes(scene, focus) : "send",
+    ],
     offerOf(form, scene.draft) !== undefined && [keys.takeOffer, WORDS.takeOffer.toLowerCase()],
     isMultiple && !focus?.answer.search && ["space", "tick"],
     isOnOwn && !focus.answer.text && Boolean(focus.question.guess?.text) && [key("tui.editor.cursorLineEnd"), "edit"],

@@ -2,8 +2,9 @@
 import { CURSOR_MARKER, visibleWidth } from "@earendil-works/pi-tui";
 import type { Focus } from "../../../core/focus.ts";
 import { isOwnWords, withSearch } from "../../../core/receipt.ts";
+import { isHiddenBySearch } from "../../../core/reduce/finish.ts";
 import { OWN_ROW, SKIP_ROW } from "../../../core/rows.ts";
-import { isSearchable, searchOptions } from "../../../core/search.ts";
+import { isSearchable } from "../../../core/search.ts";
 import { brief, clean, plural } from "../../../core/text.ts";
 import { WORDS } from "../../../core/words.ts";
 import { wrap } from "./lines.ts";
@@ -11,11 +12,11 @@ import { gutter } from "./options.ts";
 import { plainLines, type Scene } from "./scene.ts";
 import { fixed, NOTHING, type Stretch, textRow } from "./text-row.ts";
 
-export function searchRow(scene: Scene, { question, answer, row }: Focus, width: number): Stretch {
+export function searchRow(scene: Scene, focus: Focus, width: number): Stretch {
+  const { question, answer, row } = focus;
   if (!isSearchable(question)) return NOTHING;
   const { theme, field } = scene;
-  const hasNowhereElse =
-    row === OWN_ROW ? !question.freeform : row >= 0 && !searchOptions(question, answer.search).includes(row);
+  const hasNowhereElse = row === OWN_ROW ? !question.freeform : isHiddenBySearch(focus);
   const label = theme.fg(field === "search" ? "accent" : "muted", width < 24 ? "/" : `${WORDS.search}: `);
   return textRow(scene, {
     field: "search",

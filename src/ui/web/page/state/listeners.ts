@@ -43,7 +43,13 @@ function paste(page: Page, event: ClipboardEvent): void {
     files.length > 0 || isUnnamed ? questionFor(page, isIn(event.target, TEXT_BOXES) ? event.target : null) : undefined;
   if (q !== undefined && files.length > 0) page.pictures.attach(q, files);
   else if (q !== undefined) void page.pictures.attachClipboard(q);
-  else if (!text || isIn(target, `${TEXT_BOXES}, ${DOCUMENTS}, dialog`) || isIn(event.target, TEXT_BOXES)) return;
+  else if (
+    !text ||
+    files.length > 0 ||
+    isIn(target, `${TEXT_BOXES}, ${DOCUMENTS}, dialog`) ||
+    isIn(event.target, TEXT_BOXES)
+  )
+    return;
   else if (page.act({ type: "paste", text: text.replaceAll("\r\n", "\n") })) {
     const { focus, field } = page.answering;
     if (!focus?.question.secret || field !== "text") return;

@@ -1,7 +1,7 @@
 import type { JSX } from "preact";
 import { takesPositions } from "../../../../core/digits.ts";
 import { entryText, type ReceiptEntry } from "../../../../core/receipt.ts";
-import { isOnlyFocused } from "../../../../core/reduce/finish.ts";
+import { isHiddenBySearch, isOnlyFocused } from "../../../../core/reduce/finish.ts";
 import { WORDS } from "../../../../core/words.ts";
 import { type Command, commandLabel, keyLabel, SUBMIT_KEY } from "../state/bindings.ts";
 import type { Page } from "../state/page.ts";
@@ -40,7 +40,7 @@ function hintsOf(page: Page): (Hint | false | undefined)[] {
   const digits = Math.min(options.length, 9);
   const isOnRows = field === "rows" && focus;
   return [
-    ["Enter", enterEffect(page), focus && "on-row"],
+    !(focus && isHiddenBySearch(focus)) && ["Enter", enterEffect(page), focus && "on-row"],
     options.length > 0 && ["↑↓", "Move"],
     multiple && field !== "text" && !focus?.answer.search && ["Space", "Tick"],
     isOnRows && digits > 1 && takesPositions(focus.question) && [`1–${digits}`, multiple ? "Tick" : "Pick"],
