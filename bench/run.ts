@@ -23,6 +23,7 @@ const PARTS = {
   },
   fuzz: async () => (await import("./fuzz.ts")).fuzzFigures(),
   context: async () => (await import("./context-file.ts")).contextFigures(),
+  masking: async () => (await import("./masking.ts")).maskingFigures(),
   size: async () => (await import("./size.ts")).sizeFigures(),
 };
 

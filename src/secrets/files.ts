@@ -1,16 +1,20 @@
 // A secret's value lives in one private file, for a day. Everything else carries only the file's path.
-// `data` is our folder in the agent directory.
+// Its fingerprints stay, so that the sessions of that day go on masking it. `data` is our folder in the agent directory.
 
 import { randomBytes } from "node:crypto";
-import { existsSync, lstatSync } from "node:fs";
-import { chmod, readdir, readFile, rm, writeFile } from "node:fs/promises";
+import { existsSync, lstatSync, readdirSync, readFileSync } from "node:fs";
+import { chmod, rm, writeFile } from "node:fs/promises";
 import { basename, join, resolve } from "node:path";
+import { attempt } from "../core/attempt.ts";
 import { exceeds, MAX_ANSWER_BYTES } from "../core/limits.ts";
 import { errorText } from "../core/text.ts";
 import type { SecretFiles } from "../store/secrets.ts";
-import { makePrivateFolder, PRIVATE_FILE, PRIVATE_FOLDER } from "../system/files.ts";
+import { makePrivateFolder, PRIVATE_FILE, PRIVATE_FOLDER, readStored, writeStored } from "../system/files.ts";
+import { type Fingerprint, FingerprintsSchema, fingerprintsOf } from "./fingerprints.ts";
+import { type Spelling, spellings } from "./spellings.ts";
 
 const LIFETIME_MS = 24 * 60 * 60 * 1000;
+const MASKS = "masks";
 const NAME = /^[0-9a-f]{12}$/;
 
 /** The deletions that this process has scheduled, by path. */
@@ -18,6 +22,28 @@ const timers = new Map<string, NodeJS.Timeout>();
 
 function folderIn(data: string): string {
   return resolve(data, "secrets");
+}
+
+function newName(): string {
+  return randomBytes(6).toString("hex");
+}
+
+function pathsIn(folder: string): string[] {
+  const names = existsSync(folder) ? (attempt(() => readdirSync(folder)) ?? []) : [];
+  return names.filter((name) => NAME.test(name)).map((name) => join(folder, name));
+}
+
+/** Has these texts masked in every session that begins within a day, or has begun. Throws if they cannot be stored. */
+export function keepFingerprints(data: string, texts: Spelling[], name = newName()): void {
+  writeStored(join(data, MASKS, name), { v: 1, fingerprints: fingerprintsOf(texts) });
+}
+
+/** The file's value, or nothing if it cannot be read. A value that has no fingerprints gets them. */
+function readValue(data: string, path: string): string {
+  const value = attempt(() => (lstatSync(path).isFile() ? readFileSync(path, "utf8") : "")) ?? "";
+  if (value && !existsSync(join(data, MASKS, basename(path))))
+    attempt(() => keepFingerprints(data, spellings(value), basename(path)));
+  return value;
 }
 
 function isOurs(data: string, path: string): boolean {
@@ -51,11 +77,12 @@ export async function keepSecret(data: string, entered: string): Promise<string>
   if (value === "") throw new Error("The secret is empty.");
   if (exceeds(value, MAX_ANSWER_BYTES)) throw new Error("The secret is over the limit of 1 MB.");
   const folder = folderIn(data);
-  const path = join(folder, randomBytes(6).toString("hex"));
+  const path = join(folder, newName());
   try {
     makePrivateFolder(folder);
     await chmod(folder, PRIVATE_FOLDER);
     await writeFile(path, value, { flag: "wx", mode: PRIVATE_FILE, flush: true });
+    keepFingerprints(data, spellings(value), basename(path));
   } catch (error) {
     await remove(path);
     throw new Error(`The secret could not be saved in ${folder}: ${errorText(error)}`);
@@ -80,27 +107,26 @@ export function secretsIn(data: string): SecretFiles {
 }
 
 /**
- * Deletes the secrets that have expired, schedules the others' deletion, and gives their paths. Every host calls it
+ * Deletes the secrets that have expired, and schedules the others' deletion. Every host calls it
  * at its start, without waiting for it. It never rejects, and keeps no process alive.
  */
-export async function expireSecrets(data: string): Promise<string[]> {
-  const folder = folderIn(data);
-  if (!existsSync(folder)) return [];
-  const names = await readdir(folder).catch((): string[] => []);
-  const kept: string[] = [];
-  for (const path of names.filter((name) => NAME.test(name)).map((name) => join(folder, name))) {
+export async function expireSecrets(data: string): Promise<void> {
+  for (const path of pathsIn(folderIn(data))) {
+    readValue(data, path);
     const left = timeLeft(path);
-    if (left > 0) {
-      removeAfter(path, left);
-      kept.push(path);
-    } else await remove(path);
+    if (left > 0) removeAfter(path, left);
+    else await remove(path);
   }
-  return kept;
 }
 
-/** Every value that is kept now, whichever process kept it. */
-export async function keptValues(data: string): Promise<string[]> {
-  const paths = await expireSecrets(data);
-  const values = await Promise.all(paths.map((path) => readFile(path, "utf8").catch(() => "")));
-  return values.filter(Boolean);
+/**
+ * The values that are kept now, whichever process kept them, and the fingerprints of the others whose day had not
+ * ended at the time `since`. Never throws.
+ */
+export function knownSecrets(data: string, since: number): { values: string[]; gone: Fingerprint[] } {
+  const kept = new Map(pathsIn(folderIn(data)).map((path) => [basename(path), readValue(data, path)]));
+  const gone = pathsIn(join(data, MASKS))
+    .filter((path) => !kept.get(basename(path)) && (attempt(() => lstatSync(path).mtimeMs) ?? 0) + LIFETIME_MS > since)
+    .flatMap((path) => readStored(FingerprintsSchema, path)?.fingerprints ?? []);
+  return { values: [...kept.values()].filter(Boolean), gone };
 }

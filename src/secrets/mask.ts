@@ -1,64 +1,56 @@
-// Hides kept values in text. It guards against accidents, such as `cat` or a verbose log, not against a model that
-// sets out to read a value.
+// Hides secrets in text. It guards against accidents, such as `cat` or a verbose log, not against a model that sets
+// out to read a value.
+import { attempt } from "../core/attempt.ts";
+import { cutFinder } from "./cuts.ts";
+import { keepFingerprints, knownSecrets } from "./files.ts";
+import { finder, fingerprintsOf, type Span } from "./fingerprints.ts";
+import { spellings } from "./spellings.ts";
 
-const MASK = "[masked secret]";
-/** A shorter text turns up by chance, so it is masked only where it stands alone, and never in part. */
-const TELLING = 8;
-const CUT_AFTER = /^(?:$|[\r\n…*]|\.\.\.)/;
-const CUT_BEFORE = /(?:^|[\n…*]|\.\.\.)$/;
+export const MASK = "[masked secret]";
 
-/** The value as programs commonly print it. */
-function spellings(value: string): string[] {
-  const trimmed = value.trim() || value;
-  if (trimmed.length < TELLING) return [trimmed];
-  // The last group of four depends on what follows the value, such as the newline of `echo`.
-  const base64 = Buffer.from(value)
-    .toString("base64")
-    .replace(/.{2}==$|.{3}=$/, "");
-  // Tools number, filter and wrap lines, so each long line of a key counts by itself.
-  const lines = [...trimmed.split(/[\r\n]/), ...(base64.match(/.{1,76}/g) ?? [])].map((line) => line.trim());
-  const escaped = [JSON.stringify(trimmed).slice(1, -1), encodeURIComponent(trimmed)];
-  return [trimmed, ...escaped, base64, ...lines.filter((line) => line.length >= 2 * TELLING)];
-}
+export type Mask = (text: string) => string;
 
-function maskWhole(text: string, secret: string): string {
-  // A mask for each line keeps the line numbers of what follows.
-  const mask = secret.replace(/[^\n]+/g, MASK);
-  if (secret.length >= TELLING) return text.replaceAll(secret, mask);
-  const neighbour = secret.length < TELLING / 2 ? /[^\r\n]/ : /[\p{L}\p{N}_]/u;
-  return text.replaceAll(secret, (_found, at: number) =>
-    neighbour.test(text.charAt(at - 1) + text.charAt(at + secret.length)) ? secret : mask,
-  );
-}
-
-/** Masks the secret's start where the text is cut off after it, or its end where the text resumes with it. */
-function maskCutOff(text: string, secret: string, part: "start" | "end"): string {
-  const seed = part === "start" ? secret.slice(0, TELLING) : secret.slice(-TELLING);
-  let masked = "";
-  let copied = 0;
-  for (let at = text.indexOf(seed), searched = 0; at >= 0; at = text.indexOf(seed, searched)) {
-    let [from, to] = [at, at + TELLING];
-    if (part === "start") while (to < text.length && text[to] === secret[to - from]) to++;
-    else while (from > searched && text[from - 1] === secret[secret.length - 1 - (to - from)]) from--;
-    searched = to;
-    const isCut =
-      part === "start"
-        ? CUT_AFTER.test(text.slice(to, to + 3))
-        : CUT_BEFORE.test(text.slice(Math.max(0, from - 3), from));
-    if (!isCut) continue;
-    masked += text.slice(copied, from) + MASK;
-    copied = to;
+function hide(text: string, spans: Span[]): string {
+  const joined: Span[] = [];
+  for (const [from, to] of spans.sort(([a], [b]) => a - b)) {
+    const last = joined.at(-1);
+    if (last && from < last[1]) last[1] = Math.max(last[1], to);
+    else joined.push([from, to]);
   }
-  return masked + text.slice(copied);
+  // A mask for each line keeps the line numbers of what follows.
+  const parts = joined.map(
+    ([from, to], index) =>
+      text.slice(joined[index - 1]?.[1] ?? 0, from) + text.slice(from, to).replace(/[^\r\n]+/g, MASK),
+  );
+  return parts.join("") + text.slice(joined.at(-1)?.[1] ?? 0);
 }
 
-/** A function that masks these values, in their common encodings too, and their start or end beside a cut. */
-export function masker(values: string[]): (text: string) => string {
-  const secrets = [...new Set(values.flatMap(spellings))].sort((a, b) => b.length - a.length);
-  const cuttable = secrets.filter((secret) => secret.length > TELLING && !secret.includes("\n"));
-  return (text) =>
-    cuttable.reduce(
-      (masked, secret) => maskCutOff(maskCutOff(masked, secret, "start"), secret, "end"),
-      secrets.reduce(maskWhole, text),
-    );
+/**
+ * A function that masks every secret whose day had not ended at the time `since`, also if its file is gone now. For a
+ * session's text, pass the session's start. Undefined if there is no such secret. It reads our folder `data`, so make
+ * one for each batch of texts. Never throws.
+ */
+export function maskerFor(data: string, since = Date.now()): Mask | undefined {
+  const { values, gone } = knownSecrets(data, since);
+  if (values.length + gone.length === 0) return undefined;
+  const findWhole = finder([...values.flatMap((value) => fingerprintsOf(spellings(value))), ...gone]);
+  const findCut = cutFinder(values);
+  const learnt = new Set<string>();
+  const mask: Mask = (text) => {
+    const [whole, cut] = [findWhole(text), findCut(text)];
+    // Only the value itself shows what is a part of it, so a part that was masked gets a fingerprint of its own.
+    const known = new Set(cut.length > 0 ? whole.map(String) : []);
+    for (const part of cut.filter((span) => !known.has(String(span))).map((span) => text.slice(...span))) {
+      if (!learnt.has(part)) attempt(() => keepFingerprints(data, [{ text: part, isAlone: false }]));
+      learnt.add(part);
+    }
+    return hide(text, [...whole, ...cut]);
+  };
+  // A value may be a word of the mask, and a text may be masked twice.
+  return (text) => text.split(MASK).map(mask).join(MASK);
+}
+
+/** One text with its secrets masked, as `maskerFor` says. */
+export function maskText(data: string, text: string, since?: number): string {
+  return maskerFor(data, since)?.(text) ?? text;
 }

@@ -7,7 +7,13 @@ export const FORMAT = 2;
 const id = v.string();
 
 export const JournalEntrySchema = v.variant("op", [
-  v.object({ op: v.literal("asked"), request: RequestSchema, callId: v.optional(v.string()) }),
+  v.object({
+    op: v.literal("asked"),
+    request: RequestSchema,
+    callId: v.optional(v.string()),
+    /** In a journal that others may read: the name of the private file that holds the request's `context`. */
+    shown: v.optional(v.string()),
+  }),
   /** Only the first counts, unless a later one `changes` it before it is delivered. */
   v.object({
     op: v.literal("settled"),

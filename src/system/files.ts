@@ -58,12 +58,13 @@ export function createFile(path: string, text: string): boolean {
 }
 
 /**
- * Replaces a file that people edit too: a link stays a link, and the file keeps its permissions. `isUnchanged` is asked
- * once the new text is on disk, just before it takes the file's place. Returns whether it did.
+ * Replaces a file that people edit too: a link stays a link, and the file keeps its permissions unless they are
+ * `wanted`. `isUnchanged` is asked once the new text is on disk, just before it takes the file's place.
+ * Returns whether it did.
  */
-export function replaceEditedFile(path: string, text: string, isUnchanged: () => boolean): boolean {
+export function replaceEditedFile(path: string, text: string, isUnchanged: () => boolean, wanted?: number): boolean {
   const target = existsSync(path) ? realpathSync(path) : path;
-  const mode = statSync(target, { throwIfNoEntry: false })?.mode;
+  const mode = wanted ?? statSync(target, { throwIfNoEntry: false })?.mode;
   return throughTemporary(target, text, { mode, flush: true }, (temporary) => {
     if (!isUnchanged()) return false;
     renameSync(temporary, target);

@@ -2,11 +2,12 @@ import { execFileSync } from "node:child_process";
 import { mkdirSync, mkdtempSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import * as v from "valibot";
 import { afterAll, expect, test, vi } from "vitest";
 import { readCall } from "../../src/core/call/read.ts";
 import { FormSchema } from "../../src/core/types.ts";
-import { withContextFile } from "../../src/hosts/shared/context-file.ts";
+import { untilFileSettles, withContextFile } from "../../src/hosts/shared/context-file.ts";
 import { keepSecret } from "../../src/secrets/files.ts";
 
 const dir = mkdtempSync(join(tmpdir(), "ask-context-"));
@@ -71,4 +72,13 @@ test("a kept secret in the file is masked", async () => {
   await keepSecret(data, "sk-live-0123456789");
   write(".env", "KEY=sk-live-0123456789\n");
   expect((await shown("@.env")).context).toBe("KEY=[masked secret]");
+});
+
+test("a host that sees no other calls waits for a file that is about to be written", async () => {
+  const settled = untilFileSettles(readCall({ question: "Good?", context: "@late.md" }).form, dir).then(() =>
+    shown("@late.md"),
+  );
+  await sleep(400);
+  write("late.md", "text");
+  expect((await settled).context).toBe("text");
 });

@@ -1,10 +1,12 @@
-import { existsSync, readdirSync, readFileSync, utimesSync } from "node:fs";
+import { once } from "node:events";
+import { existsSync, readdirSync, readFileSync, rmSync, utimesSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { expect, test } from "vitest";
 import { keepSecret } from "../../src/secrets/files.ts";
 import { sandbox } from "../support/pi.ts";
 import { textOf, until } from "../support/sandbox.ts";
+import { dice, randomSecret, spell } from "../support/spellings.ts";
 
 const VALUE = "sk-live-9f8e7d6c5b4a3210fedcba";
 const MASK = "[masked secret]";
@@ -45,6 +47,68 @@ test("the output of the person's own command is masked on its way to the model",
   await terminal.say("go");
   const sent = JSON.stringify(await box.request(1));
   expect([sent.includes(MASK), sent.includes(VALUE)]).toEqual([true, false]);
+});
+
+test.each([1, 2])("no request has a value, over random spellings, summaries and resumes (seed %i)", async (seed) => {
+  const roll = dice(seed);
+  const extensions = [join(import.meta.dirname, "../support/stand-ins/messenger.ts")];
+  const box = sandbox({ extensions, settings: { compaction: { keepRecentTokens: 1 } } });
+  const value = randomSecret(roll);
+  const path = await keep(box, value);
+  const pieces = [];
+  const spelt = () => {
+    const { text, piece } = spell(value, roll);
+    pieces.push(JSON.stringify(piece).slice(1, -1));
+    return text;
+  };
+  box.write("project/AGENTS.md", `The key is ${spelt()}`);
+  await box.run("-p", `@${box.write("project/.env", `KEY=${spelt()}`)}`, "go");
+  const summaries = [{ type: "compact" }, { type: "prompt", message: "/summarize" }];
+  for (const [round, summary] of [summaries[seed % 2], summaries[1 - (seed % 2)], summaries[roll(2)]].entries()) {
+    const { send, events, child } = box.rpc(["-c"]);
+    const done = async (command, type = "response") => {
+      events.length = 0;
+      send(command);
+      expect((await until(() => events.find((event) => event.type === type))).error).toBeUndefined();
+    };
+    await done({ type: "bash", command: `cat ${box.write("out.txt", spelt())}` });
+    if (round === seed - 1) rmSync(path);
+    await done({ type: "prompt", message: `/tell ${spelt()}` });
+    for (const message of [`see ${spelt()}`, "go on"]) await done({ type: "prompt", message }, "agent_settled");
+    const before = box.requests().length;
+    await done(summary);
+    expect(JSON.stringify((await box.request(before + 1)).filter(({ role }) => role === "user"))).toContain(MASK);
+    child.kill();
+    await once(child, "close");
+  }
+  const sent = box.read("requests.jsonl");
+  expect(pieces.filter((piece) => sent.includes(piece))).toEqual([]);
+});
+
+test("a call that would put the mask into a file is stopped, and an edit around it is not", async () => {
+  const edit = (path, oldText, newText) => ({ tool: "edit", args: { path, edits: [{ oldText, newText }] } });
+  const script = [
+    { tool: "write", args: { path: ".env", content: `KEY=${MASK}\nPORT=2\n` } },
+    edit(".env", "PORT=1", `COPY=${MASK}`),
+    bash(`echo 'KEY=${MASK}' > .env`),
+    edit(".env", "PORT=1", "PORT=2"),
+    edit("manual.md", "It says", `${MASK} or`),
+  ];
+  const box = sandbox({ script });
+  await keep(box);
+  box.write("project/.env", `KEY=${VALUE}\nPORT=1\n`);
+  box.write("project/manual.md", `It says ${MASK}`);
+  await box.run("-p", "go");
+  const results = (await box.request(6)).filter(({ role }) => role === "toolResult").map(textOf);
+  expect(results.map((text) => text.includes("would destroy the real value"))).toEqual([
+    true,
+    true,
+    true,
+    false,
+    false,
+  ]);
+  expect(box.read("project/.env")).toBe(`KEY=${VALUE}\nPORT=2\n`);
+  expect(box.read("project/manual.md")).toBe(`${MASK} or ${MASK}`);
 });
 
 test("Pi deletes a day-old secret at its start, and another when its day ends", async () => {

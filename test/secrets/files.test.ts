@@ -13,7 +13,7 @@ import {
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { afterEach, beforeEach, expect, test, vi } from "vitest";
-import { discardSecret, expireSecrets, isKeptSecret, keepSecret, keptValues } from "../../src/secrets/files.ts";
+import { discardSecret, expireSecrets, isKeptSecret, keepSecret, knownSecrets } from "../../src/secrets/files.ts";
 
 const HOUR = 60 * 60 * 1000;
 let data = "";
@@ -75,7 +75,8 @@ test("only our own files are recognised and discarded", async () => {
 test("a day-old file counts as gone, and the next start deletes it", async () => {
   const [old, young] = [leftBehind("aaaaaaaaaaaa", 24.1), leftBehind("bbbbbbbbbbbb", 23.9)];
   expect([isKeptSecret(data, old), isKeptSecret(data, young)]).toEqual([false, true]);
-  expect(await keptValues(data)).toEqual(["bbbbbbbbbbbb"]);
+  await expireSecrets(data);
+  expect(knownSecrets(data, Date.now()).values).toEqual(["bbbbbbbbbbbb"]);
   expect(existsSync(old)).toBe(false);
 });
 

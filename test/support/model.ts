@@ -26,6 +26,7 @@ export default function scriptedModel(pi) {
     };
     while (step.after && !existsSync(path(step.after)) && !options?.signal?.aborted) await sleep(10);
     const calls = [
+      ...(step.calls ?? []).map(([name, args]) => fauxToolCall(name, args)),
       ...[step.ask ?? []].flat().map((args) => fauxToolCall("ask_user", args, { id: step.callId })),
       ...(step.tool ? [fauxToolCall(step.tool, step.args)] : []),
       ...(step.runUntil

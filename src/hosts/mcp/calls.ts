@@ -3,7 +3,7 @@ import { type Dialect, serve, waitsForAnswer } from "../../asking/dialect.ts";
 import type { FileSession } from "../../asking/file-session.ts";
 import { readCall } from "../../core/call/read.ts";
 import { expireSecrets } from "../../secrets/files.ts";
-import { withContextFile } from "../shared/context-file.ts";
+import { untilFileSettles, withContextFile } from "../shared/context-file.ts";
 import type { Caller } from "./caller.ts";
 import { renderError, renderResults, type ToolResult } from "./dialect.ts";
 import type { Client, McpHost } from "./host.ts";
@@ -15,6 +15,7 @@ function dialectOf(host: McpHost): Dialect<unknown, ToolResult> {
   return {
     async read(args) {
       const { form, wait, withdraw } = readCall(args);
+      if (form) await untilFileSettles(form, host.cwd);
       const shown = form && (await withContextFile(form, host.cwd, host.data));
       return { form: shown, withdraw, wait: form ? waitsForAnswer(host.settings.values.wait, wait) : wait };
     },

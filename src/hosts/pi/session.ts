@@ -20,6 +20,7 @@ import { EventsSurface } from "./events/index.ts";
 import { PendingFile } from "./file/pending.ts";
 import { Publishing } from "./inbox/publishing.ts";
 import { maskSecrets } from "./mask-secrets.ts";
+import { OtherCalls } from "./other-calls.ts";
 import type { Runtime, SessionUi } from "./runtime.ts";
 import { askTool } from "./tool.ts";
 import { RpcUi } from "./ui/rpc.ts";
@@ -56,7 +57,9 @@ export class Session {
       events: pi.events,
       isDangling: (id) => this.#dangling.some((call) => call.requestId === id),
     });
-    const declare = (): void => pi.registerTool(askTool(runtime, { file: this.#file, publishing: this.#publishing }));
+    const otherCalls = new OtherCalls(pi);
+    const declare = (): void =>
+      pi.registerTool(askTool(runtime, { file: this.#file, publishing: this.#publishing }, otherCalls));
     declare();
     settings.subscribe((key) => {
       if (key === "guidance" || key === "wait") declare();

@@ -8,6 +8,8 @@ import { withContextFile } from "../shared/context-file.ts";
 import { withReply } from "./branch/reply.ts";
 import { type PackedResult, withPictures } from "./delivery/pictures.ts";
 import { askHeadless, type Outlets } from "./headless/index.ts";
+import { sessionStart } from "./mask-secrets.ts";
+import type { OtherCalls } from "./other-calls.ts";
 import type { Runtime } from "./runtime.ts";
 
 /** Pi validates what `prepareArguments` returns, so the call that was read travels beside the declared fields. */
@@ -22,13 +24,20 @@ function dialectOf(runtime: Runtime): Dialect<Call, PackedResult> {
     read: async ({ form, ...call }) => ({
       ...call,
       wait: waitsForAnswer(settings.values.wait, call.wait),
-      form: form && (await withContextFile(withReply(form, ctx.sessionManager.getBranch()), ctx.cwd, paths.data)),
+      form:
+        form &&
+        (await withContextFile(
+          withReply(form, ctx.sessionManager.getBranch()),
+          ctx.cwd,
+          paths.data,
+          sessionStart(ctx),
+        )),
     }),
     render: ([{ result }]) => withPictures(runtime, result),
   };
 }
 
-export function askTool(runtime: Runtime, outlets: Outlets): ToolDefinition {
+export function askTool(runtime: Runtime, outlets: Outlets, otherCalls: OtherCalls): ToolDefinition {
   const { description, parameters } = declaration(runtime.settings.values);
   return {
     name: TOOL_NAME,
@@ -40,6 +49,7 @@ export function askTool(runtime: Runtime, outlets: Outlets): ToolDefinition {
     prepareArguments: prepare,
     async execute(callId, params, signal): Promise<AgentToolResult<Result>> {
       const { call } = params as ReturnType<typeof prepare>;
+      await otherCalls.before(call.form, runtime.ctx.sessionManager.getBranch());
       const instead = runtime.isHeadless
         ? (form: Form) => askHeadless(runtime, outlets, form, callId, signal)
         : undefined;

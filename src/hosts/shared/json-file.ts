@@ -31,7 +31,7 @@ export async function readJsonFile(path: string, parse = parseJsonText): Promise
 }
 
 /** False, with nothing changed, if the file was saved meanwhile: an editor does not respect our lock. */
-async function tryUpdate(path: string, change: Change, parse: typeof parseJsonText): Promise<boolean> {
+async function tryUpdate(path: string, change: Change, parse: typeof parseJsonText, mode?: number): Promise<boolean> {
   const before = readText(path);
   const isUnchanged = (): boolean => readText(path) === before;
   const edits = change(await parse(before));
@@ -43,11 +43,16 @@ async function tryUpdate(path: string, change: Change, parse: typeof parseJsonTe
   if (edits.length === 0) return true;
   const text = await editJsonText(before, edits);
   if (Buffer.byteLength(text) > MAX_FILE_BYTES) throw new Error("it would pass the limit of 16 MB");
-  return replaceEditedFile(path, text, isUnchanged);
+  return replaceEditedFile(path, text, isUnchanged, mode);
 }
 
 /** Changes a file atomically, under a lock that other runs respect. A file that cannot be parsed is left alone. */
-export async function updateJsonFile(path: string, change: Change, parse = parseJsonText): Promise<void> {
+export async function updateJsonFile(
+  path: string,
+  change: Change,
+  parse = parseJsonText,
+  mode?: number,
+): Promise<void> {
   const { default: lockfile } = await import("proper-lockfile");
   await mkdir(dirname(path), { recursive: true });
   const options = { realpath: false, onCompromised: (): void => {} };
@@ -59,7 +64,7 @@ export async function updateJsonFile(path: string, change: Change, parse = parse
     });
   });
   try {
-    for (let tries = 0; tries < MAX_TRIES; tries++) if (await tryUpdate(path, change, parse)) return;
+    for (let tries = 0; tries < MAX_TRIES; tries++) if (await tryUpdate(path, change, parse, mode)) return;
     throw new Error("another program keeps changing it");
   } finally {
     await release();

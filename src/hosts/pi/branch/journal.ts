@@ -12,6 +12,7 @@ import { readDraftFiles, withDraftFiles } from "../../../asking/draft-files.ts";
 import type { Journal } from "../../../store/journal.ts";
 import { JOURNAL_TYPE, readBranch } from "./read.ts";
 import { appendWhole, flushToDisk } from "./session-file.ts";
+import { withShownFiles, withShownTexts } from "./shown-files.ts";
 
 function draftFolder(data: string, sessionId: string): string {
   return join(data, "drafts", `id-${encodeURIComponent(sessionId)}`);
@@ -28,8 +29,9 @@ export function sessionJournal(pi: ExtensionAPI, { sessionManager }: ExtensionCo
     },
     read: () => readBranch(sessionManager.getBranch()),
   };
-  // A session that Pi does not save leaves no draft on disk either.
-  return file ? withDraftFiles(journal, draftFolder(data, sessionManager.getSessionId()), file) : journal;
+  // A session that Pi does not save leaves no draft or shown file on disk either.
+  if (!file) return journal;
+  return withDraftFiles(withShownFiles(journal, data, file), draftFolder(data, sessionManager.getSessionId()), file);
 }
 
 /** The ids of the sessions that this one was forked from, nearest first. */
@@ -52,5 +54,8 @@ export function readParentJournal(file: string, data: string): unknown[] {
   const branch: SessionEntry[] = [];
   let entry = byId.get(entries.at(-1)?.id ?? "");
   for (; entry && byId.delete(entry.id); entry = byId.get(entry.parentId ?? "")) branch.push(entry);
-  return [...readBranch(branch.reverse()), ...readDraftFiles(draftFolder(data, header?.id ?? ""))];
+  return [
+    ...withShownTexts(readBranch(branch.reverse()), data, file),
+    ...readDraftFiles(draftFolder(data, header?.id ?? "")),
+  ];
 }

@@ -41,13 +41,14 @@ function fileQuestion(question: Question): JsonObject {
 }
 
 export function fileRequest(request: Request, session: string): JsonObject {
-  const { id, askedAt, title } = request;
+  const { id, askedAt, title, contextFile } = request;
   return {
     id,
     session,
     askedAt,
     title,
-    context: background(request) || undefined,
+    // This file may be committed or attached to a prompt, so a shown file is only named.
+    context: background(contextFile ? { ...request, context: `@${contextFile}` } : request) || undefined,
     questions: request.questions.map(fileQuestion),
   };
 }

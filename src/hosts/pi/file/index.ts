@@ -8,12 +8,14 @@ import type { AnswerDraft, Request } from "../../../core/types.ts";
 import { BadAnswer, SECRET_ELSEWHERE } from "../../../core/written.ts";
 import type { RequestState } from "../../../store/requests.ts";
 import type { Store } from "../../../store/store.ts";
+import { PRIVATE_FILE } from "../../../system/files.ts";
 import { readJsonFile, updateJsonFile } from "../../shared/json-file.ts";
 import { parseJsonAsWritten } from "../../shared/json-text.ts";
 import { differsFrom, readAnswers, writtenIn } from "./answers.ts";
 import { type Filed, fileRequest, readFiled, VERSION } from "./format.ts";
 
-const updateFile: typeof updateJsonFile = (path, change) => updateJsonFile(path, change, parseJsonAsWritten);
+const updateFile: typeof updateJsonFile = (path, change) =>
+  updateJsonFile(path, change, parseJsonAsWritten, PRIVATE_FILE);
 
 export const PENDING_FILE = ".pi/pending-questions.json";
 
