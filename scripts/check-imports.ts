@@ -31,13 +31,17 @@ const RULES: Rule[] = [
   { folder: /^ui\/(terminal|dialogs)\//, sources: SURFACE, packages: ANY },
   { folder: /^hosts\/pi\//, sources: HOST, packages: ANY },
   // These run without Pi. Its terminal library is bundled for them.
-  { folder: /^hosts\/(cli|mcp|shared)\//, sources: HOST, packages: /^(?!@earendil-works\/(?!pi-tui$))/ },
+  {
+    folder: /^hosts\/(cli|mcp|shared|claude|codex|gemini|opencode)\//,
+    sources: HOST,
+    packages: /^(?!@earendil-works\/(?!pi-tui$))/,
+  },
   { folder: /^index\.ts$/, sources: ["hosts/pi/app.ts", "hosts/shared/built.cjs"], packages: ANY },
 ];
 
-/** The command's `mcp` and `setup` start the MCP host, so the command may import that host, and only the command. */
-function isCommandStartingMcp(file: string, target: string): boolean {
-  return file.startsWith("hosts/cli/") && target.startsWith("hosts/mcp/");
+/** The command starts and sets up every host but Pi's, so it may import them, and only it. */
+function isCommandStartingHost(file: string, target: string): boolean {
+  return file.startsWith("hosts/cli/") && /^hosts\/(?!pi\/)/.test(target);
 }
 
 function faultsOf(file: string, source: string): string[] {
@@ -47,7 +51,7 @@ function faultsOf(file: string, source: string): string[] {
   const mayImport = (specifier: string): boolean => {
     if (!specifier.startsWith(".")) return rule.packages.test(specifier);
     const target = posix.join(posix.dirname(file), specifier);
-    return allowed.some((prefix) => target.startsWith(prefix)) || isCommandStartingMcp(file, target);
+    return allowed.some((prefix) => target.startsWith(prefix)) || isCommandStartingHost(file, target);
   };
   const specifiers = [...source.matchAll(IMPORT)].map(([, specifier = ""]) => specifier);
   return specifiers.filter((each) => !mayImport(each)).map((each) => `${file} may not import ${each}`);

@@ -11,6 +11,7 @@ import { isRunning, thisProcess } from "../system/process.ts";
 import { Folder, RECOVERY_MS, splitName } from "./folder.ts";
 import { type InboxEntry, type Kind, newToken, type Who } from "./format.ts";
 import { groupOf } from "./group.ts";
+import { keepServed } from "./page/keep-served.ts";
 import { type Owner, Posting } from "./posting.ts";
 import { Ringer } from "./ring/ringer.ts";
 import { ACKNOWLEDGEMENT_MS, sweep } from "./sweep.ts";
@@ -35,6 +36,7 @@ function isListed(item: RequestState | undefined): item is RequestState {
 
 export class Publisher {
   readonly #owner: Owner;
+  readonly #data: string;
   readonly #group: string;
   /** By the store's id. */
   readonly #postings = new Map<string, Posting>();
@@ -50,6 +52,7 @@ export class Publisher {
     const ringer = new Ringer(data, settings, warn);
     const folder = new Folder(data, warn, () => this.#recoverLater());
     this.#owner = { folder, store, asker: cleaned(who), ringer, warn };
+    this.#data = data;
     this.#group = groupOf(who.session);
   }
 
@@ -161,6 +164,7 @@ export class Publisher {
     this.#owner.folder.ensure();
     posting.takeReply();
     if (this.#postings.has(id)) posting.publish();
+    if (this.#owner.store.getOpen(id)) keepServed(this.#data, this.#owner.warn);
   }
 
   /** Becomes the owner of an entry of this session, unless another running process is. */

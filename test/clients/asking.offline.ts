@@ -4,7 +4,7 @@ import { chmodSync, readFileSync, writeFileSync } from "node:fs";
 import { networkInterfaces } from "node:os";
 import { join } from "node:path";
 import { beforeAll, describe, expect, test } from "vitest";
-import { TIMEOUT_S } from "../../src/hosts/cli/setup/mcp-server.ts";
+import { TIMEOUT_S } from "../../src/hosts/shared/setup.ts";
 import { sandbox } from "../support/pi.ts";
 import { noise } from "../support/pictures.ts";
 import { ROOT, until } from "../support/sandbox.ts";

@@ -6,6 +6,7 @@ import { createServer } from "node:http";
 import { join } from "node:path";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { withAnswer } from "../../src/core/draft.ts";
+import { Pairing } from "../../src/inbox/page/pairing.ts";
 import { savePageAddress } from "../../src/inbox/ring/address.ts";
 import { DATABASE, machine, pick, until } from "../support/inbox.ts";
 import { formOf } from "../support/store.ts";
@@ -179,6 +180,34 @@ describe("ntfy", () => {
     expect(await ntfy.events()).toMatchObject([
       { title: "店: an agent is waiting", message: expect.stringMatching(/^どれ\? 長+…$/) },
     ]);
+  });
+
+  test.each([
+    [301, [expect.stringMatching(/ntfy failed: it redirects to http:.*final address/)], 0],
+    [308, [], 1],
+  ])("a redirect with status %i publishes the message or fails", async (status, warnings, count) => {
+    const box = machine();
+    const ntfy = await startNtfy(box);
+    const server = createServer(({ url }, response) =>
+      response.writeHead(status, { location: new URL(url, ntfy.url).href }).end(),
+    );
+    onTestFinished(() => server.close().closeAllConnections());
+    const asker = box.session({ settings: { "ntfy.url": `http://127.0.0.1:${await listening(server)}/questions` } });
+    asker.publisher.ringNow(asker.ask(DATABASE));
+    await asker.publisher.close();
+    expect([box.warnings, (await ntfy.events()).length]).toEqual([warnings, count]);
+  });
+
+  test("nothing is withdrawn where the paired phone is an iPhone", async () => {
+    const box = machine();
+    const ntfy = await startNtfy(box);
+    new Pairing(box.data).addDevice("Mozilla/5.0 (iPhone)");
+    const asker = box.session({ settings: { "ntfy.url": ntfy.url } });
+    const id = asker.ask(DATABASE);
+    asker.publisher.ringNow(id);
+    await answer(asker, id);
+    await asker.publisher.close();
+    expect((await ntfy.events()).map(({ event }) => event)).toEqual(["message"]);
   });
 
   test("a 429 costs one warning", async () => {

@@ -7,7 +7,7 @@ import jsQR from "jsqr";
 import * as v from "valibot";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { withAnswer } from "../../src/core/draft.ts";
-import { Pairing } from "../../src/hosts/cli/serve/pairing.ts";
+import { Pairing } from "../../src/inbox/page/pairing.ts";
 import { pageAddress } from "../../src/inbox/ring/address.ts";
 import { ListReplySchema } from "../../src/ui/web/protocol.ts";
 import { httpClient } from "../support/http.ts";

@@ -37,7 +37,7 @@ export function parse<const Options extends ParseArgsOptionsConfig>(
 ): Parsed<Options> {
   let parsed: Parsed<Options>;
   try {
-    parsed = parseArgs({ args, options, allowPositionals: true });
+    parsed = parseArgs({ args, options, allowPositionals: true, allowNegative: true });
   } catch (error) {
     throw new UsageError(errorText(error));
   }

@@ -1,6 +1,6 @@
 // The subcommands. Each is loaded only when it runs.
 import type { Run } from "./command.ts";
-import { SETUPS } from "./setup/names.ts";
+import { TARGETS } from "./setup/targets.ts";
 
 export interface Command {
   /** What follows the name. */
@@ -54,12 +54,14 @@ export const COMMANDS: Record<string, Command> = {
     load: () => import("./script/confirm.ts"),
   },
   serve: {
-    usage: "[--port N] [--url ADDRESS] [--lan]",
+    usage: "[OPTION]…",
     summary: "Serve the inbox as a page, for a phone or another computer",
     details: [
       "--port N       Listen on this port instead of 27550.",
       "--url ADDRESS  Admit the https:// address of tailscale serve, or of another proxy, and use it in links.",
       "--lan          Listen on the local network too. That is not encrypted.",
+      "--background   Keep serving with these options, or else the last ones. Whoever asks starts it again if it is down.",
+      "--stop         End that.",
     ].join("\n"),
     load: () => import("./serve/index.ts"),
   },
@@ -81,13 +83,29 @@ export const COMMANDS: Record<string, Command> = {
     load: () => import("./mcp.ts"),
   },
   setup: {
-    usage: "NAME [--yes]",
-    summary: "Let other agents ask, by changing their settings",
+    usage: "[NAME] [OPTION]…",
+    summary: "Put this command on the PATH, and connect your agents and your phone",
     details: [
-      ...Object.entries(SETUPS).map(([name, { summary }]) => `  ${name.padEnd(10)} ${summary}`),
+      "Without NAME it guides you through all that it finds. It shows each change and asks first.",
       "",
-      "It shows the change and asks first, unless --yes is given. The rest of each file stays as it is.",
+      ...Object.entries(TARGETS).map(([name, { title }]) => `  ${name.padEnd(11)}  ${title}`),
+      "",
+      "--yes        Do not ask. Without NAME, this leaves out the phone.",
+      "--remove     Take out what setup put in for NAME.",
+      "--approvals  Answer the client's permission prompts in the inbox too, until --no-approvals.",
+      "--mcp        Add the MCP tool although the client's own questions reach the inbox, until --no-mcp.",
     ].join("\n"),
     load: () => import("./setup/index.ts"),
+  },
+  doctor: {
+    usage: "",
+    summary: "Check the whole setup, and say how to mend each fault",
+    load: () => import("./doctor/index.ts"),
+  },
+  uninstall: {
+    usage: "[--purge] [--yes]",
+    summary: "Take out all that setup put in",
+    details: "Your answers, decisions and pairings stay, unless --purge is given. --yes does not ask first.",
+    load: () => import("./setup/uninstall.ts"),
   },
 };

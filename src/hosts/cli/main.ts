@@ -40,7 +40,7 @@ async function main([name, ...args]: string[]): Promise<void> {
     return isTerminal ? (await import("./interactive/index.ts")).run(contextOf(args)) : main(["list"]);
   }
   if (name === "help" || HELP.includes(name)) return args[0] ? main([args[0], "--help"]) : print(overview());
-  if (name === "--version" || name === "-v") return print((await import("./package.ts")).version());
+  if (name === "--version" || name === "-v") return print((await import("../../system/package.ts")).version());
   const command = Object.hasOwn(COMMANDS, name) ? COMMANDS[name] : undefined;
   if (!command) throw new UsageError(`There is no command "${name}". Run ask-anywhere --help for the list.`);
   const options = args.includes("--") ? args.slice(0, args.indexOf("--")) : args;

@@ -3,7 +3,7 @@
 import { StdioServerTransport } from "@modelcontextprotocol/server/stdio";
 import { serveMcp } from "../mcp/server.ts";
 import { type Context, parse, secondsOf, untilSignalled, warn } from "./command.ts";
-import { packageRoot, version } from "./package.ts";
+import { packageRoot, version } from "../../system/package.ts";
 import { loadSettings } from "./settings.ts";
 
 /** Under the 60 seconds at which most clients give up on a call. */

@@ -5,21 +5,22 @@ import { mkdir } from "node:fs/promises";
 import { dirname } from "node:path";
 import type { JsonObject } from "../../core/json.ts";
 import { hasCode, replaceEditedFile } from "../../system/files.ts";
-import { editJsonText, type JsonEdit, parseJsonText } from "./json-text.ts";
+import { editJsonText, type JsonEdit } from "./json-edit.ts";
+import { parseJsonText } from "./json-text.ts";
 
 const MAX_FILE_BYTES = 16 * 1024 * 1024;
 const MAX_TRIES = 10;
 
 type Change = (value: JsonObject) => JsonEdit[] | "remove";
 
-/** Blank if there is no such file. */
-export function readText(path: string): string {
+/** Blank if there is no such file. A byte-order mark is dropped, unless `keepsMark`. */
+export function readText(path: string, { keepsMark = false } = {}): string {
   const stats = statSync(path, { throwIfNoEntry: false });
   if (!stats) return "";
   if (stats.size > MAX_FILE_BYTES) throw new Error("it is over the limit of 16 MB");
   const bytes = readFileSync(path);
   try {
-    return new TextDecoder("utf-8", { fatal: true }).decode(bytes);
+    return new TextDecoder("utf-8", { fatal: true, ignoreBOM: keepsMark }).decode(bytes);
   } catch {
     throw new Error("it is not UTF-8 text; save it as UTF-8");
   }
@@ -31,17 +32,17 @@ export async function readJsonFile(path: string, parse = parseJsonText): Promise
 }
 
 /** False, with nothing changed, if the file was saved meanwhile: an editor does not respect our lock. */
-async function tryUpdate(path: string, change: Change, parse: typeof parseJsonText, mode?: number): Promise<boolean> {
+function tryUpdate(path: string, change: Change, parse: typeof parseJsonText, mode?: number): boolean {
   const before = readText(path);
   const isUnchanged = (): boolean => readText(path) === before;
-  const edits = change(await parse(before));
+  const edits = change(parse(before));
   if (edits === "remove") {
     if (!isUnchanged()) return false;
     rmSync(path, { force: true });
     return true;
   }
   if (edits.length === 0) return true;
-  const text = await editJsonText(before, edits);
+  const text = editJsonText(before, edits);
   if (Buffer.byteLength(text) > MAX_FILE_BYTES) throw new Error("it would pass the limit of 16 MB");
   return replaceEditedFile(path, text, isUnchanged, mode);
 }
@@ -64,7 +65,7 @@ export async function updateJsonFile(
     });
   });
   try {
-    for (let tries = 0; tries < MAX_TRIES; tries++) if (await tryUpdate(path, change, parse, mode)) return;
+    for (let tries = 0; tries < MAX_TRIES; tries++) if (tryUpdate(path, change, parse, mode)) return;
     throw new Error("another program keeps changing it");
   } finally {
     await release();

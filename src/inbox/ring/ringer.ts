@@ -3,6 +3,7 @@ import type { Settings } from "../../core/settings.ts";
 import { projectOf } from "../../core/source.ts";
 import { brief, errorText } from "../../core/text.ts";
 import type { InboxEntry } from "../format.ts";
+import { Pairing } from "../page/pairing.ts";
 import { pageAddress } from "./address.ts";
 import { RING_LIMIT_MS, type RingNotice } from "./notice.ts";
 
@@ -13,6 +14,12 @@ interface RingChannel {
   name: "notifyCommand" | "ntfy";
   /** Rejects with the cause. */
   send(notice: RingNotice): Promise<void>;
+}
+
+/** ntfy's app for iOS cannot withdraw a message. It keeps it, and adds a blank one. */
+function hasOnlyApplePhones(data: string): boolean {
+  const names = new Pairing(data).devices().map(({ name }) => name);
+  return names.some((name) => /^(iphone|ipad)/.test(name)) && !names.some((name) => name.startsWith("android"));
 }
 
 /** The channels that the settings turn on. `data` is our folder in the agent directory. */
@@ -27,8 +34,10 @@ export function channelsOf(data: string, settings: Settings): RingChannel[] {
   };
   const ntfy: RingChannel = {
     name: "ntfy",
-    send: async (notice) =>
-      (await import("./ntfy.ts")).postToNtfy({ url, showQuestion, click: pageAddress(data, notice.id) }, notice),
+    async send(notice) {
+      if (notice.event === "settled" && hasOnlyApplePhones(data)) return;
+      await (await import("./ntfy.ts")).postToNtfy({ url, showQuestion, click: pageAddress(data, notice.id) }, notice);
+    },
   };
   return [...(notifyCommand ? [command] : []), ...(url ? [ntfy] : [])];
 }

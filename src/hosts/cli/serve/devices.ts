@@ -1,6 +1,6 @@
 import { ageText } from "../../../core/age.ts";
+import { type Device, Pairing } from "../../../inbox/page/pairing.ts";
 import { type Context, parse, print, UsageError } from "../command.ts";
-import { type Device, Pairing } from "./pairing.ts";
 
 function asTable(devices: Device[]): string {
   const width = Math.max(...devices.map(({ name }) => name.length));

@@ -1,9 +1,9 @@
 // Where `serve` listens, and under which addresses it can be found.
 import { networkInterfaces } from "node:os";
-import type { Reach } from "../../../ui/web/server/senders.ts";
+import type { ServeFlags } from "../../../inbox/page/server-state.ts";
 import { parse, UsageError } from "../command.ts";
 
-const DEFAULT_PORT = 27_550;
+export const DEFAULT_PORT = 27_550;
 /** Interfaces of containers, virtual machines and tunnels, which a phone on the same Wi-Fi cannot reach. */
 const VIRTUAL = /^(docker|br-|veth|virbr|vmnet|vbox|bridge|utun|tun|tap|wg|tailscale|zt|lxc|lxd|cni|podman)/i;
 
@@ -13,24 +13,52 @@ function readPort(text: string): number {
 }
 
 /** A bare name is an HTTPS one. */
-function readUrl(text: string): URL {
+export function readUrl(text: string): string {
   const url = URL.parse(text.includes("://") ? text : `https://${text.trim()}`);
   if (!url || !["http:", "https:"].includes(url.protocol))
     throw new UsageError(`--url must be an address such as https://laptop.example.ts.net, not "${text}".`);
   if (url.href !== `${url.origin}/`) throw new UsageError(`--url must have nothing but a host: ${url.origin}`);
-  return url;
+  return url.href;
 }
 
-export function readOptions(args: string[]): { port: number; reach: Reach } {
-  const { port, url, lan } = parse(args, {
+/** `restart` is for askers, and `detached` is the background server itself. */
+const MODES = ["background", "stop", "restart", "detached"] as const;
+
+/** `flags` is undefined if none was given. */
+export function readOptions(args: string[]): { mode?: (typeof MODES)[number]; flags?: ServeFlags } {
+  const on = { type: "boolean" } as const;
+  const { values } = parse(args, {
     port: { type: "string" },
     url: { type: "string" },
-    lan: { type: "boolean" },
-  }).values;
+    lan: on,
+    background: on,
+    stop: on,
+    restart: on,
+    detached: on,
+  });
+  const { port, url, lan } = values;
+  const [mode, other] = MODES.filter((each) => values[each]);
+  if (other) throw new UsageError(`--${mode} and --${other} cannot go together.`);
+  if ((port ?? url ?? lan) === undefined) return { mode };
+  if (mode === "stop") throw new UsageError("--stop takes no other option.");
   return {
-    port: port === undefined ? DEFAULT_PORT : readPort(port),
-    reach: { url: url === undefined ? undefined : readUrl(url), lan },
+    mode,
+    flags: {
+      port: port === undefined ? DEFAULT_PORT : readPort(port),
+      url: url === undefined ? undefined : readUrl(url),
+      lan,
+    },
   };
+}
+
+export function argsOf({ port, url, lan }: ServeFlags): string[] {
+  return ["--port", String(port), ...(url ? ["--url", url] : []), ...(lan ? ["--lan"] : [])];
+}
+
+/** Where the page is with these flags. The first address is the one for links. */
+export function addressesOf({ port, url, lan }: ServeFlags): [string, ...string[]] {
+  const hosts = [...(lan ? lanAddresses() : []), "127.0.0.1"];
+  return [...(url ? [url] : []), ...hosts.map((host) => `http://${host}:${port}/`)] as [string, ...string[]];
 }
 
 /** This machine's addresses on its networks, the likeliest first. */

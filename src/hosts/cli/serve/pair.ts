@@ -1,15 +1,14 @@
-import { pageAddress } from "../../../inbox/ring/address.ts";
+import { Pairing } from "../../../inbox/page/pairing.ts";
+import { backgroundFlags, runningServer } from "../../../inbox/page/server-state.ts";
 import { type Context, parse } from "../command.ts";
+import { restartBackground } from "./background.ts";
 import { printPairingLink } from "./link.ts";
-import { lockServing } from "./lock.ts";
-import { Pairing } from "./pairing.ts";
+import { addressesOf } from "./options.ts";
 
-export function run({ args, data }: Context): void {
+export async function run({ args, data }: Context): Promise<void> {
   parse(args, {});
-  const release = lockServing(data);
-  release?.();
-  const address = pageAddress(data);
-  if (release || !address)
-    throw new Error("The inbox is not being served. Run ask-anywhere serve, which prints a link.");
-  printPairingLink(new Pairing(data), address);
+  if (backgroundFlags(data) && !runningServer(data)) await restartBackground(data);
+  const server = runningServer(data);
+  if (!server) throw new Error("The inbox is not being served. Run ask-anywhere serve, which prints a link.");
+  printPairingLink(new Pairing(data), addressesOf(server.flags)[0]);
 }

@@ -36,5 +36,9 @@ export function registerCommands(runtime: Runtime, sessionUi: SessionUi): void {
     description: "Settings for ask_user",
     handler: async () => (await import("./settings.ts")).showSettings(runtime),
   });
+  pi.registerCommand("ask-setup", {
+    description: "Connect your other agents and your phone to the inbox",
+    handler: async () => (await import("./setup.ts")).runSetup(runtime),
+  });
   if (process.env.PI_ASK_USER_DEBUG === "1") registerDebug(runtime, sessionUi);
 }

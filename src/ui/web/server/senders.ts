@@ -22,12 +22,12 @@ function isOwnHost(host: string): boolean {
   return [...addresses, name, `${name}.local`].includes(host.replace(/:\d{1,5}$/, ""));
 }
 
-/** The origins that a page which sends this `Host` may have. A proxy keeps the outside host, or names loopback. */
+/** The origins that a page which sends this `Host` may have. A proxy names loopback, or the outside host with any port. */
 function originsFor(host: string, { url, lan }: Reach): string[] {
   const isLoopback = LOOPBACK_HOST.test(host);
   return [
     ...(isLoopback || (lan && isOwnHost(host)) ? [`http://${host}`] : []),
-    ...(url && (isLoopback || host === url.host) ? [url.origin] : []),
+    ...(url && (isLoopback || host.replace(/:\d{1,5}$/, "") === url.hostname) ? [url.origin] : []),
   ];
 }
 

@@ -1,10 +1,11 @@
 import { lstatSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { fieldOf } from "../../src/hosts/cli/setup/frontmatter.ts";
+import { fieldOf } from "../../src/hosts/cli/setup/edit/frontmatter.ts";
 import { sandbox } from "../support/pi.ts";
 import { ROOT } from "../support/sandbox.ts";
 import { installLauncher, LAUNCHER } from "../support/subagents.ts";
+import { snapshot } from "./rig.ts";
 
 const PACKAGES = join(ROOT, ".tools/packages/node_modules");
 const ENTRY = join(ROOT, "src/index.ts");
@@ -19,22 +20,26 @@ test.each([
   ["tools: [\n  read,\n  bash,\n]", "tools: [\n  read,\n  bash, ask_user,\n]"],
   ["tools:\n  - read\n  # why\n  - bash # mind", "tools:\n  - read\n  # why\n  - bash # mind\n  - ask_user"],
   ["tools:\n- read", "tools:\n- read\n- ask_user"],
-])("%j gains the name, with either line ending", (before, after) => {
+])("%j gains the name and loses it again, with either line ending", (before, after) => {
   for (const ending of ["\n", "\r\n"]) {
     const text = (fields) => agent(fields).replaceAll("\n", ending);
     expect(fieldOf(text(before), "tools").with("ask_user")).toBe(text(after));
+    const field = fieldOf(text(after), "tools");
+    expect(field.without(field.items.length - 1)).toBe(text(before));
   }
 });
 
-test("it shows the change and makes none without --yes, keeps comments, and can be run twice", async () => {
+test("it shows the change and makes none without --yes, keeps comments, can be run twice, and is undone", async () => {
   const box = sandbox();
   const launcher = installLauncher(box, ["package.json", "agents"]);
   const before = `{\n  // mine\n  "packages": ${JSON.stringify([ROOT, LAUNCHER])},\n  "subagents": {\n    "agentOverrides": { "worker": { "tools": ["read"] } } // few\n  }\n}\n`;
   box.write(SETTINGS, before);
   box.write("agent/agents/scout.md", agent("tools: read\nsubagentOnlyExtensions: ./mine.ts"));
+  const files = () => [box.read(SETTINGS), ...["agent/agents", launcher].map((name) => snapshot(join(box.dir, name)))];
+  const original = files();
   const shown = await box.command("setup", "subagents");
   expect(shown).toMatchObject({ code: 1, stderr: expect.stringContaining("add --yes") });
-  expect(shown.stdout).toContain("-tools: read\n");
+  expect(shown.stdout).toContain(`scout.md\n  + tools: "ask_user", "${ENTRY}"\n`);
   expect(box.read(SETTINGS)).toBe(before);
 
   expect((await box.command("setup", "subagents", "--yes")).code).toBe(0);
@@ -51,7 +56,31 @@ test("it shows the change and makes none without --yes, keeps comments, and can 
 
   expect((await box.command("setup", "subagents")).stdout).toContain("Nothing needs to change.");
   expect(box.read(SETTINGS)).toBe(after);
+  await box.command("setup", "subagents", "--remove", "--yes");
+  expect(files()).toEqual(original);
 });
+
+test("the overrides of version 1 go, and the person's other fields stay", async () => {
+  const tools = ["read", "grep", "find", "ls", "bash", "ask_user"];
+  const scout = { model: "m", tools: [...tools.slice(0, -1), "write", "contact_supervisor", "ask_user"] };
+  const agentOverrides = { oracle: { tools }, scout, worker: { tools: ["read", "ask_user"] } };
+  const box = sandbox({ packages: [ROOT, LAUNCHER], settings: { subagents: { agentOverrides } } });
+  installLauncher(box, ["package.json", "agents"]);
+  await box.command("setup", "subagents", "--yes");
+  expect(JSON.parse(box.read(SETTINGS)).subagents.agentOverrides).toEqual({
+    scout: { model: "m" },
+    worker: { tools: ["read", "ask_user", ENTRY] },
+  });
+});
+
+test.each(["tools: mcp:docs", "tools: +codemode", "tools: read\nrunner: cli"])(
+  "an agent with %j is left alone",
+  async (fields) => {
+    const box = sandbox();
+    box.write("agent/agents/scout.md", agent(fields));
+    expect((await box.command("setup", "subagents")).stdout).toContain("Nothing needs to change.");
+  },
+);
 
 test("in a terminal it asks, and a link stays a link", async () => {
   const box = sandbox();
@@ -99,8 +128,8 @@ test.each([
   box.write(`agent/${folder}/package.json`, { name: "pi-ask-anywhere" });
   await box.command("setup", "subagents", "--yes");
   expect(JSON.parse(box.read(SETTINGS)).subagents.defaultSubagentOnlyExtensions).toEqual([
-    join(box.agentDir, folder, "src/index.ts"),
     "/mine.ts",
+    join(box.agentDir, folder, "src/index.ts"),
   ]);
 });
 

@@ -5,9 +5,9 @@ import { hash, randomBytes, randomInt } from "node:crypto";
 import { existsSync, readdirSync, rmSync, statSync, unlinkSync, utimesSync } from "node:fs";
 import { join } from "node:path";
 import * as v from "valibot";
-import { attempt } from "../../../core/attempt.ts";
-import { CleanText } from "../../../core/types.ts";
-import { readStored, writeStored } from "../../../system/files.ts";
+import { attempt } from "../../core/attempt.ts";
+import { CleanText } from "../../core/types.ts";
+import { readStored, writeStored } from "../../system/files.ts";
 
 const CODE_MS = 5 * 60 * 1000;
 /** Without I, L, O and U, which are read as others. Twelve of these are 60 bits. */

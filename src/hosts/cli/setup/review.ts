@@ -1,0 +1,47 @@
+// Shows plans, asks, and applies them. Only our own parts are printed, since a neighbouring value may be a token.
+import { createInterface } from "node:readline/promises";
+import { plural } from "../../../core/text.ts";
+import { print } from "../command.ts";
+import { type Change, contentOf, isSamePlace, placeOf } from "./edit/parts.ts";
+import type { Plan } from "./plan.ts";
+
+/** One line for the changes to one place. */
+function lineOf([first, ...others]: [Change, ...Change[]]): string {
+  const { sign, part } = first;
+  if ("text" in part) return `${sign} ${part.isProgram ? "a script" : "a file"} of our own`;
+  const contents = [first, ...others].map((change) => JSON.stringify(contentOf(change.part)));
+  return `${sign} ${placeOf(part).join(".")}${sign === "-" && "value" in part ? "" : `: ${contents.join(", ")}`}`;
+}
+
+export function changesText({ changes }: Plan): string {
+  const byFile = Map.groupBy(changes, ({ part }) => part.file);
+  const lines = [...byFile].flatMap(([file, own]) => {
+    const places = Map.groupBy(own, ({ sign, part }) =>
+      own.find((each) => each.sign === sign && isSamePlace(each.part, part)),
+    );
+    return [file, ...[...places.values()].map((group) => `  ${lineOf(group as [Change, ...Change[]])}`)];
+  });
+  return lines.join("\n");
+}
+
+/** Throws unless the person says yes. */
+export async function confirm(question: string): Promise<void> {
+  if (!process.stdin.isTTY) throw new Error("Nothing was changed. Run this in a terminal, or add --yes.");
+  const prompt = createInterface({ input: process.stdin, output: process.stdout });
+  // Ctrl+C and Ctrl+D reject the question.
+  const answer = await prompt.question(`${question} [y/N] `).catch(() => "");
+  prompt.close();
+  if (!/^y(es)?$/i.test(answer.trim())) throw new Error("Nothing was changed.");
+}
+
+/** `also` says what else is about to happen, a line each. It is the caller's to do once this has resolved. */
+export async function review(plans: Plan[], isConfirmed = false, also: string[] = []): Promise<void> {
+  const count = new Set(plans.flatMap(({ files }) => files)).size;
+  for (const text of [...plans.flatMap((plan) => [changesText(plan), ...plan.notes]), ...also]) if (text) print(text);
+  if (count + also.length === 0) print("Nothing needs to change.");
+  else if (!isConfirmed) await confirm(also.length > 0 ? "Go on?" : `Change ${plural(count, "file")}?`);
+  for (const plan of plans) {
+    plan.apply();
+    for (const file of plan.files) print(`Changed ${file}`);
+  }
+}
