@@ -1,9 +1,9 @@
 // Runs the MCP server on stdin and stdout.
 
 import { StdioServerTransport } from "@modelcontextprotocol/server/stdio";
+import { packageRoot, version } from "../../system/package.ts";
 import { serveMcp } from "../mcp/server.ts";
 import { type Context, parse, secondsOf, untilSignalled, warn } from "./command.ts";
-import { packageRoot, version } from "../../system/package.ts";
 import { loadSettings } from "./settings.ts";
 
 /** Under the 60 seconds at which most clients give up on a call. */

@@ -13,7 +13,7 @@ import { packageRoot } from "../../../system/package.ts";
 import { type InboxHost, serveInbox } from "../../../ui/web/server/inbox-site.ts";
 import { pageFiles } from "../../shared/page-files.ts";
 import { stayAlive } from "../../shared/stay-alive.ts";
-import { type Context, print, untilSignalled, warn } from "../command.ts";
+import { type Context, print, untilSignalled } from "../command.ts";
 import { openInbox } from "../request.ts";
 import { loadSettings } from "../settings.ts";
 import { announce } from "./link.ts";

@@ -1,9 +1,9 @@
 // The guided pass's last step: a real question in the inbox, which rings, and is answered here or anywhere else.
 import { log, select } from "@clack/prompts";
+import { openFileSession } from "../../../../asking/file-session.ts";
 import { readCall } from "../../../../core/call/read.ts";
 import { emptyDraft, withAnswer } from "../../../../core/draft.ts";
 import type { Form } from "../../../../core/types.ts";
-import { openFileSession } from "../../../../asking/file-session.ts";
 import type { Context } from "../../command.ts";
 import { loadSettings } from "../../settings.ts";
 import { fail, Stopped } from "./prompt.ts";
