@@ -92,8 +92,9 @@ export function startBackground(data: string, flags: ServeFlags): Promise<ServeF
 }
 
 /** Does nothing if `serve --stop` came first. */
-export function restartBackground(data: string): Promise<void> {
-  return inTurn(data, async () => {
+export async function restartBackground(data: string): Promise<void> {
+  if (!backgroundFlags(data)) return;
+  await inTurn(data, async () => {
     const flags = backgroundFlags(data);
     if (flags) await ensure(data, flags);
   });
