@@ -49,7 +49,7 @@ describe("a late answer arrives once", () => {
     terminal.press("M-a");
     await terminal.sees("→ led");
     terminal.type("ger\r");
-    await terminal.sees("Name: ledger");
+    await terminal.sees("terminal: ledger");
     const count = box.requests().length;
     await terminal.say("carry on");
     const messages = await box.request(count + 1);

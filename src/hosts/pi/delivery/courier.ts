@@ -12,6 +12,7 @@ import { isReplyBox } from "../../../core/prose/index.ts";
 import { answerText, resultOf, withId } from "../../../core/result.ts";
 import { errorText } from "../../../core/text.ts";
 import type { Outcome, Result } from "../../../core/types.ts";
+import { endingText } from "../../../inbox/words.ts";
 import { replay } from "../../../store/replay.ts";
 import type { RequestState } from "../../../store/requests.ts";
 import { MESSAGE_TYPE, readBranch } from "../branch/read.ts";
@@ -58,7 +59,7 @@ export class Courier {
     store.subscribe((change) => {
       if (change.type === "restored") outbox.resume();
       else if (change.type !== "settled" && change.type !== "queued") return;
-      else if (this.#isHeldAnswer(change.id)) host.tell("Saved. The model gets this with your next message.");
+      else this.#tellIfHeld(store.get(change.id));
       this.#schedule(0);
     });
   }
@@ -108,9 +109,11 @@ export class Courier {
     clearTimeout(this.#timer);
   }
 
-  #isHeldAnswer(id: string): boolean {
-    const { queued, outcome } = this.#host.asker.store.get(id) ?? {};
-    return queued !== undefined && outcome?.status !== "cancelled";
+  /** A held answer has no row in the transcript until it goes. */
+  #tellIfHeld(item: RequestState | undefined): void {
+    if (!item?.queued || !item.outcome || item.outcome.status === "cancelled") return;
+    const said = endingText(item.request, item.draft, item.outcome);
+    this.#host.tell(`${said}\nThe model gets this with your next message. Until then, /inbox can take it back.`);
   }
 
   /** What waits, less the answers to /ask, which go as the person's own message. */
