@@ -79,6 +79,11 @@ if [ "$job" = test ] || [ "$job" = clients ]; then
   need ip iproute2
   need unshare util-linux
 fi
+if [ "$job" = clients ]; then
+  need tmux tmux
+  need git git
+  need rg ripgrep
+fi
 if [ "$job" = screenshots ]; then
   need xterm xterm
   need import imagemagick

@@ -1,0 +1,28 @@
+// How real clients are run in a terminal, for `startClient`.
+import { CLIENTS } from "./clients.ts";
+
+export const claude = (mode) => (url, box) => ({
+  files: {
+    ".claude.json": {
+      hasCompletedOnboarding: true,
+      customApiKeyResponses: { approved: ["none"], rejected: [] },
+      projects: { [box.cwd]: { hasTrustDialogAccepted: true } },
+    },
+  },
+  env: CLIENTS.claude(url).env,
+  args: ["--permission-mode", mode],
+  ready: /mode on|for shortcuts/,
+});
+
+export const gemini = (url) => ({
+  files: {
+    ".gemini/settings.json": {
+      general: { enableAutoUpdate: false, enableAutoUpdateNotification: false },
+      model: { name: "gemini-2.5-pro" },
+      privacy: { usageStatisticsEnabled: false },
+      security: { auth: { selectedType: "gemini-api-key" }, folderTrust: { enabled: false } },
+    },
+  },
+  env: { GOOGLE_GEMINI_BASE_URL: url, GEMINI_API_KEY: "none" },
+  ready: "Type your message",
+});
