@@ -16,7 +16,11 @@ export function playground() {
   const world = memoryStore();
   const { store } = world;
   let calls = 0;
-  const ask = (call) => world.ask(call, { callId: `call-${++calls}`, onEnd() {} });
+  const asked = new Set();
+  function ask(call) {
+    asked.add(call);
+    return world.ask(call, { callId: `call-${++calls}`, onEnd() {} });
+  }
   return {
     ...world,
     ask,
@@ -28,7 +32,9 @@ export function playground() {
     },
     /** Leaves nothing that the next call could take over. */
     clear() {
-      store.submit(ask({ question: `Done ${calls}?` }), { intent: "cancel", via: "test" });
+      // After an Ask back, entries return to the next asking of the same question, so that asking is made here.
+      for (const call of [...asked]) store.submit(ask(call), { intent: "cancel", via: "test" });
+      asked.clear();
       for (const { request } of store.open()) store.submit(request.id, { intent: "cancel", via: "test" });
     },
   };
