@@ -150,8 +150,10 @@ describe("another panel goes on", () => {
 
   test("in the note, which is on the question whatever is picked later", () => {
     const panel = openPanel(DATABASE).type("2").press(ctrlN).type("one");
-    expect(reopened(panel).type(" host").press(enter, down).screen()).toContain("Note on this question: one host");
-    expect(panel.press(enter).answers()).toEqual([{ selected: ["MySQL"], note: "one host" }]);
+    const other = reopened(panel).type(" host").press(enter, down);
+    expect(other.screen()).toContain("Note on this question: one host");
+    other.press(enter);
+    expect(panel.answers()).toEqual([{ selected: ["MySQL"], note: "one host" }]);
   });
 });
 
