@@ -79,9 +79,42 @@ function fileFigures(name, path, context) {
   });
 }
 
+/** The time from a second round's arrival until the reader shows its changes. */
+function secondRound(old, context) {
+  const { store } = memoryStore();
+  const form = { ...formOf({ question: "Go ahead?" }), context, lastRound: { id: "r0", context: old, comments: [] } };
+  const { panel, tui, screen } = panelOn(store, store.add(form).id, { columns: 120, rows: 40 });
+  tui.addChild(panel);
+  const time = timed(() => {
+    tui.renderNow();
+    panel.handleInput(KEY.ctrlO);
+    tui.renderNow();
+  });
+  if (!screen().includes("Since you read it")) throw new Error("The reader shows no second round.");
+  return time;
+}
+
+function roundFigures() {
+  const [plan, largest] = [text(planPart, 10_000), text(planPart, 60_000)];
+  return [
+    ["100 changes in 10,000 lines", plan, plan.replace(/shard \d*7:?$/gm, "$& first"), 200],
+    ["two wholly different texts of 2 MB", largest, text(codePart, 80_000), 1000],
+    ["a text of 2 MB and its lines in reverse", largest, largest.split("\n").reverse().join("\n"), 1000],
+  ].map(([what, old, now, limit]) => {
+    const times = Array.from({ length: 5 }, () => secondRound(old, now));
+    return {
+      what: `Opening the reader on ${what}: median, slowest`,
+      value: `${ms(median(times))}, ${ms(Math.max(...times))}`,
+      target: `under ${limit} ms`,
+      met: Math.max(...times) < limit,
+    };
+  });
+}
+
 export function readerFigures() {
   return [
     ...fileFigures("Markdown", "plan.md", text(planPart, 10_000)),
     ...fileFigures("TypeScript", "move.ts", text(codePart, 10_000)),
+    ...roundFigures(),
   ];
 }

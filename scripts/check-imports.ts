@@ -20,7 +20,7 @@ const NOT_PI = /^(?!@earendil-works\/)/;
 /** The first match counts. A file that none matches is outside the layout. */
 const RULES: Rule[] = [
   // `core/` also runs in the page, and `store/` in any host, so neither leans on Node or Pi.
-  { folder: /^core\//, sources: [], packages: /^valibot$/ },
+  { folder: /^core\//, sources: [], packages: /^(valibot|diff)$/ },
   { folder: /^store\//, sources: ["core/"], packages: /^valibot$/ },
   { folder: /^system\//, sources: ["core/"], packages: NOT_PI },
   { folder: /^(inbox|secrets)\//, sources: ["core/", "store/", "system/"], packages: NOT_PI },

@@ -9,6 +9,7 @@ import { Store, type StoreOptions } from "../store/store.ts";
 import { type Start, startAfterAskBack, startFromReplaced, startFromUndelivered } from "./carry.ts";
 import { hasSameQuestions, includesForm, isSameForm } from "./identity.ts";
 import { Outbox } from "./outbox.ts";
+import { lastRoundOf } from "./rounds.ts";
 import { type WaitEnd, type Waiter, Waiters } from "./waiters.ts";
 
 export interface AskerOptions extends Omit<StoreOptions, "asker"> {
@@ -109,10 +110,14 @@ export class Asker {
     }
     const replaced = origin.kind === "tool" ? this.#findReplaced(form, onEnd !== undefined) : undefined;
     const start = draft ? { draft } : origin.kind === "tool" ? this.#startOf(form, replaced) : {};
+    const lastRound = origin.kind === "tool" ? lastRoundOf(form, store.all(), this.#overtaken) : undefined;
     const id = store.newId();
     if (onEnd) this.#waiters.add(id, onEnd);
     const replaces = replaced && { id: replaced.request.id, outcome: BY_MODEL };
-    return store.add({ ...form, before: start.before }, { id, origin, callId, draft: start.draft, replaces });
+    return store.add(
+      { ...form, before: start.before, lastRound },
+      { id, origin, callId, draft: start.draft, replaces },
+    );
   }
 
   /** Asks, and waits. An outcome that `end` gives is in flight: see `Outbox.take`. */

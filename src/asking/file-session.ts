@@ -5,6 +5,7 @@ import { newToken, type Who } from "../inbox/format.ts";
 import { groupOf } from "../inbox/group.ts";
 import type { PublisherOptions } from "../inbox/publisher.ts";
 import { secretsIn } from "../secrets/files.ts";
+import { readChangedFile } from "../secrets/shown-file.ts";
 import { passedOverText } from "../store/replay.ts";
 import { makePrivateFolder } from "../system/files.ts";
 import { tryLock } from "../system/lock.ts";
@@ -45,7 +46,13 @@ function claim(folder: string, group: string): { name: string; release(): void }
 /** It has taken the queued replies when it returns. With `names`, it throws if our folder cannot be written. */
 export function openFileSession({ names, who, until, isShared, ...inbox }: FileSessionOptions): FileSession {
   const { data, warn } = inbox;
-  const options = { secrets: secretsIn(data), warn, until, isShared };
+  const options = {
+    secrets: secretsIn(data),
+    readChange: readChangedFile.bind(null, data),
+    warn,
+    until,
+    isShared,
+  };
   if (!names) {
     const asker = new Asker({ ...options, journal: { append() {}, read: () => [] } });
     asker.publish({ ...inbox, who: { ...who, session: newToken() } });

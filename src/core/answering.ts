@@ -1,4 +1,5 @@
 // One person answering one request on one surface: runs the reducer, and carries out what is the same everywhere.
+import { cautionsFor } from "./cautions.ts";
 import { withAnswer } from "./draft.ts";
 import { activeField, type Focus, focusOf } from "./focus.ts";
 import { hasSameEntries, mergeDrafts } from "./merge.ts";
@@ -6,7 +7,7 @@ import { type Receipt, receiptOf } from "./receipt.ts";
 import { reduce } from "./reduce/index.ts";
 import type { Action, Effect, Notice, Recent, Step } from "./reduce/step.ts";
 import { errorText } from "./text.ts";
-import type { AnswerDraft, Draft, FieldName, Form, Intent, Submitted } from "./types.ts";
+import type { AnswerDraft, ChangedFile, Draft, FieldName, Form, Intent, Submitted } from "./types.ts";
 import { WORDS } from "./words.ts";
 
 interface AnsweringHost {
@@ -30,6 +31,10 @@ export class Answering {
   notice?: Notice;
   /** Set while a submission, or a secret, is on its way. Actions are ignored meanwhile, so nothing is sent twice. */
   pending?: Promise<void>;
+  /** What the last refusal for that reason told of the context's file. */
+  changedFile?: ChangedFile;
+  /** The cautions that have stopped a sending. */
+  readonly #cautioned = new Set<string>();
   readonly #host: AnsweringHost;
   #recent: Recent = {};
   /** The draft as the last action left it. With any other, `#recent` would undo another surface's work. */
@@ -108,7 +113,7 @@ export class Answering {
       return undefined;
     }
     if (action.type === "clear") this.#secrets.delete(action.q ?? this.draft.tab);
-    const { draft, recent = {}, notice, effect } = this.#reduce(action, this.draft);
+    const { draft, recent = {}, notice, effect } = this.#withCautions(this.#reduce(action, this.draft));
     // The result is built from the shared draft, and an Ask back tells where the cursor was.
     if (draft !== this.draft || effect?.type === "submit") this.#edit(draft);
     [this.#left, this.#recent, this.notice] = [draft, recent, notice];
@@ -150,6 +155,20 @@ export class Answering {
     return reduce({ form, draft, recent, now: Date.now(), isCommand }, action);
   }
 
+  /** A step that would send against a new caution shows that instead, and changes nothing. */
+  #withCautions(step: Step): Step {
+    if (step.effect?.type !== "submit" || step.effect.intent !== "send") return step;
+    const sending = { form: this.form, before: this.receipt, sent: receiptOf(this.form, step.draft) };
+    const cautions = cautionsFor(sending).filter((caution) => !this.#cautioned.has(caution));
+    if (cautions.length === 0) return step;
+    for (const caution of cautions) this.#cautioned.add(caution);
+    return {
+      draft: this.draft,
+      recent: this.#recent,
+      notice: { message: `${cautions.join(" ")} Do that again to send it.` },
+    };
+  }
+
   #unkept(): [q: number, value: string][] {
     return [...this.#secrets].flatMap(([q, { value, path }]): [number, string][] => {
       const { secret, state } = this.draft.answers[q] as AnswerDraft;
@@ -185,7 +204,8 @@ export class Answering {
 
   #onSubmitted(submitted: Submitted): void {
     if (submitted.state !== "refused") return;
-    const { q, message } = submitted;
+    const { q, message, changedFile = this.changedFile } = submitted;
+    this.changedFile = changedFile;
     if (q !== undefined) this.act({ type: "goto", q });
     this.notice = { q, message };
   }

@@ -1,4 +1,5 @@
 // Whether a draft may be sent. Every submission goes through `judge`.
+import { commentText } from "./document/comments.ts";
 import { exceeds, MAX_ANSWER_BYTES } from "./limits.ts";
 import { isDone, isOwnWords, type Receipt, type ReceiptEntry, receiptOf } from "./receipt.ts";
 import { searchOptions } from "./search.ts";
@@ -27,7 +28,7 @@ function oversized(form: Form, { entries, note, askBack, comments }: Receipt): P
   const q = entries.findIndex((entry) => tooLong(entry.text) || tooLong(entry.note));
   const advice = "is over the limit of 1 MB. Shorten it, or save it to a file and give the path.";
   if (q >= 0) return { q, message: `The text for “${form.questions[q]?.header}” ${advice}` };
-  if (tooLong(comments.map(({ text }) => text).join(""))) return { message: `The text of the comments ${advice}` };
+  if (tooLong(comments.map(commentText).join(""))) return { message: `The text of the comments ${advice}` };
   return tooLong(note) || tooLong(askBack) ? { message: `The note ${advice}` } : undefined;
 }
 

@@ -1,4 +1,5 @@
 // A request's background for surfaces that show only text.
+import { roundOf } from "./document/round.ts";
 import { clean } from "./text.ts";
 import type { Form } from "./types.ts";
 
@@ -34,7 +35,9 @@ export function visualWords({ html }: Form, where = "which cannot be shown here"
 
 /** The context and the visual's words. */
 export function background(form: Form, where?: string): string {
-  return [form.reply, form.contextError, form.context, visualWords(form, where)].filter(Boolean).join("\n\n");
+  return [form.reply, form.contextError, roundOf(form)?.summary, form.context, visualWords(form, where)]
+    .filter(Boolean)
+    .join("\n\n");
 }
 
 /** One line that names a request. */

@@ -1,4 +1,5 @@
 // What a draft would send. Surfaces draw from it and the result is built from it, so the two cannot differ.
+import { isBlankComment } from "./document/comments.ts";
 import { plainText } from "./inline.ts";
 import { distinctLabels } from "./labels.ts";
 import { pictureName, picturePaths } from "./picture-paths.ts";
@@ -106,7 +107,7 @@ export function receiptOf(form: Form, draft: Draft): Receipt {
     entries,
     done: entries.filter(isDone).length,
     note: draft.note.trim(),
-    comments: draft.comments.filter(({ text }) => text.trim() !== ""),
+    comments: draft.comments.filter((comment) => !isBlankComment(comment)),
     askBack: draft.askBack.trim(),
   };
 }

@@ -1,4 +1,5 @@
 // What the model is told about a request.
+import { commentText, passageText } from "./document/comments.ts";
 import { focusOf } from "./focus.ts";
 import { distinctLabels, questionName } from "./labels.ts";
 import { exceeds, MAX_ANSWER_BYTES } from "./limits.ts";
@@ -95,16 +96,16 @@ const LONGEST_QUOTE = 200;
 
 /** The comments as the model reads them. */
 export function commentsOf(form: Form, draft: Draft): SentComment[] {
-  return receiptOf(form, draft).comments.map(({ preview, from, to, text }) => {
+  return receiptOf(form, draft).comments.map((comment) => {
+    const { preview, from, to, text, replace } = comment;
     const question = preview && form.questions[preview.q];
-    const source = question ? question.options[preview.option]?.preview : form.context;
-    const lines = (source ?? "").split("\n", to).slice(Math.max(0, from - 1));
     return {
       on: (question ? distinctLabels(question, [preview.option])[0] : form.contextFile) ?? "context",
       ...(question && { question: questionName(question) }),
       lines: from === to ? `${from}` : `${from}-${to}`,
-      quote: clip(lines.join("\n").trim(), LONGEST_QUOTE),
+      quote: clip(passageText(form, comment).trim(), LONGEST_QUOTE),
       text: text.trim(),
+      ...(replace !== undefined && { replace }),
     };
   });
 }
@@ -125,7 +126,7 @@ export function resultOf(request: Request, local: Draft, outcome: Outcome): Resu
 }
 
 function resultByStatus(request: Request, local: Draft, outcome: Outcome): Result {
-  const { status } = outcome;
+  const { status, contextChanged } = outcome;
   if (status === "withdrawn" || status === "handed") return { status: "withdrawn", id: request.id };
   const draft = outcome.replacement ?? local;
   const answers = answersOf(request, local, outcome).filter((answer) => answer !== undefined);
@@ -134,7 +135,12 @@ function resultByStatus(request: Request, local: Draft, outcome: Outcome): Resul
   const { origin, contextError } = request;
   const ending = (...advice: (string | false)[]): Partial<Result> => {
     const next = [...advice, answers.some(({ secret }) => secret) && NEXT.secret].filter(Boolean).join(" ");
-    return { ...(comments.length > 0 && { comments }), ...(contextError && { contextError }), ...(next && { next }) };
+    return {
+      ...(comments.length > 0 && { comments }),
+      ...(contextError && { contextError }),
+      ...(contextChanged && { contextChanged }),
+      ...(next && { next }),
+    };
   };
   switch (status) {
     case "answered":
@@ -199,9 +205,11 @@ export function unsentTexts(form: Form, local: Draft, outcome?: Outcome): { labe
   });
   unsent.push({ label: WORDS.note, text: local.note, sent: whole ? final.note : "" });
   unsent.push({ label: WORDS.askBack, text: local.askBack, sent: outcome?.status === "clarify" ? final.askBack : "" });
-  const sentComments = new Set(whole || outcome?.status === "cancelled" ? final.comments.map(({ text }) => text) : []);
-  for (const { from, text } of local.comments)
-    unsent.push({ label: `Line ${from}`, text, sent: sentComments.has(text) ? text : "" });
+  const sentComments = new Set(whole || outcome?.status === "cancelled" ? final.comments.map(commentText) : []);
+  for (const comment of local.comments) {
+    const text = commentText(comment);
+    unsent.push({ label: `Line ${comment.from}`, text, sent: sentComments.has(text) ? text : "" });
+  }
   for (const { label, text } of unmergedTexts(form, local)) unsent.push({ label, text, sent: "" });
   return unsent.flatMap(({ label, text, sent = "" }) =>
     text.trim() && text.trim() !== sent.trim() ? [{ label, text }] : [],

@@ -55,6 +55,22 @@ const QuestionSchema = v.pipe(
   v.check((question) => fitsPicks(question, question.guess?.picks ?? []), "guesses an option that it lacks"),
 );
 
+/** Lines of a document, counted in its source from 1. The document is an option's preview, or else the context. */
+const PassageSchema = v.object({
+  preview: v.optional(v.object({ q: Index, option: Index })),
+  from: Index,
+  to: Index,
+});
+export type Passage = v.InferOutput<typeof PassageSchema>;
+
+const CommentSchema = v.object({
+  ...PassageSchema.entries,
+  text: v.string(),
+  /** A text that is suggested for these lines. An empty one deletes them. */
+  replace: v.optional(v.string()),
+});
+export type Comment = v.InferOutput<typeof CommentSchema>;
+
 const AnswerDraftSchema = v.object({
   /** Null until the person touches the options, so that a guess is never taken for a choice. */
   picks: v.nullable(v.array(Index)),
@@ -76,17 +92,6 @@ const AnswerDraftSchema = v.object({
   unticked: v.nullable(Index),
 });
 export type AnswerDraft = v.InferOutput<typeof AnswerDraftSchema>;
-
-/** Lines of a document, counted in its source from 1. The document is an option's preview, or else the context. */
-const PassageSchema = v.object({
-  preview: v.optional(v.object({ q: Index, option: Index })),
-  from: Index,
-  to: Index,
-});
-export type Passage = v.InferOutput<typeof PassageSchema>;
-
-const CommentSchema = v.object({ ...PassageSchema.entries, text: v.string() });
-export type Comment = v.InferOutput<typeof CommentSchema>;
 
 /** An entry that another surface had changed first. It is kept beside that value, and is not sent. */
 const UnmergedSchema = v.variant("part", [
@@ -133,6 +138,14 @@ const BeforeSchema = v.object({
 });
 export type Before = v.InferOutput<typeof BeforeSchema>;
 
+/** The request `id` showed an earlier version of the context, and the person left these comments on it. */
+const LastRoundSchema = v.object({
+  id: v.string(),
+  /** That version. A journal leaves it out, and finds it in that request. */
+  context: v.optional(CleanText),
+  comments: v.array(CommentSchema),
+});
+
 /** What is put before the person. */
 export const FormSchema = v.object({
   title: v.optional(CleanLine),
@@ -140,6 +153,9 @@ export const FormSchema = v.object({
   context: v.optional(CleanText),
   /** The path of the file whose text `context` holds. */
   contextFile: v.optional(CleanText),
+  /** That file's absolute path, at which a change on disk is looked for. */
+  contextPath: v.optional(v.string()),
+  lastRound: v.optional(LastRoundSchema),
   /** Why the file that `context` names is not shown. */
   contextError: v.optional(CleanText),
   /** What the model said to the Ask back that came before this form. */
@@ -191,6 +207,8 @@ export const OutcomeSchema = v.object({
   via: v.string(),
   /** The draft that was sent, where it is not the shared one. That one stays beside it, unsent. */
   replacement: v.optional(DraftSchema),
+  /** The context's file no longer had the text that was shown. */
+  contextChanged: v.optional(v.literal(true)),
 });
 export type Outcome = v.InferOutput<typeof OutcomeSchema>;
 
@@ -206,12 +224,21 @@ export const QueuedSchema = v.object({
 });
 export type Queued = v.InferOutput<typeof QueuedSchema>;
 
+/** The context's file, once it differs from what was shown. It has no `text` if it can no longer be read. */
+export const ChangedFileSchema = v.object({ text: v.optional(CleanText) });
+export type ChangedFile = v.InferOutput<typeof ChangedFileSchema>;
+
 /** What came of a submission. `sent`: the asker's journal has it, and the agent goes on without anyone doing more. */
 export const SubmittedSchema = v.variant("state", [
   v.object({ state: v.literal("sent") }),
   v.object({ state: v.literal("queued"), ...QueuedSchema.entries }),
   /** `q` is the question to go to. */
-  v.object({ state: v.literal("refused"), message: v.string(), q: v.optional(Index) }),
+  v.object({
+    state: v.literal("refused"),
+    message: v.string(),
+    q: v.optional(Index),
+    changedFile: v.optional(ChangedFileSchema),
+  }),
 ]);
 export type Submitted = v.InferOutput<typeof SubmittedSchema>;
 
@@ -237,6 +264,7 @@ export interface SentComment {
   lines: string;
   quote: string;
   text: string;
+  replace?: string;
 }
 
 /** What the model is told. */
@@ -257,6 +285,8 @@ export interface Result {
   comments?: SentComment[];
   /** Why the file that the context names was not shown. */
   contextError?: string;
+  /** That file has changed on disk, and the answer and its comments are for the text that it had. */
+  contextChanged?: true;
   /** Pictures that could not be attached, each with its cause. */
   imageErrors?: string[];
   next?: string;

@@ -1,4 +1,5 @@
 // Entries that lost a merge: how surfaces name them, and how the person takes one after all.
+import { commentText } from "./document/comments.ts";
 import { BLANK_ANSWER, withAnswer } from "./draft.ts";
 import { isEqual } from "./json.ts";
 import { entryOf, entryText } from "./receipt.ts";
@@ -53,7 +54,7 @@ export function resolveUnmerged(draft: Draft, index: number, isTaken: boolean): 
 }
 
 function inWords({ questions }: Form, entry: Unmerged): [label: string, text: string] {
-  if (entry.part === "comment") return [`Line ${entry.from}`, entry.text];
+  if (entry.part === "comment") return [`Line ${entry.from}`, commentText(entry)];
   if (entry.part === "askBack") return [WORDS.askBack, entry.text];
   if (entry.q === undefined) return [WORDS.requestNote, entry.text];
   const question = questions[entry.q] as Question;

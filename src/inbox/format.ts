@@ -2,6 +2,7 @@
 
 import * as v from "valibot";
 import {
+  ChangedFileSchema,
   CleanText,
   DraftSchema,
   Index,
@@ -45,7 +46,14 @@ const EntrySchema = v.object({
   /** The last reply that the owner has journalled, and what it still waits for. */
   taken: v.optional(v.object({ token: v.string(), until: QueuedSchema.entries.until })),
   /** The last reply that the owner turned down. */
-  refused: v.optional(v.object({ token: v.string(), message: CleanText, q: v.optional(Index) })),
+  refused: v.optional(
+    v.object({
+      token: v.string(),
+      message: CleanText,
+      q: v.optional(Index),
+      changedFile: v.optional(ChangedFileSchema),
+    }),
+  ),
 });
 export type InboxEntry = v.InferOutput<typeof EntrySchema>;
 

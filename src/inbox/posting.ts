@@ -33,6 +33,8 @@ export class Posting {
   readonly #owner: Owner;
   readonly #id: string;
   readonly #draft: SharedDraft;
+  /** The token of the reply that was queued before this process took the request up. */
+  readonly #leftReply?: string;
   #entry: InboxEntry;
   /** The request as the store last had it. After /tree the store may no longer. */
   #item: RequestState;
@@ -46,6 +48,7 @@ export class Posting {
     this.#owner = owner;
     this.#id = request.id;
     this.#item = item;
+    this.#leftReply = folder.read(stem, "reply")?.token;
     this.#entry = {
       request,
       asker,
@@ -124,7 +127,13 @@ export class Posting {
     }
     let submitted: Submitted;
     try {
-      submitted = store.accept(this.#id, { intent, via, replacement: draft, changes: true });
+      submitted = store.accept(this.#id, {
+        intent,
+        via,
+        replacement: draft,
+        changes: true,
+        isUnattended: token === this.#leftReply,
+      });
     } catch (error) {
       if (!this.#retry) warn(`An answer stays queued, because it cannot be saved here: ${errorText(error)}.`);
       clearTimeout(this.#retry);
@@ -134,8 +143,8 @@ export class Posting {
     if (submitted.state !== "refused") return;
     // Whoever queued the reply may be long gone. The answer that it was to replace is void, and it becomes the draft.
     store.reopen(this.#id);
-    store.edit(this.#id, draft);
-    this.#refuse({ token, message: submitted.message, q: submitted.q });
+    if (!submitted.changedFile) store.edit(this.#id, draft);
+    this.#refuse({ token, message: submitted.message, q: submitted.q, changedFile: submitted.changedFile });
   }
 
   /** Leaves the request open, for viewers to queue an answer to. */

@@ -23,7 +23,10 @@ export function tooLate({ request, draft, outcome, queued }: RequestState): Extr
 /** Undefined while a running asker has yet to take the reply. */
 function verdict(listing: Listing, token: string, isPatient: boolean): Submitted | undefined {
   const { entry, item } = listing;
-  if (entry?.refused?.token === token) return { state: "refused", message: entry.refused.message, q: entry.refused.q };
+  if (entry?.refused?.token === token) {
+    const { token: _, ...refusal } = entry.refused;
+    return { state: "refused", ...refusal };
+  }
   if (!entry) return listing.token === token ? { state: "sent" } : tooLate(item);
   if (isPatient && item.source?.running && entry.taken?.token !== token) return undefined;
   if (listing.token === token) return { state: "queued", ...item.queued };

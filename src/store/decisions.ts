@@ -1,5 +1,6 @@
 // What was asked on the branch and how it stands now, corrections included: one decision for each question.
 
+import { commentText } from "../core/document/comments.ts";
 import { BLANK_ANSWER, emptyDraft } from "../core/draft.ts";
 import { entryOf } from "../core/receipt.ts";
 import { answerRemark, answersOf, answerText, commentPlace, resultOf } from "../core/result.ts";
@@ -26,7 +27,7 @@ function remarksOf({ request, draft, outcome }: RequestState): string[] {
   const { note, comments = [] } = outcome ? resultOf(request, draft, outcome) : {};
   return [
     ...(note ? [`${WORDS.requestNote}: ${note}`] : []),
-    ...comments.map((comment) => `On ${commentPlace(comment)}: ${comment.text}`),
+    ...comments.map((comment) => `On ${commentPlace(comment)}: ${commentText(comment)}`),
   ];
 }
 

@@ -35,10 +35,15 @@ export function applyEntry(item: RequestState | undefined, entry: JournalEntry):
       if (!fitsForm(item.request, entry.draft)) return undefined;
       return item.outcome && item.outcome !== UNRECORDED ? item : { ...item, draft: entry.draft };
     case "settled": {
-      const { status, via, replacement, draft } = entry;
+      const { status, via, replacement, draft, contextChanged } = entry;
       if (!fitsForm(item.request, draft) || (replacement && !fitsForm(item.request, replacement))) return undefined;
       if (item.outcome && item.outcome !== UNRECORDED && !entry.changes) return item;
-      return { ...item, draft, queued: undefined, outcome: { status, via, ...(replacement && { replacement }) } };
+      return {
+        ...item,
+        draft,
+        queued: undefined,
+        outcome: { status, via, ...(replacement && { replacement }), ...(contextChanged && { contextChanged }) },
+      };
     }
     case "delivered":
       return { ...item, outcome: item.outcome ?? UNRECORDED, delivered: true };
@@ -47,6 +52,19 @@ export function applyEntry(item: RequestState | undefined, entry: JournalEntry):
     case "reviewed":
       return { ...item, reviewed: true };
   }
+}
+
+/** A journal has each version of a document once, in the request that showed it. */
+export function withoutLastText(entry: JournalEntry): JournalEntry {
+  if (entry.op !== "asked" || !entry.request.lastRound) return entry;
+  return { ...entry, request: { ...entry.request, lastRound: { ...entry.request.lastRound, context: undefined } } };
+}
+
+function withLastText(item: RequestState, items: Replay["items"]): RequestState {
+  const { lastRound } = item.request;
+  if (!lastRound) return item;
+  const context = items.get(lastRound.id)?.request.context;
+  return { ...item, request: { ...item.request, lastRound: { ...lastRound, context } } };
 }
 
 /** The message for a journal that was not read whole. `where` names it. */
@@ -68,7 +86,7 @@ export function replay(stored: readonly unknown[]): Replay {
     if (!success) return false;
     const id = requestIdOf(entry);
     const item = applyEntry(result.items.get(id), entry);
-    if (item) result.items.set(id, item);
+    if (item) result.items.set(id, entry.op === "asked" ? withLastText(item, result.items) : item);
     // Drafts and deliveries are known from outside the record proper, so they may be about another branch.
     return item !== undefined || (!result.items.has(id) && (entry.op === "draft" || entry.op === "delivered"));
   };

@@ -49,6 +49,8 @@ export interface Submission {
   replacement?: Draft;
   /** It may take the place of an outcome that is queued. */
   changes?: boolean;
+  /** Whoever gave it is no longer there to be stopped, so it goes even if the context's file has changed. */
+  isUnattended?: boolean;
 }
 
 export interface Requests {

@@ -6,14 +6,16 @@ import { Listeners } from "../core/listeners.ts";
 import { errorText } from "../core/text.ts";
 import type { Draft, Form, Origin, Outcome, Queued, Request, Submitted } from "../core/types.ts";
 import { WORDS } from "../core/words.ts";
+import { ChangedFiles, type ReadChange } from "./changed-files.ts";
 import { type JournalEntry, requestIdOf } from "./journal.ts";
 import { Recorder, type RecorderHost } from "./recorder.ts";
-import { applyEntry, type Replay, replay } from "./replay.ts";
+import { applyEntry, type Replay, replay, withoutLastText } from "./replay.ts";
 import type { Change, RequestState, Requests, Submission } from "./requests.ts";
 import { type SecretFiles, Secrets } from "./secrets.ts";
 
 interface StoreHost extends RecorderHost {
   secrets: SecretFiles;
+  readChange?: ReadChange;
   asker?: {
     isAwaited(id: string): boolean;
     /** Gets each new outcome before any listener hears of it, and so decides whether it is sent or queued. */
@@ -52,6 +54,7 @@ export class Store implements Requests {
   readonly #host: StoreHost;
   readonly #recorder: Recorder;
   readonly #secrets: Secrets;
+  readonly #changedFiles: ChangedFiles;
   #items = new Map<string, RequestState>();
   readonly #listeners = new Listeners<Change>();
   #isQuiet = false;
@@ -60,6 +63,7 @@ export class Store implements Requests {
     this.#host = { ...SYSTEM, ...host };
     this.#recorder = new Recorder(this.#host);
     this.#secrets = new Secrets(host.secrets);
+    this.#changedFiles = new ChangedFiles(host.readChange);
   }
 
   get(id: string): RequestState | undefined {
@@ -217,7 +221,7 @@ export class Store implements Requests {
     const item = applyEntry(this.get(requestIdOf(entry)), entry);
     if (!item) throw new Error(`This "${entry.op}" entry does not fit its request.`);
     this.#items.set(item.request.id, item);
-    if (!isRecorded) this.#recorder.write(entry);
+    if (!isRecorded) this.#recorder.write(withoutLastText(entry));
   }
 
   /** Whether the request was open. */
@@ -232,7 +236,7 @@ export class Store implements Requests {
   /** Settles the request with a valid submission, unless `record` returns why the outcome is not recorded. */
   #take(
     id: string,
-    { intent, via, replacement, changes }: Submission,
+    { intent, via, replacement, changes, isUnattended }: Submission,
     record: (entry: JournalEntry) => string | undefined,
   ): Submitted {
     const item = this.get(id);
@@ -249,7 +253,10 @@ export class Store implements Requests {
       const message = `The secret for “${request.questions[q]?.header}” has expired or was deleted. Enter it again.`;
       return { state: "refused", message, q };
     }
+    const change = intent === "cancel" ? undefined : this.#changedFiles.changeOf(request);
+    if (change && intent === "send" && !isUnattended && this.#changedFiles.isNews(id, via, change)) return change;
     const entry: JournalEntry = { op: "settled", id, status: verdict.status, via, replacement, draft };
+    if (change) entry.contextChanged = true;
     if (item.outcome) entry.changes = true;
     const message = record(entry);
     if (message) return { state: "refused", message };

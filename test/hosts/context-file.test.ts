@@ -33,7 +33,7 @@ test.each([
   ["with colours", `\x1b[1m${PLAN}\x1b[0m\n\n`],
 ])("a file %s gives the same text on the same lines", async (_name, content) => {
   write("plan.md", content);
-  expect(await shown("@plan.md")).toEqual({ context: PLAN, contextFile: "plan.md" });
+  expect(await shown("@plan.md")).toEqual({ context: PLAN, contextFile: "plan.md", contextPath: join(dir, "plan.md") });
 });
 
 test("a path may be absolute, quoted, under ~, a link, or have spaces", async () => {

@@ -1,5 +1,7 @@
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { expect, test } from "vitest";
-import { numberedLines } from "../support/documents.ts";
+import { numberedLines, ROUNDS } from "../support/documents.ts";
 import { prompted } from "../support/pi.ts";
 
 test.each(["fullscreen", "regular"])(
@@ -22,3 +24,27 @@ test.each(["fullscreen", "regular"])(
     expect(comments).toEqual([{ on: "context", lines: "120-121", quote, text: "Keep these" }]);
   },
 );
+
+test("a plan's second round survives a reload, and a change on disk stops its approval once", async () => {
+  const ask = { context: "@plan.md", questions: [{ question: "Go ahead?", options: ["Approve", "Revise"] }] };
+  const write = (content) => ({ tool: "write", args: { path: "plan.md", content } });
+  const script = [write(ROUNDS[0]), { ask }, write(ROUNDS[1]), { ask: { ...ask, wait: false } }];
+  const { box, terminal } = await prompted({ script });
+  await terminal.panel("Go ahead?");
+  terminal.press("C-o", "Down", "Down", "C-e");
+  terminal.type(" Or later.");
+  terminal.press("Enter", "C-o", "2", "Enter");
+  expect((await box.results(3)).at(-1).comments).toMatchObject([{ replace: "Drop the old table at once. Or later." }]);
+  await box.request(5);
+  await terminal.say("/reload");
+  await expect.poll(() => terminal.screen()).toContain("Reloaded");
+  await terminal.say("/question");
+  await terminal.panel("Since you read it, 3 changes");
+  terminal.press("C-o");
+  await expect.poll(() => terminal.screen()).toContain("Earlier comment, lines changed");
+  writeFileSync(join(box.cwd, "plan.md"), ROUNDS[1].replace("Email", "Bill"));
+  terminal.press("C-o", "1", "Enter");
+  await expect.poll(() => terminal.screen()).toContain("+ Bill all customers.");
+  terminal.press("Enter");
+  expect(JSON.stringify(await box.request(6))).toContain("contextChanged");
+});

@@ -112,3 +112,21 @@ export const TEN_COLUMNS = `| A | Notes | C | D | E | F | G | H | I | J |\n${"|-
 
 export const numberedLines = (count) =>
   Array.from({ length: count }, (_, index) => `Entry number ${index + 1}.`).join("\n");
+
+/** A plan's first and second round: line 3 is reworded, line 20 goes, and a last line comes. */
+export const ROUNDS = [
+  numberedLines(40).replace("Entry number 3.", "Drop the old table at once."),
+  `${numberedLines(40).replace("Entry number 3.", "Drop the old table after a week.").replace("Entry number 20.\n", "")}\nEmail all customers.`,
+];
+export const ROUND_COMMENTS = [
+  { from: 3, to: 3, text: "Keep it for a week" },
+  { from: 20, to: 20, text: "Needed?" },
+  { from: 30, to: 30, text: "Add a rollback" },
+];
+
+/** Has the person answer the request with these comments. */
+export function answerWith(store, id, comments) {
+  const { draft } = store.get(id);
+  store.edit(id, { ...draft, comments, answers: draft.answers.map((answer) => ({ ...answer, picks: [1] })) });
+  return store.submit(id, { intent: "send", via: "test" });
+}

@@ -9,6 +9,7 @@ import { emptyDraft, withAnswer } from "../../src/core/draft.ts";
 import { DEFAULTS } from "../../src/core/settings.ts";
 import { dataDir } from "../../src/hosts/shared/paths.ts";
 import { Inbox } from "../../src/inbox/inbox.ts";
+import { readChangedFile } from "../../src/secrets/shown-file.ts";
 import { memoryStore } from "./store.ts";
 
 export const BIN = join(import.meta.dirname, "../../dist/hosts/cli/bin.js");
@@ -62,7 +63,7 @@ export function machine() {
     session({ session = "one", branch = [], settings = {}, ...asker } = {}) {
       const file = join(agentDir, `${session}.jsonl`);
       writeFileSync(file, "");
-      const memory = memoryStore(branch);
+      const memory = memoryStore(branch, undefined, { readChange: readChangedFile.bind(null, data) });
       memory.restore();
       const publisher = memory.asker.publish({
         data,

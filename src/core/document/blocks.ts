@@ -1,5 +1,6 @@
 // A document as the panel and the page draw it: a flat list of blocks, each of which knows its source lines.
 // Every block is small, so a surface can lay out only what is in view, whatever the document's size.
+import type { Extent } from "./changes.ts";
 
 /** Source lines, counted from 1. Both are 0 for text that stands beside a document and is no part of it. */
 export interface Lines {
@@ -33,6 +34,9 @@ export type Code = { kind: "code"; language: string; lines: CodeLine[]; continue
 /** The first row is the head. The later blocks of a long table repeat it, as line 0. */
 export type Table = { kind: "table"; alignments: Alignment[]; rows: TableRow[] };
 
+/** One line of a comparison, as it was typed. `words` gives its changed characters. */
+export type Compared = { kind: "compared"; change: "added" | "removed" | "kept"; text: string; words(): Extent[] };
+
 /** The `text` of prose and headings, and a table's cells, hold inline Markdown. */
 export type Content =
   /** One line. A list item's `marker` stands in the last columns of its indent. */
@@ -40,10 +44,13 @@ export type Content =
   | { kind: "heading"; text: string; level: number }
   /** Plain words about what follows: a code block's file name, or a warning. */
   | { kind: "caption" | "warning"; text: string }
+  /** Stands for lines that a comparison leaves out. */
+  | { kind: "fold"; text: string }
   | { kind: "picture"; text: string; address: string }
   | { kind: "diagram"; lines: CodeLine[] }
   | { kind: "gap" }
   | { kind: "rule" }
+  | Compared
   | Code
   | Table;
 
@@ -59,6 +66,10 @@ export const LONGEST_PIECE = 2000;
 /** A block of code or of a table ends once it has so many lines, or characters. */
 export const MOST_LINES = 400;
 const LARGEST_BLOCK = 30_000;
+
+export function sourceLines(source: string): string[] {
+  return source.replace(/\n$/, "").split("\n");
+}
 
 /** A line in pieces that can each be laid out at once, cut after a space where there is one. */
 export function pieces(line: string): string[] {

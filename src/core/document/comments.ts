@@ -1,5 +1,5 @@
 // Which of a draft's comments belong where.
-import type { Comment, Draft, Passage } from "../types.ts";
+import type { Comment, Draft, Form, Passage } from "../types.ts";
 import type { Lines } from "./blocks.ts";
 
 /** An option's preview, or undefined for the context. */
@@ -34,4 +34,33 @@ export function passageOf(source: DocumentId, { from, to }: Lines): Passage {
 
 export function linesLabel({ from, to }: Lines): string {
   return from === to ? `Line ${from}` : `Lines ${from}-${to}`;
+}
+
+/** The text of a passage, as it was written. */
+export function passageText({ questions, context }: Form, { preview, from, to }: Passage): string {
+  const source = preview ? questions[preview.q]?.options[preview.option]?.preview : context;
+  return (source ?? "")
+    .split("\n", to)
+    .slice(Math.max(0, from - 1))
+    .join("\n");
+}
+
+/** Whether it has neither words nor a suggestion. Such a comment is not sent. */
+export function isBlankComment({ text, replace }: Comment): boolean {
+  return text.trim() === "" && replace === undefined;
+}
+
+/** A comment and its suggestion in words. */
+export function commentText({ text, replace }: Pick<Comment, "text" | "replace">): string {
+  if (replace === undefined) return text;
+  const suggestion =
+    replace === "" ? "Delete these lines." : `Replace with:${replace.includes("\n") ? "\n" : " "}${replace}`;
+  return text.trim() ? `${text}\n${suggestion}` : suggestion;
+}
+
+/** Whether `comment` is on the lines of `part`, and says all that it does. */
+export function includesComment(comment: Comment, part: Comment): boolean {
+  const isThere = comment.from === part.from && comment.to === part.to;
+  const said = commentText(comment);
+  return isThere && said.includes(part.text) && said.includes(commentText({ text: "", replace: part.replace }));
 }

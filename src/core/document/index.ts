@@ -1,13 +1,13 @@
 // The ways in: each kind of text that a request holds, as blocks.
 import type { Form } from "../types.ts";
-import { type Block, GAP, OUTSIDE, pieces, UNNESTED } from "./blocks.ts";
+import { type Block, GAP, OUTSIDE, pieces, sourceLines, UNNESTED } from "./blocks.ts";
 import { contextLanguage, fileLanguage, MARKDOWN, previewLanguage } from "./classify.ts";
 import { codeBlocks } from "./code.ts";
 import { readMarkdown } from "./markdown.ts";
 
 function read(source: string, languageOf: (lines: string[]) => string): Block[] {
   if (source === "") return [];
-  const lines = source.replace(/\n$/, "").split("\n");
+  const lines = sourceLines(source);
   const language = languageOf(lines);
   return language === MARKDOWN ? readMarkdown(lines) : codeBlocks(lines, 1, language, UNNESTED);
 }
@@ -42,9 +42,8 @@ export function lineBlocks(kind: "prose" | "heading" | "caption" | "warning", te
   }));
 }
 
-/** The model's reply to an Ask back, then the context, under the name of its file or the reason why that is not shown. */
-export function contextBlocks({ context = "", contextFile, contextError, reply }: Form): Block[] {
-  const blocks = contextFile ? read(context, () => fileLanguage(contextFile)) : markdownBlocks(context);
+/** The blocks under the model's reply to an Ask back, and the name of the context's file or why that is not shown. */
+export function underHead({ context, contextFile, contextError, reply }: Form, blocks: Block[]): Block[] {
   return [
     ...outside(markdownBlocks(reply ? reply.replace(/^/gm, "> ") : "")),
     ...(reply && context ? [GAP] : []),
@@ -52,6 +51,13 @@ export function contextBlocks({ context = "", contextFile, contextError, reply }
     ...lineBlocks("caption", contextFile),
     ...blocks,
   ];
+}
+
+/** The whole context under its head. `above` stands between the two. */
+export function contextBlocks(form: Form, above: Block[] = []): Block[] {
+  const { context = "", contextFile } = form;
+  const blocks = contextFile ? read(context, () => fileLanguage(contextFile)) : markdownBlocks(context);
+  return underHead(form, above.concat(blocks));
 }
 
 /**

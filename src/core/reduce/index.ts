@@ -4,9 +4,10 @@ import { withOffer } from "../before.ts";
 import { isRow, withAnswer } from "../draft.ts";
 import { type Focus, focusOf } from "../focus.ts";
 import { OWN_ROW } from "../rows.ts";
-import type { Draft, Passage } from "../types.ts";
-import { passageKey, resolveUnmerged } from "../unmerged.ts";
+import type { Draft } from "../types.ts";
+import { resolveUnmerged } from "../unmerged.ts";
 import { choose, clear, openOwn, tickAll, toggleSkip } from "./choose.ts";
+import { addComment, removeComment, startComment, suggest } from "./comments.ts";
 import { back, cancel, confirm, enter, submit } from "./finish.ts";
 import { input } from "./input.ts";
 import type { Action, State, Step, TextField } from "./step.ts";
@@ -30,24 +31,6 @@ function open(state: State, field: TextField): Step {
   if (field === "text") return onQuestion(state, openOwn);
   const { draft } = state;
   return { draft: { ...leaveField(draft), field, askBackAside: draft.askBackAside && field !== "askBack" } };
-}
-
-function startComment(before: Draft, passage: Passage): Draft {
-  const draft = leaveField(before);
-  const index = draft.comments.findIndex((comment) => passageKey(comment) === passageKey(passage));
-  if (index >= 0) return { ...draft, field: "comment", comment: index };
-  return {
-    ...draft,
-    field: "comment",
-    comment: draft.comments.length,
-    comments: [...draft.comments, { ...passage, text: "" }],
-  };
-}
-
-function removeComment(draft: Draft, index: number): Draft {
-  const comments = draft.comments.toSpliced(index, 1);
-  if (draft.field === "comment" && draft.comment === index) return { ...draft, comments, field: "rows" };
-  return { ...draft, comments, comment: draft.comment - Number(draft.comment > index) };
 }
 
 export function reduce(before: State, action: Action): Step {
@@ -93,6 +76,10 @@ export function reduce(before: State, action: Action): Step {
       return { draft: withAnswer(draft, action.q, { secret: action.path, state: "open", row: OWN_ROW }) };
     case "comment":
       return { draft: startComment(draft, action.passage) };
+    case "suggest":
+      return { draft: suggest(form, draft, action.text) };
+    case "addComment":
+      return { draft: addComment(draft, action.comment) };
     case "uncomment":
       return { draft: removeComment(draft, action.index) };
     case "takeOffer":

@@ -1,5 +1,5 @@
 // What goes into the reducer, and what comes out.
-import type { AnswerDraft, Draft, FieldName, Form, Intent, Passage } from "../types.ts";
+import type { AnswerDraft, Comment, Draft, FieldName, Form, Intent, Passage } from "../types.ts";
 
 export type TextField = Exclude<FieldName, "rows">;
 
@@ -31,6 +31,9 @@ export type Action =
   | { type: "secret"; q: number; path: string }
   /** Starts a comment on a passage, or edits the one that is there. */
   | { type: "comment"; passage: Passage }
+  /** The whole text that the comment being typed suggests for its lines. An empty one deletes them. */
+  | { type: "suggest"; text: string }
+  | { type: "addComment"; comment: Comment }
   | { type: "uncomment"; index: number }
   /** Fills in the entries that the request offers from an earlier one. */
   | { type: "takeOffer" }

@@ -1,4 +1,5 @@
 // Moving between rows, fields and questions.
+import { isBlankComment, typedComment } from "../document/comments.ts";
 import { withAnswer } from "../draft.ts";
 import { activeField, type Focus, focusOf } from "../focus.ts";
 import { isDone, isOwnWords, withSearch } from "../receipt.ts";
@@ -22,7 +23,8 @@ export function keepOwnWords(form: Form, draft: Draft): Draft {
 
 /** Leaves the field that has the cursor. A blank comment goes; all other text stays. */
 export function leaveField(draft: Draft): Draft {
-  const isBlank = draft.field === "comment" && !draft.comments[draft.comment]?.text.trim();
+  const typed = typedComment(draft);
+  const isBlank = typed && isBlankComment(typed);
   return { ...draft, field: "rows", comments: isBlank ? draft.comments.toSpliced(draft.comment, 1) : draft.comments };
 }
 

@@ -2,13 +2,15 @@
 
 import { ageText } from "../../core/age.ts";
 import { beforeText } from "../../core/before.ts";
+import { commentText, linesLabel } from "../../core/document/comments.ts";
+import { earlierLabel, roundOf } from "../../core/document/round.ts";
 import { queuedText } from "../../core/endings.ts";
 import { distinctLabels } from "../../core/labels.ts";
 import { entryText, isDone, type ReceiptEntry, receiptOf } from "../../core/receipt.ts";
 import { commentPlace, commentsOf } from "../../core/result.ts";
 import { sourceText } from "../../core/source.ts";
 import { oneLine } from "../../core/text.ts";
-import type { Draft, Question, Request, Source } from "../../core/types.ts";
+import type { Draft, Form, Question, Request, Source } from "../../core/types.ts";
 import { unmergedTexts } from "../../core/unmerged.ts";
 import { WORDS } from "../../core/words.ts";
 import { Inbox } from "../../inbox/inbox.ts";
@@ -77,10 +79,23 @@ function draftSections(request: Request, draft: Draft, heading: string): Line[] 
     section(
       "Comments",
       ...commentsOf(request, draft).map((comment) =>
-        section(`On ${oneLine(commentPlace(comment))}:`, indented(comment.quote, "> "), comment.text),
+        section(`On ${oneLine(commentPlace(comment))}:`, indented(comment.quote, "> "), commentText(comment)),
       ),
     ),
   ];
+}
+
+/** The changes since the last round, as a diff, and that round's comments. */
+function roundSection(form: Form): Line {
+  const round = roundOf(form);
+  if (!round) return undefined;
+  const changes = round.changes.flatMap(({ old, now }) => [
+    `At line ${now[0] + 1}:`,
+    ...round.old.slice(...old).map((line) => `- ${line}`),
+    ...round.now.slice(...now).map((line) => `+ ${line}`),
+  ]);
+  const earlier = round.earlier.map((each) => `${linesLabel(each)}. ${earlierLabel(each)}: ${each.text}`);
+  return section(round.summary, changes.join("\n"), ...earlier);
 }
 
 export function requestText(item: RequestState, isAwaited: boolean): string {
@@ -94,6 +109,7 @@ export function requestText(item: RequestState, isAwaited: boolean): string {
       section("Title", request.title),
       section(`Reply to your ${WORDS.askBack}`, request.reply),
       section(request.contextFile ? `Context (${oneLine(request.contextFile)})` : "Context", request.context),
+      roundSection(request),
       section("The context's file is not shown", request.contextError),
       section("Visual (HTML, which the window and ask-anywhere serve draw)", request.html),
       ...request.questions.map(questionText),

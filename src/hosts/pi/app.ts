@@ -12,6 +12,7 @@ import type {
 import { Asker } from "../../asking/asker.ts";
 import { TOOL_NAME } from "../../core/declaration.ts";
 import { secretsIn } from "../../secrets/files.ts";
+import { readChangedFile } from "../../secrets/shown-file.ts";
 import type { Journal } from "../../store/journal.ts";
 import { dataDir } from "../shared/paths.ts";
 import { sessionJournal } from "./branch/journal.ts";
@@ -50,6 +51,7 @@ export class App {
       isBeforeMessage: (id) => isBeforeMessage(this.#runtime?.ctx.sessionManager.getBranch() ?? [], id),
       journal: { append: (entry) => this.#journal?.append(entry), read: () => this.#journal?.read() ?? [] },
       secrets: secretsIn(paths.data),
+      readChange: (path, shown) => readChangedFile(paths.data, path, shown),
       warn: (message) => this.#runtime?.tell(message, "warning"),
     });
     this.renderMessage = messageRenderer(this.#asker.store);

@@ -74,9 +74,11 @@ export class Panel implements Component {
       form: item.request,
       draft: () => this.#current.draft,
       edit: (draft) => store.edit(id, draft),
-      async submit(intent) {
+      submit: async (intent) => {
         const submitted = await store.submit(id, { intent, via: "terminal" });
         host.onSubmitted?.(item, submitted);
+        // The review has no room for the context, so there the reader shows how its file has changed.
+        if (submitted.state === "refused" && submitted.changedFile?.text && !this.#answering.focus) this.#read();
         return submitted;
       },
       keepSecret: (value) => host.keepSecret(value),
@@ -179,10 +181,11 @@ export class Panel implements Component {
 
   #draw(width: number, most: number): string[] {
     const { tui, look, bindings, window } = this.#host;
+    const answering = this.#answering;
+    const { form, draft, focus, field, receipt, notice, changedFile } = answering;
     if (this.#width !== width) this.#memory.forgetLayouts();
     this.#width = width;
-    const answering = this.#answering;
-    const { form, draft, focus, field, receipt, notice } = answering;
+    if (this.#memory.layout("changed file", () => changedFile) !== changedFile) this.invalidate();
     this.#frame = drawPanel(
       {
         form,
@@ -193,6 +196,7 @@ export class Panel implements Component {
         // Only Enter sends a lone question, and it picks the focused row on its way.
         sends: (form.questions.length === 1 && answering.receiptAfter({ type: "enter" })) || receipt,
         message: answering.pending ? undefined : notice?.message,
+        changedFile,
         editor: this.#typing.field(),
         secret: { value: focus ? answering.secret(focus.q) : "", isRevealed: this.#isRevealed },
         source: this.#item.source,
@@ -219,10 +223,7 @@ export class Panel implements Component {
       externalEditor: () => this.#editExternally(),
       clipboard: () => this.#host.readClipboard?.((text) => this.handleInput(asPaste(text))),
       next: () => this.#host.nextRequest(),
-      reader: () => {
-        this.#isReading = true;
-        this.#reader.open();
-      },
+      reader: () => this.#read(),
       note: () => this.#toggle(answering.focus ? "note" : "requestNote"),
       askBack: () => this.#toggle("askBack"),
       window: () => this.#host.window?.open(this.#id),
@@ -246,6 +247,11 @@ export class Panel implements Component {
     else if (effect?.type === "confirmCancel")
       answering.tell(`Press ${CANCEL_KEY} again to cancel. ${WORDS.cancelSends}`);
     else if (command.type === "char" || command.type === "paste") this.#typing.field({ data, text: command.text });
+  }
+
+  #read(): void {
+    this.#isReading = true;
+    this.#reader.open();
   }
 
   #toggle(field: "note" | "requestNote" | "askBack"): void {

@@ -1,4 +1,5 @@
 // Carries outcomes that no call waits for to the model. Pi's own queue is not used: Esc empties it without a word.
+
 import type {
   BoundaryResult,
   BoundaryState,
@@ -8,6 +9,7 @@ import type {
 } from "@earendil-works/pi-coding-agent";
 import type { Asker } from "../../../asking/asker.ts";
 import { isOwnMessage } from "../../../asking/outbox.ts";
+import { commentText } from "../../../core/document/comments.ts";
 import { isReplyBox } from "../../../core/prose/index.ts";
 import { answerText, resultOf, withId } from "../../../core/result.ts";
 import { errorText } from "../../../core/text.ts";
@@ -39,7 +41,7 @@ function inWords({ answers = [], comments = [], note }: Result): string {
   const lines = answers.map(
     (answer) => `${lead(answer)}${answerText(answer)}${answer.note ? `\nNote: ${answer.note}` : ""}`,
   );
-  const remarks = comments.map(({ on, lines, quote, text }) => `On ${on}, lines ${lines}: “${quote}”\n→ ${text}`);
+  const remarks = comments.map((each) => `On ${each.on}, lines ${each.lines}: “${each.quote}”\n→ ${commentText(each)}`);
   return [...lines, ...remarks, note].filter(Boolean).join("\n\n");
 }
 

@@ -98,7 +98,12 @@ export class FileSurface {
     if (given.length === answers.length) {
       const replacement = { ...emptyDraft(request), answers: given, note: filed.note };
       try {
-        const verdict = this.#host.store.accept(request.id, { intent: "send", via: "file", replacement });
+        const verdict = this.#host.store.accept(request.id, {
+          intent: "send",
+          via: "file",
+          replacement,
+          isUnattended: true,
+        });
         if (verdict.state !== "refused") return undefined;
         return stays(verdict.message + this.#prefill(item, answers.with(verdict.q ?? 0, undefined)));
       } catch (error) {

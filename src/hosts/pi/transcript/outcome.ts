@@ -3,6 +3,7 @@
 import { highlightCode, type Theme, type ThemeColor } from "@earendil-works/pi-coding-agent";
 import { visualWords } from "../../../core/background.ts";
 import type { Block } from "../../../core/document/blocks.ts";
+import { commentText } from "../../../core/document/comments.ts";
 import { contextBlocks, lineBlocks, markdownBlocks, previewBlocks } from "../../../core/document/index.ts";
 import { plainText } from "../../../core/inline.ts";
 import { answerRemark, answersOf, answerText, commentPlace, unsentTexts } from "../../../core/result.ts";
@@ -74,7 +75,7 @@ export function compactLines(row: OutcomeRow, expandHint: string): string[] {
       answerRemark(answer) + (answer.note ? ` · ${brief(answer.note, width)}` : ""),
     );
   });
-  const comments = (result.comments ?? []).map((comment) => line(`On ${commentPlace(comment)}`, comment.text));
+  const comments = (result.comments ?? []).map((comment) => line(`On ${commentPlace(comment)}`, commentText(comment)));
   const hidden = (lines: string[], noun: string): string | false =>
     lines.length > MOST_COMPACT && plural(lines.length - MOST_COMPACT, noun);
   const hasUnsent =
@@ -152,7 +153,7 @@ export function expandedLines(row: OutcomeRow): string[] {
     ...loose.map((answer) => [...indented(row, theme.bold(clean(answer.question)), 0), ...answerLines(row, answer)]),
     (result.was ?? []).flatMap((answer) => labelled("Before", answerText(answer))),
     ...(result.comments ?? []).map((comment) => [
-      ...labelled(`On ${clean(commentPlace(comment))}`, comment.text),
+      ...labelled(`On ${clean(commentPlace(comment))}`, commentText(comment)),
       ...wrap(clean(comment.quote), width - 4).map((line) => theme.fg("dim", `  │ ${line}`)),
     ]),
     result.note ? labelled(noteLabel(result), result.note) : [],

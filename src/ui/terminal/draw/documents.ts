@@ -1,6 +1,7 @@
 // The texts that scroll in the panel: the context and the previews.
 import { visualWords } from "../../../core/background.ts";
-import { contextBlocks, markdownBlocks, previewBlocks } from "../../../core/document/index.ts";
+import { markdownBlocks, previewBlocks } from "../../../core/document/index.ts";
+import { contextViews } from "../../../core/document/views.ts";
 import type { Focus } from "../../../core/focus.ts";
 import { blockParts, type Document, joinParts, type Part, textParts } from "../markdown/document.ts";
 import { inline } from "./lines.ts";
@@ -15,11 +16,14 @@ function questionParts({ theme, width }: Scene, { question }: Focus): Part[] {
   return textParts(question.question, width, (piece) => theme.bold(inline(theme, piece, "text")));
 }
 
-function contextParts({ look, width, form, window, canOpenWindow, keys }: Scene, { question }: Focus): Part[][] {
+function contextParts(
+  { look, width, form, changedFile, window, canOpenWindow, keys }: Scene,
+  { question }: Focus,
+): Part[][] {
   const where = canOpenWindow && keys.window ? `which ${keys.window} opens in a window` : undefined;
   return [
     blockParts(look, markdownBlocks(question.detail ?? ""), width),
-    blockParts(look, contextBlocks(form), width),
+    blockParts(look, contextViews(form, changedFile)[0].blocks(), width),
     textParts(window ? "" : visualWords(form, where), width, (piece) => piece),
   ];
 }
@@ -33,7 +37,7 @@ export function contextPane(scene: Scene, focus: Focus, pinned: number): Pane {
   const question = questionDocument(scene, focus);
   const isLong = question.measure(pinned + 1) > pinned;
   const isShared = !isLong && !focus.question.detail;
-  const key = `context ${isShared ? "" : `${focus.q} ${pinned}`} ${Boolean(scene.window)}`;
+  const key = `context ${isShared ? "" : `${focus.q} ${pinned}`} ${Boolean(scene.window)} ${Boolean(scene.changedFile)}`;
   return pane(scene, key, () => {
     const [first, ...others] = questionParts(scene, focus);
     const rest: Part[] = isLong && first ? [() => first().slice(pinned), ...others] : [];

@@ -3,7 +3,7 @@
 import type { Focus } from "../../../core/focus.ts";
 import type { Receipt } from "../../../core/receipt.ts";
 import type { Action } from "../../../core/reduce/step.ts";
-import type { Draft, FieldName, Form, Source } from "../../../core/types.ts";
+import type { ChangedFile, Draft, FieldName, Form, Source } from "../../../core/types.ts";
 import type { FieldEditor } from "../field.ts";
 import type { Bindings, Look, Theme } from "../look.ts";
 import type { OwnKeys } from "../own-keys.ts";
@@ -58,6 +58,7 @@ export interface Scene {
   receipt: Receipt;
   sends: Receipt;
   message?: string;
+  changedFile?: ChangedFile;
   source?: Source;
   window?: { address: string; note?: string };
   canOpenWindow: boolean;

@@ -3,6 +3,7 @@ import type { Block, Lines } from "../../../core/document/blocks.ts";
 import { inline, wrap } from "../draw/lines.ts";
 import type { Look } from "../look.ts";
 import { drawCode, drawDiagram } from "./code.ts";
+import { drawCompared } from "./compared.ts";
 import { drawTable } from "./table.ts";
 
 /** A drawn row, and the source lines that it shows. */
@@ -34,6 +35,10 @@ function drawContent(look: Look, block: Block, width: number): Row[] {
     case "caption":
     case "warning":
       return rows(wrap(theme.fg(block.kind === "warning" ? "warning" : "muted", block.text), width));
+    case "compared":
+      return rows(drawCompared(look, block, width));
+    case "fold":
+      return rows(wrap(theme.fg("dim", `⋯ ${block.text}`), width));
     case "picture":
       return rows(wrap(theme.fg("muted", `Picture, shown in the window: ${block.text}`), width));
     case "gap":

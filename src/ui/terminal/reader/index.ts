@@ -1,5 +1,5 @@
 // The reader: the context or a preview at full height, with a line cursor, a search and comments.
-// It dispatches only `comment`, `input`, `uncomment` and, inside a comment, `escape`. So no key in it can send.
+// It dispatches only the actions of comments and, inside a comment, `escape`. So no key in it can send.
 
 import {
   decodeKittyPrintable,
@@ -12,7 +12,6 @@ import {
 } from "@earendil-works/pi-tui";
 import type { Answering } from "../../../core/answering.ts";
 import {
-  commentsOn,
   isSameDocument,
   linesLabel,
   type Numbered,
@@ -20,6 +19,8 @@ import {
   passageOf,
   typedComment,
 } from "../../../core/document/comments.ts";
+import { type Annotation, annotationsOf, annotationsUnder } from "../../../core/document/margin.ts";
+import { type EarlierComment, newLines, nextMark, type Round, roundOf } from "../../../core/document/round.ts";
 import type { Action } from "../../../core/reduce/step.ts";
 import { errorText, plural } from "../../../core/text.ts";
 import { cut, type Hint } from "../draw/lines.ts";
@@ -28,9 +29,10 @@ import type { Bindings, Look } from "../look.ts";
 import { keyOf } from "../look.ts";
 import type { OwnKeys } from "../own-keys.ts";
 import { drawHeader, drawHints } from "./chrome.ts";
+import { CommentField, type Typed } from "./comment-field.ts";
 import { Search } from "./search.ts";
-import { type Section, sectionsOf } from "./sections.ts";
-import { Sheet } from "./sheet.ts";
+import { type Section, type Shown, sectionsOf } from "./sections.ts";
+import { compare, Sheet } from "./sheet.ts";
 import { drawView, gutterWidth, type ViewLine } from "./view.ts";
 
 interface ReaderHost {
@@ -38,7 +40,7 @@ interface ReaderHost {
   bindings: Bindings;
   /** The panel's own keys. The one for a note comments here. */
   keys(): Pick<OwnKeys, "note" | "window" | "reader">;
-  state(): Pick<Answering, "form" | "draft" | "asShown">;
+  state(): Shown & Pick<Answering, "asShown">;
   dispatch(action: Action): unknown;
   newField(): FieldEditor;
   /** Resolves to the edited text. */
@@ -49,17 +51,29 @@ interface ReaderHost {
   requestRender(): void;
 }
 
+interface Now {
+  sections: Section[];
+  section: Section;
+  sheet: Sheet;
+  annotations: Annotation[];
+  comments: Numbered[];
+  /** Set while the sheet shows the lines of a context that was read before. */
+  round?: Round;
+  typed?: Typed;
+}
+
+const SUGGEST_KEY = "ctrl+e";
+
 export class Reader {
   readonly #host: ReaderHost;
   readonly #sheets = new Map<string, Sheet>();
   #sectionKey?: string;
   #search?: Search;
-  /** The field of the comment that is being typed, and that comment's passage. */
-  #editor?: { passage: string; field: FieldEditor };
+  readonly #field: CommentField;
   /** Shown in place of the hints, until the next key. */
   #message?: string;
-  /** The comment that one more press removes. */
-  #removing?: number;
+  /** Delete was the last key, and has asked to be pressed again. */
+  #isDeleting = false;
   /** What was last drawn. */
   #frame: { lines: ViewLine[]; tabEnds: number[]; width: number; page: number } = {
     lines: [],
@@ -70,6 +84,7 @@ export class Reader {
 
   constructor(host: ReaderHost) {
     this.#host = host;
+    this.#field = new CommentField(host);
   }
 
   /** Starts on the text that is most likely wanted. Each text is where the person left it. */
@@ -78,16 +93,26 @@ export class Reader {
   }
 
   invalidate(): void {
+    for (const key of this.#sheets.keys()) if (key.startsWith("On disk")) this.#sheets.delete(key);
     for (const sheet of this.#sheets.values()) sheet.forgetRows();
   }
 
   /** At most `height` lines, borders and hints included. */
   render(width: number, height: number): string[] {
     const { theme } = this.#host.look;
-    const { sections, section, sheet, comments, typed } = this.#now(width);
+    const { sections, section, sheet, annotations, comments, round, typed } = this.#now(width);
     const chrome = height >= 6 ? 3 : height >= 4 ? 2 : Number(height > 1 && !typed);
     const page = Math.max(1, height - chrome);
-    const body = drawView({ theme, sheet, width, height: page, comments, typed, query: this.#search?.query ?? "" });
+    const body = drawView({
+      theme,
+      sheet,
+      width,
+      height: page,
+      annotations,
+      marked: round && section.view === "Whole" ? newLines(round) : [],
+      typed,
+      query: this.#search?.query ?? "",
+    });
     const status = [
       comments.length > 0 && plural(comments.length, "comment"),
       sheet.selection.from > 0 && `${linesLabel(sheet.selection)} of ${sheet.length}`,
@@ -106,14 +131,14 @@ export class Reader {
 
   handleInput(data: string): void {
     const { typed } = this.#now();
-    const removing = this.#removing;
-    [this.#message, this.#removing] = [undefined, undefined];
+    const isDeleting = this.#isDeleting;
+    [this.#message, this.#isDeleting] = [undefined, false];
     if (this.#host.window && matchesKey(data, this.#host.keys().window as KeyId)) {
       this.#host.window.open();
       this.#message = "Opening the window. Its address is under the options.";
-    } else if (typed) this.#onCommentKey(data, typed.field);
+    } else if (typed) this.#onCommentKey(data, typed);
     else if (this.#search?.isTyping) this.#onSearchKey(data, this.#search);
-    else if (this.#is(data, "tui.editor.deleteCharForward")) this.#remove(removing);
+    else if (this.#is(data, "tui.editor.deleteCharForward")) this.#delete(isDeleting);
     else this.#onKey(data);
     this.#host.requestRender();
   }
@@ -124,7 +149,7 @@ export class Reader {
     const { lines, tabEnds, width } = this.#frame;
     const line = lines[event.y];
     if (!line || (event.type !== "wheel" && (event.type !== "click" || event.button !== "left"))) return undefined;
-    [this.#message, this.#removing] = [undefined, undefined];
+    [this.#message, this.#isDeleting] = [undefined, false];
     const tab = event.y === 0 ? sections[tabEnds.findIndex((end) => event.x < end)] : undefined;
     if (event.type === "wheel") sheet.scroll(event.wheelDelta ?? 0);
     else if (line.field) {
@@ -135,48 +160,43 @@ export class Reader {
       this.#leaveComment();
       if (this.#search) this.#search.isTyping = false;
       if (line.place) sheet.moveTo(line.place, event.shift);
-      else this.#show(tab);
+      else this.#turnTo(tab);
     }
     this.#host.requestRender();
     return { handled: true };
   }
 
   /** What is being read. A comment that is being typed, on whichever surface, takes the reader to its passage. */
-  #now(width = this.#frame.width): {
-    sections: Section[];
-    section: Section;
-    sheet: Sheet;
-    comments: Numbered[];
-    typed?: { index: number; field: FieldEditor };
-  } {
-    const { form, draft } = this.#host.state();
+  #now(width = this.#frame.width): Now {
+    const shown = this.#host.state();
+    const { form, draft } = shown;
     const canOpenWindow = this.#host.window?.isOpen() === false;
-    const sections = sectionsOf(form, draft, canOpenWindow ? this.#host.keys().window : undefined);
+    const sections = sectionsOf(shown, canOpenWindow ? this.#host.keys().window : undefined);
     const comment = typedComment(draft);
-    const commented = comment && sections.find(({ source }) => isSameDocument(source, comment.preview));
-    const section = commented ?? sections.find(({ key }) => key === this.#sectionKey) ?? (sections[0] as Section);
+    const fitting = sections.filter(
+      ({ source, view }) => !comment || (view !== "On disk" && isSameDocument(source, comment.preview)),
+    );
+    const section = fitting.find(({ key }) => key === this.#sectionKey) ?? fitting[0] ?? (sections[0] as Section);
     if (section.key !== this.#sectionKey) this.#show(section);
     const sheet = this.#sheets.get(section.key) ?? new Sheet(this.#host.look, section.blocks());
     this.#sheets.set(section.key, sheet);
     sheet.layOut(Math.max(1, width - gutterWidth(sheet, width) - 1));
-    const comments = sheet.length > 0 ? commentsOn(draft, section.source) : [];
-    if (!comment) this.#editor = undefined;
-    const typed = comment && { index: comment.index, field: this.#fieldFor(comment, sheet) };
-    return { sections, section, sheet, comments, typed };
+    const typed = this.#field.show(form, comment, ({ to }) => {
+      sheet.moveTo(sheet.edge(sheet.placeOfLine(to), 1, Infinity), false);
+      if (this.#search) this.#search.isTyping = false;
+    });
+    const annotations = annotationsOf(form, draft, section.source, sheet.blocks);
+    const comments = annotations.flatMap((each) => ("comment" in each ? [each.comment] : []));
+    const round = section.view && sheet.length > 0 ? roundOf(form) : undefined;
+    return { sections, section, sheet, annotations, comments, round, typed };
   }
 
-  #fieldFor(comment: Numbered, sheet: Sheet): FieldEditor {
-    const passage = JSON.stringify(passageOf(comment.preview, comment));
-    if (this.#editor?.passage !== passage) {
-      const field = this.#host.newField();
-      // A completion can land after the key that asked for it.
-      field.onChange = (): void => queueMicrotask(() => this.#takeText(field));
-      this.#editor = { passage, field };
-      sheet.moveTo(sheet.edge(sheet.placeOfLine(comment.to), 1, Infinity), false);
-      if (this.#search) this.#search.isTyping = false;
-    }
-    this.#editor.field.show(comment.text);
-    return this.#editor.field;
+  /** Another view of the context opens at the cursor's line. */
+  #turnTo(section: Section | undefined): void {
+    const before = this.#now();
+    const { from } = before.sheet.at(before.sheet.cursor);
+    this.#show(section);
+    if (from > 0 && before.section.view && section?.view) this.#now().sheet.jumpTo(from);
   }
 
   #show(section: Section | undefined): void {
@@ -192,7 +212,8 @@ export class Reader {
     const { page } = this.#frame;
     const is = (...ids: Keybinding[]): boolean => this.#is(data, ...ids);
     const key = (...ids: string[]): boolean => ids.some((id) => matchesKey(data, id as KeyId));
-    const turn = (by: number): void => this.#show(sections.at((sections.indexOf(section) + by) % sections.length));
+    const character = decodeKittyPrintable(data) ?? data;
+    const turn = (by: number): void => this.#turnTo(sections.at((sections.indexOf(section) + by) % sections.length));
     if (key("shift+up", "shift+down")) sheet.step(key("shift+up") ? -1 : 1, page, true);
     else if (is("tui.select.up") || key("k")) sheet.step(-1, page, false);
     else if (is("tui.select.down") || key("j")) sheet.step(1, page, false);
@@ -200,10 +221,13 @@ export class Reader {
     else if (is("tui.select.pageDown") || key("space")) sheet.scroll(Math.max(1, page - 1));
     else if (key("home", "shift+home", "g")) sheet.moveTo(sheet.first, key("shift+home"));
     else if (key("end", "shift+end", "shift+g")) sheet.moveTo(sheet.last, key("shift+end"));
-    else if ((decodeKittyPrintable(data) ?? data) === "/") this.#search = new Search(sheet);
+    else if (character === "/") this.#startSearch();
+    else if (character === "]" || character === "[") this.#toMark(character === "]" ? 1 : -1);
+    else if (key("a")) this.#sendAgain();
     else if (key("n") || is("tui.select.confirm")) this.#search?.step(1);
     else if (key("shift+n")) this.#search?.step(-1);
-    else if (key(this.#host.keys().note)) this.#comment();
+    else if (key(this.#host.keys().note)) this.#comment(false);
+    else if (key(SUGGEST_KEY)) this.#comment(true);
     else if (is("tui.input.tab") || key("right")) turn(1);
     else if (key("shift+tab", "left")) turn(-1);
     else if (is("tui.select.cancel") && sheet.anchor) sheet.anchor = undefined;
@@ -228,7 +252,7 @@ export class Reader {
     } else search.type(data);
   }
 
-  #onCommentKey(data: string, field: FieldEditor): void {
+  #onCommentKey(data: string, { field, isSuggestion }: Typed): void {
     const is = (...ids: Keybinding[]): boolean => this.#is(data, ...ids);
     const isForField =
       /^\P{Cc}/u.test(data) ||
@@ -238,36 +262,63 @@ export class Reader {
     if (!isForField && (is("tui.input.submit", "tui.select.cancel") || this.#isOwnKey(data))) {
       this.#leaveComment();
       if (this.#isOwnKey(data)) this.#host.close();
-    } else if (!isForField && is("app.editor.external")) this.#editExternally(field);
-    else {
-      field.handleInput(data);
-      this.#takeText(field);
-    }
+    } else if (!isForField && is("app.editor.external")) this.#editExternally();
+    else if (!isForField && matchesKey(data, this.#host.keys().note as KeyId)) this.#field.turnTo(!isSuggestion);
+    else this.#field.handleInput(data);
   }
 
   #leaveComment(): void {
     if (typedComment(this.#host.state().draft)) this.#host.dispatch({ type: "escape" });
   }
 
-  #takeText(field: FieldEditor): void {
-    const text = field === this.#editor?.field ? field.take() : undefined;
-    if (text !== undefined) this.#host.dispatch({ type: "input", field: "comment", text });
-  }
-
-  async #editExternally(field: FieldEditor): Promise<void> {
-    try {
-      await this.#host.state().asShown(async () => {
-        const text = await this.#host.editExternally(this.#typedText);
-        if (field === this.#editor?.field) this.#host.dispatch({ type: "input", field: "comment", text });
+  async #editExternally(): Promise<void> {
+    await this.#host
+      .state()
+      .asShown(() => this.#field.editExternally())
+      .catch((error) => {
+        this.#message = errorText(error);
       });
-    } catch (error) {
-      this.#message = errorText(error);
-    }
     this.#host.requestRender();
   }
 
-  get #typedText(): string {
-    return typedComment(this.#host.state().draft)?.text ?? "";
+  /** The changes leave lines out, so a search goes to the whole. */
+  #startSearch(): void {
+    const { sections, section } = this.#now();
+    if (section.view === "Changes") this.#turnTo(sections.find(({ view }) => view === "Whole"));
+    this.#search = new Search(this.#now().sheet);
+  }
+
+  #toMark(by: 1 | -1): void {
+    const { sheet, round } = this.#now();
+    const line = round && nextMark(round, sheet.at(sheet.cursor).from, by);
+    if (!line) return;
+    const start = sheet.cursor;
+    sheet.jumpTo(line);
+    // A line that is not drawn by itself, such as a fence, may lead back to the cursor's own row.
+    const further =
+      compare(start, sheet.cursor) === 0 && nextMark(round, Math.max(line, sheet.lineAfter(start) - 1), by);
+    if (further && by > 0) sheet.jumpTo(further);
+  }
+
+  /** The first earlier comment on the cursor's line, or shown under it, that the draft would not send again. */
+  get #earlierAtCursor(): EarlierComment | undefined {
+    const { sheet, annotations } = this.#now();
+    const under = annotationsUnder(
+      annotations,
+      sheet.selection.from,
+      sheet.lineAfter(sheet.edge(sheet.cursor, 1, Infinity)),
+    );
+    const open = annotations.flatMap((each) =>
+      "earlier" in each && !each.isAgain && (under.includes(each) || overlaps(each.earlier, sheet.selection))
+        ? [each.earlier]
+        : [],
+    );
+    return open[0];
+  }
+
+  #sendAgain(): void {
+    const earlier = this.#earlierAtCursor;
+    if (earlier) this.#host.dispatch({ type: "addComment", comment: earlier.again });
   }
 
   /** The narrowest comment on the cursor's line. A selection is for a comment of its own. */
@@ -282,26 +333,37 @@ export class Reader {
     return matchesKey(data, this.#host.keys().reader as KeyId);
   }
 
-  #comment(): void {
+  #comment(isSuggestion: boolean): void {
     const { section, sheet } = this.#now();
     const lines = this.#commentAtCursor ?? sheet.selection;
-    if (lines.from === 0) this.#message = "Comments go on the numbered lines of a context or a preview.";
-    else this.#host.dispatch({ type: "comment", passage: passageOf(section.source, lines) });
+    if (lines.from === 0) {
+      this.#message = "Comments go on the numbered lines of a context or a preview.";
+      return;
+    }
+    this.#host.dispatch({ type: "comment", passage: passageOf(section.source, lines) });
+    if (this.#now().typed?.isSuggestion !== isSuggestion) this.#field.turnTo(isSuggestion);
   }
 
-  #remove(confirmed: number | undefined): void {
+  /** Pressed twice, Delete removes the comment at the cursor, or else suggests deleting the selected lines. */
+  #delete(isConfirmed: boolean): void {
     const comment = this.#commentAtCursor;
-    if (!comment) return;
-    if (comment.index === confirmed) this.#host.dispatch({ type: "uncomment", index: comment.index });
+    const lines = comment ?? this.#now().sheet.selection;
+    if (lines.from === 0) return;
+    if (!isConfirmed) {
+      this.#isDeleting = true;
+      const does = comment ? "remove the comment on" : "suggest deleting";
+      this.#message = `Press it again to ${does} ${linesLabel(lines).toLowerCase()}.`;
+    } else if (comment) this.#host.dispatch({ type: "uncomment", index: comment.index });
     else {
-      this.#removing = comment.index;
-      this.#message = `Press it again to remove the comment on ${linesLabel(comment).toLowerCase()}.`;
+      this.#comment(true);
+      this.#host.dispatch({ type: "suggest", text: "" });
+      this.#leaveComment();
     }
   }
 
   #footer(width: number, sections: number): string {
     const { look, bindings } = this.#host;
-    const { sheet, typed } = this.#now(width + 2);
+    const { sheet, round, typed } = this.#now(width + 2);
     const key = (id: Keybinding): string => keyOf(bindings, id);
     const search = this.#search;
     if (this.#message) return look.theme.fg("warning", this.#message);
@@ -312,15 +374,19 @@ export class Reader {
       ? [
           [key("tui.input.submit"), "save"],
           [key("tui.input.newLine"), "newline"],
+          [this.#host.keys().note, typed.isSuggestion ? "comment" : "suggest"],
           [key("app.editor.external"), "editor"],
         ]
       : [
           [key("tui.select.cancel"), sheet.anchor ? "unselect" : "back"],
           Boolean(search?.query) && ["n/N", search?.tally ?? ""],
+          this.#earlierAtCursor !== undefined && ["a", "send again"],
+          round !== undefined && ["]/[", "change"],
           sheet.length > 0 && [this.#host.keys().note, isOnComment ? "edit comment" : "comment"],
           isOnComment && [key("tui.editor.deleteCharForward"), "remove"],
-          ["/", "search"],
           sections > 1 && [key("tui.input.tab"), "switch"],
+          ["/", "search"],
+          sheet.length > 0 && [SUGGEST_KEY, "suggest"],
           sheet.length > 0 && ["shift+↑↓", "select"],
           ["space", "page"],
         ];

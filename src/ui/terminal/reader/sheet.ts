@@ -90,6 +90,14 @@ export class Sheet {
     }
   }
 
+  /** To a source line, with the removed lines before it and a few more rows in view above. */
+  jumpTo(line: number): void {
+    this.moveTo(this.placeOfLine(line), false);
+    const above = this.blocks.findLastIndex(({ from }, block) => from > 0 && block < this.cursor.block);
+    const isAfterRemoved = above < this.cursor.block - 1;
+    this.top = this.shifted(isAfterRemoved ? { block: above + 1, row: 0 } : this.cursor, -2);
+  }
+
   /** To the source line above (-1) or below (1). One of more than `most` rows takes several steps. */
   step(by: 1 | -1, most: number, selects: boolean): void {
     const edge = this.edge(this.cursor, by, most - 1);

@@ -1,11 +1,14 @@
 // The part of a sheet that is on screen: numbered rows, with the comments under their passages.
 import { sliceByColumn, stripTerminalSequences, visibleWidth } from "@earendil-works/pi-tui";
-import { linesLabel, type Numbered, overlaps } from "../../../core/document/comments.ts";
+import type { Lines } from "../../../core/document/blocks.ts";
+import { commentText, linesLabel, type Numbered, overlaps } from "../../../core/document/comments.ts";
 import { findRanges } from "../../../core/document/find.ts";
+import { type Annotation, annotationsUnder } from "../../../core/document/margin.ts";
+import { type EarlierComment, earlierLabel } from "../../../core/document/round.ts";
 import { clean } from "../../../core/text.ts";
 import { clipLines, pad, wrap } from "../draw/lines.ts";
-import type { FieldEditor } from "../field.ts";
 import type { Theme } from "../look.ts";
+import type { Typed } from "./comment-field.ts";
 import { compare, type Place, type Sheet } from "./sheet.ts";
 
 interface ReaderScene {
@@ -13,9 +16,10 @@ interface ReaderScene {
   sheet: Sheet;
   width: number;
   height: number;
-  comments: Numbered[];
-  /** The comment that is being typed, and its field. */
-  typed?: { index: number; field: FieldEditor };
+  annotations: Annotation[];
+  /** Lines that are marked as new beside their numbers. */
+  marked: Lines[];
+  typed?: Typed;
   query: string;
 }
 
@@ -36,18 +40,46 @@ export function gutterWidth(sheet: Sheet, width: number): number {
   return sheet.length === 0 || width < 24 ? 2 : String(sheet.length).length + 4;
 }
 
+function labelled(theme: Theme, label: string, text: string, room: number, most: number): string[] {
+  return clipLines(theme, wrap(`${label} ${clean(text.slice(0, room * most * 2))}`, room), most, room);
+}
+
+function earlierLines(
+  { theme, sheet, width, height }: ReaderScene,
+  earlier: EarlierComment,
+  isAgain: boolean,
+): ViewLine[] {
+  const lead = `${" ".repeat(gutterWidth(sheet, width))}${theme.fg("muted", "┆")} `;
+  const label = theme.fg(earlier.lines === "unchanged" ? "warning" : "muted", earlierLabel(earlier));
+  const room = Math.max(3, width - visibleWidth(lead) - 1);
+  const lines = isAgain
+    ? wrap(`${label}${theme.fg("muted", ". It goes again, below.")}`, room)
+    : labelled(theme, `${label}:`, earlier.text, room, Math.max(COMMENT_LINES, height >> 1));
+  return lines.map((line) => ({ text: lead + line }));
+}
+
 function commentLines({ theme, sheet, width, height, typed }: ReaderScene, comment: Numbered): ViewLine[] {
   const lead = `${" ".repeat(gutterWidth(sheet, width))}${theme.fg("warning", "┃")} `;
   const column = visibleWidth(lead);
   const room = Math.max(3, width - column - 1);
   if (typed?.index !== comment.index) {
-    const text = `${theme.fg("warning", `${linesLabel(comment)}:`)} ${clean(comment.text.slice(0, room * COMMENT_LINES * 2))}`;
-    return clipLines(theme, wrap(text, room), COMMENT_LINES, room).map((line) => ({ text: lead + line, comment }));
+    const lines = labelled(
+      theme,
+      theme.fg("warning", `${linesLabel(comment)}:`),
+      commentText(comment),
+      room,
+      COMMENT_LINES,
+    );
+    return lines.map((line) => ({ text: lead + line, comment }));
   }
   const { lines, cursorLine, completions } = typed.field.draw(room);
   const most = Math.max(1, height - 2 - completions.length);
   const start = Math.max(0, cursorLine + 1 - most);
-  const label = theme.fg("warning", `Comment on ${linesLabel(comment).toLowerCase()}`);
+  const place = linesLabel(comment).toLowerCase();
+  const label = theme.fg(
+    "warning",
+    typed.isSuggestion ? `Suggest a text for ${place}. An empty one deletes.` : `Comment on ${place}`,
+  );
   return [
     ...(height > 2 ? [{ text: lead + label }] : []),
     ...lines.slice(start, start + most).map((line, at) => ({ text: lead + line, field: { line: start + at, column } })),
@@ -57,14 +89,15 @@ function commentLines({ theme, sheet, width, height, typed }: ReaderScene, comme
 
 /** The comments whose passage ends at this row. The one that is being typed comes first, to stay in view. */
 function under(scene: ReaderScene, place: Place): ViewLine[] {
-  const { sheet, comments, typed } = scene;
+  const { sheet, annotations, typed } = scene;
   const { from } = sheet.at(place);
-  if (from === 0 || comments.length === 0) return [];
-  const nextLine = sheet.lineAfter(place);
-  return comments
-    .filter(({ to }) => from <= to && to < nextLine)
-    .sort((a, b) => Number(b.index === typed?.index) - Number(a.index === typed?.index))
-    .flatMap((comment) => commentLines(scene, comment));
+  if (from === 0 || annotations.length === 0) return [];
+  const isTyped = (each: Annotation): number => Number("comment" in each && each.comment.index === typed?.index);
+  return annotationsUnder(annotations, from, sheet.lineAfter(place))
+    .sort((a, b) => isTyped(b) - isTyped(a))
+    .flatMap((each) =>
+      "comment" in each ? commentLines(scene, each.comment) : earlierLines(scene, each.earlier, each.isAgain),
+    );
 }
 
 function withMatches({ theme, query }: ReaderScene, text: string): string {
@@ -79,16 +112,21 @@ function withMatches({ theme, query }: ReaderScene, text: string): string {
 }
 
 function drawRow(scene: ReaderScene, place: Place): string {
-  const { theme, sheet, width, comments } = scene;
+  const { theme, sheet, width, annotations, marked } = scene;
   const row = sheet.at(place);
   const isCursor = compare(place, sheet.cursor) === 0;
   const isSelected = isCursor || (row.from > 0 && overlaps(row, sheet.selection));
   const above = sheet.next(place, -1);
   const number = row.from > 0 && (!above || sheet.at(above).from !== row.from) ? String(row.from) : "";
   const mark = isCursor ? "›" : isSelected && sheet.anchor ? "▏" : " ";
-  const isCommented = row.from > 0 && comments.some((comment) => overlaps(comment, row));
+  const isCommented = row.from > 0 && annotations.some((each) => "comment" in each && overlaps(each.comment, row));
+  const sign = isCommented
+    ? theme.fg("warning", "•")
+    : marked.some((lines) => overlaps(lines, row))
+      ? theme.fg("toolDiffAdded", "+")
+      : " ";
   const digits = gutterWidth(sheet, width) - 4;
-  const numbered = `${theme.fg(isSelected ? "accent" : "dim", number.padStart(digits))} ${isCommented ? theme.fg("warning", "•") : " "}`;
+  const numbered = `${theme.fg(isSelected ? "accent" : "dim", number.padStart(digits))} ${sign}`;
   const text = `${theme.fg("accent", mark)}${digits > 0 ? numbered : ""} ${withMatches(scene, row.text)}`;
   if (!isSelected) return text;
   // A reset inside the row would end the background too.

@@ -1,4 +1,5 @@
 // How a request ended, as this page tells it.
+import { commentText } from "../../../../core/document/comments.ts";
 import { BLANK_ANSWER } from "../../../../core/draft.ts";
 import { answersOf, leavesText } from "../../../../core/result.ts";
 import type { Draft, Form } from "../../../../core/types.ts";
@@ -32,7 +33,7 @@ function entriesOf({ answers, note, askBack, comments }: Draft): string[] {
     ...images,
     ...(picks ?? []).map((pick) => `option ${pick}`),
   ]);
-  return [...ofAnswers, [note, askBack, ...comments.map(({ text }) => text)]].flatMap((entries, place) =>
+  return [...ofAnswers, [note, askBack, ...comments.map(commentText)]].flatMap((entries, place) =>
     entries.filter((entry) => entry.trim()).map((entry) => `${place} ${entry}`),
   );
 }

@@ -2,7 +2,15 @@
 
 import { type ComponentChildren, Fragment, type JSX } from "preact";
 import { useEffect, useState } from "preact/hooks";
-import { type Block, type Code, codeText, type Lines, type Table } from "../../../../core/document/blocks.ts";
+import {
+  type Block,
+  type Code,
+  type Compared,
+  codeText,
+  type Lines,
+  type Table,
+} from "../../../../core/document/blocks.ts";
+import { wordRuns } from "../../../../core/document/comparison.ts";
 import { leastWidth } from "../frame/cells.ts";
 import { directionOf } from "../view/direction.ts";
 import { Inline } from "../view/inline.tsx";
@@ -95,6 +103,18 @@ function TableView({ block: { rows, alignments }, nextLine, under }: Props<Table
   );
 }
 
+const CHANGE_TAGS = { added: "ins", removed: "del", kept: "span" } as const;
+
+/** The style sheet adds the line's sign, and strikes or underlines its changed words. */
+function ComparedView({ line }: { line: Compared }): JSX.Element {
+  const Tag = CHANGE_TAGS[line.change];
+  return (
+    <Tag dir={directionOf(line.text)}>
+      {wordRuns(line).map((run, index) => (index % 2 === 1 ? <mark key={index}>{run}</mark> : run))}
+    </Tag>
+  );
+}
+
 function content(block: Exclude<Block, Code | Table>, dark: boolean): ComponentChildren {
   switch (block.kind) {
     case "prose":
@@ -117,7 +137,10 @@ function content(block: Exclude<Block, Code | Table>, dark: boolean): ComponentC
     }
     case "caption":
     case "warning":
+    case "fold":
       return block.text;
+    case "compared":
+      return <ComparedView line={block} />;
     case "picture":
       return <img src={block.address} alt={block.text} />;
     case "diagram":

@@ -1,16 +1,18 @@
 // Where the person was in a document, kept in the tab so that a reload goes back there.
 import type { RefObject } from "preact";
-import { useEffect, useState } from "preact/hooks";
+import { useEffect } from "preact/hooks";
 import { attempt } from "../../../../core/attempt.ts";
 import { headline } from "../../../../core/background.ts";
 import type { DocumentId } from "../../../../core/document/comments.ts";
 import type { Page } from "../state/page.ts";
 import { linesOfElement, topLine } from "./lines.ts";
+import type { ViewName } from "./views.tsx";
 
 /** The first line in sight, and its distance from the top of the screen in pixels. */
 interface Bookmark {
   line: number;
   top: number;
+  view?: ViewName;
 }
 
 function keyOf({ form }: Page, source: DocumentId): string {
@@ -21,9 +23,13 @@ export function bookmarkOf(page: Page, source?: DocumentId): Bookmark | undefine
   return attempt(() => JSON.parse(sessionStorage.getItem(keyOf(page, source)) ?? "null") ?? undefined);
 }
 
-/** Scrolls to the bookmark, and sets it when the page goes. Returns its line, which the caller must draw at once. */
-export function useBookmark(page: Page, source: DocumentId, body: RefObject<HTMLElement | null>): number | undefined {
-  const [bookmark] = useState(() => bookmarkOf(page, source));
+/** Scrolls to the bookmark, and sets it when the page goes. The caller draws the bookmark's line at once. */
+export function useBookmark(
+  page: Page,
+  source: DocumentId,
+  body: RefObject<HTMLElement | null>,
+  bookmark?: Bookmark,
+): void {
   useEffect(() => {
     const root = body.current;
     if (!root?.matches("[data-reader]")) return undefined;
@@ -40,11 +46,14 @@ export function useBookmark(page: Page, source: DocumentId, body: RefObject<HTML
     const keep = (): void => {
       const first = topLine(root);
       if (!first || first === root.querySelector("[data-from]") || root.closest(".folded")) return;
-      const kept: Bookmark = { line: linesOfElement(first).from, top: first.getBoundingClientRect().top };
+      const kept: Bookmark = {
+        line: linesOfElement(first).from,
+        top: first.getBoundingClientRect().top,
+        view: root.dataset.view as ViewName,
+      };
       attempt(() => sessionStorage.setItem(key, JSON.stringify(kept)));
     };
     addEventListener("pagehide", keep);
     return () => removeEventListener("pagehide", keep);
   }, []);
-  return bookmark?.line;
 }

@@ -1,35 +1,21 @@
 // A context, a preview or a detail. The first two have line numbers, a line cursor, a search and comments.
 import type { JSX } from "preact";
 import { useCallback, useEffect, useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
-import type { Block, Lines } from "../../../../core/document/blocks.ts";
-import {
-  commentsOn,
-  type DocumentId,
-  linesLabel,
-  overlaps,
-  passageOf,
-  typedComment,
-} from "../../../../core/document/comments.ts";
-import { findLines } from "../../../../core/document/find.ts";
-import { contextBlocks, markdownBlocks, outside, previewBlocks } from "../../../../core/document/index.ts";
-import type { Action } from "../../../../core/reduce/step.ts";
+import type { Lines } from "../../../../core/document/blocks.ts";
+import { type DocumentId, linesLabel, overlaps, passageOf, typedComment } from "../../../../core/document/comments.ts";
+import { markdownBlocks, outside, previewBlocks } from "../../../../core/document/index.ts";
+import { annotationsOf } from "../../../../core/document/margin.ts";
+import { newLines, nextMark, roundOf } from "../../../../core/document/round.ts";
+import { type ContextView, contextViews } from "../../../../core/document/views.ts";
 import { IS_TOUCH } from "../state/appearance.ts";
 import type { Page } from "../state/page.ts";
-import { useBookmark } from "./bookmark.ts";
-import type { CommentActions } from "./comment.tsx";
+import { bookmarkOf, useBookmark } from "./bookmark.ts";
+import { commentActions } from "./comment.tsx";
 import { FindBar } from "./find-bar.tsx";
-import {
-  cursorStops,
-  linesOfElement,
-  markLines,
-  matchRanges,
-  placeOffer,
-  rangesIn,
-  revealSideways,
-  selectedLines,
-  span,
-} from "./lines.ts";
-import { StretchView, stretchesOf } from "./stretch.tsx";
+import { linesOfElement, markLines, placeOffer, rangesIn, revealSideways, selectedLines, span } from "./lines.ts";
+import { StretchView } from "./stretch.tsx";
+import { useFind } from "./use-find.ts";
+import { type Layout, useViews, ViewBar, type ViewName } from "./views.tsx";
 
 /** One of these is for one text: give it a `key` that changes with the text. */
 interface DocumentProps {
@@ -43,8 +29,8 @@ interface DocumentProps {
 interface Cursor {
   anchor: Lines;
   at: Lines;
-  /** It is scrolled to, with its button. Under a selection that is being dragged, it is not. */
-  isSought?: boolean;
+  /** How it is scrolled to, once. Under a selection that is being dragged, it is not. */
+  scroll?: "nearest" | "center";
 }
 
 /** So many stretches are drawn at once, so that the browser's own search finds all of an ordinary plan. */
@@ -53,45 +39,39 @@ const EAGER = 4;
 const LONG = 15;
 const CONTROLS = "a, button, input, .comment, dialog";
 
-function read({ kind, text, page }: DocumentProps): Block[] {
-  if (kind === "context") return contextBlocks(page.form);
-  return kind === "preview" ? previewBlocks(text) : outside(markdownBlocks(text));
+function viewsOf({ kind, text, page }: DocumentProps): [ContextView, ...ContextView[]] {
+  if (kind === "context") return contextViews(page.form, page.answering.changedFile);
+  return [{ name: "Whole", blocks: () => (kind === "preview" ? previewBlocks(text) : outside(markdownBlocks(text))) }];
 }
 
 export function DocumentView(props: DocumentProps): JSX.Element {
   const { kind, source, page } = props;
-  const [{ blocks, stretches, stops }] = useState(() => {
-    const all = read(props);
-    return { blocks: all, stretches: stretchesOf(all), stops: cursorStops(all) };
-  });
+  const changedFile = kind === "context" ? page.answering.changedFile : undefined;
   const body = useRef<HTMLElement>(null);
-  const input = useRef<HTMLInputElement>(null);
   const offer = useRef<HTMLButtonElement>(null);
+  const [bookmark] = useState(() => bookmarkOf(page, source));
+  const { names, shown, turnTo } = useViews(
+    useMemo(() => viewsOf(props), [changedFile]),
+    bookmark?.view,
+  );
+  const { blocks, stretches, stops } = shown;
+  useBookmark(page, source, body, bookmark);
   const [cursor, setCursor] = useState<Cursor>();
-  const [find, setFind] = useState({ isOpen: stops.length > LONG, query: "", current: 0 });
-  const bookmark = useBookmark(page, source, body);
   const [drawn, setDrawn] = useState(0);
   const onDrawn = useCallback(() => setDrawn((count) => count + 1), []);
-  const hits = useMemo(() => findLines(blocks, find.query).filter(({ line }) => line > 0), [blocks, find.query]);
-  const selection = cursor && span(cursor.anchor, cursor.at);
-  const comments = stops.length > 0 ? commentsOn(page.draft, source) : [];
-  const typed = comments.find(({ index }) => index === typedComment(page.draft)?.index);
-
-  const [actions] = useState((): CommentActions => {
-    // The keyboard goes back to the text, where a second Enter cannot send.
-    const finish = (action: (index: number) => Action): void => {
-      const comment = typedComment(page.draft);
-      if (!comment) return;
-      page.actInPlace(action(comment.index));
-      body.current?.focus({ preventScroll: true });
-    };
-    return {
-      edit: (comment) => page.actInPlace({ type: "comment", passage: passageOf(source, comment) }),
-      type: (text) => page.actInPlace({ type: "input", field: "comment", text }),
-      save: () => finish(() => ({ type: "escape" })),
-      remove: () => finish((index) => ({ type: "uncomment", index })),
-    };
+  const [actions] = useState(() => commentActions(page, source, () => body.current?.focus({ preventScroll: true })));
+  const find = useFind({
+    body,
+    drawn,
+    isLong: stops.length > LONG || (shown.name === "Changes" && (stops.at(-1)?.to ?? 0) > LONG),
+    showWhole: () => turnTo("Whole").blocks,
+    goTo: (line) => (line ? goTo(turnTo("Whole"), line, "nearest") : setCursor(undefined)),
   });
+  const round = kind === "context" && stops.length > 0 ? roundOf(page.form) : undefined;
+  const selection = cursor && span(cursor.anchor, cursor.at);
+  const annotations = annotationsOf(page.form, page.draft, source, blocks);
+  const comments = annotations.flatMap((each) => ("comment" in each ? [each.comment] : []));
+  const typed = comments.find(({ index }) => index === typedComment(page.draft)?.index);
 
   function comment(): void {
     if (!selection) return;
@@ -108,51 +88,35 @@ export function DocumentView(props: DocumentProps): JSX.Element {
   }
 
   function moveTo(at: Lines | undefined, selects: boolean): void {
-    if (at) setCursor({ anchor: selects && cursor ? cursor.anchor : at, at, isSought: true });
+    if (at) setCursor({ anchor: selects && cursor ? cursor.anchor : at, at, scroll: "nearest" });
   }
 
-  function showHit(query: string, found: { line: number }[], current: number): void {
-    setFind({ isOpen: true, query, current });
-    const line = found[current]?.line;
-    if (line)
-      moveTo(
-        stops.findLast(({ from }) => from <= line),
-        false,
-      );
-    else setCursor(undefined);
+  /** A line that is not drawn, such as a blank one, counts as the next that is. */
+  function goTo(layout: Layout, line: number, scroll: Cursor["scroll"]): void {
+    const at = layout.stops.find(({ to }) => to >= line) ?? layout.stops.at(-1);
+    setCursor(at && { anchor: at, at, scroll });
   }
 
-  function search(query: string): void {
-    const found = findLines(blocks, query).filter(({ line }) => line > 0);
-    showHit(
-      query,
-      found,
-      Math.max(
-        0,
-        found.findIndex(({ line }) => line >= (cursor?.at.from ?? 0)),
-      ),
-    );
-  }
-
-  function step(by: 1 | -1): void {
-    if (hits.length > 0) showHit(find.query, hits, (find.current + by + hits.length) % hits.length);
-  }
-
-  function openSearch(): void {
-    if (input.current) input.current.focus();
-    else setFind({ ...find, isOpen: true });
-  }
-
-  function leaveSearch(): void {
-    setFind({ isOpen: stops.length > LONG, query: "", current: 0 });
+  function toMark(by: 1 | -1): void {
+    // The marks between the cursor's line and the drawn line before it all lead to the cursor.
+    const before = stops.findLast(({ to }) => to < (cursor?.at.from ?? 0))?.to ?? 0;
+    const line = round && nextMark(round, by > 0 ? (cursor?.at.to ?? 0) : before + 1, by);
+    if (line) goTo(shown, line, "center");
     body.current?.focus({ preventScroll: true });
+  }
+
+  function turn(name: ViewName, line = cursor?.at.from): void {
+    const layout = turnTo(name);
+    if (line) goTo(layout, line, "center");
   }
 
   function keyAction({ key, shiftKey, target }: KeyboardEvent): (() => void) | undefined {
     const by = shiftKey ? -1 : 1;
     if (target instanceof HTMLTextAreaElement)
-      return key === "Escape" || (key === "Enter" && !shiftKey && !IS_TOUCH) ? actions.save : undefined;
-    if (target === input.current) return { Enter: () => step(by), Escape: leaveSearch }[key];
+      return key === "Escape" || (key === "Enter" && !shiftKey && !IS_TOUCH && target.id === "comment")
+        ? actions.save
+        : undefined;
+    if (target === find.input.current) return { Enter: () => find.step(by), Escape: find.leave }[key];
     if (!(target instanceof Element) || target.closest(CONTROLS)) return undefined;
     const index = stops.findLastIndex(({ from }) => from <= (cursor?.at.to ?? 0));
     const keys: Record<string, (() => void) | undefined> = {
@@ -160,7 +124,9 @@ export function DocumentView(props: DocumentProps): JSX.Element {
       ArrowUp: () => moveTo(stops[Math.max(0, index - 1)], shiftKey),
       Home: () => moveTo(stops[0], shiftKey),
       End: () => moveTo(stops.at(-1), shiftKey),
-      "/": openSearch,
+      "/": find.open,
+      "]": round && (() => toMark(1)),
+      "[": round && (() => toMark(-1)),
       Enter: comment,
       Escape: cursor && (() => setCursor(undefined)),
     };
@@ -182,7 +148,8 @@ export function DocumentView(props: DocumentProps): JSX.Element {
     const at = line && !line.matches(".is-gap") ? linesOfElement(line) : undefined;
     if (at) actions.save();
     const isAgain = !typed && !shiftKey && at && selection?.from === at.from && selection.to === at.to;
-    if (at && !isAgain) moveTo(at, shiftKey);
+    if (at && line?.matches(".is-fold")) turn("Whole", at.from);
+    else if (at && !isAgain) moveTo(at, shiftKey);
     else setCursor(undefined);
   }
 
@@ -207,55 +174,65 @@ export function DocumentView(props: DocumentProps): JSX.Element {
   useLayoutEffect(() => {
     if (!body.current) return;
     markLines(body.current, "data-commented", comments);
+    markLines(body.current, "data-new", round && shown.name === "Whole" ? newLines(round) : []);
     const selected = markLines(body.current, "data-selected", typed ? [typed] : selection ? [selection] : []);
     const atCursor = selected.findLast((element) => cursor && overlaps(linesOfElement(element), cursor.at));
     if (!atCursor || !offer.current) return;
     placeOffer(offer.current, body.current, atCursor);
-    if (!cursor?.isSought) return;
-    cursor.isSought = false;
-    atCursor.scrollIntoView({ block: "nearest" });
+    if (!cursor?.scroll) return;
+    atCursor.scrollIntoView({ block: cursor.scroll });
+    cursor.scroll = undefined;
     const [match] = selected.flatMap((element) => rangesIn(element, find.query));
     if (match) revealSideways(match);
   });
 
   useLayoutEffect(() => {
-    if (find.isOpen && stops.length <= LONG) input.current?.focus();
-  }, [find.isOpen, stops]);
-
-  // Newly drawn text has matches too.
-  useEffect(() => {
-    // Without highlights, as in Safari before 17.2, the cursor still shows the line.
-    if (!find.query || !body.current || !CSS.highlights) return undefined;
-    const found = new Highlight();
-    for (const range of matchRanges(body.current, find.query)) found.add(range);
-    CSS.highlights.set("found", found);
-    return () => CSS.highlights.delete("found");
-  }, [find.query, drawn]);
+    if (!changedFile?.text) return;
+    setCursor(undefined);
+    body.current?.parentElement?.scrollIntoView({ block: "start" });
+  }, [changedFile]);
 
   const digits = String(stops.at(-1)?.to ?? "").length;
-  const line = cursor?.at.from ?? bookmark ?? -1;
+  const line = cursor?.at.from ?? bookmark?.line ?? -1;
   return (
     // biome-ignore lint/a11y/noStaticElementInteractions: it hears the keys of the controls inside it
     <div class={digits > 0 ? "document numbered" : "document"} style={{ "--digits": digits }} onKeyDown={onKeyDown}>
-      {find.isOpen && (
-        <FindBar name={kind} inputRef={input} {...find} count={hits.length} onQuery={search} onStep={step} />
-      )}
+      <div class="document-bar">
+        {(round || names.length > 1) && (
+          <ViewBar
+            names={names}
+            shown={shown.name}
+            onTurn={turn}
+            onStep={round && nextMark(round, 0, 1) ? toMark : undefined}
+          />
+        )}
+        {find.isOpen && (
+          <FindBar
+            name={kind}
+            inputRef={find.input}
+            {...find}
+            onQuery={(query) => find.search(query, cursor?.at.from ?? 0)}
+            onStep={find.step}
+          />
+        )}
+      </div>
       {/* biome-ignore lint/a11y/useKeyWithClickEvents: its keys are heard above */}
       <article
         ref={body}
         class="markdown"
         aria-label={`Text of the ${kind}`}
         tabIndex={digits > 0 ? 0 : undefined}
+        data-view={shown.name}
         data-reader={digits > 0 || undefined}
         onClick={onClick}
       >
         {stretches.map((stretch, index) => (
           <StretchView
-            key={stretch.start}
+            key={`${shown.name} ${stretch.start}`}
             stretch={stretch}
             isWanted={index < EAGER || (stretch.line <= line && line <= stretch.nextLine)}
             dark={page.appearance.isDark}
-            comments={comments}
+            annotations={annotations}
             typed={typed?.index}
             actions={actions}
             onDrawn={onDrawn}

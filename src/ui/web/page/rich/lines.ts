@@ -92,7 +92,7 @@ export function revealSideways(match: Range): void {
 /** The first drawn line that is in sight, below the search box. */
 export function topLine(root: Element): HTMLElement | undefined {
   const edges = [
-    root.parentElement?.querySelector(".find")?.getBoundingClientRect().bottom,
+    root.parentElement?.querySelector(".document-bar")?.getBoundingClientRect().bottom,
     root.closest(".scrolls")?.getBoundingClientRect().top,
   ];
   const top = Math.max(0, ...edges.map((edge) => edge ?? 0));

@@ -2,9 +2,9 @@
 import type { JSX } from "preact";
 import { useEffect, useMemo, useRef, useState } from "preact/hooks";
 import { type Block, firstLine } from "../../../../core/document/blocks.ts";
-import type { Numbered } from "../../../../core/document/comments.ts";
+import { type Annotation, annotationsUnder } from "../../../../core/document/margin.ts";
 import { BlockView } from "./blocks.tsx";
-import { type CommentActions, CommentView } from "./comment.tsx";
+import { type CommentActions, CommentView, EarlierView } from "./comment.tsx";
 
 export interface Stretch {
   blocks: Block[];
@@ -31,7 +31,8 @@ export function stretchesOf(blocks: Block[]): Stretch[] {
   blocks.forEach((block, start) => {
     let last = stretches.at(-1);
     if (!last || last.rows >= ROWS) {
-      const line = firstLine(blocks, start);
+      // Stretches of removed lines share the line that follows them, which is looked for once.
+      const line = last?.blocks.every(({ from }) => from === 0) ? last.line : firstLine(blocks, start);
       if (last) last.nextLine = line;
       last = { blocks: [], start, line, nextLine: Infinity, rows: 0 };
       stretches.push(last);
@@ -47,17 +48,17 @@ interface Props {
   /** Draw it now, wherever it is. */
   isWanted: boolean;
   dark: boolean;
-  comments: Numbered[];
+  annotations: Annotation[];
   /** The position of the comment that is being typed. */
   typed: number | undefined;
   actions: CommentActions;
   onDrawn(): void;
 }
 
-export function StretchView({ stretch, isWanted, dark, comments, typed, actions, onDrawn }: Props): JSX.Element {
+export function StretchView({ stretch, isWanted, dark, annotations, typed, actions, onDrawn }: Props): JSX.Element {
   const ref = useRef<HTMLDivElement>(null);
   const [wasNear, setNear] = useState(false);
-  const own = comments.filter(({ to }) => stretch.line <= to && to < stretch.nextLine);
+  const own = annotationsUnder(annotations, stretch.line, stretch.nextLine);
   const isDrawn = wasNear || isWanted || own.length > 0;
   useEffect(() => {
     if (isDrawn) {
@@ -70,21 +71,23 @@ export function StretchView({ stretch, isWanted, dark, comments, typed, actions,
     return () => observer.disconnect();
   }, [isDrawn, onDrawn]);
 
-  const state = JSON.stringify([own, own.some(({ index }) => index === typed) && typed]);
+  const state = JSON.stringify([own, own.some((each) => "comment" in each && each.comment.index === typed) && typed]);
   // `state` stands for the comments, which are new objects each time.
   return useMemo(() => {
     if (!isDrawn) return <div ref={ref} style={{ height: `${stretch.rows * 1.35}rem` }} />;
     const under = (line: number, nextLine: number): JSX.Element[] =>
-      own
-        .filter(({ to }) => line > 0 && line <= to && to < nextLine)
-        .map((comment) => (
+      annotationsUnder(own, line, nextLine).map((each) =>
+        "comment" in each ? (
           <CommentView
-            key={`${comment.from}-${comment.to}`}
-            comment={comment}
-            isTyped={comment.index === typed}
+            key={`${each.comment.from}-${each.comment.to}`}
+            comment={each.comment}
+            isTyped={each.comment.index === typed}
             actions={actions}
           />
-        ));
+        ) : (
+          <EarlierView key={each.earlier.index} earlier={each.earlier} isAgain={each.isAgain} actions={actions} />
+        ),
+      );
     return (
       <div>
         {stretch.blocks.map((block, index) => (

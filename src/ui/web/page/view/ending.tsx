@@ -1,6 +1,7 @@
 // How a request ended: what was sent and from where, whether the agent has it, and what was entered here in vain.
 
 import { Fragment, type JSX } from "preact";
+import { commentText } from "../../../../core/document/comments.ts";
 import { queuedText, unansweredText } from "../../../../core/endings.ts";
 import { plainText } from "../../../../core/inline.ts";
 import { distinctLabels, questionName } from "../../../../core/labels.ts";
@@ -42,7 +43,7 @@ function Sent({ form, draft, ending }: { form: Form; draft: Draft; ending: EndRe
     [WORDS.askBack, ending.status === "clarify" ? askBack : ""],
     ...answers,
     [WORDS.requestNote, note],
-    [plural(comments.length, "comment"), comments.map(({ text }) => text).join("\n")],
+    [plural(comments.length, "comment"), comments.map(commentText).join("\n")],
   ];
   const title = ending.delivery === "sent" ? "What was sent" : "What will be sent";
   return (

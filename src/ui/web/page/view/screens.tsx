@@ -2,6 +2,7 @@
 
 import type { ComponentChildren, JSX } from "preact";
 import { useRef, useState } from "preact/hooks";
+import { commentText } from "../../../../core/document/comments.ts";
 import { errorText } from "../../../../core/text.ts";
 import type { Draft } from "../../../../core/types.ts";
 import { WORDS } from "../../../../core/words.ts";
@@ -54,7 +55,7 @@ export function Copyable({ children }: { children: ComponentChildren }): JSX.Ele
 
 function typedTexts({ answers, note, askBack, comments }: Draft): string[] {
   const texts = answers.flatMap((answer) => [answer.text, answer.search, answer.note]);
-  return [...texts, note, askBack, ...comments.map(({ text }) => text)].filter((text) => text.trim());
+  return [...texts, note, askBack, ...comments.map(commentText)].filter((text) => text.trim());
 }
 
 export function Unsent({ texts }: { texts: string[] }): JSX.Element | false {
