@@ -22,7 +22,7 @@ beforeAll(() => expect(Object.keys(networkInterfaces()), "Run this through scrip
  */
 async function start(name, { wait = undefined, limit = TIMEOUT_S } = {}) {
   const model = await startModel();
-  const { config, before, args, resume, env } = CLIENTS[name](model.url);
+  const { config, before, args, first, resume, namesNoSession, env } = CLIENTS[name](model.url);
   const box = sandbox({ env });
   box.env.TMPDIR = box.dir;
   box.write(config, before);
@@ -53,10 +53,11 @@ async function start(name, { wait = undefined, limit = TIMEOUT_S } = {}) {
     for (const stream of [child.stdout, child.stderr]) stream.on("data", (chunk) => (output += chunk));
     turn = await soon(() => model.turns.shift());
   }
-  await run();
+  await run(first);
   return {
     box,
     kill,
+    namesNoSession,
     /** How many pictures the model has been shown. */
     pictures: () => turn.pictures,
     resume: () => run(resume),
@@ -129,14 +130,18 @@ describe.each(Object.keys(CLIENTS))("%s", (name) => {
     await finish();
   });
 
-  test("gets an answer that was given while it was killed, once it is resumed", async () => {
-    const { box, call, kill, resume, answer, finish } = await start(name, { wait: 1 });
+  test("gets an answer that was given while it was killed, or else the person is offered it again", async () => {
+    const { box, call, kill, resume, namesNoSession, answer, finish } = await start(name, { wait: 1 });
     await call(CALL);
     kill();
     await until(async () => !(await box.listed(1))[0].source.running);
     expect((await answer()).stdout).toContain("Queued");
     await resume();
-    expect(await call(CALL)).toContain(ANSWER);
+    const result = await call(CALL);
+    if (namesNoSession) {
+      const [, id] = /"status":"pending","id":"(\w+)"/.exec(result);
+      expect((await box.command("show", id)).stdout).toMatch(/From before.*SQLite/s);
+    } else expect(result).toContain(ANSWER);
     await finish();
   });
 });

@@ -1,13 +1,16 @@
 // How each real client is run without a terminal, on the model at `url`.
 // `config` is the file in which `setup` registers the server, and `before` what the person had in it.
-// The prompt follows `args`, and `resume` goes between them to continue the last conversation.
+// The prompt follows `args`, and between them goes `first`, or `resume` to continue that conversation.
+
+const SESSION = "7b1f6c0e-3d52-4a8b-9c41-2e5f8a7d6b30";
 
 export const CLIENTS = {
   claude: (url) => ({
     config: ".claude.json",
     before: "{}",
     args: ["-p"],
-    resume: ["--continue"],
+    first: ["--session-id", SESSION],
+    resume: ["--resume", SESSION],
     env: { ANTHROPIC_BASE_URL: url, ANTHROPIC_API_KEY: "none", CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: "1" },
   }),
   codex: (url) => ({
@@ -36,6 +39,7 @@ base_url = "${url}/v1"
     },
     args: ["run"],
     resume: ["--continue"],
+    namesNoSession: true,
     env: { OPENCODE_DISABLE_MODELS_FETCH: "1", OPENCODE_DISABLE_DEFAULT_PLUGINS: "1", npm_config_offline: "true" },
   }),
 };

@@ -25,7 +25,7 @@ import { Revision2026 } from "./revision-2026.ts";
  * These speak both revisions, and go back to the older one when discovery is refused. It serves the person better:
  * only there can a result be confirmed, and a form be taken off the screen when the answer comes from elsewhere.
  */
-const KEPT_ON_2025 = ["claude-code", "codex-mcp-client", "opencode"];
+const KEPT_ON_2025 = ["claude-code", "codex-mcp-client"];
 
 function toolOf({ settings }: McpHost): Tool {
   const { description, parameters } = declaration(settings.values);
