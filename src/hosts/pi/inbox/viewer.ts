@@ -93,9 +93,11 @@ export class Viewer {
     return [...this.#guests].flatMap((id) => this.inbox.getOpen(id) ?? []);
   }
 
-  /** The open requests of other sessions, less those from this Pi's subagents. */
+  /** The open requests of other sessions, less those from this Pi's subagents and from sessions that are missing. */
   elsewhere(): RequestState[] {
-    this.#elsewhere ??= this.inbox.open().filter(({ request }) => !this.isFromSubagent(request.id));
+    this.#elsewhere ??= this.inbox
+      .open()
+      .filter(({ request, source }) => !source?.missing && !this.isFromSubagent(request.id));
     return this.#elsewhere;
   }
 
