@@ -34,29 +34,32 @@ function digest(salt: string, text: string): string {
   return createHash("sha256").update(salt).update(text).digest("base64");
 }
 
-/** The text's characters other than line breaks: how many, where each is, and the rolling hash of those before each. */
-function scan(text: string): { count: number; places: Int32Array; sums: Int32Array } {
-  const [places, sums] = [new Int32Array(text.length + 1), new Int32Array(text.length + 1)];
-  let count = 0;
-  for (let at = 0, sum = 0; at < text.length; at++) {
+/** A text without its line breaks: where each character stood, and the rolling hash of all before each. */
+interface Scan {
+  flat: string;
+  places: Int32Array;
+  sums: Int32Array;
+}
+
+function scan(text: string): Scan {
+  const places = new Int32Array(text.length);
+  const sums = new Int32Array(text.length + 1);
+  for (let at = 0, count = 0, sum = 0; at < text.length; at++) {
     const code = text.charCodeAt(at);
     if (code === 10 || code === 13) continue;
     sum = Math.imul(sum + code, BASE);
     places[count++] = at;
     sums[count] = sum;
   }
-  return { count, places, sums };
+  return { flat: text.replace(BREAKS, ""), places, sums };
 }
 
 export function fingerprintsOf(spellings: Spelling[]): Fingerprint[] {
   const salt = randomBytes(12).toString("base64");
   return spellings.flatMap(({ text, isAlone }) => {
-    const flat = text.replace(BREAKS, "");
+    const { flat, sums } = scan(text);
     const { length } = flat;
-    const [bucket, sum] = [
-      bucketOf(flat.charCodeAt(0), flat.charCodeAt(1)),
-      (scan(flat).sums[length] as number) >>> 16,
-    ];
+    const [bucket, sum] = [bucketOf(flat.charCodeAt(0), flat.charCodeAt(1)), (sums[length] as number) >>> 16];
     return length === 0 ? [] : [{ length, isAlone, bucket, sum, salt, sha256: digest(salt, flat) }];
   });
 }
@@ -67,37 +70,50 @@ function standsAlone(text: string, [from, to]: Span): boolean {
   return !neighbour.test(text.charAt(from - 1) + text.charAt(to));
 }
 
+/** A fingerprint with `BASE` to the power of its length, and the next in its bucket. */
+interface Candidate {
+  print: Fingerprint;
+  power: number;
+  next: Candidate | undefined;
+}
+
+/** The places in `flat` where a fingerprint's bucket and sum fit. This loop is most of masking's time. */
+function likelyPlaces({ flat, sums }: Scan, buckets: (Candidate | undefined)[]): [number, Fingerprint][] {
+  const likely: [number, Fingerprint][] = [];
+  for (let at = 0; at < flat.length; at++) {
+    const second = at + 1 < flat.length ? flat.charCodeAt(at + 1) : 0;
+    for (let each = buckets[bucketOf(flat.charCodeAt(at), second)]; each !== undefined; each = each.next) {
+      const end = at + each.print.length;
+      if (end > flat.length) continue;
+      const sum = (sums[end] as number) - Math.imul(sums[at] as number, each.power);
+      if (sum >>> 16 === each.print.sum) likely.push([at, each.print]);
+    }
+  }
+  return likely;
+}
+
 /** A function that gives the places of these spellings in a text, in one pass. They may overlap. */
 export function finder(fingerprints: Fingerprint[]): (text: string) => Span[] {
-  const buckets = Array.from({ length: BUCKETS }, (): { print: Fingerprint; power: number; found?: string }[] => []);
+  const buckets = Array.from({ length: BUCKETS }, (): Candidate | undefined => undefined);
   for (const print of fingerprints) {
     let power = 1;
     for (let step = 0; step < print.length; step++) power = Math.imul(power, BASE);
     // Any character may follow a spelling that has only one.
-    for (const bucket of print.length === 1 ? buckets : [buckets[print.bucket]]) bucket?.push({ print, power });
+    for (const index of print.length === 1 ? buckets.keys() : [print.bucket])
+      buckets[index] = { print, power, next: buckets[index] };
   }
   return (text) => {
-    const { count, places, sums } = scan(text);
-    const spans: Span[] = [];
+    const scanned = scan(text);
+    const { flat, places } = scanned;
     /** Where each spelling's last match ended. Without this, a run of one character would take quadratic time. */
     const ends = new Map<Fingerprint, number>();
-    for (let at = 0; at < count; at++) {
-      const from = places[at] as number;
-      const bucket = buckets[bucketOf(text.charCodeAt(from), text.charCodeAt(places[at + 1] as number))] ?? [];
-      for (const candidate of bucket) {
-        const { print, power } = candidate;
-        const end = at + print.length;
-        if (end > count || ((sums[end] as number) - Math.imul(sums[at] as number, power)) >>> 16 !== print.sum)
-          continue;
-        const span: Span = [from, (places[end - 1] as number) + 1];
-        if (at < (ends.get(print) ?? 0) || (print.isAlone && !standsAlone(text, span))) continue;
-        const flat = text.slice(...span).replace(BREAKS, "");
-        if (flat !== candidate.found && digest(print.salt, flat) !== print.sha256) continue;
-        candidate.found = flat;
-        ends.set(print, end);
-        spans.push(span);
-      }
-    }
-    return spans;
+    return likelyPlaces(scanned, buckets).flatMap(([at, print]): Span[] => {
+      const end = at + print.length;
+      const span: Span = [places[at] as number, (places[end - 1] as number) + 1];
+      if (at < (ends.get(print) ?? 0) || (print.isAlone && !standsAlone(text, span))) return [];
+      if (digest(print.salt, flat.slice(at, end)) !== print.sha256) return [];
+      ends.set(print, end);
+      return [span];
+    });
   };
 }
