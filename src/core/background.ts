@@ -40,6 +40,11 @@ export function background(form: Form, where?: string): string {
     .join("\n\n");
 }
 
+/** The form with a shown file's path in the place of its text, for wherever others may read it. */
+export function withFileOnlyNamed({ contextFile, ...form }: Form): Form {
+  return contextFile ? { ...form, context: `@${contextFile}` } : form;
+}
+
 /** One line that names a request. */
 export function headline(form: Form): string {
   return form.title ?? form.questions[0]?.question ?? "";

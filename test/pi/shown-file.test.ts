@@ -46,11 +46,15 @@ test("a shown file's text is in no file that others can read, and outlasts a cha
   expect(statSync(pending).mode & 0o777).toBe(0o600);
   box.write("project/pay.md", "Changed since");
   for (const args of [["-c"], ["--fork", session]]) {
-    const { child, events } = box.rpc(args);
+    const { child, events, send } = box.rpc(args);
     await until(
       () => JSON.stringify(events).includes("Salaries rise"),
       () => JSON.stringify(events),
     );
+    send({ type: "export_html", outputPath: join(box.dir, "export.html") });
+    await until(() => events.some(({ command }) => command === "export_html"));
+    const exported = atob(/id="session-data"[^>]*>([^<]*)/.exec(box.read("export.html"))[1]);
+    expect([exported.includes("resultHtmlExpanded"), exported.includes("Salaries")]).toEqual([true, false]);
     child.kill();
   }
   expect(box.sessionFiles()).toHaveLength(2);

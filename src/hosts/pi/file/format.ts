@@ -1,5 +1,5 @@
 // The pending file's shape. docs/let-agents-ask.md and docs/integrate.md describe it.
-import { background } from "../../../core/background.ts";
+import { background, withFileOnlyNamed } from "../../../core/background.ts";
 import { foldKey, foldKeys, isObject, type JsonObject } from "../../../core/json.ts";
 import { distinctLabels } from "../../../core/labels.ts";
 import type { Question, Request } from "../../../core/types.ts";
@@ -41,14 +41,14 @@ function fileQuestion(question: Question): JsonObject {
 }
 
 export function fileRequest(request: Request, session: string): JsonObject {
-  const { id, askedAt, title, contextFile } = request;
+  const { id, askedAt, title } = request;
   return {
     id,
     session,
     askedAt,
     title,
-    // This file may be committed or attached to a prompt, so a shown file is only named.
-    context: background(contextFile ? { ...request, context: `@${contextFile}` } : request) || undefined,
+    // This file may be committed or attached to a prompt.
+    context: background(withFileOnlyNamed(request)) || undefined,
     questions: request.questions.map(fileQuestion),
   };
 }

@@ -1,7 +1,7 @@
 // The lines of an outcome in the transcript: a few when compact, and everything when expanded.
 
 import { highlightCode, type Theme, type ThemeColor } from "@earendil-works/pi-coding-agent";
-import { visualWords } from "../../../core/background.ts";
+import { visualWords, withFileOnlyNamed } from "../../../core/background.ts";
 import type { Block } from "../../../core/document/blocks.ts";
 import { commentText } from "../../../core/document/comments.ts";
 import { contextBlocks, lineBlocks, markdownBlocks, previewBlocks } from "../../../core/document/index.ts";
@@ -144,7 +144,8 @@ export function expandedLines(row: OutcomeRow): string[] {
   const loose = outcome ? [] : (result.answers ?? result.partial ?? []);
   const sections = [
     [heading(row)],
-    item ? blockLines(row, contextBlocks(item.request)) : [],
+    // Pi's /export and /share copy these lines.
+    item ? blockLines(row, contextBlocks(withFileOnlyNamed(item.request))) : [],
     item ? blockLines(row, lineBlocks("prose", visualWords(item.request))) : [],
     ...(item?.request.questions.map((question, index) => [
       ...questionLines(row, question),
