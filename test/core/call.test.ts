@@ -583,3 +583,10 @@ test("an option under an unknown key is read, and a catch-all in another languag
     { label: "Memcached" },
   ]);
 });
+
+test.each([{}, { questions: [] }, { questions: [], context: "", wait: true }])(
+  "%j asks nothing, and comes for answers",
+  (args) => {
+    expect(readCall(args)).toEqual({ wait: true });
+  },
+);

@@ -6,7 +6,7 @@ import { join } from "node:path";
 import * as fc from "fast-check";
 import { emptyDraft } from "../../src/core/draft.ts";
 import { DEFAULTS } from "../../src/core/settings.ts";
-import { INBOX_FORMAT, SCHEMAS } from "../../src/inbox/format.ts";
+import { INBOX_FORMAT } from "../../src/inbox/format.ts";
 import { groupOf } from "../../src/inbox/group.ts";
 import { Inbox } from "../../src/inbox/inbox.ts";
 import { Publisher } from "../../src/inbox/publisher.ts";
@@ -19,7 +19,13 @@ const source = { agent: "pi", cwd: "/home/me/shop", name: "Release" };
 const asker = { ...source, session: "one", resume: "pi -c", parent: "none" };
 const reply = { token: "t", to: request.id, intent: "send", via: "phone", draft: DRAFT };
 const VALID = {
-  open: { request, asker: { ...asker, file: "JOURNAL" }, awaited: true, refused: { token: "r", message: "No", q: 0 } },
+  open: {
+    request,
+    asker: { ...asker, file: "JOURNAL" },
+    awaited: true,
+    taken: { token: "s", until: "fetch" },
+    refused: { token: "r", message: "No", q: 0 },
+  },
   draft: { token: "t", draft: DRAFT },
   reply,
   done: { request, asker, status: "answered", via: "phone", draft: DRAFT, token: "t", held: false },
@@ -31,7 +37,7 @@ const NEIGHBOUR = { ...VALID.open, request: { ...request, ...formOf({ question: 
 export function inboxFiles(size) {
   const ofKind = (kind) =>
     mutations({ v: INBOX_FORMAT, ...VALID[kind] }, KEYWORDS, size).map((text) => ({ kind, text }));
-  return fc.oneof(...Object.keys(SCHEMAS).map(ofKind));
+  return fc.oneof(...Object.keys(VALID).map(ofKind));
 }
 
 /** Whether a viewer's item shows that a file of this kind was read. */
@@ -51,7 +57,7 @@ async function checkOwner(data, journal) {
   const publisher = new Publisher({
     data,
     store,
-    asker: { ...asker, file: journal },
+    who: { ...asker, file: journal },
     settings: { values: DEFAULTS },
     warn,
   });
@@ -82,7 +88,7 @@ export async function checkInboxFile({ kind, text }) {
     if (kind !== "open") write(pathOf("open"), valid(VALID.open));
     const assumed = [];
     const take = ({ request, draft = emptyDraft(request) }) => assumed.push({ request, draft });
-    const inbox = new Inbox({ data, warn, parent: { session: asker.session, take } });
+    const inbox = new Inbox({ data, warn, parent: { session: asker.session, ancestors: () => [], take } });
     inbox.refresh();
     write(pathOf(kind), text);
     if (kind === "done" || kind === "taken") rmSync(pathOf("open"));
@@ -90,7 +96,7 @@ export async function checkInboxFile({ kind, text }) {
     inbox.refresh();
     const items = [inbox.get("mine"), ...assumed];
     const isRead = kind === "assumed" ? items.length > 1 : IS_READ[kind](items[0]);
-    // An entry whose session file is not there has ended, and goes without a word.
+    // An entry without a session file has ended with its process, and goes without a word.
     const isGone = kind === "open" && !text.includes('"file":"JOURNAL"') && warnings.length === 0;
     assert.equal(warnings.length, isRead || isGone ? 0 : 1, `${warnings.length} messages`);
     assert.ok(
