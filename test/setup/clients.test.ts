@@ -1,4 +1,5 @@
 // Each client's files, through setup and back.
+import { statSync } from "node:fs";
 import { parse as parseToml } from "@decimalturn/toml-patch";
 import { parse as parseJsonc } from "jsonc-parser";
 import { describe, expect, test } from "vitest";
@@ -48,6 +49,7 @@ describe.each(Object.entries(CLIENTS))("setup %s", (name, { file, mine, others, 
     const { command, args = [], env, environment } = servers(box.read(file.replace("jsonc", "json"))).ask;
     expect([command, args].flat().slice(0, 3)).toEqual([process.execPath, BIN, "mcp"]);
     expect((env ?? environment).PI_CODING_AGENT_DIR).toBe(box.agentDir);
+    expect(statSync(box.path(file.replace("jsonc", "json"))).mode & 0o777).toBe(0o600);
     await box.setup(name, "remove");
     expect(box.snapshot()).toEqual({});
   });

@@ -81,9 +81,15 @@ export async function serveInBackground(box, args = [], run = box.run) {
 
 export const serverId = (box) => Number.parseInt(runningServer(box.data)?.process, 10) || undefined;
 
+/** A killed process counts as ended before its last thread has let go of the port, so this waits for both. */
 export async function killServer(box) {
+  const { port } = runningServer(box.data).flags;
   process.kill(serverId(box), "SIGKILL");
-  await until(() => !serverId(box));
+  const isRefused = () =>
+    fetch(`http://127.0.0.1:${port}/`)
+      .catch(({ cause }) => cause)
+      .then(({ code }) => code === "ECONNREFUSED");
+  await until(async () => !serverId(box) && (await isRefused()));
 }
 
 /** A server of another program, which ends with the test. Returns its port. */

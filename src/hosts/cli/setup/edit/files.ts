@@ -1,10 +1,10 @@
 // Changes to other programs' files, held in memory until `write`, so that the person can see them first.
-import { chmodSync, existsSync, mkdirSync, realpathSync, rmdirSync, rmSync, statSync } from "node:fs";
+import { existsSync, mkdirSync, realpathSync, rmdirSync, rmSync, statSync } from "node:fs";
 import { dirname } from "node:path";
 import { attempt } from "../../../../core/attempt.ts";
 import { isObject } from "../../../../core/json.ts";
 import { errorText } from "../../../../core/text.ts";
-import { replaceEditedFile } from "../../../../system/files.ts";
+import { PRIVATE_FILE, replaceEditedFile } from "../../../../system/files.ts";
 import type { JsonEdit } from "../../../shared/json-edit.ts";
 import { readText } from "../../../shared/json-file.ts";
 import { formatOf } from "./formats.ts";
@@ -104,9 +104,10 @@ export class Files {
       withFile(path, () => {
         const mark = read(path).startsWith(MARK) ? MARK : "";
         mkdirSync(dirname(path), { recursive: true });
-        if (!replaceEditedFile(path, mark + text, () => read(path) === mark + before))
+        // A new settings file may come to hold a token or a topic.
+        const mode = isProgram ? 0o755 : existsSync(path) ? undefined : PRIVATE_FILE;
+        if (!replaceEditedFile(path, mark + text, () => read(path) === mark + before, mode))
           throw new Error("it was saved meanwhile, so run this again");
-        if (isProgram) chmodSync(path, 0o755);
       });
     }
     for (const path of made)
