@@ -74,3 +74,7 @@ export function unmergedTexts(form: Form, draft: Draft): { index: number; label:
     return isAgreed ? [] : [{ index, label, text: text.trim() ? text : "(left empty)" }];
   });
 }
+
+export function withUnmerged(form: Form, draft: Draft): Draft {
+  return unmergedTexts(form, draft).reduce((each, { index }) => resolveUnmerged(each, index, true), draft);
+}

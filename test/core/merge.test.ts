@@ -54,7 +54,7 @@ describe("an edit of an older draft", () => {
       terminal: [write(0, "Delete a")],
     });
     expect([sends(draft, 0), beside(draft)]).toEqual(["“Delete a”", ["Database: Delete a and b tonight"]]);
-    const taken = after(draft, [{ type: "unmerged", index: 0, isTaken: true }]);
+    const taken = after(draft, [{ type: "takeOffer" }]);
     expect([sends(taken, 0), beside(taken)]).toEqual(["“Delete a and b tonight”", ["Database: Delete a"]]);
     expect(beside(after(draft, [{ type: "unmerged", index: 0, isTaken: false }]))).toEqual([]);
     expect(beside(after(draft, [write(0, "Delete a and b tonight")]))).toEqual([]);

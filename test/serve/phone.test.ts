@@ -225,7 +225,7 @@ describe("a connection that breaks", () => {
       undefined,
     ]);
     await expectAccessible(page);
-    await button(page, "Use this").tap();
+    await button(page, "Use it").tap();
     await button(page, "Submit").tap();
     await expect.poll(() => session.result(id)?.answers[0].text).toBe("Delete a and b tonight");
   });

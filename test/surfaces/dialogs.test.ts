@@ -1,4 +1,5 @@
 import { afterEach, beforeEach, expect, test, vi } from "vitest";
+import { withAnswer } from "../../src/core/draft.ts";
 import { conformance } from "../support/conformance.ts";
 import { hostOn } from "../support/dialogs.ts";
 import { memoryStore } from "../support/store.ts";
@@ -108,4 +109,16 @@ test("a text box says that leaving it empty takes the suggestion", async () => {
   expect(host.dialog.title).toContain("An empty box takes the suggestion.");
   await host.reply("");
   expect(host.result().answers).toEqual([{ question: "Name?", text: "ledger" }]);
+});
+
+test("a text from a box that was open while the answer changed elsewhere is offered beside it, and not sent", async () => {
+  const { store, ask, result } = memoryStore();
+  const host = hostOn(store);
+  const id = ask({ question: "Name?" });
+  host.surface.open();
+  store.edit(id, withAnswer(store.get(id).draft, 0, { text: "newer" }));
+  await host.reply("older");
+  expect([result(id), host.warnings]).toEqual([undefined, [expect.stringContaining("changed elsewhere")]]);
+  await host.choose("older");
+  expect(store.get(id).draft.answers[0].text).toBe("older");
 });

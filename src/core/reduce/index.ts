@@ -1,11 +1,11 @@
 // What every action means, decided once: a pure function from a draft and an action to the next draft.
 import { nextStop } from "../answers.ts";
-import { withOffer } from "../before.ts";
+import { offerOf, withOffer } from "../before.ts";
 import { isRow, withAnswer } from "../draft.ts";
 import { type Focus, focusOf } from "../focus.ts";
 import { OWN_ROW } from "../rows.ts";
 import type { Draft } from "../types.ts";
-import { resolveUnmerged } from "../unmerged.ts";
+import { resolveUnmerged, withUnmerged } from "../unmerged.ts";
 import { choose, clear, openOwn, tickAll, toggleSkip } from "./choose.ts";
 import { addComment, removeComment, startComment, suggest } from "./comments.ts";
 import { back, cancel, confirm, enter, submit } from "./finish.ts";
@@ -83,7 +83,7 @@ export function reduce(before: State, action: Action): Step {
     case "uncomment":
       return { draft: removeComment(draft, action.index) };
     case "takeOffer":
-      return { draft: withOffer(form, draft) };
+      return { draft: offerOf(form, draft) ? withOffer(form, draft) : withUnmerged(form, draft) };
     case "unmerged":
       return { draft: resolveUnmerged(leaveField(draft), action.index, action.isTaken) };
     case "enter":

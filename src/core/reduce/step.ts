@@ -35,7 +35,7 @@ export type Action =
   | { type: "suggest"; text: string }
   | { type: "addComment"; comment: Comment }
   | { type: "uncomment"; index: number }
-  /** Fills in the entries that the request offers from an earlier one. */
+  /** Fills in the entries that the request offers from an earlier one, or else takes all `unmerged` ones. */
   | { type: "takeOffer" }
   /** Takes one of the draft's `unmerged` entries after all, or discards it. */
   | { type: "unmerged"; index: number; isTaken: boolean }

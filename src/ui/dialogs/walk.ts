@@ -24,7 +24,6 @@ export class Walk {
   readonly #dialogs: Dialogs;
   readonly #answering: Answering;
   readonly #page: () => Promise<string | undefined>;
-  readonly #told = new Set<string>();
   #isPutOff = false;
   /** Where to type. Set once the host has failed to show a text box, or a secret is asked for. */
   #elsewhere?: string;
@@ -53,16 +52,15 @@ export class Walk {
 
   async #step(): Promise<void> {
     const { form, draft, focus } = this.#answering;
-    for (const { label, text } of unmergedTexts(form, draft)) {
-      const message = `${WORDS.unmerged}. ${label}: ${brief(text, 300)}`;
-      if (!this.#told.has(message)) this.#dialogs.tell(message);
-      this.#told.add(message);
-    }
     if (focus?.q !== this.#backedOut) this.#backedOut = undefined;
     if (focus?.question.secret && !this.#elsewhere) await this.#offerPage();
     if (!focus) return this.#review();
     const hasMenu =
-      focus.question.options.length > 0 || this.#elsewhere || this.#backedOut !== undefined || offerOf(form, draft);
+      focus.question.options.length > 0 ||
+      this.#elsewhere ||
+      this.#backedOut !== undefined ||
+      offerOf(form, draft) ||
+      unmergedTexts(form, draft).length > 0;
     return hasMenu ? this.#question(focus) : this.#ownAnswer(focus);
   }
 
@@ -144,6 +142,12 @@ export class Walk {
         `${WORDS.takeOffer}: what is from before`,
         () => this.#act({ type: "takeOffer" }),
       ],
+      ...unmergedTexts(form, draft).map(
+        ({ index, label, text }): Row => [
+          `${WORDS.unmerged}. ${label}: ${brief(text, 200)} (${WORDS.takeOffer})`,
+          () => this.#act({ type: "unmerged", index, isTaken: true }),
+        ],
+      ),
       [textRow(WORDS.note, note), editNote],
       [textRow(WORDS.askBack, draft.askBack, true), () => this.#askBack()],
       this.#elsewhere !== undefined && ["Show what was typed there", () => {}],

@@ -6,6 +6,7 @@ import type { Focus } from "../../../core/focus.ts";
 import { isOwnWords } from "../../../core/receipt.ts";
 import { isHiddenBySearch } from "../../../core/reduce/finish.ts";
 import { OWN_ROW, SKIP_ROW } from "../../../core/rows.ts";
+import { unmergedTexts } from "../../../core/unmerged.ts";
 import { WORDS } from "../../../core/words.ts";
 import { keyOf } from "../look.ts";
 import { CANCEL_KEY } from "../own-keys.ts";
@@ -42,7 +43,10 @@ function hintsFor(scene: Scene, overflows: boolean): (Hint | false)[] {
       isTyping ? submit : key("tui.select.confirm"),
       focus ? enterDoes(scene, focus) : "send",
     ],
-    offerOf(form, scene.draft) !== undefined && [keys.takeOffer, WORDS.takeOffer.toLowerCase()],
+    (offerOf(form, scene.draft) !== undefined || unmergedTexts(form, scene.draft).length > 0) && [
+      keys.takeOffer,
+      WORDS.takeOffer.toLowerCase(),
+    ],
     isMultiple && !focus?.answer.search && ["space", "tick"],
     isOnOwn && !focus.answer.text && Boolean(focus.question.guess?.text) && [key("tui.editor.cursorLineEnd"), "edit"],
     isOnOwn && scene.secret.value !== "" && [keys.reveal, scene.secret.isRevealed ? "hide" : "reveal"],

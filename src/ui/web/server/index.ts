@@ -40,10 +40,9 @@ export class WindowSurface {
 
   constructor(host: WindowHost) {
     this.#host = host;
-    // The host's own listeners go first, since they decide whether an answer is held.
     this.#leave = host.store.subscribe((change) => {
       for (const served of this.#served.values()) {
-        if (change.type === "restored" || change.id === served.id) queueMicrotask(() => this.#follow(served));
+        if (change.type === "restored" || change.id === served.id) this.#follow(served);
       }
     });
   }

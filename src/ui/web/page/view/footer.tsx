@@ -55,7 +55,7 @@ function UnmergedEntries({ page }: { page: Page }): JSX.Element | false {
                 class="button"
                 onClick={() => page.act({ type: "unmerged", index, isTaken })}
               >
-                {isTaken ? "Use this" : "Discard"}
+                {isTaken ? WORDS.takeOffer : "Discard"}
               </button>
             ))}
           </div>
