@@ -1,7 +1,7 @@
 // The inbox's page in Chromium, with a phone's size and touch.
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
-import { readFileSync, writeFileSync } from "node:fs";
+import { readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { request } from "node:http";
 import { createServer } from "node:https";
 import { createServer as createPlainServer } from "node:net";
@@ -86,7 +86,7 @@ describe("the list", () => {
     const script = box.start(["ask", "Deploy now?", "--option", "Yes", "--option", "No"]);
     await shows(row(page, "Deploy now?"), "Agent is waiting");
     script.child.kill("SIGKILL");
-    await shows(row(page, "Deploy now?"), "Not running");
+    await shows(row(page, "Deploy now?"), "Withdrawn");
   });
 
   test("an open question says so when its asker stops, and no longer when it is back", async () => {
@@ -272,6 +272,56 @@ describe("a connection that breaks", () => {
     await button(page, "Back to the inbox").tap();
     await page.reload();
     await shows(row(page, NAME.question), "Sent");
+  });
+});
+
+describe("a queued answer", () => {
+  async function queued(call, enter) {
+    const box = machine();
+    const away = box.session();
+    const id = away.ask(call);
+    await away.publisher.close();
+    const page = await phone((await serve(box)).link);
+    await openRequest(page, call.question);
+    await enter(page);
+    await button(page, "Submit").tap();
+    await shows(heading(page), "Answer queued");
+    const resumed = () => box.session({ branch: away.branch }).result(id);
+    return { box, page, resumed };
+  }
+  async function takeBack(page) {
+    await button(page, "Take back or change").tap();
+    await page.waitForSelector("html[data-armed] #submit");
+  }
+
+  test("is taken back with its draft, and the agent hears only the changed one", async () => {
+    const { page, resumed } = await queued(NAME, (page) => ownAnswer(page).fill("ledger"));
+    await expectAccessible(page);
+    await takeBack(page);
+    expect(await ownAnswer(page).inputValue()).toBe("ledger");
+    await ownAnswer(page).fill("journal");
+    await button(page, "Submit").tap();
+    await shows(heading(page), "Answer queued");
+    expect(resumed().answers[0].text).toBe("journal");
+  });
+
+  test("whose secret has expired says so, and is not queued again without it", async () => {
+    const field = (page) => page.getByLabel("Secret", { exact: true });
+    const { box, page, resumed } = await queued(SECRET, (page) => field(page).fill("hunter2"));
+    await button(page, "Back to the inbox").tap();
+    for (const name of readdirSync(join(box.data, "secrets")))
+      rmSync(join(box.data, "secrets", name), { recursive: true });
+    await shows(row(page, SECRET.question), "Secret expired");
+    await row(page, SECRET.question).tap();
+    await shows(page.getByRole("main"), "Its secret has expired");
+    await takeBack(page);
+    expect(await field(page).getAttribute("placeholder")).toBe("Expired. Enter it again.");
+    await button(page, "Submit").tap();
+    await shows(alert(page), "The secret has expired");
+    await field(page).fill("hunter3");
+    await button(page, "Submit").tap();
+    await shows(heading(page), "Answer queued");
+    expect(readFileSync(resumed().answers[0].secret, "utf8")).toBe("hunter3");
   });
 });
 

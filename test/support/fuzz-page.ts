@@ -31,6 +31,7 @@ const VALID = [
   saving("LATEST", { ...withAnswer(DRAFT, 2, { images: ["a.png"] }), unmerged }),
   ["submit", { id: ID, intent: "send", draft: DRAFT }],
   ["submit", { id: ID, intent: "clarify", draft: { ...DRAFT, askBack: "Why?" } }],
+  ["take-back", { id: ID }],
   ["secret", { id: ID, value: "a made-up key" }],
   ["setting", { key: "window.theme", value: "dark" }],
   ["list", { version: "old" }],

@@ -56,12 +56,13 @@ describe("the end", () => {
   });
 
   test("does not say sent while Pi holds the answer", async () => {
-    const { page, outbox, id } = await show(DATABASE);
-    outbox.pause();
+    const { page, store, id } = await show(DATABASE);
+    const stop = store.subscribe(({ type }) => type === "settled" && store.setQueued(id, { until: "message" }));
     await press(page, "Enter");
     await title(page, "Answer queued");
     expect(await page.locator("main").innerText()).toMatch(/with your next message[\s\S]*What will be sent/);
-    outbox.take(id);
+    stop();
+    store.setQueued(id, undefined);
     await title(page, "Answer sent");
   });
 

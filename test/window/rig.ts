@@ -100,7 +100,6 @@ export function usePages(device) {
       errors,
       store,
       host,
-      outbox: world.outbox,
       draft,
       result,
       answer: (q = 0) => draft().answers[q],

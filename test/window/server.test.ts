@@ -57,7 +57,7 @@ describe("who may ask", () => {
     ];
     for (const path of [...paths, "assets/../../../package.json", "assets/page/../../index.ts", "assets/constructor/x"])
       expect([path, (await get(path)).status]).toEqual([path, 404]);
-    for (const route of ["sync", "submit", "picture", "secret", "setting", "link", "close"])
+    for (const route of ["sync", "submit", "take-back", "picture", "secret", "setting", "link", "close"])
       expect([route, (await post(`/${near}/${route}`, {})).status]).toEqual([route, 404]);
     expect([(await post("list")).status, (await post("pair", { code: "x" })).status]).toEqual([404, 404]);
     const { status, headers } = await get("");
@@ -274,12 +274,13 @@ describe("bad input", () => {
     ["setting", 'no valid "key"', () => ({ key: "keys.note", value: "f2" })],
     ["setting", "from 50 to 250", () => ({ key: "window.zoom", value: 9000 })],
     ["link", "Only web and mail links", () => ({ url: "file:///tmp/a.html" })],
+    ["take-back", WORDS.notQueued, () => ({})],
     ["secret", "No secret was asked for", () => ({ value: "x" })],
     ["picture", "not a PNG", () => "x"],
   ])("%s says %s, and changes nothing", async (path, cause, body) => {
     const { post, draft, page, id } = await serve(DATABASE);
     const before = draft();
-    const status = path === "picture" ? 422 : 400;
+    const status = { picture: 422, "take-back": 409 }[path] ?? 400;
     expect(await post(path, body(page))).toMatchObject({ status, text: expect.stringContaining(cause) });
     expect([draft() === before, world.result(id)]).toEqual([true, undefined]);
   });

@@ -49,6 +49,7 @@ export type Sync = v.InferOutput<typeof SyncSchema>;
 export const SubmitSchema = v.object({ id, intent: IntentSchema, draft: DraftSchema });
 export type Submit = v.InferOutput<typeof SubmitSchema>;
 
+export const TakeBackSchema = v.object({ id });
 export const SecretSchema = v.object({ id, value: v.string() });
 export const SettingSchema = v.object({ key: v.picklist(APPEARANCE_KEYS), value: v.unknown() });
 export const LinkSchema = v.object({ url: v.pipe(v.string(), v.maxLength(8000)) });
@@ -117,6 +118,8 @@ const ListEntrySchema = v.object({
   blocking: v.boolean(),
   /** Something has been entered. */
   begun: v.boolean(),
+  /** The file of a secret that was entered is gone. */
+  expired: v.boolean(),
   end: v.optional(EndSchema),
 });
 export type ListEntry = v.InferOutput<typeof ListEntrySchema>;

@@ -5,13 +5,14 @@ import { parse } from "valibot";
 import { fitsForm } from "../../../core/draft.ts";
 import { isEqual } from "../../../core/json.ts";
 import { withoutCursor } from "../../../core/merge.ts";
+import { receiptOf } from "../../../core/receipt.ts";
 import { type Draft, DraftSchema, type Form, type Intent, type Submitted } from "../../../core/types.ts";
 import { WORDS } from "../../../core/words.ts";
 import type { RequestState } from "../../../store/requests.ts";
-import { sentDraft } from "../../../store/requests.ts";
+import { isUnfinished, sentDraft } from "../../../store/requests.ts";
 import type { End, Submit, Sync, Update } from "../protocol.ts";
 import { admitted, isKnownPicture } from "./admit.ts";
-import type { PageHost } from "./host.ts";
+import type { PageFiles, PageHost } from "./host.ts";
 import { HttpError } from "./http-call.ts";
 
 const INTENTS: Partial<Record<string, Intent>> = { cancelled: "cancel", clarify: "clarify" };
@@ -33,6 +34,12 @@ export function endOf(item: RequestState | undefined, via: string): End | undefi
   return (
     outcome && { status: outcome.status, via: outcome.via, delivery: queued ? "queued" : "sent", ...queued, version }
   );
+}
+
+/** The questions of an open or queued request whose answer names a secret's file that is gone. */
+export function expiredSecrets(item: RequestState, files: PageFiles): number[] {
+  const entries = isUnfinished(item) ? receiptOf(item.request, sentDraft(item)).entries : [];
+  return entries.flatMap(({ secret }, q) => (secret && !files.isKeptSecret(secret) ? [q] : []));
 }
 
 export class Channel {
@@ -71,13 +78,12 @@ export class Channel {
     const { request, draft, source, outcome } = item;
     const version = versionOf(request, draft);
     const isKnown = version === (saved ? versionOf(request, save) : known);
-    const secrets = end?.delivery === "sent" ? [] : sentDraft(item).answers.map(({ secret }) => secret);
     return {
       saved,
       version,
       draft: isKnown ? undefined : draft,
       source,
-      expired: secrets.flatMap((path, q) => (path && !files.isKeptSecret(path) ? [q] : [])),
+      expired: expiredSecrets(item, files),
       end: end && { ...end, replacement: outcome?.replacement },
     };
   }
@@ -95,8 +101,16 @@ export class Channel {
       return queued ? { state: "queued", ...queued } : { state: "sent" };
     }
     if (version !== versionOf(request, item.draft)) return { state: "refused", message: WORDS.changed };
+    const [q] = intent === "cancel" ? [] : expiredSecrets(item, this.#host.files);
+    if (q !== undefined) return { state: "refused", q, message: "The secret has expired. Enter it again." };
     const replacement = isEqual(draft, item.draft) ? undefined : draft;
     return this.#host.store.submit(this.#id, { intent, via: this.#via, replacement });
+  }
+
+  /** Opens a queued answer again. Throws, with the cause, if it is too late. */
+  async takeBack(): Promise<void> {
+    const refusal = await this.#host.store.takeBack(this.#id);
+    if (refusal) throw new HttpError(409, refusal);
   }
 
   #admit(draft: Draft, item: RequestState): Draft {

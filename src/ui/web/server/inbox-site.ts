@@ -3,7 +3,7 @@ import { hasEntries } from "../../../core/draft.ts";
 import { sourceText } from "../../../core/source.ts";
 import { isUnfinished, type RequestState } from "../../../store/requests.ts";
 import { type ListEntry, type ListReply, ListSchema, type Paired, PairSchema } from "../protocol.ts";
-import { digest, endOf } from "./channel.ts";
+import { digest, endOf, expiredSecrets } from "./channel.ts";
 import { HOME_SCREEN_FILES, HOME_SCREEN_HEAD } from "./home-screen.ts";
 import type { PageHost } from "./host.ts";
 import { type HttpCall, HttpError } from "./http-call.ts";
@@ -128,6 +128,7 @@ class InboxSite {
         running: source?.running ?? true,
         blocking: this.#host.store.isAwaited(request.id),
         begun: hasEntries(item.draft),
+        expired: expiredSecrets(item, this.#host.files).length > 0,
         end: endOf(item, guest.via),
       };
     });

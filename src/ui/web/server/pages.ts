@@ -17,6 +17,7 @@ import {
   SubmitSchema,
   type Sync,
   SyncSchema,
+  TakeBackSchema,
   type Update,
 } from "../protocol.ts";
 import { Assets } from "./assets.ts";
@@ -93,6 +94,9 @@ export class Pages {
         if (guest.isRevoked?.()) throw new HttpError(401, UNPAIRED);
         return call.reply(await channelOf(message.id).submit(message));
       }
+      case "POST take-back":
+        await channelOf((await call.message(TakeBackSchema, 1024)).id).takeBack();
+        return call.reply();
       case "POST picture":
         channelOf(call.query.get("id")).item();
         return call.reply(await kept(files.keepPicture(await call.bytes(MAX_IMAGE_BYTES, "picture"))));

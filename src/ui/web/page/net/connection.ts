@@ -155,6 +155,11 @@ export class PageConnection extends Listeners {
     }
   }
 
+  /** Opens a queued answer again, with its draft. Rejects with a message for the person. */
+  async takeBack(): Promise<void> {
+    await post("take-back", { id: this.#id }).finally(this.#follower.sync);
+  }
+
   /** Resolves to the picture's path, for an answer's `images`. Rejects with a message for the person. */
   async upload(file: Blob): Promise<string> {
     if (file.size > MAX_IMAGE_BYTES) throw new Error(`It is over the limit of ${MAX_IMAGE_BYTES / 1024 / 1024} MB.`);

@@ -1,6 +1,7 @@
 // How a request ended: what was sent and from where, whether the agent has it, and what was entered here in vain.
 
 import { Fragment, type JSX } from "preact";
+import { useState } from "preact/hooks";
 import { commentText } from "../../../../core/document/comments.ts";
 import { queuedText, unansweredText } from "../../../../core/endings.ts";
 import { plainText } from "../../../../core/inline.ts";
@@ -11,7 +12,7 @@ import { placeText } from "../../../../core/source.ts";
 import { plural } from "../../../../core/text.ts";
 import type { Draft, Form } from "../../../../core/types.ts";
 import { WORDS } from "../../../../core/words.ts";
-import { IS_NATIVE } from "../net/api.ts";
+import { IS_NATIVE, pastText } from "../net/api.ts";
 import type { EndReport } from "../net/ending.ts";
 import type { Page } from "../state/page.ts";
 import { directionOf } from "./direction.ts";
@@ -74,9 +75,26 @@ function unsentEntries(form: Form, { sent, unsent, status, via = "" }: EndReport
   return [...picks, ...texts.map(({ text }) => text)].filter(Boolean);
 }
 
+/** The question comes back with its draft, to be changed and sent again, or left open. */
+function TakeBack({ page, onFailure }: { page: Page; onFailure(message?: string): void }): JSX.Element {
+  const [isBusy, setBusy] = useState(false);
+  async function takeBack(): Promise<void> {
+    setBusy(true);
+    onFailure(undefined);
+    await page.connection.takeBack().catch((error) => onFailure(pastText(error)));
+    setBusy(false);
+  }
+  return (
+    <button type="button" class="button" disabled={isBusy} onClick={takeBack}>
+      {isBusy ? "Taking it back…" : `${WORDS.takeBack} or change`}
+    </button>
+  );
+}
+
 export function EndScreen({ page, ending }: { page: Page; ending: EndReport }): JSX.Element {
   const { delivery, resume, sent } = ending;
   const { warning, expired } = page.connection;
+  const [failure, setFailure] = useState<string>();
   const icon = sent && ending.status !== "cancelled" ? "check" : "minus";
   return (
     <Screen icon={delivery !== "sent" ? "clock" : icon} title={titleOf(ending)} onBack={page.back}>
@@ -84,10 +102,16 @@ export function EndScreen({ page, ending }: { page: Page; ending: EndReport }): 
       {delivery === "sent" && !page.back && !IS_NATIVE && <p>You can close this page.</p>}
       {expired.length > 0 && (
         <p class="error">
-          Its secret has expired, so the agent cannot take this answer. Change it, and enter the secret again.
+          Its secret has expired, so the agent cannot take this answer. Take it back, and enter the secret again.
         </p>
       )}
       {warning && <p class="error">{warning}</p>}
+      {delivery === "queued" && <TakeBack page={page} onFailure={setFailure} />}
+      {failure && (
+        <p class="error" role="alert">
+          {failure}
+        </p>
+      )}
       {delivery === "queued" && resume && (
         <section class="record" aria-label="To resume it">
           <h2>To resume it</h2>
