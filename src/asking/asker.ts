@@ -1,5 +1,7 @@
 // One session's asking, in any host: which request a call is, how it is published, and how its wait ends.
+
 import { isDeepStrictEqual } from "node:util";
+import { emptyDraft } from "../core/draft.ts";
 import type { PendingReason } from "../core/result.ts";
 import { brief } from "../core/text.ts";
 import type { Draft, Form, Origin, Outcome, Queued, Request } from "../core/types.ts";
@@ -101,16 +103,18 @@ export class Asker {
   ask(form: Form, { origin = TOOL, callId, draft, onEnd }: AskOptions = {}): Request {
     const { store } = this;
     this.#publisher?.takeReplies();
-    const same = this.#findSame(form, origin);
+    // A stop of another kind is decided anew each time, however like an earlier one it reads.
+    const isCall = origin.kind === "tool" && !form.kind;
+    const same = form.kind ? undefined : this.#findSame(form, origin);
     if (same) {
       const { id } = same.request;
       if (callId) store.apply({ op: "joined", id, callId });
       if (onEnd) this.#attach(id, onEnd);
       return same.request;
     }
-    const replaced = origin.kind === "tool" ? this.#findReplaced(form, onEnd !== undefined) : undefined;
-    const start = draft ? { draft } : origin.kind === "tool" ? this.#startOf(form, replaced) : {};
-    const lastRound = origin.kind === "tool" ? lastRoundOf(form, store.all(), this.#overtaken) : undefined;
+    const replaced = isCall ? this.#findReplaced(form, onEnd !== undefined) : undefined;
+    const start = draft ? { draft } : isCall ? this.#startOf(form, replaced) : {};
+    const lastRound = isCall ? lastRoundOf(form, store.all(), this.#overtaken) : undefined;
     const id = store.newId();
     if (onEnd) this.#waiters.add(id, onEnd);
     const replaces = replaced && { id: replaced.request.id, outcome: BY_MODEL };
@@ -165,8 +169,15 @@ export class Asker {
    * there, where the client tells that.
    */
   endInClient(id: string, status: Outcome["status"], draft?: Draft): void {
-    if (!this.store.getOpen(id)) return;
-    this.store.settle(id, { status, via: "client", ...(draft && { replacement: draft }) });
+    const request = this.store.getOpen(id)?.request;
+    if (!request) return;
+    // What was entered in the inbox is not what the client sent.
+    const isUnknown = !draft && (status === "answered" || status === "skipped");
+    this.store.settle(id, {
+      status: isUnknown ? "handed" : status,
+      via: "client",
+      replacement: draft ?? emptyDraft(request),
+    });
     this.outbox.take(id);
     this.outbox.confirm(id);
   }

@@ -8,8 +8,8 @@ function isEqual(a: unknown, b: unknown): boolean {
 }
 
 /** All that the asker wrote around the questions. */
-function surroundings({ title, context, contextFile, html }: Form): unknown[] {
-  return [title, context, contextFile, html];
+function surroundings({ kind, title, command, context, contextFile, html }: Form): unknown[] {
+  return [kind, title, command, context, contextFile, html];
 }
 
 /** Whether the two read exactly the same, so that an answer to one answers the other. */

@@ -3,6 +3,7 @@ import { commentText } from "./document/comments.ts";
 import { exceeds, MAX_ANSWER_BYTES } from "./limits.ts";
 import { isDone, isOwnWords, type Receipt, type ReceiptEntry, receiptOf } from "./receipt.ts";
 import { searchOptions } from "./search.ts";
+import { uncarried, whereText } from "./stops/limits.ts";
 import { brief } from "./text.ts";
 import type { AnswerDraft, Draft, Form, Intent, Outcome, Question } from "./types.ts";
 import { WORDS } from "./words.ts";
@@ -44,10 +45,14 @@ function unfinished(question: Question, answer: AnswerDraft, { kind, picks }: Re
   return kind === "gap" ? `Answer “${question.header}”, or skip it.` : undefined;
 }
 
-export function judge(form: Form, draft: Draft, intent: Intent): Verdict {
+/** `via` is the surface that sends, where that is known. */
+export function judge(form: Form, draft: Draft, intent: Intent, via?: string): Verdict {
+  if (form.kind === "approval" && via === "agent")
+    return { ok: false, message: "Only the person can allow or deny this, never an agent." };
   if (intent === "cancel") return { ok: true, status: "cancelled" };
   const receipt = receiptOf(form, draft);
-  const problem = oversized(form, receipt);
+  const where = whereText(form);
+  const problem = where ? { message: where } : (oversized(form, receipt) ?? uncarried(form, receipt, intent));
   if (problem) return { ok: false, ...problem };
   if (intent === "clarify") {
     return receipt.askBack

@@ -1,5 +1,6 @@
 // A request's background for surfaces that show only text.
 import { roundOf } from "./document/round.ts";
+import { whereText } from "./stops/limits.ts";
 import { clean } from "./text.ts";
 import type { Form } from "./types.ts";
 
@@ -35,7 +36,18 @@ export function visualWords({ html }: Form, where = "which cannot be shown here"
 
 /** The context and the visual's words. */
 export function background(form: Form, where?: string): string {
-  return [form.reply, form.contextError, roundOf(form)?.summary, form.context, visualWords(form, where)]
+  const { reply, command, contextError, context, reason } = form;
+  return [
+    whereText(form),
+    command,
+    promptText(form),
+    reason?.said,
+    reply,
+    contextError,
+    roundOf(form)?.summary,
+    context,
+    visualWords(form, where),
+  ]
     .filter(Boolean)
     .join("\n\n");
 }
@@ -43,6 +55,16 @@ export function background(form: Form, where?: string): string {
 /** The form with a shown file's path in the place of its text, for wherever others may read it. */
 export function withFileOnlyNamed({ contextFile, ...form }: Form): Form {
   return contextFile ? { ...form, context: `@${contextFile}` } : form;
+}
+
+/** The start of the last prompt, as a line beside the context. */
+export function promptText({ reason }: Form): string | undefined {
+  return reason?.prompt && `Prompt: ${reason.prompt}`;
+}
+
+/** Whether there is something to read beside the questions, besides a visual. */
+export function hasContext({ context, reply, command, where, reason }: Form): boolean {
+  return Boolean(context || reply || command || where || reason?.said || reason?.prompt);
 }
 
 /** One line that names a request. */

@@ -1,5 +1,5 @@
 // How every surface says what became of a request.
-import type { Outcome, Queued } from "./types.ts";
+import type { Form, Outcome, Queued } from "./types.ts";
 
 /** What makes a queued answer arrive. */
 export function queuedText({ until, resume }: Queued): string {
@@ -12,13 +12,18 @@ export function queuedText({ until, resume }: Queued): string {
   return `The agent hears it ${until ? then : "when it next runs"}.`;
 }
 
+/** Whether the outcome only takes a stop out of the inbox, and its agent hears nothing. */
+export function isDismissal({ kind }: Form, outcome: Pick<Outcome, "status"> | undefined): boolean {
+  return kind !== undefined && outcome?.status === "cancelled";
+}
+
 /** For an outcome that the person did not send from a surface. It has no full stop, so that it can be a heading. */
 export function unansweredText({
   status,
   via,
 }: Pick<Outcome, "via"> & { status: "assumed" | "withdrawn" | "handed" }): string {
   if (status === "assumed") return "The agent went on without an answer";
-  if (status === "handed") return "Answered in the agent's chat";
+  if (status === "handed") return `Answered in the agent's ${via === "client" ? "own dialog" : "chat"}`;
   return via === "nobody"
     ? "The agent went on with its guesses. The other questions stay in the inbox"
     : "The agent no longer asks this";

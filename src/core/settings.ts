@@ -20,6 +20,10 @@ export const SETTINGS = {
     "How much the model is told. full adds every field, the chart functions and advice on when to ask.",
   ),
   notify: choice([true, false], "Ring the bell and notify when Pi waits for you."),
+  stops: choice(
+    ["questions", "all", "off"],
+    "Which turns and dialogs the inbox lists beside questions. questions: those that ask. all: every turn that ends.",
+  ),
   askWithModel: choice([false, true], "Let /ask call the session's model to build its form."),
   shortcut: key("alt+a", "The key that opens a waiting question: any Pi key id, such as alt+a or f2."),
   subagentWait: number(

@@ -7,9 +7,10 @@ export function projectOf({ cwd }: Pick<Source, "cwd">): string {
   return brief(cwd.split(/[/\\]/).findLast(Boolean) ?? cwd, 60);
 }
 
-/** As "shop · subagent reviewer". */
-export function sourceText(source: Source): string {
-  return `${projectOf(source)} · ${brief([source.agent, source.name].filter(Boolean).join(" "), 60)}`;
+/** As "shop (main) · subagent reviewer". */
+export function sourceText(source: Source, project = projectOf(source)): string {
+  const { agent, name, branch } = source;
+  return `${brief(project, 200)}${branch ? ` (${branch})` : ""} · ${brief([agent, name].filter(Boolean).join(" "), 60)}`;
 }
 
 const PLACES = new Map([

@@ -16,6 +16,19 @@ export function clean(text: string): string {
   return visible.includes("\r") ? visible.replace(/[ \r]+/g, (run) => (run.includes("\r") ? " " : run)) : visible;
 }
 
+/** Whatever draws nothing, or draws like a space or a line break without being one. */
+const UNSEEN = /(?![ \n])[\p{Cc}\p{Cf}\p{Cs}\p{Z}\p{Default_Ignorable_Code_Point}\u2400-\u241f\u2800]/gu;
+
+/** Text with nothing removed. What could not be seen is spelled out, as ␛ or ⟨U+202E⟩. */
+export function literal(text: string): string {
+  return text.replace(UNSEEN, (character) => {
+    const point = character.codePointAt(0) as number;
+    return point < 0x20
+      ? String.fromCodePoint(0x2400 + point)
+      : `⟨U+${point.toString(16).toUpperCase().padStart(4, "0")}⟩`;
+  });
+}
+
 export function oneLine(text: string): string {
   return text.replace(/\s+/g, (run) => (/[\n\t]/.test(run) ? " " : run)).trim();
 }

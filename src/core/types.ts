@@ -146,8 +146,32 @@ const LastRoundSchema = v.object({
   comments: v.array(CommentSchema),
 });
 
+const PartSchema = v.picklist(["pictures", "comments", "notes", "ownAnswer", "skip", "askBack"]);
+export type Part = v.InferOutput<typeof PartSchema>;
+
+/** Parts of an answer that a client cannot carry: at all, or only beside this `option` of the first question. */
+const LimitSchema = v.object({ lacks: v.array(PartSchema), option: v.optional(Index) });
+export type Limit = v.InferOutput<typeof LimitSchema>;
+
+/** Why the agent stopped: the model's last words, the start of the last prompt, and the git branch. */
+const ReasonSchema = v.object({
+  said: v.optional(CleanText),
+  prompt: v.optional(CleanLine),
+  branch: v.optional(CleanLine),
+});
+export type Reason = v.InferOutput<typeof ReasonSchema>;
+
 /** What is put before the person. */
 export const FormSchema = v.object({
+  /** Absent in a question. */
+  kind: v.optional(v.picklist(["reply", "approval", "notice"])),
+  /** What waits for permission, drawn as it stands. */
+  command: v.optional(CleanText),
+  /** Where a notice can be answered. */
+  where: v.optional(CleanLine),
+  limits: v.optional(v.array(LimitSchema)),
+  /** The inbox's copy of a request has it. The session's own and its journal do not. */
+  reason: v.optional(ReasonSchema),
   title: v.optional(CleanLine),
   questions: v.pipe(v.array(QuestionSchema), v.minLength(1), v.maxLength(MAX_QUESTIONS)),
   context: v.optional(CleanText),
@@ -249,6 +273,7 @@ export const SourceSchema = v.object({
   cwd: CleanText,
   /** The session's or the subagent's name. */
   name: v.optional(CleanText),
+  branch: v.optional(CleanText),
   running: v.boolean(),
   /** Its session cannot be found: it was moved or deleted, or its client has ended. */
   missing: v.optional(v.boolean()),

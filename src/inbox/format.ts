@@ -20,7 +20,9 @@ export const INBOX_FORMAT = 1;
 const WhoSchema = v.object({
   /** The same for every process that opens this session. */
   session: v.string(),
-  ...v.omit(SourceSchema, ["running", "missing"]).entries,
+  /** The conversation, where its requests are spread over several sessions. */
+  chat: v.optional(v.string()),
+  ...v.omit(SourceSchema, ["running", "missing", "branch"]).entries,
   /** The file that holds the journal. Without one, a request ends with its process. */
   file: v.optional(v.string()),
   /** The command that starts the session again. */
@@ -31,6 +33,10 @@ const WhoSchema = v.object({
   parent: v.optional(v.string()),
 });
 export type Who = v.InferOutput<typeof WhoSchema>;
+
+export function chatOf({ chat, session }: Who): string {
+  return chat ?? session;
+}
 
 /** A request that is open, or whose outcome is queued. Only its owner writes it. */
 const EntrySchema = v.object({
@@ -90,6 +96,7 @@ const EndingSchema = v.object({
   via: CleanText,
   draft: DraftSchema,
   token: v.optional(v.string()),
+  at: v.optional(v.string()),
 });
 export type Ending = v.InferOutput<typeof EndingSchema>;
 

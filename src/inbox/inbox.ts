@@ -10,6 +10,7 @@ import { isRunning, thisProcess } from "../system/process.ts";
 import { type Recipient, takeAssumptions } from "./assumptions.ts";
 import { Folder } from "./folder.ts";
 import { type InboxEntry, idOf, type Kind, newToken, type Reply, type Who } from "./format.ts";
+import { labelsOf } from "./labels.ts";
 import { isMissing, type Listing, type Reading, readListing } from "./listing.ts";
 import { sendReply, tooLate } from "./reply.ts";
 import { Ringer } from "./ring/ringer.ts";
@@ -22,7 +23,7 @@ interface InboxOptions {
   warn(message: string): void;
   /** With them, a queued answer withdraws the notification of an asker that is not running. */
   settings?: { readonly values: Settings };
-  /** A session whose requests are left out. */
+  /** The viewer's own session. Its requests are left out, and its other stops have no `chat`. */
   except?: string;
   /** Gets what its subagents assumed. */
   parent?: Recipient;
@@ -68,6 +69,7 @@ export class Inbox implements Requests {
   /** Requests whose reply from here awaits its verdict. They show as open until then. */
   readonly #replying = new Set<string>();
   readonly #listeners = new Listeners<Change>();
+  #labels?: Map<string, string>;
   #hasRead = false;
   /** While the whole folder is read, listeners hear nothing. They hear `restored` at the end. */
   #isLoading = false;
@@ -146,6 +148,12 @@ export class Inbox implements Requests {
     return listing !== undefined && isAwaited(listing);
   }
 
+  /** Who asks, in words that tell it from the other askers here. */
+  labelOf(id: string): string {
+    this.#labels ??= labelsOf([...this.#known().values()]);
+    return this.#labels.get(id) ?? "";
+  }
+
   askerOf(id: string): Who | undefined {
     return this.#known().get(id)?.asker;
   }
@@ -167,7 +175,9 @@ export class Inbox implements Requests {
     if (!listing || !draft) return { state: "refused", message: WORDS.notOpen };
     const { item } = listing;
     if (item.outcome && !(item.queued && changes)) return tooLate(item);
-    const verdict = judge(item.request, draft, intent);
+    if (item.request.kind === "approval" && intent !== "cancel" && !isAwaited(listing))
+      return { state: "refused", message: WORDS.notAwaited };
+    const verdict = judge(item.request, draft, intent, via);
     if (!verdict.ok) return { state: "refused", message: verdict.message, q: verdict.q };
     return this.#reply(listing, { intent, via, draft });
   }
@@ -238,7 +248,9 @@ export class Inbox implements Requests {
     if (!listing || listing.asker.session === this.#except) return undefined;
     // An id is never used again, so what has ended stays so.
     if (earlier && !earlier.entry && listing.entry) return earlier;
+    if (listing.item.chat === this.#except) listing.item = { ...listing.item, chat: undefined };
     const change = changeOf(earlier, listing);
+    if (change || !earlier) this.#labels = undefined;
     this.#listings.set(id, earlier && !change ? { ...listing, item: earlier.item } : listing);
     if (!listing.entry) this.#onEnded(id);
     else if (known?.kinds?.has("draft") ?? true) this.#pullDraft(id);

@@ -6,7 +6,7 @@ import type { RequestState } from "../store/requests.ts";
 import { freshState } from "../store/requests.ts";
 import { isRunning } from "../system/process.ts";
 import type { Folder } from "./folder.ts";
-import { type InboxEntry, idOf, type Kind, outcomeOf, type Who } from "./format.ts";
+import { chatOf, type InboxEntry, idOf, type Kind, outcomeOf, type Who } from "./format.ts";
 
 export interface Listing {
   stem: string;
@@ -37,7 +37,8 @@ function itemOf(
 ): RequestState {
   const { agent, cwd, name } = asked.asker;
   const item = freshState(earlier?.item.request ?? { ...asked.request, id: idOf(stem) });
-  return { ...item, draft: earlier?.item.draft ?? item.draft, source: { agent, cwd, name, running } };
+  const source = { agent, cwd, name, branch: asked.request.reason?.branch, running };
+  return { ...item, draft: earlier?.item.draft ?? item.draft, source, chat: chatOf(asked.asker) };
 }
 
 /** Whether a session that is not running cannot be found. It may only have been moved, or its disk not be mounted. */
@@ -56,9 +57,9 @@ export function readListing(stem: string, { folder, kinds, earlier, ...reading }
   const reply = entry && has("reply") ? folder.read(stem, "reply", entry.request) : undefined;
   const ending = has("done") || !entry ? folder.read(stem, "done") : undefined;
   if (ending) {
-    const { asker, status, via, draft, token } = ending;
+    const { asker, status, via, draft, token, at } = ending;
     const item = itemOf(stem, ending, earlier?.item.source?.running ?? false, earlier);
-    return { stem, asker, token, item: { ...item, outcome: { status, via, replacement: draft } } };
+    return { stem, asker, token, item: { ...item, outcome: { status, via, replacement: draft }, endedAt: at } };
   }
   // A request of a session without a file ends with its process.
   if (entry && (running || entry.asker.file)) {

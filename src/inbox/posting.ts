@@ -50,7 +50,7 @@ export class Posting {
     this.#item = item;
     this.#leftReply = folder.read(stem, "reply")?.token;
     this.#entry = {
-      request,
+      request: { ...request, reason: item.reason ?? left?.request.reason },
       asker,
       owner: thisProcess(),
       awaited: false,
@@ -62,7 +62,7 @@ export class Posting {
       get: () => this.#current().draft,
       set: (draft) => store.edit(request.id, draft),
     });
-    this.#armRing();
+    this.armRing();
   }
 
   get isWritten(): boolean {
@@ -92,7 +92,7 @@ export class Posting {
   onEdited(): void {
     this.#current();
     this.#draft.pushSoon();
-    this.#armRing();
+    this.armRing();
   }
 
   onWaiting(): void {
@@ -168,7 +168,8 @@ export class Posting {
     this.#draft.stop();
     ringer.disarm(this.stem);
     if (!reply?.silenced) this.#silence();
-    const ending = { request, asker, status, via, draft, token: won && !item.queued ? reply.token : undefined };
+    const token = won && !item.queued ? reply.token : undefined;
+    const ending = { request: this.#entry.request, asker, status, via, draft, token, at: item.endedAt };
     if (!folder.write(this.stem, "done", ending) && won) folder.link(this.stem, "reply", "taken");
     folder.remove(this.stem, "open", "reply", "draft", "missing");
     if (!reply || won || reply.takesBack || !fitsForm(request, reply.draft)) return;
@@ -211,8 +212,8 @@ export class Posting {
     this.#owner.warn(`An answer from the inbox was not sent. ${refused.message}`);
   }
 
-  /** The person opened their own /ask forms and revisions, so only the model's questions ring. */
-  #armRing(): void {
+  /** Starts the wait before it rings. The person opened their own /ask forms and revisions, so only the model's questions ring. */
+  armRing(): void {
     if (!this.#entry.rung && !this.#item.outcome && this.#item.request.origin.kind === "tool")
       this.#owner.ringer.arm(this.stem, () => this.ring());
   }

@@ -88,6 +88,11 @@ export class Publisher {
     this.#postings.get(id)?.ring();
   }
 
+  /** Starts the wait of `notifyAfter` anew. */
+  postponeRing(id: string): void {
+    this.#postings.get(id)?.armRing();
+  }
+
   rename(name: string | undefined): void {
     this.#owner.asker = cleaned({ ...this.#owner.asker, name });
     for (const posting of this.#postings.values()) posting.publish();

@@ -63,9 +63,10 @@ export async function sendReply(folder: Folder, seen: Listing, reply: Reply, loo
       if (!submitted) return;
       clearInterval(timer);
       unwatch();
+      const isUnheard = submitted.state === "queued" && seen.item.request.kind === "approval";
       // The request may have ended just before the reply was placed.
-      if (!listing.entry) folder.remove(stem, "reply");
-      resolve(submitted);
+      if (!listing.entry || isUnheard) folder.remove(stem, "reply");
+      resolve(isUnheard ? { state: "refused", message: WORDS.notAwaited } : submitted);
     };
     const timer = setInterval(check, LOOK_EVERY_MS);
     const unwatch = folder.watch((changed) => changed === stem && check(), check);

@@ -1,7 +1,6 @@
 // The inbox as a list to choose from, in Pi and in the command.
 
 import { ageText } from "../core/age.ts";
-import { sourceText } from "../core/source.ts";
 import type { RequestState } from "../store/requests.ts";
 import { stateText, summaryOf } from "./words.ts";
 
@@ -10,16 +9,20 @@ export function inListOrder(items: RequestState[], isAwaited: (id: string) => bo
   const rank = ({ request, queued }: RequestState): number => (queued ? 2 : Number(!isAwaited(request.id)));
   const groups = Map.groupBy(
     items.toSorted((a, b) => rank(a) - rank(b)),
-    (item) => [rank(item), item.source?.cwd, item.source?.agent, item.source?.name].join("\n"),
+    (item) => `${rank(item)} ${item.chat}`,
   );
   return [...groups.values()].flatMap((group) => group.map(({ request }) => request.id));
 }
 
-export function rowOf(item: RequestState, isAwaited: boolean): { group: string; label: string; description: string } {
+export function rowOf(
+  item: RequestState,
+  isAwaited: boolean,
+  asker: string,
+): { group: string; label: string; description: string } {
   const { request, source } = item;
   const state = source || isAwaited || item.queued ? stateText(item, isAwaited) : "open";
   return {
-    group: source ? sourceText(source) : "This session",
+    group: source ? asker : "This session",
     label: summaryOf(request),
     description: `${ageText(request.askedAt)} · ${state}`,
   };

@@ -1,7 +1,7 @@
 // How the inbox's requests are described, in Pi and by the command.
 
 import { headline } from "../core/background.ts";
-import { unansweredText } from "../core/endings.ts";
+import { isDismissal, unansweredText } from "../core/endings.ts";
 import { plainText } from "../core/inline.ts";
 import { answersOf, answerText, unsentTexts } from "../core/result.ts";
 import { placeText } from "../core/source.ts";
@@ -13,15 +13,21 @@ import { sentDraft } from "../store/requests.ts";
 /** A request in one line of plain text: its title or first question, and how many more questions it has. */
 export function summaryOf(form: Form): string {
   const more = form.questions.length - 1;
-  return plainText(brief(headline(form), 100)) + (more > 0 ? ` (+${more})` : "");
+  const summary = plainText(brief(headline(form), 100)) + (more > 0 ? ` (+${more})` : "");
+  return form.command ? `${summary} ${brief(form.command.replaceAll("\n", "␊"), 100)}` : summary;
 }
 
-/** `waiting`: an agent stands still. `open`: it works on. */
-export function stateText({ outcome, queued, source }: RequestState, isAwaited: boolean): string {
+/** What came of a submission that its asker took: "Sent to shop · pi: Which database?" */
+export function sentText({ request, outcome }: RequestState, asker: string): string {
+  return `${isDismissal(request, outcome) ? "Dismissed for" : "Sent to"} ${asker}: ${summaryOf(request)}`;
+}
+
+/** `waiting`, or the kind of stop: an agent stands still. `open`: it works on. */
+export function stateText({ request, outcome, queued, source }: RequestState, isAwaited: boolean): string {
   if (outcome && !queued) return "ended";
   if (source?.missing) return queued ? "queued, session not found" : "session not found";
   if (queued) return "queued";
-  if (isAwaited) return "waiting";
+  if (isAwaited) return request.kind ?? "waiting";
   return source?.running ? "open" : "not running";
 }
 

@@ -1,3 +1,4 @@
+import { isDismissal } from "../core/endings.ts";
 import { answersOf, answerText } from "../core/result.ts";
 import type { RequestState } from "./requests.ts";
 
@@ -16,6 +17,7 @@ function isCorrection({ request, draft, outcome }: RequestState): boolean {
 export function isForModel(item: RequestState): boolean {
   const status = item.outcome?.status;
   if (!status || status === "assumed" || status === "withdrawn" || status === "handed") return false;
+  if (isDismissal(item.request, item.outcome)) return false;
   switch (item.request.origin.kind) {
     case "tool":
       return true;

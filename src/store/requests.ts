@@ -1,7 +1,7 @@
 // Requests as surfaces and observers see them. A surface cannot tell a session's store from the inbox.
 
 import { emptyDraft } from "../core/draft.ts";
-import type { Draft, Intent, Outcome, Queued, Request, Source, Submitted } from "../core/types.ts";
+import type { Draft, Intent, Outcome, Queued, Reason, Request, Source, Submitted } from "../core/types.ts";
 
 /** A request and what has become of it. It is a snapshot: a change makes a new one. */
 export interface RequestState {
@@ -16,6 +16,12 @@ export interface RequestState {
   readonly reviewed: boolean;
   /** Absent for a request of this session. */
   readonly source?: Source;
+  /** Names the conversation that asks. Absent for this session's. */
+  readonly chat?: string;
+  /** Of a request of this session, for the inbox. No journal has it. */
+  readonly reason?: Reason;
+  /** When its asker took the outcome, where that is known. */
+  readonly endedAt?: string;
   /** Set while the outcome waits for somebody to do something. Until then it can be changed or taken back. */
   readonly queued?: Queued;
 }
@@ -69,6 +75,13 @@ export interface Requests {
   takeBack(id: string): Promise<string | undefined>;
   /** Listeners run at once, and may call back into the store. Returns the way to stop. */
   subscribe(listener: (change: Change) => void): () => void;
+}
+
+/** What the same conversation has asked or said since it heard this request's Ask back. */
+export function followUpOf(requests: Requests, id: string): RequestState | undefined {
+  const { outcome, endedAt, chat } = requests.get(id) ?? {};
+  if (outcome?.status !== "clarify" || !endedAt) return undefined;
+  return requests.open().find((next) => next.chat === chat && next.request.askedAt >= endedAt);
 }
 
 /** The request after this one in the queue, wrapping. */

@@ -105,12 +105,13 @@ export class Store implements Requests {
   }
 
   /** Records a new request. `Asker.ask` decides whether a call is one. */
-  add(form: Form, options: AddOptions = {}): Request {
+  add({ reason, ...form }: Form, options: AddOptions = {}): Request {
     const { id = this.newId(), askedAt = this.#host.now().toISOString(), origin = { kind: "tool" } } = options;
     const { callId, draft, replaces, outcome } = options;
     const request = { ...form, id, askedAt, origin };
     if (replaces) this.#end(replaces.id, replaces.outcome);
     this.apply({ op: "asked", request, callId });
+    if (reason) this.#items.set(id, { ...(this.get(id) as RequestState), reason });
     if (draft) this.apply({ op: "draft", id, draft });
     // Only now is it known which secrets came along.
     if (replaces) this.#discardSecrets(replaces.id);
@@ -244,7 +245,9 @@ export class Store implements Requests {
     const { request, draft } = item;
     const sent = replacement ?? draft;
     if (!fitsForm(request, sent)) return { state: "refused", message: "This answer does not fit the question." };
-    const verdict = judge(request, sent, intent);
+    if (request.kind === "approval" && intent !== "cancel" && !this.isAwaited(id))
+      return { state: "refused", message: WORDS.notAwaited };
+    const verdict = judge(request, sent, intent, via);
     if (!verdict.ok) return { state: "refused", message: verdict.message, q: verdict.q };
     const q = intent === "cancel" ? -1 : this.#secrets.findGone(request, sent);
     if (q >= 0) {
@@ -272,6 +275,7 @@ export class Store implements Requests {
   }
 
   #announceOutcome(id: string): void {
+    this.#items.set(id, { ...(this.get(id) as RequestState), endedAt: this.#host.now().toISOString() });
     this.#quietly(() => this.#host.asker?.onOutcome(this.get(id) as RequestState));
     this.#emit({ type: "settled", id });
   }

@@ -1,4 +1,6 @@
 // The ways in: each kind of text that a request holds, as blocks.
+import { promptText } from "../background.ts";
+import { whereText } from "../stops/limits.ts";
 import type { Form } from "../types.ts";
 import { type Block, GAP, OUTSIDE, pieces, sourceLines, UNNESTED } from "./blocks.ts";
 import { contextLanguage, fileLanguage, MARKDOWN, previewLanguage } from "./classify.ts";
@@ -42,15 +44,17 @@ export function lineBlocks(kind: "prose" | "heading" | "caption" | "warning", te
   }));
 }
 
-/** The blocks under the model's reply to an Ask back, and the name of the context's file or why that is not shown. */
-export function underHead({ context, contextFile, contextError, reply }: Form, blocks: Block[]): Block[] {
-  return [
-    ...outside(markdownBlocks(reply ? reply.replace(/^/gm, "> ") : "")),
-    ...(reply && context ? [GAP] : []),
-    ...lineBlocks("warning", contextError),
-    ...lineBlocks("caption", contextFile),
-    ...blocks,
+/** The blocks under a command, what was said before, and the name of the context's file or why that is not shown. */
+export function underHead(form: Form, blocks: Block[]): Block[] {
+  const { contextFile, contextError, reply, command, reason } = form;
+  const said = [reason?.said, reply].filter(Boolean).join("\n\n");
+  const groups = [
+    lineBlocks("warning", whereText(form)),
+    command ? outside(codeBlocks(command.split("\n"), 1, "", UNNESTED)) : [],
+    [...lineBlocks("caption", promptText(form)), ...outside(markdownBlocks(said ? said.replace(/^/gm, "> ") : ""))],
+    [...lineBlocks("warning", contextError), ...lineBlocks("caption", contextFile), ...blocks],
   ];
+  return groups.filter(({ length }) => length > 0).flatMap((group, index) => (index > 0 ? [GAP, ...group] : group));
 }
 
 /** The whole context under its head. `above` stands between the two. */

@@ -51,11 +51,18 @@ export function isReplyBox({ questions }: { questions: { question: string }[] })
   return questions.length === 1 && questions[0]?.question === REPLY.question;
 }
 
+function isAsking(sentence: string): boolean {
+  return hasQuestionMark(sentence) || CALLS_FOR_ANSWER.test(sentence);
+}
+
 /** A question that two more sentences follow is one that the line answers itself. */
 function endsInQuestion(line: Line): boolean {
-  return sentencesOf(line)
-    .slice(-2)
-    .some((sentence) => hasQuestionMark(sentence) || CALLS_FOR_ANSWER.test(sentence));
+  return sentencesOf(line).slice(-2).some(isAsking);
+}
+
+/** The message's last sentence that asks. */
+export function closingQuestion(message: string): string | undefined {
+  return proseLines(shown(message)).flatMap(sentencesOf).findLast(isAsking);
 }
 
 /** Whether the message asks in its last two paragraphs, or in the lists among them, or offers choices. */

@@ -15,7 +15,9 @@ import type { State, Step } from "./step.ts";
 import { goTo, keepOwnWords, leaveField, resting } from "./travel.ts";
 
 /** Sends, or else goes to what stands in the way and says why. */
-export function submit(form: Form, before: Draft, intent: Intent): Step {
+export function submit(form: Form, before: Draft, wanted: Intent): Step {
+  // A notice's one button dismisses it.
+  const intent = form.kind === "notice" && wanted === "send" ? "cancel" : wanted;
   const draft = keepOwnWords(form, before);
   const verdict = judge(form, draft, intent);
   if (verdict.ok) return { draft, effect: { type: "submit", intent } };

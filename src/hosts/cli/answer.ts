@@ -1,6 +1,8 @@
 import { BLANK_ANSWER, emptyDraft } from "../../core/draft.ts";
 import { MAX_ANSWER_BYTES } from "../../core/limits.ts";
 import { entryOf, entryText } from "../../core/receipt.ts";
+import { ALLOW, DENY } from "../../core/stops/forms.ts";
+import { whereText } from "../../core/stops/limits.ts";
 import { brief, plural } from "../../core/text.ts";
 import type { AnswerDraft, Question } from "../../core/types.ts";
 import { BadAnswer, readWrittenAnswer } from "../../core/written.ts";
@@ -29,7 +31,19 @@ function readArgument(question: Question, written: string): AnswerDraft | undefi
   }
 }
 
-function readArguments({ request: { questions } }: RequestState, written: string[]): (AnswerDraft | undefined)[] {
+/** "allow", or "deny" and then a reason. Nothing else counts, so no stray word or number allows a command. */
+function readVerdict(written: string[]): AnswerDraft {
+  const [, allow, deny, note = ""] =
+    /^(?:(allow(?: once)?)|(deny))(?:[:,\s]+(.*))?$/is.exec(written.join(" ").trim()) ?? [];
+  if (!allow && !deny)
+    throw new Error('Write allow, or deny and then any reason, as in: deny "use the staging database".');
+  return { ...BLANK_ANSWER, picks: [allow ? ALLOW : DENY], note, state: "confirmed" };
+}
+
+function readArguments({ request }: RequestState, written: string[]): (AnswerDraft | undefined)[] {
+  const { kind, questions } = request;
+  if (kind === "notice") throw new Error(whereText(request));
+  if (kind === "approval") return [readVerdict(written)];
   if (written.length !== questions.length) {
     const given = `${plural(written.length, "answer")} ${written.length === 1 ? "was" : "were"} given`;
     throw new Error(

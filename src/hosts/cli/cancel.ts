@@ -9,9 +9,15 @@ export async function run(context: Context): Promise<void> {
   const { request, outcome, queued } = findRequest(inbox, id);
   if (!queued || outcome?.status === "cancelled") {
     // No screen shows the draft here, so nothing of it goes along.
-    return report(
-      await inbox.submit(request.id, { intent: "cancel", via: VIA, replacement: emptyDraft(request), changes: true }),
-    );
+    const submitted = await inbox.submit(request.id, {
+      intent: "cancel",
+      via: VIA,
+      replacement: emptyDraft(request),
+      changes: true,
+    });
+    return request.kind && submitted.state === "sent"
+      ? print("Dismissed\nThe agent still waits in its own window.")
+      : report(submitted);
   }
   const refusal = await inbox.takeBack(request.id);
   if (refusal) throw new Error(refusal);

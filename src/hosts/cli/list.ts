@@ -1,7 +1,5 @@
 import { ageText } from "../../core/age.ts";
 import { distinctLabels } from "../../core/labels.ts";
-import { sourceText } from "../../core/source.ts";
-import type { Source } from "../../core/types.ts";
 import { Inbox } from "../../inbox/inbox.ts";
 import { stateText, summaryOf } from "../../inbox/words.ts";
 import type { RequestState } from "../../store/requests.ts";
@@ -10,12 +8,14 @@ import { type Context, jsonText, parse, print, warn } from "./command.ts";
 function asJson({ request, queued, source }: RequestState): object {
   return {
     id: request.id,
+    kind: request.kind ?? "question",
     state: queued ? "queued" : "open",
     askedAt: request.askedAt,
     source,
+    command: request.command,
     questions: request.questions.map((each) => ({
       question: each.question,
-      options: distinctLabels(each),
+      options: request.kind === "notice" ? [] : distinctLabels(each),
       multiple: each.multiple,
       secret: each.secret,
     })),
@@ -27,7 +27,7 @@ function asTable(inbox: Inbox, items: RequestState[]): string {
     item.request.id,
     ageText(item.request.askedAt),
     stateText(item, inbox.isAwaited(item.request.id)),
-    sourceText(item.source as Source),
+    inbox.labelOf(item.request.id),
     summaryOf(item.request),
   ]);
   const widths = [0, 1, 2, 3].map((column) => rows.reduce((most, row) => Math.max(most, row[column]?.length ?? 0), 0));

@@ -1,6 +1,7 @@
 // Prints one request whole. What an agent wrote is indented, so it cannot pass for one of our own lines.
 
 import { ageText } from "../../core/age.ts";
+import { headline } from "../../core/background.ts";
 import { beforeText } from "../../core/before.ts";
 import { commentText, linesLabel } from "../../core/document/comments.ts";
 import { earlierLabel, roundOf } from "../../core/document/round.ts";
@@ -9,6 +10,7 @@ import { distinctLabels } from "../../core/labels.ts";
 import { entryText, isDone, type ReceiptEntry, receiptOf } from "../../core/receipt.ts";
 import { commentPlace, commentsOf } from "../../core/result.ts";
 import { sourceText } from "../../core/source.ts";
+import { whereText } from "../../core/stops/limits.ts";
 import { oneLine } from "../../core/text.ts";
 import type { Draft, Form, Question, Request, Source } from "../../core/types.ts";
 import { unmergedTexts } from "../../core/unmerged.ts";
@@ -106,13 +108,18 @@ export function requestText(item: RequestState, isAwaited: boolean): string {
   return joined(
     [
       `${about.join("  ")}\nIn ${oneLine(source.cwd)}`,
-      section("Title", request.title),
+      section("Prompt", request.reason?.prompt),
+      section("The model said", request.reason?.said),
+      section("Title", request.kind ? undefined : request.title),
       section(`Reply to your ${WORDS.askBack}`, request.reply),
+      request.command && `Command\n${request.command.replace(/^/gm, "  ")}`,
       section(request.contextFile ? `Context (${oneLine(request.contextFile)})` : "Context", request.context),
       roundSection(request),
       section("The context's file is not shown", request.contextError),
       section("Visual (HTML, which the window and ask-anywhere serve draw)", request.html),
-      ...request.questions.map(questionText),
+      ...(request.kind === "notice"
+        ? [section("Notice", headline(request)), whereText(request)]
+        : request.questions.map(questionText)),
       section("From before", beforeText(request, draft)),
       ...draftSections(request, draft, outcome ? "Entered" : "Draft"),
       outcome && endingText(request, draft, outcome),

@@ -1,9 +1,11 @@
 // Tells the person, through `notifyCommand` and ntfy, that a request waits, and later that it no longer does.
+
 import type { Settings } from "../../core/settings.ts";
 import { projectOf } from "../../core/source.ts";
 import { brief, errorText } from "../../core/text.ts";
 import type { InboxEntry } from "../format.ts";
 import { Pairing } from "../page/pairing.ts";
+import { summaryOf } from "../words.ts";
 import { pageAddress } from "./address.ts";
 import { RING_LIMIT_MS, type RingNotice } from "./notice.ts";
 
@@ -84,7 +86,7 @@ export class Ringer {
   }
 
   #send(event: RingNotice["event"], id: string, { request, asker }: InboxEntry): boolean {
-    const question = brief(request.questions[0]?.question ?? "", 500);
+    const question = request.kind ? summaryOf(request) : brief(request.questions[0]?.question ?? "", 500);
     const notice: RingNotice = { event, id, project: projectOf(asker), question };
     const channels = channelsOf(this.#data, this.#settings.values);
     for (const channel of channels) {

@@ -3,15 +3,14 @@
 import { CombinedAutocompleteProvider, type Component, Container, Text, type TUI } from "@earendil-works/pi-tui";
 import { queuedText } from "../../../core/endings.ts";
 import type { Settings } from "../../../core/settings.ts";
-import { sourceText } from "../../../core/source.ts";
 import { clean } from "../../../core/text.ts";
 import type { Outcome, Source, Submitted } from "../../../core/types.ts";
 import { WORDS } from "../../../core/words.ts";
 import { Inbox } from "../../../inbox/inbox.ts";
 import { inListOrder, rowOf } from "../../../inbox/rows.ts";
-import { endingText, summaryOf, unsentLines } from "../../../inbox/words.ts";
+import { endingText, sentText, summaryOf, unsentLines } from "../../../inbox/words.ts";
 import { keepSecret } from "../../../secrets/files.ts";
-import { type Change, following, type RequestState } from "../../../store/requests.ts";
+import { type Change, following, followUpOf, type RequestState } from "../../../store/requests.ts";
 import type { Bindings, Color } from "../../../ui/terminal/look.ts";
 import { Panel } from "../../../ui/terminal/panel.ts";
 import { Picker } from "../../../ui/terminal/picker.ts";
@@ -40,6 +39,7 @@ export class InboxScreen {
   /** The request that has the panel. Without one, the list shows. */
   #shown?: string;
   #list?: Picker<string>;
+  #lastSent?: string;
   #deafUntil = 0;
 
   constructor(host: ScreenHost) {
@@ -75,6 +75,7 @@ export class InboxScreen {
   #onChange(change: Change): void {
     const { tui, settings } = this.#host;
     if (change.type === "asked" && settings.notify) tui.terminal.write("\x07");
+    if (change.type === "asked") this.#showFollowUp();
     // An answer from here has been reported by then, so what is left has ended elsewhere.
     if (change.type === "settled" || change.type === "restored") setImmediate(() => this.#closeEnded());
     tui.requestRender();
@@ -99,7 +100,7 @@ export class InboxScreen {
       title: "Inbox",
       empty: "Nothing is waiting. New questions show here.",
       values: () => inListOrder(inbox.unfinished(), (id) => inbox.isAwaited(id)),
-      row: (id: string) => rowOf(inbox.get(id) as RequestState, inbox.isAwaited(id)),
+      row: (id: string) => rowOf(inbox.get(id) as RequestState, inbox.isAwaited(id), inbox.labelOf(id)),
       subscribe(onChange: () => void) {
         const stop = inbox.subscribe(({ type }) => type !== "edited" && onChange());
         const timer = setInterval(() => {
@@ -116,6 +117,7 @@ export class InboxScreen {
   }
 
   #show(id: string): void {
+    this.#lastSent = undefined;
     const item = this.#inbox.get(id) as RequestState;
     if (item.outcome) {
       this.#sayEnding(item);
@@ -171,10 +173,18 @@ export class InboxScreen {
   #onSubmitted(id: string, submitted: Submitted): void {
     const item = this.#inbox.get(id);
     if (!item || submitted.state === "refused") return;
-    const to = `${sourceText(item.source as Source)}: ${summaryOf(item.request)}`;
-    if (submitted.state === "queued") this.#say("warning", `Queued for ${to}`, queuedText(submitted));
-    else this.#say("success", `Sent to ${to}`);
+    const asker = this.#inbox.labelOf(id);
+    if (submitted.state === "sent") this.#say("success", sentText(item, asker));
+    else this.#say("warning", `Queued for ${asker}: ${summaryOf(item.request)}`, queuedText(submitted));
     this.#drop(id);
+    this.#lastSent = id;
+    this.#showFollowUp();
+  }
+
+  /** After an Ask back, the model's reply opens by itself, unless the person has opened something else. */
+  #showFollowUp(): void {
+    const next = this.#lastSent && followUpOf(this.#inbox, this.#lastSent);
+    if (next) this.#show(next.request.id);
   }
 
   #closeEnded(): void {
@@ -195,7 +205,7 @@ export class InboxScreen {
   #sayEnding({ request, draft, outcome, queued, source }: RequestState): void {
     this.#say(
       "warning",
-      `${sourceText(source as Source)}: ${summaryOf(request)}`,
+      `${this.#inbox.labelOf(request.id)}: ${summaryOf(request)}`,
       endingText(request, draft, outcome as Outcome),
       ...(queued && (queued.until || !source?.running) ? [`That is queued. ${queuedText(queued)}`] : []),
       ...unsentLines({ request, draft, outcome }),

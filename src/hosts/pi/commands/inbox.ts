@@ -15,14 +15,17 @@ export async function showInbox(runtime: Runtime, sessionUi: SessionUi): Promise
   const { inbox, problems } = viewer;
   inbox.refresh();
   for (const problem of problems.splice(0)) tell(problem, "warning");
-  const items = (): RequestState[] => [...store.all().filter(isUnfinished), ...inbox.unfinished()];
+  const items = (): RequestState[] => [
+    ...store.all().filter(isUnfinished),
+    ...inbox.unfinished().filter(({ chat }) => chat),
+  ];
   if (items().length === 0) return tell("Nothing is waiting, here or in any other session.");
   const id = await pick<string>(ctx, {
     title: "Inbox",
     values: () => inListOrder(items(), (each) => queue.isAwaited(each)),
     row(each) {
       const item = queue.get(each);
-      return item ? rowOf(item, queue.isAwaited(each)) : { label: "" };
+      return item ? rowOf(item, queue.isAwaited(each), inbox.labelOf(each)) : { label: "" };
     },
     subscribe(onChange) {
       const stops = [store, inbox].map((each) => each.subscribe(({ type }) => type !== "edited" && onChange()));

@@ -9,9 +9,8 @@ import type {
 } from "@earendil-works/pi-coding-agent";
 import type { Asker } from "../../../asking/asker.ts";
 import { isOwnMessage } from "../../../asking/outbox.ts";
-import { commentText } from "../../../core/document/comments.ts";
-import { isReplyBox } from "../../../core/prose/index.ts";
-import { answerText, resultOf, withId } from "../../../core/result.ts";
+import { resultOf, withId } from "../../../core/result.ts";
+import { messageOf } from "../../../core/stops/answers.ts";
 import { errorText } from "../../../core/text.ts";
 import type { Outcome, Result } from "../../../core/types.ts";
 import { endingText } from "../../../inbox/words.ts";
@@ -32,17 +31,6 @@ interface CourierHost extends Pick<Runtime, "isRunning" | "isOver" | "isHeadless
   readonly asker: Asker;
   readonly pi: Pick<ExtensionAPI, "sendMessage" | "sendUserMessage">;
   readonly ctx: Pick<ExtensionContext, "isIdle" | "signal" | "sessionManager">;
-}
-
-/** The answers to /ask, as the person would have typed them. */
-function inWords({ answers = [], comments = [], note }: Result): string {
-  const lead = ({ question }: { question: string }): string =>
-    isReplyBox({ questions: answers }) ? "" : `${question}\n→ `;
-  const lines = answers.map(
-    (answer) => `${lead(answer)}${answerText(answer)}${answer.note ? `\nNote: ${answer.note}` : ""}`,
-  );
-  const remarks = comments.map((each) => `On ${each.on}, lines ${each.lines}: “${each.quote}”\n→ ${commentText(each)}`);
-  return [...lines, ...remarks, note].filter(Boolean).join("\n\n");
 }
 
 export class Courier {
@@ -158,7 +146,7 @@ export class Courier {
     const own = owed.filter(isOwnMessage);
     if (ctx.isIdle()) await this.#send(own.length === 0);
     for (const { details, content } of this.#claim(await this.#pack(own))) {
-      pi.sendUserMessage([{ type: "text", text: inWords(details) }, ...content.slice(1)], { deliverAs: "steer" });
+      pi.sendUserMessage([{ type: "text", text: messageOf(details) }, ...content.slice(1)], { deliverAs: "steer" });
     }
   }
 

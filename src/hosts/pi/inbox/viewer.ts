@@ -8,8 +8,8 @@ import { plural } from "../../../core/text.ts";
 import type { Draft, Outcome, Source, Submitted } from "../../../core/types.ts";
 import type { Assumptions } from "../../../inbox/format.ts";
 import { Inbox } from "../../../inbox/inbox.ts";
-import { endingText, summaryOf, unsentLines } from "../../../inbox/words.ts";
-import type { Change, RequestState, Submission } from "../../../store/requests.ts";
+import { endingText, sentText, summaryOf, unsentLines } from "../../../inbox/words.ts";
+import { type Change, followUpOf, type RequestState, type Submission } from "../../../store/requests.ts";
 import { thisProcess } from "../../../system/process.ts";
 import { ancestorsOf } from "../branch/journal.ts";
 import { becomeParent } from "../headless/parent.ts";
@@ -36,6 +36,7 @@ export class Viewer {
   readonly #sending = new Set<string>();
   readonly #stops: (() => void)[] = [];
   #elsewhere?: RequestState[];
+  #lastSent?: string;
   #timer?: NodeJS.Timeout;
   #afterKeys?: NodeJS.Timeout;
 
@@ -97,7 +98,7 @@ export class Viewer {
   elsewhere(): RequestState[] {
     this.#elsewhere ??= this.inbox
       .open()
-      .filter(({ request, source }) => !source?.missing && !this.isFromSubagent(request.id));
+      .filter(({ request, source, chat }) => chat && !source?.missing && !this.isFromSubagent(request.id));
     return this.#elsewhere;
   }
 
@@ -127,11 +128,24 @@ export class Viewer {
     const item = this.inbox.get(id);
     if (!item) return submitted;
     const { tell } = this.#runtime;
-    const to = sourceText(item.source as Source);
-    if (submitted.state === "sent") tell(`Sent to ${to}: ${summaryOf(item.request)}`);
+    const to = this.inbox.labelOf(id);
+    if (submitted.state === "sent") tell(sentText(item, to));
     else if (submitted.state === "queued") tell(`Queued for ${to}. ${queuedText(submitted)}`);
     else if (item.outcome) this.#tellEnding(item);
+    this.#lastSent = submitted.state === "refused" ? undefined : id;
+    this.#inviteFollowUp();
     return submitted;
+  }
+
+  /** After an Ask back, the model's reply comes up as a question of this session would. */
+  #inviteFollowUp(): void {
+    const id = this.#lastSent && followUpOf(this.inbox, this.#lastSent)?.request.id;
+    if (!id) return;
+    this.#lastSent = undefined;
+    if (this.#guests.has(id)) return;
+    this.#chosen.add(id);
+    this.#review(id);
+    this.#host.onGuest({ type: "asked", id });
   }
 
   /** A deleted session makes no file event either. An idle Pi does not look for that: only one that is being used. */
@@ -147,6 +161,7 @@ export class Viewer {
     }
     const all = (): string[] => [...this.#guests, ...this.inbox.open().map(({ request }) => request.id)];
     for (const id of change.type === "restored" ? all() : [change.id]) this.#review(id);
+    if (change.type === "asked") this.#inviteFollowUp();
     this.#elsewhere = undefined;
     this.#host.onElsewhere();
   }

@@ -1,7 +1,9 @@
 // Lays the panel out.
+
 import type { Focus } from "../../../core/focus.ts";
 import { OWN_ROW, SKIP_ROW } from "../../../core/rows.ts";
 import { sourceText } from "../../../core/source.ts";
+import { oneLine } from "../../../core/text.ts";
 import { WORDS } from "../../../core/words.ts";
 import { Budget } from "./budget.ts";
 import { contextPane, previewPane, questionDocument } from "./documents.ts";
@@ -95,7 +97,9 @@ function drawQuestion(scene: Scene, focus: Focus, common: Wants, { usual, most }
   const context = contextPane(scene, focus, pinned);
   const preview = previewPane(scene, focus, previewWidth);
   const previewLines = hasPreviews ? previewWant(scene, focus, previewWidth) : 0;
-  const isCrowded = scene.form.reply !== undefined || context.want(usual) > (hasPreviews && !isBeside ? 0 : usual / 3);
+  const isCrowded =
+    (scene.form.reply ?? scene.form.command) !== undefined ||
+    context.want(usual) > (hasPreviews && !isBeside ? 0 : usual / 3);
   const height = isCrowded ? Math.min(most, Math.max(usual, CROWDED_HEIGHT)) : usual;
   const wants: QuestionWants = {
     ...common,
@@ -155,7 +159,9 @@ export function drawPanel(scene: Scene, room: Room): Frame {
   const { budget, ...body } = focus ? drawQuestion(scene, focus, wants, room) : drawReview(scene, wants, room);
   const margin = " ".repeat(Math.floor((room.outer - scene.width) / 2));
   const inside = [
-    ...(source && budget.of("source") > 0 ? [{ text: theme.fg("warning", `From ${sourceText(source)}`) }] : []),
+    ...(source && budget.of("source") > 0
+      ? [{ text: theme.fg("warning", `From ${sourceText(source)} · ${oneLine(source.cwd)}`) }]
+      : []),
     ...gap(budget, "gapTop"),
     ...body.lines,
     ...extras.flatMap(([part, stretch]) => stretch.draw(budget.of(part))),

@@ -1,11 +1,13 @@
 // The key hints under the panel, the most useful first.
 
 import { type Keybinding, visibleWidth } from "@earendil-works/pi-tui";
+import { hasContext } from "../../../core/background.ts";
 import { offerOf } from "../../../core/before.ts";
 import type { Focus } from "../../../core/focus.ts";
 import { isOwnWords } from "../../../core/receipt.ts";
 import { isHiddenBySearch } from "../../../core/reduce/finish.ts";
 import { OWN_ROW, SKIP_ROW } from "../../../core/rows.ts";
+import { lacks } from "../../../core/stops/limits.ts";
 import { unmergedTexts } from "../../../core/unmerged.ts";
 import { WORDS } from "../../../core/words.ts";
 import { keyOf } from "../look.ts";
@@ -14,6 +16,7 @@ import { drawHint, type Hint } from "./lines.ts";
 import type { Scene } from "./scene.ts";
 
 function enterDoes({ form, receipt }: Scene, { q, question, answer, row }: Focus): string {
+  if (form.kind === "notice") return WORDS.dismiss.toLowerCase();
   const { text, unsent, secret, images } = receipt.entries[q] ?? {};
   const isBlank = row === OWN_ROW && !(text || unsent || secret || images?.length || question.guess?.text);
   if (row === SKIP_ROW || (isBlank && question.options.length === 0 && !question.required)) return "skip";
@@ -37,7 +40,7 @@ function hintsFor(scene: Scene, overflows: boolean): (Hint | false)[] {
   const isTyping = field !== "rows";
   const isMultiple = Boolean(focus?.question.multiple && focus.row >= 0);
   const isOnOwn = focus?.row === OWN_ROW;
-  const hasDocument = Boolean(form.context || focus?.question.options[focus.row]?.preview);
+  const hasDocument = Boolean(hasContext(form) || focus?.question.options[focus.row]?.preview);
   return [
     !(focus && isHiddenBySearch(focus)) && [
       isTyping ? submit : key("tui.select.confirm"),
@@ -53,9 +56,9 @@ function hintsFor(scene: Scene, overflows: boolean): (Hint | false)[] {
     [back, isTyping && focus?.question.options.length ? "back" : WORDS.later.toLowerCase()],
     (overflows || hasDocument) && [keys.reader, "read"],
     form.questions.length > 1 && [key("tui.input.tab"), "switch"],
-    [keys.note, WORDS.note.toLowerCase()],
-    [keys.askBack, WORDS.askBack.toLowerCase()],
-    [CANCEL_KEY, WORDS.cancel.toLowerCase()],
+    !lacks(form, "notes") && [keys.note, WORDS.note.toLowerCase()],
+    !lacks(form, "askBack") && [keys.askBack, WORDS.askBack.toLowerCase()],
+    [CANCEL_KEY, (form.kind ? WORDS.dismiss : WORDS.cancel).toLowerCase()],
     scene.others > 0 && [keys.next, "next request"],
     overflows && ["shift+↑↓", "scroll"],
     scene.canOpenWindow && !scene.window && [keys.window, "window"],

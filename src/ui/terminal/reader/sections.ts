@@ -1,5 +1,5 @@
 // The texts that the reader can show for the focused question.
-import { visualWords } from "../../../core/background.ts";
+import { hasContext, visualWords } from "../../../core/background.ts";
 import { type Block, GAP, UNNESTED } from "../../../core/document/blocks.ts";
 import { codeBlocks } from "../../../core/document/code.ts";
 import type { DocumentId } from "../../../core/document/comments.ts";
@@ -91,7 +91,7 @@ export function sectionsOf(shown: Shown, windowKey: string | undefined): Section
     const { q, question, row } = focus;
     const own = row >= 0 ? optionSection(form, { q, option: row }, true) : guessSection(q, question);
     const hasBackground =
-      form.context || form.reply || form.html || question.detail || question.question.length > SHORT_QUESTION;
+      hasContext(form) || form.html || question.detail || question.question.length > SHORT_QUESTION;
     const isOwnFirst = row >= 0 && context.length === 1 && (question.options[row]?.preview || !hasBackground);
     sections = isOwnFirst ? [...own, ...context] : [...context, ...own];
   }

@@ -1,0 +1,89 @@
+// The form for each kind of stop. A question's form comes from `readCall`.
+import { exceeds, MAX_CALL_BYTES } from "../limits.ts";
+import { closingQuestion, endsByAsking, formForMessage } from "../prose/index.ts";
+import type { Settings } from "../settings.ts";
+import { brief, clean, clip, literal } from "../text.ts";
+import type { Form, Limit, Question } from "../types.ts";
+import { WORDS } from "../words.ts";
+
+const CHOICE = { multiple: false, required: true, freeform: false } satisfies Partial<Question>;
+/** The positions of an approval's options. */
+export const [ALLOW, DENY] = [0, 1];
+
+/** The form, for a client whose result has no place for these parts. With `option`, only beside that first answer. */
+export function withLimit(form: Form, limit: Limit): Form {
+  return { ...form, limits: [...(form.limits ?? []), limit] };
+}
+
+/** Whether the `stops` setting lists a turn that ended with this message. */
+export function listsTurn(stops: Settings["stops"], message: string): boolean {
+  return stops === "all" || (stops === "questions" && endsByAsking(message));
+}
+
+/** A turn that has ended, with its whole last message. `messageOf` gives the text of the answer. */
+export function replyForm(message: string): Form {
+  const form = formForMessage(message);
+  const questions = form.questions.map((each, _, all) => ({ ...each, required: all.length === 1 }));
+  return {
+    ...form,
+    kind: "reply",
+    title: brief((endsByAsking(message) && closingQuestion(message)) || message, 200),
+    questions,
+  };
+}
+
+interface Approval {
+  /** The client's name for what asks, such as "Bash". */
+  tool: string;
+  /** Exactly what would be run or changed. */
+  command: string;
+  /** What the model or the client says of it. */
+  description?: string;
+  /** False if the client cannot pass on the reason for a denial. */
+  takesReason?: boolean;
+}
+
+/** A permission prompt. `verdictOf` reads the answer. Throws if the command is too long to be shown whole. */
+export function approvalForm({ tool, command, description = "", takesReason = true }: Approval): Form {
+  if (exceeds(command, MAX_CALL_BYTES)) throw new Error("The command is too long to be shown whole.");
+  const options = [
+    { label: WORDS.allow },
+    { label: WORDS.deny, ...(takesReason && { description: "A note goes along as the reason." }) },
+  ];
+  return {
+    kind: "approval",
+    questions: [
+      { ...CHOICE, question: `Allow ${brief(tool, 60)}?`, header: "Approval", options, noteOpen: takesReason },
+    ],
+    command: literal(command),
+    context: clip(clean(description).trim(), 2000) || undefined,
+    limits: [
+      { lacks: ["pictures", "comments", "askBack"] },
+      { lacks: ["notes"], option: takesReason ? ALLOW : undefined },
+    ],
+  };
+}
+
+interface Notice {
+  /** What the agent waits for, in a line. */
+  what: string;
+  /** Where the person can answer, to follow "Answer in", such as "Claude Code's terminal". */
+  where: string;
+  /** Markdown to read. */
+  context?: string;
+  /** A command that waits for permission. */
+  command?: string;
+}
+
+/** A wait that cannot be answered from here. It can only be dismissed, which its agent does not hear of. */
+export function noticeForm({ what, where, context = "", command }: Notice): Form {
+  const question = { ...CHOICE, question: brief(what, 500) || "An agent is waiting", header: "Notice" };
+  return {
+    kind: "notice",
+    questions: [{ ...question, options: [{ label: WORDS.dismiss }] }],
+    where: brief(where, 200),
+    command: command && literal(clip(command, MAX_CALL_BYTES / 4)),
+    context: clean(clip(context, MAX_CALL_BYTES / 4)).trim() || undefined,
+    limits: [{ lacks: ["pictures", "comments", "notes", "askBack"] }],
+  };
+}

@@ -1,0 +1,52 @@
+// What a request's client cannot carry.
+import type { Receipt } from "../receipt.ts";
+import type { Form, Intent, Part } from "../types.ts";
+import { WORDS } from "../words.ts";
+
+const ADVICE: Record<Part, [what: string, cure: string]> = {
+  pictures: ["a picture", "Remove it"],
+  comments: ["comments", "Remove them"],
+  notes: ["a note", "Remove it"],
+  ownAnswer: ["an own answer", "Choose an option"],
+  skip: ["a skipped question", "Answer it"],
+  askBack: [`an ${WORDS.askBack}`, "Answer instead"],
+};
+
+/** Whether no answer to the form can have this part, so that a surface need not offer it. */
+export function lacks({ limits = [] }: Form, part: Part): boolean {
+  return limits.some((limit) => limit.option === undefined && limit.lacks.includes(part));
+}
+
+/** Where to go for a notice. Undefined for any other kind. */
+export function whereText({ where }: Form): string | undefined {
+  return where && `This cannot be answered from here. Answer in ${where}.`;
+}
+
+/** The parts that would be sent, each with its question if it has one. */
+function partsOf({ questions }: Form, { entries, note, comments }: Receipt, intent: Intent): [Part, number?][] {
+  const ofRequest: [Part, unknown][] = [
+    ["askBack", intent === "clarify"],
+    ["comments", comments.length],
+    ["notes", note],
+  ];
+  const ofEntries = entries.flatMap((entry, q): [Part, unknown, number][] => [
+    ["pictures", entry.images.length, q],
+    ["notes", entry.note, q],
+    ["ownAnswer", entry.text && questions[q]?.options.length, q],
+    ["skip", entry.kind === "skipped", q],
+  ]);
+  return [...ofRequest, ...ofEntries].flatMap(([part, isThere, q]): [Part, number?][] => (isThere ? [[part, q]] : []));
+}
+
+/** Why the client could not carry what would be sent, and the question to go to. */
+export function uncarried(form: Form, receipt: Receipt, intent: Intent): { message: string; q?: number } | undefined {
+  for (const { lacks, option } of form.limits ?? []) {
+    if (option !== undefined && (intent !== "send" || !receipt.entries[0]?.picks.includes(option))) continue;
+    const [part, q] = partsOf(form, receipt, intent).find(([each]) => lacks.includes(each)) ?? [];
+    if (!part) continue;
+    const [what, cure] = ADVICE[part];
+    const beside = option === undefined ? "here" : `beside “${form.questions[0]?.options[option]?.label}”`;
+    return { q, message: `Nothing was sent, because this agent cannot take ${what} ${beside}. ${cure}.` };
+  }
+  return undefined;
+}
