@@ -1,8 +1,7 @@
 // Why an agent stopped, for a person who does not see its transcript.
 import { brief, clean } from "../core/text.ts";
 import type { Form } from "../core/types.ts";
-import { keptValues } from "../secrets/files.ts";
-import { masker } from "../secrets/mask.ts";
+import { maskerFor } from "../secrets/mask.ts";
 import { gitBranch } from "../system/git.ts";
 
 const LONGEST_SAID = 1200;
@@ -22,6 +21,8 @@ interface Origin extends Told {
   /** Our folder in the agent directory. */
   data: string;
   cwd: string;
+  /** When the session began, so that the secrets that have expired since are masked too. */
+  since?: number;
 }
 
 /** The end of a text, from the start of a line or a word. Code that the cut falls in is left out. */
@@ -34,8 +35,8 @@ function lastWords(text: string): string {
 }
 
 /** The form with its reason. Secrets are masked there, and in what a reply or a notice quotes of the conversation. */
-export async function withReason(form: Form, { data, cwd, said = "", prompt = "" }: Origin): Promise<Form> {
-  const mask = masker(said || prompt || form.kind ? await keptValues(data) : []);
+export function withReason(form: Form, { data, cwd, since, said = "", prompt = "" }: Origin): Form {
+  const mask = maskerFor(data, since) ?? String;
   const words = clean(said).trim();
   const isShown = [form.reply, form.context].some((text) => text?.includes(words));
   const reason = {

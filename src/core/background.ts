@@ -1,7 +1,7 @@
 // A request's background for surfaces that show only text.
 import { roundOf } from "./document/round.ts";
 import { whereText } from "./stops/limits.ts";
-import { clean } from "./text.ts";
+import { clean, clip } from "./text.ts";
 import type { Form } from "./types.ts";
 
 const ENTITIES: Record<string, string> = { amp: "&", lt: "<", gt: ">", quot: '"', apos: "'", nbsp: " " };
@@ -65,6 +65,11 @@ export function promptText({ reason }: Form): string | undefined {
 /** Whether there is something to read beside the questions, besides a visual. */
 export function hasContext({ context, reply, command, where, reason }: Form): boolean {
   return Boolean(context || reply || command || where || reason?.said || reason?.prompt);
+}
+
+/** A line of a list, followed by the start of the command that it is about. */
+export function withCommand(line: string, command: string | undefined): string {
+  return command ? `${line} ${clip(command, 100).replaceAll("\n", "␊")}` : line;
 }
 
 /** One line that names a request. */

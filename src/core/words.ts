@@ -35,3 +35,5 @@ export const WORDS = {
   secretSaved: "Saved. Type to replace it.",
   secret: "This value will not go to the model. It gets the path of a private file.",
 } as const;
+
+export const KINDS = { reply: "Reply", approval: "Approval", notice: "Notice" } as const;

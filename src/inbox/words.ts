@@ -1,6 +1,6 @@
 // How the inbox's requests are described, in Pi and by the command.
 
-import { headline } from "../core/background.ts";
+import { headline, withCommand } from "../core/background.ts";
 import { isDismissal, unansweredText } from "../core/endings.ts";
 import { plainText } from "../core/inline.ts";
 import { answersOf, answerText, unsentTexts } from "../core/result.ts";
@@ -14,7 +14,7 @@ import { sentDraft } from "../store/requests.ts";
 export function summaryOf(form: Form): string {
   const more = form.questions.length - 1;
   const summary = plainText(brief(headline(form), 100)) + (more > 0 ? ` (+${more})` : "");
-  return form.command ? `${summary} ${brief(form.command.replaceAll("\n", "␊"), 100)}` : summary;
+  return withCommand(summary, form.command);
 }
 
 /** What came of a submission that its asker took: "Sent to shop · pi: Which database?" */

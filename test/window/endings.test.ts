@@ -32,6 +32,17 @@ describe("the end", () => {
     expect(result().answers).toEqual([{ question: DATABASE.question, selected: ["SQLite"] }]);
   });
 
+  test("of an Ask back goes on to the model's reply and its next question", async () => {
+    const { page, store, id } = await show(DATABASE);
+    await press(page, "Alt+b", "?", "Enter");
+    await page.getByText("What the agent says or asks next shows here.").waitFor();
+    const next = store.add({ ...store.get(id).request, reply: "SQLite needs no server." });
+    await page.getByText("SQLite needs no server.").waitFor();
+    await armed(page);
+    await press(page, "2", "Enter");
+    await expect.poll(() => store.get(next.id).outcome?.status).toBe("answered");
+  });
+
   test("of a cancel tells the answers that it passed on from those that it did not", async () => {
     const { page, store, id, answer, result } = await show({ questions: [DATABASE, NAME] });
     await press(page, "2", "Enter", "x");

@@ -1,6 +1,8 @@
 // A call of the tool from an MCP client. Nothing can wake that client's model, so every answer goes in a call's result.
+
 import { type Dialect, serve, waitsForAnswer } from "../../asking/dialect.ts";
 import type { FileSession } from "../../asking/file-session.ts";
+import { withReason } from "../../asking/reason.ts";
 import { readCall } from "../../core/call/read.ts";
 import { expireSecrets } from "../../secrets/files.ts";
 import { untilFileSettles, withContextFile } from "../shared/context-file.ts";
@@ -15,8 +17,9 @@ function dialectOf(host: McpHost): Dialect<unknown, ToolResult> {
   return {
     async read(args) {
       const { form, wait, withdraw } = readCall(args);
-      if (form) await untilFileSettles(form, host.cwd);
-      const shown = form && (await withContextFile(form, host.cwd, host.data));
+      const { cwd, data } = host;
+      if (form) await untilFileSettles(form, cwd);
+      const shown = form && withReason(await withContextFile(form, cwd, data), { data, cwd });
       return { form: shown, withdraw, wait: form ? waitsForAnswer(host.settings.values.wait, wait) : wait };
     },
     render: (returned) =>

@@ -6,6 +6,7 @@ import type { Store } from "../../store/store.ts";
 import { SettingsFile } from "../shared/settings-file.ts";
 import { printLine } from "./headless/parent.ts";
 import type { Queue } from "./inbox/queue.ts";
+import { OwnDialogs } from "./stops/own-dialogs.ts";
 
 export interface Paths {
   /** The package. */
@@ -23,6 +24,8 @@ export class Runtime {
   readonly asker: Asker;
   readonly store: Store;
   readonly settings: SettingsFile;
+  /** Every dialog of ours opens through this. */
+  readonly dialogs: OwnDialogs;
   /** Nobody is there to ask. */
   readonly isHeadless: boolean;
   #isRunning = false;
@@ -36,6 +39,7 @@ export class Runtime {
     this.asker = asker;
     this.store = asker.store;
     this.settings = new SettingsFile(paths.agentDir);
+    this.dialogs = new OwnDialogs(ctx.ui);
     this.isHeadless = ctx.mode !== "tui" && (!ctx.hasUI || pi.getFlag("ask-headless") !== undefined);
     // Pi calls handlers in order, so those of the parts see the new state.
     pi.on("agent_start", () => {

@@ -8,6 +8,7 @@ import type {
   SessionStartEvent,
 } from "@earendil-works/pi-coding-agent";
 import { passedOverText } from "../../store/replay.ts";
+import { thisProcess } from "../../system/process.ts";
 import { offerToAnswerAgain } from "./branch/answer-again.ts";
 import { type DanglingCall, danglingCalls, reopenLastCalls, withResults } from "./branch/dangling.ts";
 import { readParentJournal } from "./branch/journal.ts";
@@ -18,10 +19,14 @@ import { Courier } from "./delivery/courier.ts";
 import { withPictures } from "./delivery/pictures.ts";
 import { EventsSurface } from "./events/index.ts";
 import { PendingFile } from "./file/pending.ts";
+import { runningParent } from "./headless/parent.ts";
 import { Publishing } from "./inbox/publishing.ts";
 import { maskSecrets } from "./mask-secrets.ts";
 import { OtherCalls } from "./other-calls.ts";
 import type { Runtime, SessionUi } from "./runtime.ts";
+import { listNotices } from "./stops/notices.ts";
+import { listReplies } from "./stops/replies.ts";
+import type { Slot } from "./stops/slot.ts";
 import { askTool } from "./tool.ts";
 import { RpcUi } from "./ui/rpc.ts";
 import { TerminalUi } from "./ui/terminal.ts";
@@ -41,6 +46,7 @@ export class Session {
   readonly #file: PendingFile;
   readonly #publishing: Publishing;
   readonly #events: EventsSurface;
+  readonly #stops: Slot[];
   #dangling: DanglingCall[] = [];
   #hasWarned = false;
 
@@ -67,6 +73,10 @@ export class Session {
     if (sessionUi) registerCommands(runtime, sessionUi);
     maskSecrets(pi, runtime.paths.data);
     this.#listen();
+    // A subagent that is driven over RPC answers to its parent, and not to a person.
+    const isDriven =
+      runtime.ctx.mode !== "tui" && ![undefined, thisProcess()].includes(runningParent(runtime.paths.data));
+    this.#stops = sessionUi && !isDriven ? [listReplies(runtime), listNotices(runtime)] : [];
     runtime.atShutdown((event) => this.#close(event));
   }
 
@@ -165,6 +175,6 @@ export class Session {
     this.#ui?.dispose();
     this.#ui?.queue.dispose();
     this.#courier.dispose();
-    return Promise.all([this.#file.idle(), this.#publishing.close(event)]);
+    return Promise.all([this.#file.idle(), this.#publishing.close(event), ...this.#stops.map((slot) => slot.end())]);
   }
 }

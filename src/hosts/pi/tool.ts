@@ -1,11 +1,13 @@
 // The ask_user tool.
+
 import type { AgentToolResult, ToolDefinition } from "@earendil-works/pi-coding-agent";
 import { type Dialect, serve, waitsForAnswer } from "../../asking/dialect.ts";
+import { withReason } from "../../asking/reason.ts";
 import { type Call, readCall } from "../../core/call/read.ts";
 import { declaration, TOOL_NAME } from "../../core/declaration.ts";
 import type { Form, Result } from "../../core/types.ts";
 import { withContextFile } from "../shared/context-file.ts";
-import { withReply } from "./branch/reply.ts";
+import { toldIn, withReply } from "./branch/told.ts";
 import { type PackedResult, withPictures } from "./delivery/pictures.ts";
 import { askHeadless, type Outlets } from "./headless/index.ts";
 import { sessionStart } from "./mask-secrets.ts";
@@ -20,18 +22,21 @@ function prepare(args: unknown): { questions: object[]; call: Call } {
 
 function dialectOf(runtime: Runtime): Dialect<Call, PackedResult> {
   const { ctx, paths, settings } = runtime;
+  async function shown(form: Form): Promise<Form> {
+    const [{ cwd }, { data }, branch] = [ctx, paths, ctx.sessionManager.getBranch()];
+    const since = sessionStart(ctx);
+    return withReason(await withContextFile(withReply(form, branch), cwd, data, since), {
+      data,
+      cwd,
+      since,
+      ...toldIn(branch),
+    });
+  }
   return {
     read: async ({ form, ...call }) => ({
       ...call,
       wait: waitsForAnswer(settings.values.wait, call.wait),
-      form:
-        form &&
-        (await withContextFile(
-          withReply(form, ctx.sessionManager.getBranch()),
-          ctx.cwd,
-          paths.data,
-          sessionStart(ctx),
-        )),
+      form: form && (await shown(form)),
     }),
     render: ([{ result }]) => withPictures(runtime, result),
   };

@@ -101,6 +101,8 @@ export const UpdateSchema = v.object({
   draft: v.optional(DraftSchema),
   /** The questions whose secret's file has expired or was deleted. */
   expired: v.optional(v.array(Index)),
+  /** Where the request is that follows this page's Ask back: its id, or in the window its address. */
+  next: v.optional(v.string()),
   end: v.optional(v.object({ ...EndSchema.entries, replacement: v.optional(DraftSchema) })),
 });
 export type Update = v.InferOutput<typeof UpdateSchema>;
@@ -110,6 +112,7 @@ const ListEntrySchema = v.object({
   askedAt: v.string(),
   /** The title, or the first question, as plain text. */
   subject: v.string(),
+  kind: FormSchema.entries.kind,
   questions: Index,
   /** The project and the agent. */
   label: v.string(),

@@ -1,8 +1,10 @@
 // One run of `ask` or `confirm`: asks anew, waits, prints the result, and sets the exit status.
+
 import { once } from "node:events";
 import { constants } from "node:os";
 import { type Dialect, serve } from "../../../asking/dialect.ts";
 import { openFileSession } from "../../../asking/file-session.ts";
+import { withReason } from "../../../asking/reason.ts";
 import type { Call } from "../../../core/call/read.ts";
 import type { Outcome, Request, Result } from "../../../core/types.ts";
 import { expireSecrets } from "../../../secrets/files.ts";
@@ -52,7 +54,7 @@ export async function askFromScript(
   if (!written) throw new Error("The call asks nothing.");
   void expireSecrets(data);
   const cwd = process.cwd();
-  const form = await withContextFile(written, cwd, data);
+  const form = withReason(await withContextFile(written, cwd, data), { data, cwd });
   if (form.contextError) warn(form.contextError);
   const settings = await loadSettings(agentDir);
   const show = isPersonHere()

@@ -26,6 +26,7 @@ async function hostFor(inbox: Inbox, pairing: Pairing, { agentDir, data }: Conte
     root: packageRoot(),
     files: pageFiles(data),
     all: () => inbox.all(),
+    labelOf: (id) => inbox.labelOf(id),
     refresh: () => inbox.refresh(),
     deviceOf: (token) => pairing.deviceOf(token),
     claim: (code) => pairing.claim(code),

@@ -12,7 +12,7 @@ const AGAIN = "Answer again";
 
 /** If the entry is a call's result, offers to reopen its request. Resolves to whether it was reopened. */
 export async function offerToAnswerAgain(
-  runtime: Pick<Runtime, "ctx" | "store" | "isOver">,
+  runtime: Pick<Runtime, "ctx" | "dialogs" | "store" | "isOver">,
   moves: Moves,
   entryId: string,
 ): Promise<boolean> {
@@ -28,7 +28,10 @@ export async function offerToAnswerAgain(
   const answers = answersOf(request, draft, outcome).flatMap((answer) => (answer ? answerText(answer) : []));
   const keep = `Keep: ${brief(plainText(answers.join("; ")), 60) || "not answered"}`;
   const leaf = ctx.sessionManager.getLeafId();
-  const choice = await ctx.ui.select(brief(plainText(request.questions[0]?.question ?? ""), 200), [AGAIN, keep]);
+  const choice = await runtime.dialogs.ui.select(brief(plainText(request.questions[0]?.question ?? ""), 200), [
+    AGAIN,
+    keep,
+  ]);
   if (choice !== AGAIN || runtime.isOver || ctx.sessionManager.getLeafId() !== leaf) return false;
   moves.reopen(item);
   return true;

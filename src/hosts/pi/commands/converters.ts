@@ -19,7 +19,7 @@ export function textOf(content: { type: string; text?: string }[]): string {
 
 /** In the terminal a loader takes the editor's place while `work` runs, and Esc there cancels. */
 async function withLoader<Value>(
-  { ctx }: Runtime,
+  { ctx, dialogs }: Runtime,
   maker: string,
   work: (signal: AbortSignal) => Promise<Value>,
 ): Promise<Value> {
@@ -27,7 +27,7 @@ async function withLoader<Value>(
   const result = work(abort.signal);
   if (ctx.mode !== "tui") return result;
   const settled = Promise.allSettled([result]);
-  const isCancelled = await ctx.ui.custom<boolean>((tui, theme, _keys, done) => {
+  const isCancelled = await dialogs.ui.custom<boolean>((tui, theme, _keys, done) => {
     const loader = new BorderedLoader(tui, theme, `Making a form with ${maker}…`);
     loader.onAbort = (): void => done(true);
     let lastKeyAt = 0;

@@ -6,7 +6,7 @@ import { SAMPLES } from "../../../core/samples.ts";
 import type { Form } from "../../../core/types.ts";
 import type { Runtime, SessionUi } from "../runtime.ts";
 
-export function registerDebug({ pi, ctx, asker, store, tell }: Runtime, sessionUi: SessionUi): void {
+export function registerDebug({ pi, dialogs, asker, store, tell }: Runtime, sessionUi: SessionUi): void {
   const samples = new Map(Object.entries(SAMPLES));
   store.subscribe((change) => {
     const item = change.type === "settled" ? store.get(change.id) : undefined;
@@ -20,7 +20,7 @@ export function registerDebug({ pi, ctx, asker, store, tell }: Runtime, sessionU
         .filter(([name]) => name.startsWith(prefix))
         .map(([name, { about }]) => ({ value: name, label: name, description: about })),
     async handler(args) {
-      const name = args.trim() || (await ctx.ui.select("Which sample?", [...samples.keys()]));
+      const name = args.trim() || (await dialogs.ui.select("Which sample?", [...samples.keys()]));
       if (name === undefined) return;
       const sample = samples.get(name);
       if (!sample) return tell(`There is no such sample. Try one of: ${[...samples.keys()].join(", ")}.`, "warning");

@@ -54,7 +54,7 @@ export async function showDecisions(runtime: Runtime, sessionUi: SessionUi): Pro
   if (decisions.length === 0) return tell("Nothing has been asked on this branch.");
   const assumed = decisions.filter(({ state }) => state === "assumed");
   const actions = { confirm: `Confirm ${plural(assumed.length, "assumption")}`, copy: "Copy as Markdown" };
-  const choice = await pick<Decision | keyof typeof actions>(runtime.ctx, {
+  const choice = await pick<Decision | keyof typeof actions>(runtime, {
     title: "Decisions on this branch",
     values: () => [...(assumed.length > 0 ? ["confirm" as const] : []), ...decisions.toReversed(), "copy"],
     row: (value) => (typeof value === "string" ? { label: actions[value] } : rowOf(value)),

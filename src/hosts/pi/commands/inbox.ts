@@ -9,7 +9,7 @@ import type { Runtime, SessionUi } from "../runtime.ts";
 import { pick } from "./picker.ts";
 
 export async function showInbox(runtime: Runtime, sessionUi: SessionUi): Promise<void> {
-  const { ctx, store, tell } = runtime;
+  const { store, tell } = runtime;
   const { queue } = sessionUi;
   const viewer = queue.viewer();
   const { inbox, problems } = viewer;
@@ -20,7 +20,7 @@ export async function showInbox(runtime: Runtime, sessionUi: SessionUi): Promise
     ...inbox.unfinished().filter(({ chat }) => chat),
   ];
   if (items().length === 0) return tell("Nothing is waiting, here or in any other session.");
-  const id = await pick<string>(ctx, {
+  const id = await pick<string>(runtime, {
     title: "Inbox",
     values: () => inListOrder(items(), (each) => queue.isAwaited(each)),
     row(each) {
@@ -38,7 +38,10 @@ export async function showInbox(runtime: Runtime, sessionUi: SessionUi): Promise
   const item = queue.get(id);
   if (item?.queued && item.outcome) {
     const said = `${endingText(item.request, item.draft, item.outcome)}\n${queuedText(item.queued)}`;
-    if ((await ctx.ui.select(clean(said), [WORDS.keepQueued, WORDS.takeBack])) !== WORDS.takeBack || runtime.isOver)
+    if (
+      (await runtime.dialogs.ui.select(clean(said), [WORDS.keepQueued, WORDS.takeBack])) !== WORDS.takeBack ||
+      runtime.isOver
+    )
       return;
     const refusal = await queue.takeBack(id);
     if (refusal) return tell(refusal, "warning");

@@ -20,11 +20,15 @@ function tellUnknown({ tell }: Runtime, id: string): void {
 
 /** Ends a question that the person has answered in chat. The model has that answer, so it is told nothing. */
 async function clear(runtime: Runtime, named: string | undefined): Promise<void> {
-  const { ctx, store, tell } = runtime;
+  const { store, tell } = runtime;
   const open = store.open();
   if (open.length === 0) return tell(NONE);
   const choose = (): Promise<RequestState | undefined> =>
-    pick(ctx, { title: "Which did you answer in chat?", values: () => open, row: (item) => ({ label: nameOf(item) }) });
+    pick(runtime, {
+      title: "Which did you answer in chat?",
+      values: () => open,
+      row: (item) => ({ label: nameOf(item) }),
+    });
   const id = named ?? (open.length === 1 ? open[0] : await choose())?.request.id;
   if (id === undefined || runtime.isOver) return;
   const item = store.getOpen(id);

@@ -41,7 +41,7 @@ function textField(current: string, done: (value?: string) => void): Input {
 }
 
 async function inDialogs(runtime: Runtime): Promise<void> {
-  const { ui } = runtime.ctx;
+  const { ui } = runtime.dialogs;
   const rows = new Map(items(runtime).map((item) => [`${item.id}: ${item.currentValue}`, item]));
   const item = rows.get((await ui.select("ask_user settings", [...rows.keys()])) ?? "");
   if (!item) return;
@@ -52,7 +52,7 @@ async function inDialogs(runtime: Runtime): Promise<void> {
 
 export function showSettings(runtime: Runtime): Promise<void> {
   if (runtime.ctx.mode !== "tui") return inDialogs(runtime);
-  return runtime.ctx.ui.custom<void>((tui, theme, _keys, done) => {
+  return runtime.dialogs.ui.custom<void>((tui, theme, _keys, done) => {
     const rows = items(runtime).map((item) => (item.values ? item : { ...item, submenu: textField }));
     const onChange = (id: string, value: string): void => {
       void change(runtime, id as SettingKey, value);

@@ -132,7 +132,8 @@ export class Viewer {
     if (submitted.state === "sent") tell(sentText(item, to));
     else if (submitted.state === "queued") tell(`Queued for ${to}. ${queuedText(submitted)}`);
     else if (item.outcome) this.#tellEnding(item);
-    this.#lastSent = submitted.state === "refused" ? undefined : id;
+    // A window goes on to the reply by itself.
+    this.#lastSent = submitted.state === "refused" || submission.via === "window" ? undefined : id;
     this.#inviteFollowUp();
     return submitted;
   }

@@ -19,14 +19,14 @@ export class RpcUi implements SessionUi {
 
   constructor(runtime: Runtime) {
     this.#runtime = runtime;
-    const { asker, ctx, pi } = runtime;
+    const { asker, dialogs, pi } = runtime;
     this.queue = new Queue(runtime);
     this.#attention = new Attention([herdrSignal(pi.events)]);
     this.#window = new LazyWindow(runtime, this.queue, () => {});
     const interrupts = new Interrupts(pi);
     this.#dialogs = new DialogsSurface({
       store: this.queue,
-      ui: ctx.ui,
+      ui: dialogs.ui,
       isStopping: () => interrupts.isStopping(),
       pageOf: (id) => this.#window.address(id),
       onLeft: (id, reason) => asker.release(reason, id),

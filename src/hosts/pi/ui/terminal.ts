@@ -77,7 +77,7 @@ export class TerminalUi implements SessionUi {
     this.#window = new LazyWindow(runtime, this.queue, redraw);
     this.#terminal = new TerminalSurface({
       store: this.queue,
-      ui,
+      ui: runtime.dialogs.ui,
       tui: this.#tui,
       isInEditor: () => isInEditor(this.#tui),
       highlight: highlightCode,
@@ -104,7 +104,11 @@ export class TerminalUi implements SessionUi {
     const project = brief(basename(ctx.cwd), 40);
     const title = ["π", pi.getSessionName(), basename(ctx.cwd)].filter(Boolean).join(" - ");
     this.#title = titleSignal(this.#tui.terminal, title);
-    const signals = [herdrSignal(pi.events), (label: string) => reportBlocked(ui, label), this.#title.signal];
+    const signals = [
+      herdrSignal(pi.events),
+      (label: string) => reportBlocked(runtime.dialogs.ui, label),
+      this.#title.signal,
+    ];
     this.#attention = new Attention(signals, (label) => {
       if (settings.values.notify) ring((data) => this.#tui.terminal.write(data), project, label);
     });

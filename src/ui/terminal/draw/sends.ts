@@ -42,6 +42,9 @@ function drawBorder(scene: Scene, label: string, said: string, count: string, wi
 export function sendsBorder(scene: Scene, width: number): Line {
   const { form, focus, field, receipt, memory } = scene;
   const label = focus || field === "askBack" ? `${WORDS.sends}: ` : "Also sends: ";
-  const [said, count] = [sent(scene), form.questions.length > 1 ? progressText(receipt) : ""];
+  const [said, count] = [
+    form.kind === "notice" ? "" : sent(scene),
+    form.questions.length > 1 ? progressText(receipt) : "",
+  ];
   return memory.recent(`\0border ${label}${said}${count}`, () => drawBorder(scene, label, said, count, width));
 }

@@ -1,6 +1,5 @@
 // The whole inbox as one page, for paired browsers.
 import { hasEntries } from "../../../core/draft.ts";
-import { sourceText } from "../../../core/source.ts";
 import { isUnfinished, type RequestState } from "../../../store/requests.ts";
 import { type ListEntry, type ListReply, ListSchema, type Paired, PairSchema } from "../protocol.ts";
 import { digest, endOf, expiredSecrets } from "./channel.ts";
@@ -16,6 +15,8 @@ import { subjectOf } from "./title.ts";
 export interface InboxHost extends PageHost {
   /** The open, the queued and the recently ended requests, the open ones in their order. */
   all(): RequestState[];
+  /** Who asks, in words that tell it from the other askers. */
+  labelOf(id: string): string;
   /** Notices the changes that the store hears nothing of. */
   refresh(): void;
   /** The name of the device that has this token. Counts as a use. */
@@ -123,8 +124,9 @@ class InboxSite {
         id: request.id,
         askedAt: request.askedAt,
         subject: subjectOf(request),
+        kind: request.kind,
         questions: request.questions.length,
-        label: source ? sourceText(source) : "Pi",
+        label: this.#host.labelOf(request.id),
         running: source?.running ?? true,
         blocking: this.#host.store.isAwaited(request.id),
         begun: hasEntries(item.draft),

@@ -3,7 +3,7 @@ import { setTimeout as pause } from "node:timers/promises";
 import { hasEntries } from "../../../core/draft.ts";
 import { leavesText } from "../../../core/result.ts";
 import { brief, errorText } from "../../../core/text.ts";
-import type { RequestState } from "../../../store/requests.ts";
+import { followUpOf, type RequestState } from "../../../store/requests.ts";
 import type { WindowHost } from "./host.ts";
 import { Launcher, type Sighting } from "./launcher.ts";
 import { Pages } from "./pages.ts";
@@ -19,6 +19,8 @@ export interface WindowStatus {
 
 interface ServedRequest extends Door {
   launcher?: Launcher;
+  /** The request whose window went on to this one. */
+  before?: ServedRequest;
   status?: WindowStatus;
   opening?: Promise<void>;
   /** Resolves once a page from an earlier run has had time to come back. */
@@ -43,6 +45,7 @@ export class WindowSurface {
     this.#leave = host.store.subscribe((change) => {
       for (const served of this.#served.values()) {
         if (change.type === "restored" || change.id === served.id) this.#follow(served);
+        else if (change.type === "asked") this.#goOn(served);
       }
     });
   }
@@ -115,7 +118,10 @@ export class WindowSurface {
     const served: ServedRequest = this.#served.get(id) ?? {
       id,
       token: this.#host.places.get(id)?.token ?? newToken(),
-      closeWindow: () => served.launcher?.close(),
+      closeWindow() {
+        served.launcher?.close();
+        served.before?.closeWindow();
+      },
     };
     this.#served.set(id, served);
     return served;
@@ -151,6 +157,19 @@ export class WindowSurface {
     this.#host.onStatus();
   }
 
+  /** After an Ask back from a page, that page goes on to what the model asks or says next, and no other opens. */
+  #goOn(served: ServedRequest): void {
+    const { store } = this.#host;
+    const isWaiting = !served.next && store.get(served.id)?.outcome?.via === "window";
+    const id = isWaiting && followUpOf(store, served.id)?.request.id;
+    if (!id) return;
+    const next = this.#servedOf(id);
+    served.next = `/${next.token}/`;
+    next.before = served;
+    next.grace = pause(RETURN_MS, undefined, { ref: false });
+    void this.serve(id);
+  }
+
   /** Clears up after a request that has ended. One that is on another branch keeps its place. */
   #follow(served: ServedRequest): void {
     if (this.#isDisposed || this.#isOpen(served.id)) return;
@@ -163,9 +182,9 @@ export class WindowSurface {
   }
 }
 
-/** Whether an ended request's window stays: its own answer is not with the agent yet, or its entries were not sent. */
+/** Whether an ended request's window stays: for its own answer to arrive, for a reply, or for what was not sent. */
 function hasMoreToSay({ request, outcome, draft, queued }: RequestState): boolean {
   if (leavesText(request, draft, outcome?.status)) return true;
-  if (outcome?.via === "window") return Boolean(queued);
+  if (outcome?.via === "window") return Boolean(queued) || outcome.status === "clarify";
   return hasEntries(draft) && (outcome?.replacement !== undefined || outcome?.status === "withdrawn");
 }

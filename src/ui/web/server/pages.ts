@@ -6,7 +6,7 @@ import { extname } from "node:path";
 import { MAX_IMAGE_BYTES } from "../../../core/limits.ts";
 import { readSetting } from "../../../core/settings.ts";
 import { errorText } from "../../../core/text.ts";
-import type { RequestState } from "../../../store/requests.ts";
+import { followUpOf, type RequestState } from "../../../store/requests.ts";
 import {
   type Intro,
   type Kept,
@@ -34,6 +34,8 @@ export interface Guest {
   via: string;
   /** The one request that the token is for. Without it, each message names its request. */
   only?: string;
+  /** The address of the request that follows that one. */
+  next?: string;
   /** Whether the token has been revoked since the message came. */
   isRevoked?(): boolean;
 }
@@ -70,7 +72,10 @@ export class Pages {
     this.#host = host;
     this.#subscriptions = [
       host.settings.subscribe(() => this.bell.ring()),
-      host.store.subscribe((change) => this.bell.ring("id" in change ? change.id : undefined)),
+      // A new request may be the one that a page waits for after an Ask back.
+      host.store.subscribe((change) =>
+        this.bell.ring("id" in change && change.type !== "asked" ? change.id : undefined),
+      ),
     ];
   }
 
@@ -117,13 +122,14 @@ export class Pages {
   }
 
   /** The reply to a `sync`. A page that has just loaded sends an empty one. */
-  update(call: HttpCall, { only, via }: Guest, message: Sync = {}): Update {
+  update(call: HttpCall, { only, via, next }: Guest, message: Sync = {}): Update {
     const id = only ?? message.id ?? "";
     const item = message.version === undefined ? this.#host.store.get(id) : undefined;
     return {
       ...new Channel(this.#host, id, via).sync(message),
       settings: this.settings(),
       run: this.#run,
+      next: only ? next : followUpOf(this.#host.store, id)?.request.id,
       intro: item && this.#introOf(item, call),
     };
   }

@@ -1,3 +1,4 @@
+import { withCommand } from "../../../core/background.ts";
 import { plainText } from "../../../core/inline.ts";
 import { sourceText } from "../../../core/source.ts";
 import { brief } from "../../../core/text.ts";
@@ -6,9 +7,9 @@ import type { RequestState } from "../../../store/requests.ts";
 import type { PageHost } from "./host.ts";
 
 /** What a request is about, as one line of plain text. */
-export function subjectOf({ title, questions }: Form): string {
-  const subject = questions.length > 1 && title ? title : questions[0]?.question;
-  return brief(plainText((subject ?? "").slice(0, 1000)), 120);
+export function subjectOf({ kind, title, questions, command }: Form): string {
+  const subject = (questions.length > 1 || kind === "reply") && title ? title : questions[0]?.question;
+  return brief(withCommand(plainText((subject ?? "").slice(0, 1000)), command), 120);
 }
 
 /** The project and the agent, or Pi and its session. */

@@ -13,6 +13,8 @@ export interface Door {
   ticket?: { code: string; until: number };
   /** When a page last came through it. */
   enteredAt?: number;
+  /** Where its page goes on, after an Ask back. */
+  next?: string;
   closeWindow(): void;
 }
 
@@ -58,7 +60,7 @@ export async function routeWindow(pages: Pages, doors: Door[], call: HttpCall): 
   if (!door) throw new HttpError(404, "There is no question at this address.");
 
   const route = `${method} ${path}`;
-  const guest = { only: door.id, via: "window" };
+  const guest = { only: door.id, via: "window", next: door.next };
   if (route === "GET " || route === "POST sync") door.enteredAt = Date.now();
   if (route === "GET ") return sendWindowShell(call, pages.assets, pages.update(call, guest));
   if (route.startsWith("GET assets/")) return pages.assets.send(path, call);

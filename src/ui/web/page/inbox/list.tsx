@@ -1,8 +1,10 @@
 // Every request of the inbox, with what has become of it.
+
 import type { JSX } from "preact";
 import { useLayoutEffect, useState } from "preact/hooks";
 import { ageText } from "../../../../core/age.ts";
 import { plural } from "../../../../core/text.ts";
+import { KINDS } from "../../../../core/words.ts";
 import type { ListEntry } from "../../protocol.ts";
 import type { LiveList } from "../net/list.ts";
 import { stashed, unsavedIds } from "../net/stash.ts";
@@ -28,9 +30,14 @@ function stateOf({ id, end, expired, blocking, running }: ListEntry): [text: str
 }
 
 function Row({ entry }: { entry: ListEntry }): JSX.Element {
-  const { id, subject, label, askedAt, questions, begun, end } = entry;
+  const { id, subject, label, askedAt, questions, begun, end, kind } = entry;
   const [state, tone] = stateOf(entry);
-  const facts = [`${ageText(askedAt)} ago`, questions > 1 && plural(questions, "question"), begun && !end && "begun"];
+  const facts = [
+    kind && KINDS[kind],
+    `${ageText(askedAt)} ago`,
+    questions > 1 && plural(questions, "question"),
+    begun && !end && "begun",
+  ];
   return (
     <li>
       <a href={`#request=${encodeURIComponent(id)}`} class={end ? "ended" : undefined}>

@@ -36,6 +36,8 @@ export class PageConnection extends Listeners {
   /** It changes when a queued answer is taken, and goes when the request is reopened. */
   ending?: EndReport;
   source?: Source;
+  /** Where the request is that follows an Ask back. */
+  next?: string;
   /** The questions whose secret's file is gone. */
   expired: number[] = [];
   /** Undefined in the window, whose address names its request. */
@@ -225,6 +227,7 @@ export class PageConnection extends Listeners {
     this.ending = end && endingOf(this.form, { ...end, here }, base, mine);
     if (end ? !hadEnded : mine === base) this.#local.stash(!end || this.ending?.unsent !== undefined);
     this.source = source;
+    this.next = update.next;
     this.expired = expired;
   }
 

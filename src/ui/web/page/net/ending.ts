@@ -18,7 +18,7 @@ export interface EndReport extends End {
 /** What of a draft went to the agent. A cancel passes on only the finished answers and the comments. */
 function sentPart(form: Form, draft: Draft, status: End["status"]): Draft | undefined {
   if (status === "answered" || status === "skipped" || status === "clarify") return draft;
-  if (status !== "cancelled") return undefined;
+  if (status !== "cancelled" || form.kind) return undefined;
   const passed = answersOf(form, draft, { status, via: "" });
   if (!passed.some(Boolean) && draft.comments.length === 0) return undefined;
   const answers = draft.answers.map((answer, q) => (passed[q] ? { ...answer, note: "" } : BLANK_ANSWER));

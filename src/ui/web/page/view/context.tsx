@@ -1,6 +1,8 @@
 // The context and the visual. In one column a long context starts folded, so that the options are in sight.
+
 import type { JSX } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { hasContext } from "../../../../core/background.ts";
 import { bookmarkOf } from "../rich/bookmark.ts";
 import { Visual } from "../rich/visual.tsx";
 import type { Page } from "../state/page.ts";
@@ -10,7 +12,7 @@ import { ContextDocument } from "./documents.tsx";
 const LONG = 0.55;
 
 export function Context({ page }: { page: Page }): JSX.Element {
-  const { context, reply, html } = page.form;
+  const { kind, html } = page.form;
   const text = useRef<HTMLDivElement>(null);
   const [isLong, setLong] = useState(false);
   const [isOpen, setOpen] = useState(page.answering.field === "comment" || bookmarkOf(page) !== undefined);
@@ -19,7 +21,8 @@ export function Context({ page }: { page: Page }): JSX.Element {
     if (text.current) observer.observe(text.current);
     return () => observer.disconnect();
   }, []);
-  const canFold = isLong && page.appearance.isNarrow;
+  // A command is never out of sight while it can be allowed.
+  const canFold = isLong && page.appearance.isNarrow && !kind;
 
   function toggle(): void {
     setOpen(!isOpen);
@@ -29,7 +32,7 @@ export function Context({ page }: { page: Page }): JSX.Element {
   return (
     // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard must reach it
     <section class="context scrolls" aria-label="Context" tabIndex={0}>
-      {(context || reply) && (
+      {hasContext(page.form) && (
         <div class={canFold && !isOpen ? "folded" : undefined} onFocusIn={() => setOpen(true)}>
           <div ref={text}>
             <ContextDocument page={page} />

@@ -21,11 +21,25 @@ import { Copyable, Screen, Unsent } from "./screens.tsx";
 
 const SUBJECTS = { answered: "Answer", skipped: "Skip", cancelled: "Cancellation", clarify: "Question" };
 
-function titleOf({ status, delivery, here, via = "" }: EndReport): string {
+/** Whether this page asked back, so that the model's reply comes here. */
+export function awaitsReply({ status, here }: EndReport): boolean {
+  return here && status === "clarify";
+}
+
+/** Goes to the request that follows an Ask back: an address in the window, and an id in the inbox. */
+export function goOn(next: string): void {
+  const { state } = history;
+  location.replace(next.startsWith("/") ? next : `#request=${encodeURIComponent(next)}`);
+  // The entry still knows whether Back leads to the list.
+  if (state) history.replaceState(state, "");
+}
+
+function titleOf(form: Form, { status, delivery, here, via = "" }: EndReport): string {
   if (status === "gone") return WORDS.notOpen;
   if (status === "assumed" || status === "withdrawn" || status === "handed") return unansweredText({ status, via });
   const subject = SUBJECTS[status];
-  const done = status === "cancelled" && delivery === "sent" ? "Cancelled" : `${subject} ${delivery}`;
+  const cancelled = form.kind ? "Dismissed" : "Cancelled";
+  const done = status === "cancelled" && delivery === "sent" ? cancelled : `${subject} ${delivery}`;
   return here || !via ? done : `${done} from ${via === "window" ? "another window" : placeText(via)}`;
 }
 
@@ -93,13 +107,19 @@ function TakeBack({ page, onFailure }: { page: Page; onFailure(message?: string)
 
 export function EndScreen({ page, ending }: { page: Page; ending: EndReport }): JSX.Element {
   const { delivery, resume, sent } = ending;
-  const { warning, expired } = page.connection;
+  const { warning, expired, next } = page.connection;
   const [failure, setFailure] = useState<string>();
   const icon = sent && ending.status !== "cancelled" ? "check" : "minus";
   return (
-    <Screen icon={delivery !== "sent" ? "clock" : icon} title={titleOf(ending)} onBack={page.back}>
+    <Screen icon={delivery !== "sent" ? "clock" : icon} title={titleOf(page.form, ending)} onBack={page.back}>
       {delivery === "queued" && <p>{queuedText({ until: ending.until })}</p>}
-      {delivery === "sent" && !page.back && !IS_NATIVE && <p>You can close this page.</p>}
+      {awaitsReply(ending) && !next && <p role="status">What the agent says or asks next shows here.</p>}
+      {awaitsReply(ending) && next && (
+        <button type="button" class="button primary" onClick={() => goOn(next)}>
+          Read the reply
+        </button>
+      )}
+      {delivery === "sent" && !awaitsReply(ending) && !page.back && !IS_NATIVE && <p>You can close this page.</p>}
       {expired.length > 0 && (
         <p class="error">
           Its secret has expired, so the agent cannot take this answer. Take it back, and enter the secret again.

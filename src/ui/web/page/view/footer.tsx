@@ -1,6 +1,7 @@
 import type { JSX } from "preact";
 import { pictureName } from "../../../../core/picture-paths.ts";
 import { progressText, requestPictures } from "../../../../core/receipt.ts";
+import { lacks } from "../../../../core/stops/limits.ts";
 import { brief, plural } from "../../../../core/text.ts";
 import { unmergedTexts } from "../../../../core/unmerged.ts";
 import { WORDS } from "../../../../core/words.ts";
@@ -129,30 +130,33 @@ export function OtherWays({ page }: { page: Page }): JSX.Element {
         title={commandLabel("cancel", appearance.settings)}
         onClick={() => page.act({ type: "cancel", isConfirmed: false })}
       >
-        {WORDS.cancel}
+        {page.form.kind ? WORDS.dismiss : WORDS.cancel}
       </button>
-      <button
-        type="button"
-        class="button"
-        title={commandLabel("askBack", appearance.settings)}
-        aria-expanded={isAskingBack(page)}
-        onClick={() => page.act({ type: "open", field: "askBack" })}
-      >
-        {WORDS.askBack}
-      </button>
+      {!lacks(page.form, "askBack") && (
+        <button
+          type="button"
+          class="button"
+          title={commandLabel("askBack", appearance.settings)}
+          aria-expanded={isAskingBack(page)}
+          onClick={() => page.act({ type: "open", field: "askBack" })}
+        >
+          {WORDS.askBack}
+        </button>
+      )}
     </div>
   );
 }
 
 export function Footer({ page }: { page: Page }): JSX.Element {
   const { answering, appearance } = page;
+  const isNotice = page.form.kind === "notice";
   return (
     <footer>
       <Notices page={page} />
       {isAskingBack(page) && <AskBack page={page} />}
       <div class="bar">
-        <Summary page={page} />
-        {!appearance.isNarrow && <OtherWays page={page} />}
+        {isNotice ? <div class="summary" /> : <Summary page={page} />}
+        {!appearance.isNarrow && !isNotice && <OtherWays page={page} />}
         <button
           type="button"
           id="submit"
@@ -160,13 +164,13 @@ export function Footer({ page }: { page: Page }): JSX.Element {
           aria-busy={answering.pending !== undefined}
           onClick={() => page.act({ type: "send" })}
         >
-          {answering.pending ? "Sending…" : WORDS.submit}
+          {answering.pending ? "Sending…" : isNotice ? WORDS.dismiss : WORDS.submit}
           <span class="key" aria-hidden="true">
             {SUBMIT_KEY}
           </span>
         </button>
       </div>
-      <Hints page={page} />
+      {!isNotice && <Hints page={page} />}
     </footer>
   );
 }

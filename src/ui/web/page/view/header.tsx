@@ -1,6 +1,6 @@
 import type { JSX } from "preact";
 import { plural } from "../../../../core/text.ts";
-import { WORDS } from "../../../../core/words.ts";
+import { KINDS, WORDS } from "../../../../core/words.ts";
 import type { Page } from "../state/page.ts";
 import { partId } from "../state/place.ts";
 import { directionOf } from "./direction.ts";
@@ -11,10 +11,13 @@ import { Inline } from "./inline.tsx";
 const LONG_HEADING = 160;
 
 export function Header({ page }: { page: Page }): JSX.Element {
-  const { questions, title } = page.form;
+  const { kind, questions, title } = page.form;
   const { source, label } = page.connection;
   const lone = page.isQuestionnaire ? undefined : questions[0];
-  const text = lone?.question ?? title ?? plural(questions.length, "question");
+  const text =
+    (kind === "reply" && lone?.options.length === 0 && title) ||
+    (lone?.question ?? title) ||
+    plural(questions.length, "question");
   const isLong = text.length > LONG_HEADING || text.includes("\n");
   return (
     <header class="top">
@@ -24,9 +27,10 @@ export function Header({ page }: { page: Page }): JSX.Element {
         </button>
       )}
       <p class="eyebrow">
-        <span title={source?.cwd}>{[label, lone && title].filter(Boolean).join(" · ")}</span>
+        <span>{[label, source?.cwd, lone && !kind && title].filter(Boolean).join(" · ")}</span>
         {source?.running === false && <span class="badge warning">Not running</span>}
-        {lone?.required && <span class="badge">Required</span>}
+        {kind && <span class="badge">{KINDS[kind]}</span>}
+        {lone?.required && !kind && <span class="badge">Required</span>}
       </p>
       <div class="heading scrolls" tabIndex={isLong ? 0 : undefined}>
         <h1 id={lone && partId(0, "title")} dir={directionOf(text)} class={isLong ? "long" : undefined}>

@@ -1,12 +1,13 @@
 import type { JSX } from "preact";
-
 import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
+import { lacks } from "../../../../core/stops/limits.ts";
 import type { PageConnection } from "../net/connection.ts";
 import type { QuestionProps } from "./card.tsx";
 import { Icon } from "./icons.tsx";
 
-export function AttachButton({ page, at }: QuestionProps): JSX.Element {
+export function AttachButton({ page, at }: QuestionProps): JSX.Element | false {
   const input = useRef<HTMLInputElement>(null);
+  if (lacks(page.form, "pictures")) return false;
   return (
     <>
       <button type="button" class="tool" title="You can also paste or drop one" onClick={() => input.current?.click()}>

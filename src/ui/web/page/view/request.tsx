@@ -2,6 +2,7 @@
 
 import type { JSX } from "preact";
 import { useEffect, useErrorBoundary, useLayoutEffect, useState } from "preact/hooks";
+import { hasContext } from "../../../../core/background.ts";
 import { IS_NATIVE } from "../net/api.ts";
 import { startGuard } from "../state/guard.ts";
 import { listen } from "../state/listeners.ts";
@@ -11,7 +12,7 @@ import { Card } from "./card.tsx";
 import { classes } from "./classes.ts";
 import { Context } from "./context.tsx";
 import { CancelDialog, Menu } from "./dialogs.tsx";
-import { EndScreen } from "./ending.tsx";
+import { awaitsReply, EndScreen, goOn } from "./ending.tsx";
 import { Footer, OtherWays } from "./footer.tsx";
 import { Header } from "./header.tsx";
 import { RequestNote } from "./notes.tsx";
@@ -19,9 +20,9 @@ import { Failure } from "./screens.tsx";
 import { Split } from "./split.tsx";
 
 function Layout({ page }: { page: Page }): JSX.Element {
-  const { questions, context, reply, html } = page.form;
-  const hasContext = Boolean(context || reply || html);
-  const isWide = hasContext || (!page.isQuestionnaire && questions[0]?.options.some(({ preview }) => preview));
+  const { kind, questions, html } = page.form;
+  const isSplit = hasContext(page.form) || Boolean(html);
+  const isWide = isSplit || (!page.isQuestionnaire && questions[0]?.options.some(({ preview }) => preview));
   const answers = (
     <div class="answers scrolls">
       <div class={page.isQuestionnaire ? "cards questionnaire" : "cards lone"}>
@@ -35,10 +36,22 @@ function Layout({ page }: { page: Page }): JSX.Element {
     </div>
   );
   return (
-    <div class={classes("app", !isWide && "column", page.answering.pending !== undefined && "sending")}>
+    <div
+      class={classes(
+        "app",
+        (!isWide || kind === "notice") && "column",
+        page.answering.pending !== undefined && "sending",
+      )}
+    >
       <div class="sheet">
         <Header page={page} />
-        {hasContext ? <Split first={<Context page={page} />} second={answers} /> : <main>{answers}</main>}
+        {kind === "notice" && (
+          <main>
+            <Context page={page} />
+          </main>
+        )}
+        {kind !== "notice" &&
+          (isSplit ? <Split first={<Context page={page} />} second={answers} /> : <main>{answers}</main>)}
       </div>
       <Footer page={page} />
       {page.local.dialog === "menu" && <Menu page={page} />}
@@ -70,7 +83,11 @@ export function RequestView({ page }: { page: Page }): JSX.Element {
   const { ending } = connection;
   // A request that is reopened appears anew.
   useLayoutEffect(() => startGuard(), [ending === undefined]);
-  const hasNothingToTell = ending?.delivery === "sent" && !ending.unsent;
+  const hasNothingToTell = ending?.delivery === "sent" && !ending.unsent && !awaitsReply(ending);
+  const next = ending && awaitsReply(ending) && !ending.unsent ? connection.next : undefined;
+  useEffect(() => {
+    if (next) goOn(next);
+  }, [next]);
   useEffect(() => {
     // The server closes the native window. A browser may refuse, which leaves the end screen.
     if (hasNothingToTell && !IS_NATIVE && !onBack) window.close();

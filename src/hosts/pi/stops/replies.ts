@@ -1,0 +1,70 @@
+// A turn that ends by asking is a reply in the inbox. Its answer arrives as the person's own message.
+
+import { setTimeout as pause } from "node:timers/promises";
+import { resultOf } from "../../../core/result.ts";
+import { messageOf } from "../../../core/stops/answers.ts";
+import { listsTurn, replyForm } from "../../../core/stops/forms.ts";
+import { errorText } from "../../../core/text.ts";
+import type { Outcome } from "../../../core/types.ts";
+import type { RequestState } from "../../../store/requests.ts";
+import { hasEndedByItself, saidSince, toldIn } from "../branch/told.ts";
+import { withPictures } from "../delivery/pictures.ts";
+import type { Runtime } from "../runtime.ts";
+import { Slot } from "./slot.ts";
+
+/** Pi has no event for the end of being busy with something other than a run, such as compacting. */
+const POLL_MS = 100;
+
+/** Whether an outcome was given beside the transcript. One from the inbox brings its own draft, from any terminal. */
+function isFromHere({ via, replacement }: Outcome): boolean {
+  return !replacement && (via === "terminal" || via === "dialogs");
+}
+
+/** Returns the slot, which the session ends when it closes. */
+export function listReplies(runtime: Runtime): Slot {
+  const { pi, ctx, store, settings } = runtime;
+  const slot = new Slot(runtime);
+  /** The person asked back from elsewhere, and waits there for whatever the model says. */
+  let isAwaitedElsewhere = false;
+  let startedAt = "";
+
+  async function send({ request, draft, outcome }: RequestState): Promise<void> {
+    if (!outcome || outcome.status === "cancelled") return;
+    const { details, content } = await withPictures(runtime, resultOf(request, draft, outcome));
+    while (!runtime.isOver && !ctx.isIdle() && !runtime.isRunning) await pause(POLL_MS);
+    if (runtime.isOver) return;
+    isAwaitedElsewhere = outcome.status === "clarify";
+    pi.sendUserMessage([{ type: "text", text: messageOf(details) }, ...content.slice(1)], { deliverAs: "steer" });
+  }
+
+  function onTurnEnded(): void {
+    const branch = ctx.sessionManager.getBranch();
+    const { messages } = saidSince(branch);
+    const message = isAwaitedElsewhere ? messages.join("\n\n") : messages.at(-1);
+    const stops = isAwaitedElsewhere && settings.values.stops !== "off" ? "all" : settings.values.stops;
+    // A question that this run left open already says that the agent waits, and its last words often repeat it.
+    const hasAsked = store.open().some(({ request }) => request.askedAt >= startedAt);
+    if (!message || (hasAsked && !isAwaitedElsewhere) || !listsTurn(stops, message)) return;
+    slot
+      .open(replyForm(message), { prompt: toldIn(branch).prompt })
+      .then((item) => item && send(item))
+      .catch((error) => runtime.tell(`A reply from the inbox was not sent: ${errorText(error)}`, "warning"));
+  }
+
+  store.subscribe((change) => {
+    if (change.type === "asked") isAwaitedElsewhere = false;
+    const outcome = change.type === "settled" ? store.get(change.id)?.outcome : undefined;
+    if (outcome?.status === "clarify") isAwaitedElsewhere = !isFromHere(outcome);
+  });
+  pi.on("agent_settled", ({ aborted }) => {
+    if (!aborted && hasEndedByItself(ctx.sessionManager.getBranch())) onTurnEnded();
+    isAwaitedElsewhere = false;
+  });
+  pi.on("input", () => void slot.end({ status: "handed", via: "message" }));
+  pi.on("agent_start", () => {
+    startedAt = new Date().toISOString();
+    void slot.end();
+  });
+  pi.on("session_tree", () => void slot.end());
+  return slot;
+}
