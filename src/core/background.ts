@@ -69,7 +69,7 @@ export function hasContext({ context, reply, command, where, reason }: Form): bo
 
 /** A line of a list, followed by the start of the command that it is about. */
 export function withCommand(line: string, command: string | undefined): string {
-  return command ? `${line} ${clip(command, 100).replaceAll("\n", "␊")}` : line;
+  return command ? `${line} ${clip(command, 100).replaceAll("\n", " ↵ ")}` : line;
 }
 
 /** One line that names a request. */

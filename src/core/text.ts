@@ -17,16 +17,12 @@ export function clean(text: string): string {
 }
 
 /** Whatever draws nothing, or draws like a space or a line break without being one. */
-const UNSEEN = /(?![ \n])[\p{Cc}\p{Cf}\p{Cs}\p{Z}\p{Default_Ignorable_Code_Point}\u2400-\u241f\u2800]/gu;
+const UNSEEN = /(?![ \n])[\p{Cc}\p{Cf}\p{Cs}\p{Z}\p{Default_Ignorable_Code_Point}\u2800⟨]/gu;
 
-/** Text with nothing removed. What could not be seen is spelled out, as ␛ or ⟨U+202E⟩. */
+/** Text with nothing removed. What could not be seen is spelled out, as ⟨U+001B⟩, and so is that first bracket. */
 export function literal(text: string): string {
-  return text.replace(UNSEEN, (character) => {
-    const point = character.codePointAt(0) as number;
-    return point < 0x20
-      ? String.fromCodePoint(0x2400 + point)
-      : `⟨U+${point.toString(16).toUpperCase().padStart(4, "0")}⟩`;
-  });
+  const digitsOf = (character: string): string => (character.codePointAt(0) as number).toString(16).toUpperCase();
+  return text.replace(UNSEEN, (character) => `⟨U+${digitsOf(character).padStart(4, "0")}⟩`);
 }
 
 export function oneLine(text: string): string {

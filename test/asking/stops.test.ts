@@ -37,9 +37,9 @@ async function stopped(form, { box = machine(), who = {}, settings = {} } = {}) 
 
 describe("an approval", () => {
   test("shows all of its command, with what cannot be seen spelled out", async () => {
-    const command = "echo ok\x1b[2K\rrm -rf ~ #\u202e\u200b\u00a0␛\n```\n**a** <b>\tc";
+    const command = "echo ok\x1b[2K\rrm -rf ~ #\u202e\u200b\u00a0⟨\n```\n**a** <b>\tc";
     const { inbox, item, id } = await stopped(approvalForm({ tool: "Bash", command }));
-    const lines = ["echo ok␛[2K␍rm -rf ~ #⟨U+202E⟩⟨U+200B⟩⟨U+00A0⟩⟨U+241B⟩", "```", "**a** <b>␉c"];
+    const lines = ["echo ok⟨U+001B⟩[2K⟨U+000D⟩rm -rf ~ #⟨U+202E⟩⟨U+200B⟩⟨U+00A0⟩⟨U+27E8⟩", "```", "**a** <b>⟨U+0009⟩c"];
     expect(requestText(item, true)).toContain(`Command\n  ${lines.join("\n  ")}`);
     for (const line of lines) expect(panelOn(inbox, id).screen()).toContain(line);
     expect(() => approvalForm({ tool: "Bash", command: "x".repeat(3e6) })).toThrow("too long");
@@ -57,6 +57,17 @@ describe("an approval", () => {
     const dismissed = await stopped(approvalForm(PUSH));
     await dismissed.send({ picks: [0] }, { intent: "cancel" });
     expect(verdictOf(await dismissed.stop.answered)).toBeUndefined();
+  });
+
+  test("is not allowed by Enter alone, nor by a sentence and Enter", async () => {
+    const { inbox, id, stop } = await stopped(approvalForm(PUSH));
+    const panel = panelOn(inbox, id);
+    expect(panel.press(KEY.enter, KEY.enter).screen()).toContain("pick “Allow once” with 1 or Space first");
+    panel.type("1 of these is wrong").press(KEY.enter, KEY.enter);
+    expect(panel.screen()).not.toContain("✓");
+    expect(panel.type("1").press(KEY.enter).screen()).toContain("cannot take a note beside “Allow once”");
+    panel.type("2").press(KEY.enter);
+    expect(verdictOf(await stop.answered)).toEqual({ isAllowed: false, reason: "1 of these is wrong" });
   });
 
   test("is never given by an agent, queued, or joined to one that reads the same", async () => {

@@ -27,13 +27,10 @@ test("a phone denies with a reason, dismisses a notice, and reads the reply to i
   const approval = stopOn(box, PUSH);
   const notice = stopOn(box, noticeForm({ what: "Trust this folder?", where: "its terminal" }));
   const question = stopOn(box, formOf(DATABASE));
-  await shows(page.locator("main"), "Which database");
-  await page.screenshot({ path: "/tmp/stops-0.png" });
 
   await openRequest(page, "git push");
-  for (const text of ["origin **main**␍", "shop (main)", "Ship the login fix", "The tests pass."])
+  for (const text of ["origin **main**⟨U+000D⟩", "shop (main)", "Ship the login fix", "The tests pass."])
     await shows(page.locator(".sheet"), text);
-  await page.screenshot({ path: "/tmp/stops-1.png" });
   await page.getByText("Allow once").tap();
   await page.getByLabel("Note on this question").fill("not on main");
   await button(page, "Submit").tap();
@@ -45,7 +42,6 @@ test("a phone denies with a reason, dismisses a notice, and reads the reply to i
 
   await openRequest(page, "Trust this folder?");
   await shows(page.locator("main"), "Answer in its terminal");
-  await page.screenshot({ path: "/tmp/stops-2.png" });
   await button(page, "Dismiss").tap();
   await shows(heading(page), "Dismissed");
   expect((await notice.answered).outcome.status).toBe("cancelled");
@@ -59,7 +55,6 @@ test("a phone denies with a reason, dismisses a notice, and reads the reply to i
   await shows(heading(page), "Question sent");
   const reply = stopOn(box, replyForm("SQLite needs no server. Is that enough?"));
   await shows(heading(page), "Is that enough?");
-  await page.screenshot({ path: "/tmp/stops-3.png" });
   await ownAnswer(page).fill("yes");
   await reply.endInClient("answered");
   await shows(heading(page), "Answered in the agent's own dialog");
@@ -71,7 +66,7 @@ test("the command allows only on that word, and never for an agent", async () =>
   const box = machine();
   const denied = stopOn(box, PUSH);
   const [{ id, kind, command }] = JSON.parse((await box.run("list", "--json")).stdout);
-  expect([kind, command]).toEqual(["approval", "git push --force origin **main**␍"]);
+  expect([kind, command]).toEqual(["approval", "git push --force origin **main**⟨U+000D⟩"]);
   for (const word of ["1", "allowed", ""]) expect((await box.run("answer", id, word)).stderr).toContain("Write allow");
   expect((await box.run("answer", "--as-agent", id, "allow")).stderr).toContain("never an agent");
   await box.run("answer", id, "deny", "not on main");

@@ -47,7 +47,7 @@ export function formForMessage(message: string): Form {
 }
 
 /** Whether the form is the reply box, whose text is the person's whole message. */
-export function isReplyBox({ questions }: { questions: { question: string }[] }): boolean {
+export function isReplyBox({ questions }: Form): boolean {
   return questions.length === 1 && questions[0]?.question === REPLY.question;
 }
 

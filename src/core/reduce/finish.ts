@@ -72,6 +72,8 @@ export function isHiddenBySearch({ question, answer, row }: Focus): boolean {
 function enterOnOption(state: State, focus: Focus): Step {
   const { q, question, answer, entry, row } = focus;
   if (answer.row === null && isHiddenBySearch(focus)) return stop(state.draft, focus, WORDS.pickStays);
+  if (state.form.kind === "approval" && question.options[row]?.label === WORDS.allow && isOnlyFocused(focus))
+    return stop(state.draft, focus, `To allow it, pick “${WORDS.allow}” with 1 or Space first.`);
   if (state.recent.hasLeftText && isOnlyFocused(focus))
     return stop(
       state.draft,

@@ -24,6 +24,9 @@ function canType(question: Question): boolean {
 function startText(state: State, focus: Focus, shortcut: Shortcut | undefined, edit: (text: string) => string): Step {
   const { q, question } = focus;
   const draft = shortcut ? withAnswer(state.draft, q, shortcut.before) : state.draft;
+  // Words typed at an approval are the reason for a denial. In the note, their spaces and digits pick nothing.
+  if (state.form.kind === "approval")
+    return input({ ...state, draft }, "note", edit(focus.answer.note + (shortcut?.keys ?? "")));
   if (!canType(question)) return { draft, notice: { q, message: WORDS.optionsOnly } };
   const { answer, row } = focusOf(state.form, draft) as Focus;
   if (question.secret) return { draft: focusRow(draft, focus, OWN_ROW), effect: { type: "passOn" } };
@@ -49,7 +52,8 @@ function ticksOn(question: Question, keys: string): boolean {
 function onRows(state: State, focus: Focus, key: string, isSkipKey = false): Step {
   const { draft, recent, now } = state;
   const { q, question, answer, row } = focus;
-  const last = recent.shortcut?.q === q && canType(question) ? recent.shortcut : undefined;
+  const last =
+    recent.shortcut?.q === q && (canType(question) || state.form.kind === "approval") ? recent.shortcut : undefined;
   const quick = last && now < last.until ? last : undefined;
   // A letter starts a word however long the next one takes.
   const until = isSkipKey ? Infinity : Math.max(now + PAUSE_MS, quick?.until ?? 0);

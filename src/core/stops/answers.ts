@@ -1,15 +1,15 @@
 // What the answer to a reply or an approval means for its client.
 import { commentText } from "../document/comments.ts";
-import { isReplyBox } from "../prose/index.ts";
 import { receiptOf } from "../receipt.ts";
 import { answerText } from "../result.ts";
-import type { Draft, Form, Outcome, Result } from "../types.ts";
+import type { Answer, Draft, Form, Outcome, Result } from "../types.ts";
 import { ALLOW } from "./forms.ts";
 
 /** The result of a reply or of /ask, as the person would have typed it. */
 export function messageOf({ answers = [], comments = [], note }: Result): string {
-  const lead = ({ question }: { question: string }): string =>
-    isReplyBox({ questions: answers }) ? "" : `${question}\n→ `;
+  // Their own words, to the only question, need no introduction.
+  const lead = ({ question, selected, skipped }: Answer): string =>
+    answers.length === 1 && !selected && !skipped ? "" : `${question}\n→ `;
   const lines = answers.map(
     (answer) => `${lead(answer)}${answerText(answer)}${answer.note ? `\nNote: ${answer.note}` : ""}`,
   );

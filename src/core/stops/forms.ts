@@ -1,14 +1,14 @@
 // The form for each kind of stop. A question's form comes from `readCall`.
 import { exceeds, MAX_CALL_BYTES } from "../limits.ts";
-import { closingQuestion, endsByAsking, formForMessage } from "../prose/index.ts";
+import { closingQuestion, endsByAsking, formForMessage, isReplyBox } from "../prose/index.ts";
 import type { Settings } from "../settings.ts";
 import { brief, clean, clip, literal } from "../text.ts";
 import type { Form, Limit, Question } from "../types.ts";
 import { WORDS } from "../words.ts";
 
-const CHOICE = { multiple: false, required: true, freeform: false } satisfies Partial<Question>;
 /** The positions of an approval's options. */
 export const [ALLOW, DENY] = [0, 1];
+const CHOICE = { multiple: false, required: true, freeform: false } satisfies Partial<Question>;
 
 /** The form, for a client whose result has no place for these parts. With `option`, only beside that first answer. */
 export function withLimit(form: Form, limit: Limit): Form {
@@ -23,13 +23,10 @@ export function listsTurn(stops: Settings["stops"], message: string): boolean {
 /** A turn that has ended, with its whole last message. `messageOf` gives the text of the answer. */
 export function replyForm(message: string): Form {
   const form = formForMessage(message);
-  const questions = form.questions.map((each, _, all) => ({ ...each, required: all.length === 1 }));
-  return {
-    ...form,
-    kind: "reply",
-    title: brief((endsByAsking(message) && closingQuestion(message)) || message, 200),
-    questions,
-  };
+  const asked = endsByAsking(message) && closingQuestion(message);
+  const words = isReplyBox(form) && { question: asked ? brief(asked, 300) : brief(message, 100) };
+  const questions = form.questions.map((each, _, all) => ({ ...each, ...words, required: all.length === 1 }));
+  return { ...form, kind: "reply", questions };
 }
 
 interface Approval {
@@ -46,15 +43,15 @@ interface Approval {
 /** A permission prompt. `verdictOf` reads the answer. Throws if the command is too long to be shown whole. */
 export function approvalForm({ tool, command, description = "", takesReason = true }: Approval): Form {
   if (exceeds(command, MAX_CALL_BYTES)) throw new Error("The command is too long to be shown whole.");
+  const lines = command.trimEnd().split("\n").length;
+  const question = `Allow ${brief(tool, 60)}${lines > 1 ? ` (${lines} lines)` : ""}?`;
   const options = [
     { label: WORDS.allow },
     { label: WORDS.deny, ...(takesReason && { description: "A note goes along as the reason." }) },
   ];
   return {
     kind: "approval",
-    questions: [
-      { ...CHOICE, question: `Allow ${brief(tool, 60)}?`, header: "Approval", options, noteOpen: takesReason },
-    ],
+    questions: [{ ...CHOICE, question, header: "Approval", options, noteOpen: takesReason }],
     command: literal(command),
     context: clip(clean(description).trim(), 2000) || undefined,
     limits: [

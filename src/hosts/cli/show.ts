@@ -110,7 +110,7 @@ export function requestText(item: RequestState, isAwaited: boolean): string {
       `${about.join("  ")}\nIn ${oneLine(source.cwd)}`,
       section("Prompt", request.reason?.prompt),
       section("The model said", request.reason?.said),
-      section("Title", request.kind ? undefined : request.title),
+      section("Title", request.title),
       section(`Reply to your ${WORDS.askBack}`, request.reply),
       request.command && `Command\n${request.command.replace(/^/gm, "  ")}`,
       section(request.contextFile ? `Context (${oneLine(request.contextFile)})` : "Context", request.context),

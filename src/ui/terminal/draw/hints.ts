@@ -58,7 +58,7 @@ function hintsFor(scene: Scene, overflows: boolean): (Hint | false)[] {
     form.questions.length > 1 && [key("tui.input.tab"), "switch"],
     !lacks(form, "notes") && [keys.note, WORDS.note.toLowerCase()],
     !lacks(form, "askBack") && [keys.askBack, WORDS.askBack.toLowerCase()],
-    [CANCEL_KEY, (form.kind ? WORDS.dismiss : WORDS.cancel).toLowerCase()],
+    form.kind !== "notice" && [CANCEL_KEY, (form.kind ? WORDS.dismiss : WORDS.cancel).toLowerCase()],
     scene.others > 0 && [keys.next, "next request"],
     overflows && ["shift+↑↓", "scroll"],
     scene.canOpenWindow && !scene.window && [keys.window, "window"],

@@ -61,7 +61,7 @@ const MARKS: Record<ReceiptEntry["kind"], [Color, string]> = {
 function drawTabs(scene: Scene, width: number): Line {
   const { theme, form, draft, receipt, focus } = scene;
   const header = (q: number): string => plainText(form.questions[q]?.header ?? "");
-  const aside = [focus?.question.required && "required", form.title].filter(Boolean).join(" · ");
+  const aside = [focus?.question.required && !form.kind && "required", form.title].filter(Boolean).join(" · ");
   if (form.questions.length === 1) return tabStrip(scene, [{ label: header(0) }], 0, width, aside);
   const tabs = receipt.entries.map(
     ({ kind }, q): Tab => ({

@@ -90,8 +90,7 @@ export function sectionsOf(shown: Shown, windowKey: string | undefined): Section
   if (focus) {
     const { q, question, row } = focus;
     const own = row >= 0 ? optionSection(form, { q, option: row }, true) : guessSection(q, question);
-    const hasBackground =
-      hasContext(form) || form.html || question.detail || question.question.length > SHORT_QUESTION;
+    const hasBackground = hasContext(form) || form.html || question.detail || question.question.length > SHORT_QUESTION;
     const isOwnFirst = row >= 0 && context.length === 1 && (question.options[row]?.preview || !hasBackground);
     sections = isOwnFirst ? [...own, ...context] : [...context, ...own];
   }

@@ -7,8 +7,8 @@ import type { RequestState } from "../../../store/requests.ts";
 import type { PageHost } from "./host.ts";
 
 /** What a request is about, as one line of plain text. */
-export function subjectOf({ kind, title, questions, command }: Form): string {
-  const subject = (questions.length > 1 || kind === "reply") && title ? title : questions[0]?.question;
+export function subjectOf({ title, questions, command }: Form): string {
+  const subject = questions.length > 1 && title ? title : questions[0]?.question;
   return brief(withCommand(plainText((subject ?? "").slice(0, 1000)), command), 120);
 }
 

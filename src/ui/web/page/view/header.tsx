@@ -14,10 +14,7 @@ export function Header({ page }: { page: Page }): JSX.Element {
   const { kind, questions, title } = page.form;
   const { source, label } = page.connection;
   const lone = page.isQuestionnaire ? undefined : questions[0];
-  const text =
-    (kind === "reply" && lone?.options.length === 0 && title) ||
-    (lone?.question ?? title) ||
-    plural(questions.length, "question");
+  const text = lone?.question ?? title ?? plural(questions.length, "question");
   const isLong = text.length > LONG_HEADING || text.includes("\n");
   return (
     <header class="top">
@@ -27,9 +24,8 @@ export function Header({ page }: { page: Page }): JSX.Element {
         </button>
       )}
       <p class="eyebrow">
-        <span>{[label, source?.cwd, lone && !kind && title].filter(Boolean).join(" · ")}</span>
+        <span>{[kind && KINDS[kind], label, source?.cwd, lone && title].filter(Boolean).join(" · ")}</span>
         {source?.running === false && <span class="badge warning">Not running</span>}
-        {kind && <span class="badge">{KINDS[kind]}</span>}
         {lone?.required && !kind && <span class="badge">Required</span>}
       </p>
       <div class="heading scrolls" tabIndex={isLong ? 0 : undefined}>

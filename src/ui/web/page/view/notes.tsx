@@ -13,7 +13,9 @@ export function QuestionNote({ page, at: { q, question, answer } }: QuestionProp
       <TextArea
         id={partId(q, "note")}
         value={answer.note}
-        placeholder={question.secret ? "The model will read this" : "It goes with whatever you answer"}
+        placeholder={
+          question.secret ? "The model will read this" : page.form.limits ? "" : "It goes with whatever you answer"
+        }
         onText={(text) => page.act({ type: "input", q, field: "note", text })}
       />
     </div>
