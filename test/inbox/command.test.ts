@@ -64,6 +64,7 @@ describe("list and show", () => {
     const [first, second] = JSON.parse((await box.run("list", "--json")).stdout);
     expect(first).toEqual({
       id,
+      kind: "question",
       state: "open",
       askedAt: "1970-01-01T00:00:00.000Z",
       source: { agent: "pi", cwd: "/home/me/shop", name: "checkout", running: true },
