@@ -68,7 +68,7 @@ describe.each(Object.entries(LAUNCHERS))("%s", (_, { delegate, install, packages
     ["a subagent's subagent", () => delegate("boss", "boss")],
   ])("%s is answered in the parent's panel", { timeout: 120_000 }, async (_, first) => {
     const { box, terminal } = await launched(first());
-    await terminal.panel(/From project · subagent( helper\S*| delegate)?\n/);
+    await terminal.panel(/From project · subagent( helper\S*| delegate)? · /);
     terminal.type("3\r");
     expect(await box.results(2, "child")).toMatchObject([{ status: "answered", answers: [{ selected: ["MySQL"] }] }]);
     await box.listed(0);
