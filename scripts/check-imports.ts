@@ -13,7 +13,7 @@ interface Rule {
 }
 
 const SURFACE = ["core/", "store/requests.ts"];
-const HOST = ["core/", "store/", "system/", "inbox/", "secrets/", "asking/", "ui/", "hosts/shared/"];
+const HOST = ["core/", "store/", "system/", "inbox/", "secrets/", "asking/", "links/", "ui/", "hosts/shared/"];
 const ANY = /^/;
 const NOT_PI = /^(?!@earendil-works\/)/;
 
@@ -25,6 +25,11 @@ const RULES: Rule[] = [
   { folder: /^system\//, sources: ["core/"], packages: NOT_PI },
   { folder: /^(inbox|secrets)\//, sources: ["core/", "store/", "system/"], packages: NOT_PI },
   { folder: /^asking\//, sources: ["core/", "store/", "system/", "inbox/", "secrets/"], packages: NOT_PI },
+  {
+    folder: /^links\//,
+    sources: ["core/", "store/", "system/", "inbox/", "secrets/", "hosts/shared/pictures.ts"],
+    packages: NOT_PI,
+  },
   { folder: /^ui\/web\/page\//, sources: [...SURFACE, "ui/web/protocol.ts"], packages: /^(?!node:|@earendil-works\/)/ },
   { folder: /^ui\/web\/server\//, sources: [...SURFACE, "ui/web/protocol.ts"], packages: NOT_PI },
   { folder: /^ui\/web\/protocol\.ts$/, sources: SURFACE, packages: /^valibot$/ },

@@ -74,6 +74,7 @@ if [ "$job" = test ]; then
   need firefox-esr firefox-esr
   need xclip xclip
   need openssl openssl
+  need sshd openssh-server
 fi
 if [ "$job" = test ] || [ "$job" = clients ]; then
   need ip iproute2

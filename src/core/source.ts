@@ -7,10 +7,11 @@ export function projectOf({ cwd }: Pick<Source, "cwd">): string {
   return brief(cwd.split(/[/\\]/).findLast(Boolean) ?? cwd, 60);
 }
 
-/** As "shop (main) · subagent reviewer". */
+/** As "shop (main) · subagent reviewer", after "devbox: " for another machine. */
 export function sourceText(source: Source, project = projectOf(source)): string {
-  const { agent, name, branch } = source;
-  return `${brief(project, 200)}${branch ? ` (${branch})` : ""} · ${brief([agent, name].filter(Boolean).join(" "), 60)}`;
+  const { agent, name, branch, machine } = source;
+  const place = `${machine ? `${machine}: ` : ""}${brief(project, 200)}`;
+  return `${place}${branch ? ` (${branch})` : ""} · ${brief([agent, name].filter(Boolean).join(" "), 60)}`;
 }
 
 const PLACES = new Map([

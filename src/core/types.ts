@@ -274,6 +274,8 @@ export const SourceSchema = v.object({
   /** The session's or the subagent's name. */
   name: v.optional(CleanText),
   branch: v.optional(CleanText),
+  /** The name of the link that it came over. */
+  machine: v.optional(CleanText),
   running: v.boolean(),
   /** Its session cannot be found: it was moved or deleted, or its client has ended. */
   missing: v.optional(v.boolean()),

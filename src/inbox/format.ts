@@ -22,7 +22,7 @@ const WhoSchema = v.object({
   session: v.string(),
   /** The conversation, where its requests are spread over several sessions. */
   chat: v.optional(v.string()),
-  ...v.omit(SourceSchema, ["running", "missing", "branch"]).entries,
+  ...v.omit(SourceSchema, ["running", "missing", "branch", "machine"]).entries,
   /** The file that holds the journal. Without one, a request ends with its process. */
   file: v.optional(v.string()),
   /** The command that starts the session again. */

@@ -5,7 +5,14 @@ import { Listeners } from "../core/listeners.ts";
 import type { Settings } from "../core/settings.ts";
 import type { Draft, Submitted } from "../core/types.ts";
 import { WORDS } from "../core/words.ts";
-import { type Change, isUnfinished, type RequestState, type Requests, type Submission } from "../store/requests.ts";
+import {
+  type Change,
+  inQueueOrder,
+  isUnfinished,
+  type RequestState,
+  type Requests,
+  type Submission,
+} from "../store/requests.ts";
 import { isRunning, thisProcess } from "../system/process.ts";
 import { type Recipient, takeAssumptions } from "./assumptions.ts";
 import { Folder } from "./folder.ts";
@@ -17,7 +24,7 @@ import { Ringer } from "./ring/ringer.ts";
 import { SharedDraft } from "./shared-draft.ts";
 import { sweep } from "./sweep.ts";
 
-interface InboxOptions {
+export interface InboxOptions {
   /** Our folder in the agent directory. */
   data: string;
   warn(message: string): void;
@@ -128,11 +135,7 @@ export class Inbox implements Requests {
 
   /** The open, the queued and the recently ended: those that a call waits for first, then the oldest. */
   all(): RequestState[] {
-    const byAge = ({ item: a }: Listing, { item: b }: Listing): number =>
-      a.request.askedAt < b.request.askedAt ? -1 : Number(a.request.askedAt > b.request.askedAt);
-    return [...this.#known().values()]
-      .sort((a, b) => Number(isAwaited(b)) - Number(isAwaited(a)) || byAge(a, b))
-      .map(({ item }) => item);
+    return inQueueOrder(this.#items(), (id) => this.isAwaited(id));
   }
 
   unfinished(): RequestState[] {
@@ -150,7 +153,7 @@ export class Inbox implements Requests {
 
   /** Who asks, in words that tell it from the other askers here. */
   labelOf(id: string): string {
-    this.#labels ??= labelsOf([...this.#known().values()]);
+    this.#labels ??= labelsOf(this.#items());
     return this.#labels.get(id) ?? "";
   }
 
@@ -215,6 +218,10 @@ export class Inbox implements Requests {
     this.#replying.delete(id);
     this.#read(stem);
     return submitted;
+  }
+
+  #items(): RequestState[] {
+    return [...this.#known().values()].map(({ item }) => item);
   }
 
   #known(): Map<string, Listing> {

@@ -2,9 +2,8 @@
 import { sourceText } from "../core/source.ts";
 import { brief } from "../core/text.ts";
 import type { Source } from "../core/types.ts";
-import { chatOf } from "./format.ts";
+import type { RequestState } from "../store/requests.ts";
 import { groupOf } from "./group.ts";
-import type { Listing } from "./listing.ts";
 
 /** For each folder, the shortest end of its path that no other has. */
 function projectsOf(folders: string[]): Map<string, string> {
@@ -20,13 +19,14 @@ function projectsOf(folders: string[]): Map<string, string> {
 }
 
 /** By request. Askers that read alike get their task, and if that is alike too, a mark of their session. */
-export function labelsOf(listings: Listing[]): Map<string, string> {
-  const projects = projectsOf(listings.map(({ asker }) => asker.cwd));
-  const rows = listings.map(({ asker, item, entry }) => ({
+export function labelsOf(items: RequestState[]): Map<string, string> {
+  const cwdOf = ({ source }: RequestState): string => (source as Source).cwd;
+  const projects = projectsOf(items.map(cwdOf));
+  const rows = items.map((item) => ({
     item,
-    isListed: entry !== undefined,
-    chat: chatOf(asker),
-    label: sourceText(item.source as Source, projects.get(asker.cwd)),
+    isListed: !item.outcome || item.queued !== undefined,
+    chat: item.chat ?? "",
+    label: sourceText(item.source as Source, projects.get(cwdOf(item))),
   }));
   const listed = rows.filter(({ isListed }) => isListed);
   const extend = (more: (row: (typeof rows)[number]) => string | undefined): void => {

@@ -84,6 +84,14 @@ export function followUpOf(requests: Requests, id: string): RequestState | undef
   return requests.open().find((next) => next.chat === chat && next.request.askedAt >= endedAt);
 }
 
+/** Those that a call waits for first, then the oldest. */
+export function inQueueOrder(items: RequestState[], isAwaited: (id: string) => boolean): RequestState[] {
+  const byAge = ({ request: a }: RequestState, { request: b }: RequestState): number =>
+    a.askedAt < b.askedAt ? -1 : Number(a.askedAt > b.askedAt);
+  const groups = Map.groupBy(items.toSorted(byAge), ({ request }) => isAwaited(request.id));
+  return [true, false].flatMap((isWaitedFor) => groups.get(isWaitedFor) ?? []);
+}
+
 /** The request after this one in the queue, wrapping. */
 export function following(queue: RequestState[], id: string | undefined): RequestState | undefined {
   return queue[(queue.findIndex((item) => item.request.id === id) + 1) % queue.length];

@@ -72,6 +72,7 @@ export async function checkPageMessages(messages) {
     root: join(import.meta.dirname, "../.."),
     files: pageFiles(data),
     all: () => store.all(),
+    downLinks: () => [],
     refresh() {},
     deviceOf: () => "phone",
     claim: () => false,

@@ -9,9 +9,9 @@ import { BadAnswer, readWrittenAnswer } from "../../core/written.ts";
 import { tooLate } from "../../inbox/reply.ts";
 import { unsentLines } from "../../inbox/words.ts";
 import { discardSecret, expireSecrets, keepSecret } from "../../secrets/files.ts";
-import type { RequestState } from "../../store/requests.ts";
+import type { RequestState, Requests } from "../../store/requests.ts";
 import { type Context, print, UsageError, warn } from "./command.ts";
-import { findRequest, openInbox, refuseAgent, report, VIA } from "./request.ts";
+import { openInbox, refuseAgent, report, VIA, withRequest } from "./request.ts";
 import { readStdin } from "./stdin.ts";
 
 const FROM_STDIN = "-";
@@ -72,7 +72,14 @@ export async function run(context: Context): Promise<void> {
   if (!asAgent) refuseAgent(`The person answers this. If they told you to answer for them, add ${AS_AGENT}.`);
   void expireSecrets(data);
   const inbox = await openInbox(context);
-  const item = findRequest(inbox, id);
+  await withRequest(inbox, id, (item) => answer(inbox, item, { data, written, asAgent }));
+}
+
+async function answer(
+  inbox: Requests,
+  item: RequestState,
+  { data, written, asAgent }: { data: string; written: string[]; asAgent: boolean },
+): Promise<void> {
   const via = asAgent ? "agent" : VIA;
   // An agent changes only its own answer.
   const changes = item.queued !== undefined && (!asAgent || item.outcome?.via === via);

@@ -1,12 +1,16 @@
 import { emptyDraft } from "../../core/draft.ts";
+import type { RequestState, Requests } from "../../store/requests.ts";
 import { type Context, parse, print } from "./command.ts";
-import { findRequest, openInbox, refuseAgent, report, VIA } from "./request.ts";
+import { openInbox, refuseAgent, report, VIA, withRequest } from "./request.ts";
 
 export async function run(context: Context): Promise<void> {
   const [id] = parse(context.args, {}, 1).positionals;
   refuseAgent("Only the person may dismiss a question.");
   const inbox = await openInbox(context);
-  const { request, outcome, queued } = findRequest(inbox, id);
+  await withRequest(inbox, id, (item) => cancel(inbox, item));
+}
+
+async function cancel(inbox: Requests, { request, outcome, queued }: RequestState): Promise<void> {
   if (!queued || outcome?.status === "cancelled") {
     // No screen shows the draft here, so nothing of it goes along.
     const submitted = await inbox.submit(request.id, {

@@ -71,6 +71,19 @@ export const COMMANDS: Record<string, Command> = {
     summary: "List the paired browsers, or cut one off",
     load: () => import("./serve/devices.ts"),
   },
+  link: {
+    usage: "NAME -- COMMAND…",
+    summary: "Add another machine's inbox to this one",
+    details: [
+      "COMMAND runs ask-anywhere there, without a prompt. That machine can neither see nor answer anything here.",
+      "",
+      "  ask-anywhere link devbox -- ssh devbox ask-anywhere",
+      "  ask-anywhere link box -- docker exec -i box ask-anywhere",
+    ].join("\n"),
+    load: () => import("./links/link.ts"),
+  },
+  links: { usage: "", summary: "List the links, and whether each is up", load: () => import("./links/links.ts") },
+  unlink: { usage: "NAME", summary: "Remove a link", load: () => import("./links/unlink.ts") },
   notify: {
     usage: "",
     summary: "Send a test notification through ntfy and notifyCommand",

@@ -1,9 +1,11 @@
 import { ageText } from "../../core/age.ts";
 import { distinctLabels } from "../../core/labels.ts";
-import { Inbox } from "../../inbox/inbox.ts";
 import { stateText, summaryOf } from "../../inbox/words.ts";
+import { JoinedInbox } from "../../links/joined.ts";
 import type { RequestState } from "../../store/requests.ts";
 import { type Context, jsonText, parse, print, warn } from "./command.ts";
+
+const LINK_WAIT_SECONDS = 5;
 
 function asJson({ request, queued, source }: RequestState): object {
   return {
@@ -22,7 +24,7 @@ function asJson({ request, queued, source }: RequestState): object {
   };
 }
 
-function asTable(inbox: Inbox, items: RequestState[]): string {
+function asTable(inbox: JoinedInbox, items: RequestState[]): string {
   const rows = items.map((item) => [
     item.request.id,
     ageText(item.request.askedAt),
@@ -34,10 +36,17 @@ function asTable(inbox: Inbox, items: RequestState[]): string {
   return rows.map((row) => row.map((cell, column) => cell.padEnd(widths[column] ?? 0)).join("  ")).join("\n");
 }
 
-export function run({ args, data }: Context): void {
-  const { values } = parse(args, { json: { type: "boolean" } });
-  const inbox = new Inbox({ data, warn });
+export async function run({ args, data }: Context): Promise<void> {
+  const { json } = parse(args, { json: { type: "boolean" } }).values;
+  const inbox = new JoinedInbox({ data, warn });
+  const printTable = (items: RequestState[]): unknown => items.length > 0 && print(asTable(inbox, items));
+  // This machine's rows wait for no link.
+  if (!json) printTable(inbox.unfinished());
+  await inbox.connect({ seconds: LINK_WAIT_SECONDS });
   const items = inbox.unfinished();
-  if (values.json) print(jsonText(items.map(asJson)));
-  else print(items.length > 0 ? asTable(inbox, items) : "Nothing is waiting.");
+  if (json) print(jsonText(items.map(asJson)));
+  else if (items.length === 0) print("Nothing is waiting.");
+  else printTable(items.filter(({ source }) => source?.machine));
+  for (const text of inbox.downLinks()) warn(text);
+  inbox.close();
 }

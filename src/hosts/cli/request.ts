@@ -3,7 +3,7 @@
 import { queuedText } from "../../core/endings.ts";
 import { brief } from "../../core/text.ts";
 import type { Submitted } from "../../core/types.ts";
-import { Inbox } from "../../inbox/inbox.ts";
+import { JoinedInbox } from "../../links/joined.ts";
 import type { RequestState } from "../../store/requests.ts";
 import { agentMark } from "../../system/agent-marks.ts";
 import { type Context, print, UsageError, warn } from "./command.ts";
@@ -13,8 +13,8 @@ import { loadSettings } from "./settings.ts";
 export const VIA = "command";
 
 /** The inbox, for a command that answers. */
-export async function openInbox({ agentDir, data }: Context): Promise<Inbox> {
-  return new Inbox({ data, warn, settings: await loadSettings(agentDir) });
+export async function openInbox({ agentDir, data }: Context): Promise<JoinedInbox> {
+  return new JoinedInbox({ data, warn, settings: await loadSettings(agentDir) });
 }
 
 /** Throws if an agent's tool runs this command, so that a model cannot settle a question by accident. */
@@ -23,10 +23,28 @@ export function refuseAgent(advice: string): void {
   if (mark) throw new Error(`An agent runs this command (${mark} is set), so nothing was changed. ${advice}`);
 }
 
-export function findRequest(inbox: Inbox, id: string | undefined): RequestState {
-  if (!id?.trim()) throw new UsageError("The request's id is missing. ask-anywhere list shows the ids.");
-  const [item, ...others] = inbox.named(id.trim().toLowerCase());
-  if (!item) throw new Error(`No request has the id "${brief(id, 40)}". ask-anywhere list shows the ids.`);
+/** Runs `use` on the request with this id, and then closes the inbox. Only a linked request's id starts its link. */
+export async function withRequest(
+  inbox: JoinedInbox,
+  written: string | undefined,
+  use: (item: RequestState) => void | Promise<void>,
+): Promise<void> {
+  const id = written?.trim().toLowerCase();
+  if (!id) throw new UsageError("The request's id is missing. ask-anywhere list shows the ids.");
+  try {
+    await inbox.connect({ id });
+    await use(findRequest(inbox, id));
+  } finally {
+    inbox.close();
+  }
+}
+
+function findRequest(inbox: JoinedInbox, id: string): RequestState {
+  const [item, ...others] = inbox.named(id);
+  if (!item)
+    throw new Error(
+      inbox.downLinks()[0] ?? `No request has the id "${brief(id, 40)}". ask-anywhere list shows the ids.`,
+    );
   if (others.length === 0) return item;
   const ids = [item, ...others].map(({ request }) => request.id);
   throw new Error(`Several sessions ask "${brief(id, 40)}". Name one of them: ${ids.join(", ")}.`);

@@ -15,12 +15,12 @@ import { oneLine } from "../../core/text.ts";
 import type { Draft, Form, Question, Request, Source } from "../../core/types.ts";
 import { unmergedTexts } from "../../core/unmerged.ts";
 import { WORDS } from "../../core/words.ts";
-import { Inbox } from "../../inbox/inbox.ts";
 import { endingText, stateText } from "../../inbox/words.ts";
+import { JoinedInbox } from "../../links/joined.ts";
 import type { RequestState } from "../../store/requests.ts";
 import { sentDraft } from "../../store/requests.ts";
 import { type Context, parse, print, warn } from "./command.ts";
-import { findRequest } from "./request.ts";
+import { withRequest } from "./request.ts";
 
 type Line = string | false | undefined;
 
@@ -129,9 +129,8 @@ export function requestText(item: RequestState, isAwaited: boolean): string {
   );
 }
 
-export function run({ args, data }: Context): void {
+export function run({ args, data }: Context): Promise<void> {
   const [id] = parse(args, {}, 1).positionals;
-  const inbox = new Inbox({ data, warn });
-  const item = findRequest(inbox, id);
-  print(requestText(item, inbox.isAwaited(item.request.id)));
+  const inbox = new JoinedInbox({ data, warn });
+  return withRequest(inbox, id, (item) => print(requestText(item, inbox.isAwaited(item.request.id))));
 }

@@ -1,5 +1,6 @@
 // The files that a page makes, in our folder `data`.
 import { dirname, join } from "node:path";
+import { isFarFile } from "../../links/files.ts";
 import { isKeptSecret, keepSecret } from "../../secrets/files.ts";
 import type { PageFiles } from "../../ui/web/server/host.ts";
 import { keepPicture } from "./pictures.ts";
@@ -9,6 +10,7 @@ export function pageFiles(data: string): PageFiles {
     keepPicture: (bytes) => keepPicture(data, bytes),
     isKeptPicture: (path) => dirname(path) === join(data, "pictures") && /[/\\][\w-]+\.\w+$/.test(path),
     keepSecret: (value) => keepSecret(data, value),
-    isKeptSecret: (path) => isKeptSecret(data, path),
+    // Another machine checks its own file when the answer comes.
+    isKeptSecret: (path) => isKeptSecret(data, path) || isFarFile(path),
   };
 }

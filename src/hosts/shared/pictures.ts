@@ -47,11 +47,12 @@ function formatOf(bytes: Buffer): string {
 }
 
 /** An address of another host, or one that is not UTF-8, stays as it is, and so names no file. */
-function fileAt(path: string, cwd: string): string {
+export function fileAt(path: string, cwd: string): string {
   return /^file:/i.test(path) ? (attempt(() => fileURLToPath(path)) ?? path) : resolve(cwd, expandHome(path));
 }
 
-async function load(path: string, prepare: PreparePicture): Promise<Picture> {
+/** Rejects with the cause. */
+export async function readPicture(path: string, prepare: PreparePicture = asItIs): Promise<Picture> {
   if (!existsSync(path)) throw new Error("the file is gone");
   const info = await stat(path);
   if (!info.isFile()) throw new Error("it is not a file");
@@ -93,7 +94,7 @@ export async function attachPictures(
     for (const path of paths.filter((each) => !pictures.has(each))) {
       try {
         if (pictures.size >= MAX_IMAGES) throw new Error(`an answer takes at most ${MAX_IMAGES} pictures`);
-        pictures.set(path, await load(path, prepare));
+        pictures.set(path, await readPicture(path, prepare));
       } catch (error) {
         errors.set(path, clean(`${path}: ${errorText(error)}`));
       }

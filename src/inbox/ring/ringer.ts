@@ -3,7 +3,7 @@
 import type { Settings } from "../../core/settings.ts";
 import { projectOf } from "../../core/source.ts";
 import { brief, errorText } from "../../core/text.ts";
-import type { InboxEntry } from "../format.ts";
+import type { Request, Source } from "../../core/types.ts";
 import { Pairing } from "../page/pairing.ts";
 import { summaryOf } from "../words.ts";
 import { pageAddress } from "./address.ts";
@@ -11,6 +11,11 @@ import { RING_LIMIT_MS, type RingNotice } from "./notice.ts";
 
 /** A rate limit lets some through, so a success does not show that a failure is over. */
 const WARN_EVERY_MS = 60 * 60_000;
+
+interface Asked {
+  request: Request;
+  asker: Pick<Source, "cwd" | "machine">;
+}
 
 interface RingChannel {
   name: "notifyCommand" | "ntfy";
@@ -60,6 +65,10 @@ export class Ringer {
     this.#warn = warn;
   }
 
+  get hasChannel(): boolean {
+    return channelsOf(this.#data, this.#settings.values).length > 0;
+  }
+
   /** Runs `ring` after `notifyAfter` seconds, unless the same key is armed again or disarmed before. */
   arm(key: string, ring: () => void): void {
     this.disarm(key);
@@ -72,11 +81,11 @@ export class Ringer {
   }
 
   /** False if no channel is on. */
-  ring(id: string, entry: InboxEntry): boolean {
+  ring(id: string, entry: Asked): boolean {
     return this.#send("waiting", id, entry);
   }
 
-  withdraw(id: string, entry: InboxEntry): void {
+  withdraw(id: string, entry: Asked): void {
     this.#send("settled", id, entry);
   }
 
@@ -85,9 +94,10 @@ export class Ringer {
     await Promise.all(this.#sending.values());
   }
 
-  #send(event: RingNotice["event"], id: string, { request, asker }: InboxEntry): boolean {
+  #send(event: RingNotice["event"], id: string, { request, asker }: Asked): boolean {
     const question = request.kind ? summaryOf(request) : brief(request.questions[0]?.question ?? "", 500);
-    const notice: RingNotice = { event, id, project: projectOf(asker), question };
+    const project = [asker.machine, projectOf(asker)].filter(Boolean).join(": ");
+    const notice: RingNotice = { event, id, project, question };
     const channels = channelsOf(this.#data, this.#settings.values);
     for (const channel of channels) {
       const key = `${channel.name} ${id}`;

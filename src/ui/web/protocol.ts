@@ -130,6 +130,7 @@ export type ListEntry = v.InferOutput<typeof ListEntrySchema>;
 export const ListReplySchema = v.object({
   settings: PageSettingsSchema,
   version: v.string(),
+  downLinks: v.optional(v.array(v.string())),
   /** Left out where the page has them. The open requests come first, in the order of `Requests.open`. */
   entries: v.optional(v.array(ListEntrySchema)),
 });

@@ -4,9 +4,19 @@ import { type Context, parse, print } from "../command.ts";
 import { checkAgents } from "./agents.ts";
 import type { Check, Finding } from "./check.ts";
 import { checkBuild, checkCommand, checkInbox, checkSettings } from "./installation.ts";
+import { checkLinks } from "./links.ts";
 import { checkNtfy, checkPage } from "./phone.ts";
 
-const CHECKS: Check[] = [checkBuild, checkCommand, checkSettings, checkInbox, checkAgents, checkPage, checkNtfy];
+const CHECKS: Check[] = [
+  checkBuild,
+  checkCommand,
+  checkSettings,
+  checkInbox,
+  checkAgents,
+  checkPage,
+  checkNtfy,
+  checkLinks,
+];
 
 export async function run(context: Context): Promise<void> {
   parse(context.args, {});

@@ -1,14 +1,15 @@
 // The list of requests or one request's panel, under a log of what came of each.
 
+import { devNull } from "node:os";
 import { CombinedAutocompleteProvider, type Component, Container, Text, type TUI } from "@earendil-works/pi-tui";
 import { queuedText } from "../../../core/endings.ts";
 import type { Settings } from "../../../core/settings.ts";
 import { clean } from "../../../core/text.ts";
 import type { Outcome, Source, Submitted } from "../../../core/types.ts";
 import { WORDS } from "../../../core/words.ts";
-import { Inbox } from "../../../inbox/inbox.ts";
 import { inListOrder, rowOf } from "../../../inbox/rows.ts";
 import { endingText, sentText, summaryOf, unsentLines } from "../../../inbox/words.ts";
+import { JoinedInbox } from "../../../links/joined.ts";
 import { keepSecret } from "../../../secrets/files.ts";
 import { type Change, following, followUpOf, type RequestState } from "../../../store/requests.ts";
 import type { Bindings, Color } from "../../../ui/terminal/look.ts";
@@ -31,7 +32,7 @@ const PAUSE_MS = 1000;
 
 export class InboxScreen {
   readonly #host: ScreenHost;
-  readonly #inbox: Inbox;
+  readonly #inbox: JoinedInbox;
   readonly #log = new Container();
   readonly #stage = new Container();
   /** Panels outlive being put away, and so does a half-typed secret. */
@@ -41,10 +42,11 @@ export class InboxScreen {
   #list?: Picker<string>;
   #lastSent?: string;
   #deafUntil = 0;
+  #downLinks: string[] = [];
 
   constructor(host: ScreenHost) {
     this.#host = host;
-    this.#inbox = new Inbox({
+    this.#inbox = new JoinedInbox({
       data: host.data,
       settings: { values: host.settings },
       warn: (message) => this.#say("warning", message),
@@ -76,9 +78,17 @@ export class InboxScreen {
     const { tui, settings } = this.#host;
     if (change.type === "asked" && settings.notify) tui.terminal.write("\x07");
     if (change.type === "asked") this.#showFollowUp();
+    if (change.type === "restored") this.#sayDownLinks();
     // An answer from here has been reported by then, so what is left has ended elsewhere.
     if (change.type === "settled" || change.type === "restored") setImmediate(() => this.#closeEnded());
     tui.requestRender();
+  }
+
+  #sayDownLinks(): void {
+    const [before, now] = [this.#downLinks, this.#inbox.downLinks()];
+    this.#downLinks = now;
+    for (const text of now) if (!before.includes(text)) this.#say("warning", text);
+    if (now.length === 0 && before.length > 0) this.#say("success", "No link is down any more.");
   }
 
   #mount(component: Component, id?: string): void {
@@ -151,7 +161,9 @@ export class InboxScreen {
     const { tui, bindings, settings, data } = this.#host;
     const store = this.#inbox;
     const { id } = item.request;
-    const paths = new CombinedAutocompleteProvider([], (item.source as Source).cwd);
+    const { cwd, machine } = item.source as Source;
+    // Another machine's folder names none here.
+    const paths = new CombinedAutocompleteProvider([], machine ? devNull : cwd);
     return new Panel(
       {
         store,

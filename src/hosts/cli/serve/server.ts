@@ -2,10 +2,10 @@
 
 import { join } from "node:path";
 import { errorText } from "../../../core/text.ts";
-import type { Inbox } from "../../../inbox/inbox.ts";
 import { Pairing } from "../../../inbox/page/pairing.ts";
 import { type ServeFlags, saveServer } from "../../../inbox/page/server-state.ts";
 import { pageAddress, savePageAddress } from "../../../inbox/ring/address.ts";
+import type { JoinedInbox } from "../../../links/joined.ts";
 import { expireSecrets } from "../../../secrets/files.ts";
 import { hasCode, makePrivateFolder } from "../../../system/files.ts";
 import { tryLock } from "../../../system/lock.ts";
@@ -19,7 +19,7 @@ import { loadSettings } from "../settings.ts";
 import { announce } from "./link.ts";
 import { addressesOf } from "./options.ts";
 
-async function hostFor(inbox: Inbox, pairing: Pairing, { agentDir, data }: Context): Promise<InboxHost> {
+async function hostFor(inbox: JoinedInbox, pairing: Pairing, { agentDir, data }: Context): Promise<InboxHost> {
   return {
     store: inbox,
     settings: await loadSettings(agentDir),
@@ -27,6 +27,7 @@ async function hostFor(inbox: Inbox, pairing: Pairing, { agentDir, data }: Conte
     files: pageFiles(data),
     all: () => inbox.all(),
     labelOf: (id) => inbox.labelOf(id),
+    downLinks: () => inbox.downLinks(),
     refresh: () => inbox.refresh(),
     deviceOf: (token) => pairing.deviceOf(token),
     claim: (code) => pairing.claim(code),

@@ -14,7 +14,7 @@ export async function showInbox(runtime: Runtime, sessionUi: SessionUi): Promise
   const viewer = queue.viewer();
   const { inbox, problems } = viewer;
   inbox.refresh();
-  for (const problem of problems.splice(0)) tell(problem, "warning");
+  for (const problem of [...problems.splice(0), ...inbox.downLinks()]) tell(problem, "warning");
   const items = (): RequestState[] => [
     ...store.all().filter(isUnfinished),
     ...inbox.unfinished().filter(({ chat }) => chat),

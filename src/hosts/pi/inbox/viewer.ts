@@ -7,8 +7,8 @@ import { sourceText } from "../../../core/source.ts";
 import { plural } from "../../../core/text.ts";
 import type { Draft, Outcome, Source, Submitted } from "../../../core/types.ts";
 import type { Assumptions } from "../../../inbox/format.ts";
-import { Inbox } from "../../../inbox/inbox.ts";
 import { endingText, sentText, summaryOf, unsentLines } from "../../../inbox/words.ts";
+import { JoinedInbox } from "../../../links/joined.ts";
 import { type Change, followUpOf, type RequestState, type Submission } from "../../../store/requests.ts";
 import { thisProcess } from "../../../system/process.ts";
 import { ancestorsOf } from "../branch/journal.ts";
@@ -25,7 +25,7 @@ interface ViewerHost {
 }
 
 export class Viewer {
-  readonly inbox: Inbox;
+  readonly inbox: JoinedInbox;
   /** What is wrong with the folder or its files. /inbox tells it, so that it does not greet every start. */
   readonly problems: string[] = [];
   readonly #runtime: Runtime;
@@ -44,7 +44,7 @@ export class Viewer {
     this.#runtime = runtime;
     this.#host = host;
     const session = runtime.ctx.sessionManager.getSessionId();
-    this.inbox = new Inbox({
+    this.inbox = new JoinedInbox({
       data: runtime.paths.data,
       settings: runtime.settings,
       except: session,

@@ -17,6 +17,8 @@ export interface InboxHost extends PageHost {
   all(): RequestState[];
   /** Who asks, in words that tell it from the other askers. */
   labelOf(id: string): string;
+  /** A sentence for each link that is down. */
+  downLinks(): string[];
   /** Notices the changes that the store hears nothing of. */
   refresh(): void;
   /** The name of the device that has this token. Counts as a use. */
@@ -108,6 +110,7 @@ class InboxSite {
     const reply: ListReply = {
       settings: this.#pages.settings(),
       version,
+      downLinks: this.#host.downLinks(),
       ...(version !== known.version && { entries }),
     };
     await call.reply(reply);

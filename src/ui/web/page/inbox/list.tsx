@@ -101,6 +101,11 @@ export function List({ list, visits }: { list: LiveList; visits: Visits }): JSX.
       <h1>Inbox</h1>
       <div role="status">
         {failure && <p class="notice warning">{failure.message} The list catches up when it is back.</p>}
+        {list.downLinks.map((text) => (
+          <p key={text} class="notice warning">
+            {text}
+          </p>
+        ))}
         {!entries && !failure && <p class="empty opening">Loading…</p>}
         {open === 0 && !failure && <p class="empty">Nothing is waiting. A new question shows here by itself.</p>}
       </div>

@@ -13,6 +13,7 @@ export async function pair(code: string): Promise<void> {
 export class LiveList extends Listeners {
   /** Undefined until the first reply. */
   entries?: ListEntry[];
+  downLinks: string[] = [];
   readonly follower: Follower;
   #version?: string;
 
@@ -23,6 +24,7 @@ export class LiveList extends Listeners {
         const reply = await post<ListReply>("list", { version: this.#version });
         settings.receive(reply.settings);
         this.#version = reply.version;
+        this.downLinks = reply.downLinks ?? [];
         this.entries = reply.entries ?? this.entries;
       },
       changed: () => this.emit(),
