@@ -6,6 +6,7 @@ import { groupOf } from "../inbox/group.ts";
 import type { PublisherOptions } from "../inbox/publisher.ts";
 import { secretsIn } from "../secrets/files.ts";
 import { readChangedFile } from "../secrets/shown-file.ts";
+import type { Journal } from "../store/journal.ts";
 import { passedOverText } from "../store/replay.ts";
 import { makePrivateFolder } from "../system/files.ts";
 import { tryLock } from "../system/lock.ts";
@@ -15,12 +16,14 @@ import { fileJournal } from "./file-journal.ts";
 
 export interface FileSessionOptions
   extends Omit<PublisherOptions, "store" | "who">,
-    Pick<AskerOptions, "until" | "isShared"> {
+    Pick<AskerOptions, "until" | "isShared" | "isBeforeMessage"> {
   /**
    * Names the session: a later process with the same names takes up what an ended one left. Running ones never share
    * a session. Without names nothing is stored, and the requests end with this process.
    */
   names?: string[];
+  /** Without `names`: holds earlier requests, all of which have ended and been delivered. */
+  journal?: Journal;
   who: Omit<Who, "session" | "file">;
 }
 
@@ -44,7 +47,8 @@ function claim(folder: string, group: string): { name: string; release(): void }
 }
 
 /** It has taken the queued replies when it returns. With `names`, it throws if our folder cannot be written. */
-export function openFileSession({ names, who, until, isShared, ...inbox }: FileSessionOptions): FileSession {
+export function openFileSession(given: FileSessionOptions): FileSession {
+  const { names, journal = { append() {}, read: () => [] }, who, until, isShared, isBeforeMessage, ...inbox } = given;
   const { data, warn } = inbox;
   const options = {
     secrets: secretsIn(data),
@@ -52,9 +56,11 @@ export function openFileSession({ names, who, until, isShared, ...inbox }: FileS
     warn,
     until,
     isShared,
+    isBeforeMessage,
   };
   if (!names) {
-    const asker = new Asker({ ...options, journal: { append() {}, read: () => [] } });
+    const asker = new Asker({ ...options, journal });
+    asker.load();
     asker.publish({ ...inbox, who: { ...who, session: newToken() } });
     return {
       asker,

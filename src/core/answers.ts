@@ -52,7 +52,7 @@ export function judge(form: Form, draft: Draft, intent: Intent, via?: string): V
   if (intent === "cancel") return { ok: true, status: "cancelled" };
   const receipt = receiptOf(form, draft);
   const where = whereText(form);
-  const problem = where ? { message: where } : (oversized(form, receipt) ?? uncarried(form, receipt, intent));
+  const problem = where ? { message: where } : (oversized(form, receipt) ?? uncarried(form, receipt, intent, via));
   if (problem) return { ok: false, ...problem };
   if (intent === "clarify") {
     return receipt.askBack

@@ -146,7 +146,7 @@ const LastRoundSchema = v.object({
   comments: v.array(CommentSchema),
 });
 
-const PartSchema = v.picklist(["pictures", "comments", "notes", "ownAnswer", "skip", "askBack"]);
+const PartSchema = v.picklist(["pictures", "comments", "notes", "ownAnswer", "skip", "askBack", "agent"]);
 export type Part = v.InferOutput<typeof PartSchema>;
 
 /** Parts of an answer that a client cannot carry: at all, or only beside this `option` of the first question. */

@@ -23,6 +23,8 @@ export interface PublisherOptions {
   who: Who;
   settings: { readonly values: Settings };
   warn(message: string): void;
+  /** For a session without a file: an outcome may yet lose to the client's own dialog, so it is acknowledged only at `close`. */
+  awaitsReceipt?: boolean;
 }
 
 function cleaned({ agent, cwd, name, resume, ...rest }: Who): Who {
@@ -38,6 +40,7 @@ export class Publisher {
   readonly #owner: Owner;
   readonly #data: string;
   readonly #group: string;
+  readonly #awaitsReceipt: boolean;
   /** By the store's id. */
   readonly #postings = new Map<string, Posting>();
   /** The stems of requests that another process with this session has published, by the store's id. */
@@ -48,12 +51,13 @@ export class Publisher {
   #recovery?: NodeJS.Timeout;
   #hasEndedSince = false;
 
-  constructor({ data, store, who, settings, warn }: PublisherOptions) {
+  constructor({ data, store, who, settings, warn, awaitsReceipt = false }: PublisherOptions) {
     const ringer = new Ringer(data, settings, warn);
     const folder = new Folder(data, warn, () => this.#recoverLater());
     this.#owner = { folder, store, asker: cleaned(who), ringer, warn };
     this.#data = data;
     this.#group = groupOf(who.session);
+    this.#awaitsReceipt = awaitsReceipt;
   }
 
   /** Takes over what the session left in the inbox, takes the queued replies, and follows the store from then on. */
@@ -157,6 +161,7 @@ export class Publisher {
   #update(id: string): void {
     const item = this.#owner.store.get(id);
     const posting = this.#postings.get(id);
+    if (this.#awaitsReceipt && item?.outcome) return;
     if (!isListed(item)) this.#end(id);
     else if (posting) posting.publish();
     else if (!this.#foreign.has(id)) this.#post(new Posting(this.#owner, this.#group + newToken(), item), id);

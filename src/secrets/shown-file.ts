@@ -18,8 +18,12 @@ function readText(path: string): string {
   const text = new TextDecoder("utf-8", { fatal: true }).decode(readFileSync(path));
   if (text.includes("\0")) throw new Error(NOT_TEXT);
   if (text.trim() === "") throw new Error("it is empty");
-  // Blank lines at the start stay, because comments count lines as the file does.
-  return clean(text.replace(/\r\n?/g, "\n")).trimEnd();
+  return text;
+}
+
+/** A file's text as it is shown. Blank lines at the start stay, because comments count lines as the file does. */
+export function shownText(data: string, text: string, since?: number): string {
+  return maskText(data, clean(text.replace(/\r\n?/g, "\n")).trimEnd(), since);
 }
 
 function causeOf(error: unknown, path: string): string {
@@ -31,7 +35,7 @@ function causeOf(error: unknown, path: string): string {
 /** Masked, as `maskerFor` says of `since`. Throws an error whose message is the cause, as "it is empty". */
 export function readShownFile(data: string, path: string, since?: number): string {
   try {
-    return maskText(data, readText(path), since);
+    return shownText(data, readText(path), since);
   } catch (error) {
     throw new Error(causeOf(error, path));
   }

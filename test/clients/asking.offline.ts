@@ -26,7 +26,7 @@ async function start(name, { wait = undefined, limit = TIMEOUT_S } = {}) {
   const box = sandbox({ env });
   box.env.TMPDIR = box.dir;
   box.write(config, before);
-  expect(await box.command("setup", name, "--yes")).toMatchObject({ code: 0, stderr: "" });
+  expect(await box.command("setup", name, "--yes", "--mcp")).toMatchObject({ code: 0, stderr: "" });
   const tap = `#!/bin/sh\ntee -a ${box.dir}/heard | "${process.execPath}" "$@" | tee -a ${box.dir}/said\n`;
   chmodSync(box.write("tap", tap), 0o755);
   const edited = box

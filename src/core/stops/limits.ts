@@ -10,6 +10,7 @@ const ADVICE: Record<Part, [what: string, cure: string]> = {
   ownAnswer: ["an own answer", "Choose an option"],
   skip: ["a skipped question", "Answer it"],
   askBack: [`an ${WORDS.askBack}`, "Answer instead"],
+  agent: ["an agent's answer", "Leave it to the person"],
 };
 
 /** Whether no answer to the form can have this part, so that a surface need not offer it. */
@@ -23,11 +24,17 @@ export function whereText({ where }: Form): string | undefined {
 }
 
 /** The parts that would be sent, each with its question if it has one. */
-function partsOf({ questions }: Form, { entries, note, comments }: Receipt, intent: Intent): [Part, number?][] {
+function partsOf(
+  { questions }: Form,
+  { entries, note, comments }: Receipt,
+  intent: Intent,
+  via?: string,
+): [Part, number?][] {
   const ofRequest: [Part, unknown][] = [
     ["askBack", intent === "clarify"],
     ["comments", comments.length],
     ["notes", note],
+    ["agent", via === "agent"],
   ];
   const ofEntries = entries.flatMap((entry, q): [Part, unknown, number][] => [
     ["pictures", entry.images.length, q],
@@ -39,10 +46,15 @@ function partsOf({ questions }: Form, { entries, note, comments }: Receipt, inte
 }
 
 /** Why the client could not carry what would be sent, and the question to go to. */
-export function uncarried(form: Form, receipt: Receipt, intent: Intent): { message: string; q?: number } | undefined {
+export function uncarried(
+  form: Form,
+  receipt: Receipt,
+  intent: Intent,
+  via?: string,
+): { message: string; q?: number } | undefined {
   for (const { lacks, option } of form.limits ?? []) {
     if (option !== undefined && (intent !== "send" || !receipt.entries[0]?.picks.includes(option))) continue;
-    const [part, q] = partsOf(form, receipt, intent).find(([each]) => lacks.includes(each)) ?? [];
+    const [part, q] = partsOf(form, receipt, intent, via).find(([each]) => lacks.includes(each)) ?? [];
     if (!part) continue;
     const [what, cure] = ADVICE[part];
     const beside = option === undefined ? "here" : `beside “${form.questions[0]?.options[option]?.label}”`;

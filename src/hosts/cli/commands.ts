@@ -95,6 +95,11 @@ export const COMMANDS: Record<string, Command> = {
     details: "A call returns pending after --wait seconds (50), and the model calls again. setup registers the server.",
     load: () => import("./mcp.ts"),
   },
+  hook: {
+    usage: "NAME …",
+    summary: "Take an event of Claude Code or Gemini CLI. setup registers this",
+    load: () => import("./hook.ts"),
+  },
   setup: {
     usage: "[NAME] [OPTION]…",
     summary: "Put this command on the PATH, and connect your agents and your phone",

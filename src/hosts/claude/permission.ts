@@ -1,0 +1,51 @@
+// A permission prompt: an approval where the person has asked for those, and else a notice.
+import { emptyDraft, withAnswer } from "../../core/draft.ts";
+import { isObject } from "../../core/json.ts";
+import { verdictOf } from "../../core/stops/answers.ts";
+import { ALLOW, approvalForm, DENY, noticeForm } from "../../core/stops/forms.ts";
+import type { Form } from "../../core/types.ts";
+import type { CallEnd, Dialog, ToolCall } from "./dialect.ts";
+import { isAskingTool, TITLE } from "./names.ts";
+
+/** How Claude Code's result for a call that the person refused begins. */
+const REFUSED = /^(The user doesn't want to proceed|Permission .*denied)/;
+
+/** All of the input. A shell command stands as it is, unless another field, such as leaving the sandbox, bears on it. */
+function shown({ tool_name: tool, tool_input: input }: ToolCall): { command: string; description?: string } {
+  const { command, description, timeout: _, ...rest } = input;
+  const isPlain = tool === "Bash" && typeof command === "string" && Object.keys(rest).length === 0;
+  if (isPlain) return { command, description: typeof description === "string" ? description : undefined };
+  return { command: JSON.stringify(input, null, 2) };
+}
+
+/** Undefined if the end does not show it. */
+function hasRun({ hasStarted, response, text }: CallEnd): boolean | undefined {
+  if (hasStarted || isObject(response)) return true;
+  return text === undefined ? undefined : !REFUSED.test(text);
+}
+
+/** Throws if the input is too long to be shown whole. */
+export function approvalDialog(call: ToolCall): Dialog {
+  const form = approvalForm({ tool: call.tool_name, ...shown(call) });
+  return {
+    form,
+    decide(item) {
+      const verdict = verdictOf(item);
+      if (!verdict) return undefined;
+      const message = `The user denied this.${verdict.reason && ` They said:\n${verdict.reason}`}`;
+      return verdict.isAllowed ? { behavior: "allow" } : { behavior: "deny", message };
+    },
+    wasAllowed: (end) => hasRun(end) === true,
+    given: (end) =>
+      hasRun(end) === undefined
+        ? undefined
+        : withAnswer(emptyDraft(form), 0, { picks: [hasRun(end) ? ALLOW : DENY], state: "confirmed" }),
+  };
+}
+
+/** For any dialog that cannot be answered from here. */
+export function noticeFor(call: ToolCall): Form {
+  const { command, description } = shown(call);
+  const what = isAskingTool(call.tool_name) ? `${TITLE} waits for an answer` : `Allow ${call.tool_name}?`;
+  return noticeForm({ what, where: TITLE, command, context: description });
+}

@@ -1,0 +1,113 @@
+// What only Claude Code's transcript tells: the reason for a stop, a call's id, and that a command has begun to run.
+// Its format is private. If it changes, a stop has no reason and an approval is a notice.
+import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { isDeepStrictEqual } from "node:util";
+import * as v from "valibot";
+import type { Told } from "../../asking/reason.ts";
+import type { HookEvent } from "../shared/hooks/hook.ts";
+import { Rows } from "../shared/hooks/rows.ts";
+import { TAIL_BYTES } from "../shared/hooks/waiting.ts";
+import type { CallEnd, ToolCall } from "./dialect.ts";
+import { isAskingTool } from "./names.ts";
+
+/** Claude Code writes a call there about 100 ms after it has shown the dialog. */
+const PATIENCE_MS = 2000;
+const LOOK_EVERY_MS = 15;
+
+const Text = v.optional(v.string());
+const PartSchema = v.object({
+  text: Text,
+  id: Text,
+  name: Text,
+  input: v.optional(v.record(v.string(), v.unknown())),
+  tool_use_id: Text,
+  content: v.optional(v.unknown()),
+});
+const Content = v.union([
+  v.array(PartSchema),
+  v.pipe(
+    v.string(),
+    v.transform((text): v.InferOutput<typeof PartSchema>[] => [{ text }]),
+  ),
+]);
+const RowSchema = v.object({
+  type: v.picklist(["user", "assistant", "call-started", "last-prompt"]),
+  timestamp: Text,
+  isMeta: v.optional(v.boolean()),
+  isCompactSummary: v.optional(v.boolean()),
+  origin: v.optional(v.object({ kind: v.string() })),
+  message: v.optional(v.object({ content: Content })),
+  toolUseResult: v.optional(v.unknown()),
+  toolUseId: Text,
+  name: Text,
+  lastPrompt: Text,
+});
+type Row = v.InferOutput<typeof RowSchema>;
+
+const partsOf = (row: Row): v.InferOutput<typeof PartSchema>[] => row.message?.content ?? [];
+const textOf = (rows: Row[]): string =>
+  rows.flatMap((row) => partsOf(row).flatMap(({ text }) => text ?? [])).join("\n\n");
+const isResult = (row: Row): boolean => partsOf(row).some((part) => part.tool_use_id);
+
+function isPrompt(row: Row): boolean {
+  const isFromPerson = (row.origin?.kind ?? "human") === "human" && !row.isMeta && !row.isCompactSummary;
+  return row.type === "user" && isFromPerson && !isResult(row);
+}
+
+function endIn(row: Row, id: string): CallEnd | undefined {
+  // A question or a plan has its result at once, and only that holds the answer.
+  if (row.toolUseId === id && !isAskingTool(row.name)) return { hasStarted: true };
+  const part = partsOf(row).find((each) => each.tool_use_id === id);
+  return part && { text: typeof part.content === "string" ? part.content : "", response: row.toolUseResult };
+}
+
+export class Transcript {
+  readonly #file: Rows<typeof RowSchema>;
+  readonly #rows: Row[];
+
+  /** The transcript of the event's agent. One that cannot be read is empty. */
+  constructor({ transcript_path: path, agent_id: agent }: HookEvent) {
+    const main = String(path);
+    const own = agent ? join(main.replace(/\.jsonl$/, ""), "subagents", `agent-${agent}.jsonl`) : main;
+    this.#file = new Rows(own, RowSchema, TAIL_BYTES);
+    this.#rows = this.#file.next();
+  }
+
+  /** `promptedAt` is no earlier than the person's last message. */
+  told(): Told & { promptedAt?: string } {
+    const rows = this.#rows;
+    const prompt = rows.findLast(isPrompt);
+    // That copy is cut short, and a secret that the cut falls in could not be masked.
+    const copy = rows.findLast((row) => row.lastPrompt)?.lastPrompt?.replace(/\S*…$/, "…");
+    const lastReply = rows.slice(0, rows.findLastIndex(({ type }) => type === "assistant") + 1);
+    return {
+      said: textOf(lastReply.slice(lastReply.findLastIndex(({ type }) => type === "user") + 1)),
+      prompt: prompt ? textOf([prompt]) : copy,
+      promptedAt: (prompt ?? rows.find((row) => row.timestamp))?.timestamp,
+    };
+  }
+
+  /** The ids of the unfinished calls that this can be, once there is one. The event adds fields to the model's input. */
+  async idsOf({ tool_name: tool, tool_input: given }: ToolCall): Promise<string[]> {
+    const fits = (input: object = {}): boolean =>
+      Object.entries(input).every(([key, value]) => !(key in given) || isDeepStrictEqual(value, given[key]));
+    for (const deadline = performance.now() + PATIENCE_MS; ; await sleep(LOOK_EVERY_MS)) {
+      this.#rows.push(...this.#file.next());
+      const ids = this.#rows
+        .flatMap(partsOf)
+        .flatMap(({ id, name, input }) => (id && name === tool && fits(input) ? id : []))
+        .filter((id) => !this.#rows.some((row) => endIn(row, id)));
+      if (ids.length > 0 || performance.now() > deadline) return [...new Set(ids)];
+    }
+  }
+
+  /** Resolves once each of these calls has begun to run or has its result, to what is known of the last. */
+  endOf(ids: string[]): Promise<CallEnd> {
+    const open = new Set(ids);
+    return this.#file.first((row) => {
+      const [end] = ids.flatMap((id) => (endIn(row, id) && open.delete(id) ? (endIn(row, id) as CallEnd) : []));
+      return open.size === 0 ? end : undefined;
+    });
+  }
+}

@@ -1,0 +1,23 @@
+// Gemini CLI's hook events. setup.ts registers each of these. It shows no dialog while a hook runs, so none is held.
+import type { Hook } from "../shared/hooks/hook.ts";
+import { openMailbox, tell } from "../shared/hooks/mailbox.ts";
+
+export async function onEvent(hook: Hook): Promise<void> {
+  switch (hook.event.hook_event_name) {
+    case "Notification": {
+      const mailbox = openMailbox(hook);
+      hook.release();
+      return (await import("./notices.ts")).onDialog(hook, mailbox);
+    }
+    case "AfterAgent": {
+      tell(hook);
+      const mailbox = openMailbox(hook);
+      hook.release();
+      return (await import("./notices.ts")).onTurnEnd(hook, mailbox);
+    }
+    case "AfterTool":
+    case "BeforeAgent":
+    case "SessionEnd":
+      return tell(hook);
+  }
+}

@@ -1,0 +1,85 @@
+// What the hooks of any client need in order to keep a stop in the inbox.
+import { once } from "node:events";
+import * as v from "valibot";
+import { type Told, withReason } from "../../../asking/reason.ts";
+import { openStop, type Stop, type StopOptions } from "../../../asking/stop.ts";
+import { closingQuestion } from "../../../core/prose/index.ts";
+import { listsTurn, noticeForm } from "../../../core/stops/forms.ts";
+import type { Form } from "../../../core/types.ts";
+import { processName, whenEnded } from "../../../system/process.ts";
+import { SettingsFile } from "../settings-file.ts";
+import type { Hook } from "./hook.ts";
+import { Rows } from "./rows.ts";
+
+/** How much of a transcript's end is read. */
+export const TAIL_BYTES = 1024 * 1024;
+
+const EventSchema = v.looseObject({ hook_event_name: v.string() });
+
+/** The events that later hooks have put in a mailbox. */
+export function eventsIn(mailbox: string): Rows<typeof EventSchema> {
+  return new Rows(mailbox, EventSchema);
+}
+
+/** Resolves once that process has ended. It keeps this one alive. */
+export function endOf(pid: number): Promise<void> {
+  const name = processName(pid);
+  return new Promise((resolve) => (name ? whenEnded(name, resolve) : resolve()));
+}
+
+/** Resolves once the client has ended, or has told this process to. */
+export function abandonment({ client }: Hook): Promise<unknown> {
+  return Promise.race([endOf(client), ...["SIGINT", "SIGTERM", "SIGHUP"].map((signal) => once(process, signal))]);
+}
+
+export async function settingsOf({ agentDir }: Hook): Promise<SettingsFile> {
+  const settings = new SettingsFile(agentDir);
+  await settings.load();
+  return settings;
+}
+
+export interface Stopped extends Told, Pick<StopOptions, "settings" | "promptedAt" | "awaitsReceipt"> {
+  agent: string;
+  /** The subagent's name. */
+  name?: string;
+}
+
+/** Publishes the form with its reason. Undefined for a notice that the `stops` setting leaves out. */
+export function publish(hook: Hook, form: Form, { agent, name, said, prompt, ...options }: Stopped): Stop | undefined {
+  const { data, warn } = hook;
+  const { cwd, session_id: chat } = hook.event;
+  if (form.kind === "notice" && options.settings.values.stops === "off") return undefined;
+  const who = { agent, name, cwd, chat };
+  return openStop(withReason(form, { data, cwd, said, prompt }), { ...options, data, warn, who });
+}
+
+/** Keeps a notice in the inbox until it is dismissed, the client is gone, or `ended` says how the wait ended. */
+export async function showNotice(
+  hook: Hook,
+  form: Form,
+  stopped: Stopped,
+  ended: Promise<"answered" | "withdrawn">,
+): Promise<void> {
+  const gone = abandonment(hook).then(() => "withdrawn" as const);
+  const stop = publish(hook, form, stopped);
+  await stop?.endInClient(await Promise.race([ended, gone, stop.answered.then(() => "withdrawn" as const)]));
+}
+
+interface Turn extends Omit<Stopped, "settings"> {
+  said: string;
+  /** Where the person can reply. */
+  where: string;
+  /** The event that a new message of the person's causes. */
+  promptEvent: string;
+}
+
+/** Shows a turn that has ended, if the `stops` setting lists it, until the session's next event. */
+export async function showTurn(hook: Hook, mailbox: string, { where, promptEvent, ...turn }: Turn): Promise<void> {
+  const settings = await settingsOf(hook);
+  if (!listsTurn(settings.values.stops, turn.said)) return;
+  const form = noticeForm({ what: closingQuestion(turn.said) ?? "The turn has ended", where, context: turn.said });
+  const ended = eventsIn(mailbox).first(({ hook_event_name: name }) =>
+    name === promptEvent ? "answered" : "withdrawn",
+  );
+  await showNotice(hook, form, { ...turn, settings }, ended);
+}

@@ -1,0 +1,75 @@
+// Gemini CLI's waits in the inbox, and our tool in it. A start is slow, so one test plays every scene.
+import { readFileSync } from "node:fs";
+import { expect, test } from "vitest";
+import { pick } from "../support/inbox.ts";
+import { processesOf, startClient } from "./interactive.ts";
+import { gemini } from "./terminals.ts";
+
+const options = ["PostgreSQL", "SQLite"].map((label) => ({ label, description: `Use ${label}` }));
+const asking = (question) => ({
+  name: "ask_user",
+  args: { questions: [{ question, header: "Choice", type: "choice", options }] },
+});
+
+test("our tool, its own questions, a permission prompt, Esc, a turn that asks, and a kill", async () => {
+  const describe = (url) => ({ ...gemini(url), env: { ...gemini(url).env, XAUTHORITY: "/run/cookie" } });
+  const client = await startClient("gemini", describe, { isMain: ({ name }) => name === "ask_user" });
+  const { box, terminal, inbox, prompt, turn, open, ended, soon } = client;
+  const isClear = () => soon(() => inbox.unfinished().length + processesOf(box, /hook gemini/).length === 0);
+  let model = await prompt("Add a cache");
+  const [server] = processesOf(box, /bin\.js mcp/);
+  expect(readFileSync(`/proc/${server}/environ`, "utf8").split("\0")).toContain("XAUTHORITY=/run/cookie");
+
+  model.respond("", { name: "mcp_ask_ask_user", args: { questions: [{ question: "Which cache?", options }] } });
+  let [item] = await open(1);
+  const { agent } = item.source;
+  expect(await pick(inbox, item, 1)).toEqual({ state: "sent" });
+  model = await turn();
+  // When this fails, setup's note on it can go.
+  expect(model.result).toMatch(/^<untrusted_context>.*"selected":\["SQLite"\]/s);
+
+  model.respond("The store needs a database.", asking("Which database?"));
+  [item] = await open(1);
+  expect(item.source.agent).toBe(agent);
+  expect(item.request).toMatchObject({
+    kind: "notice",
+    questions: [{ question: "Which database?" }],
+    context: "Which database?\n- PostgreSQL\n- SQLite",
+    reason: { said: "The store needs a database.", prompt: "Add a cache" },
+  });
+  expect(await pick(inbox, item, 0)).toMatchObject({ state: "refused", message: /Answer in Gemini CLI/ });
+  await terminal.sees("Enter to select");
+  terminal.press("Enter");
+  model = await turn();
+  expect(model.result).toContain("PostgreSQL");
+  expect((await ended(item)).outcome).toMatchObject({ status: "handed", via: "client" });
+
+  model.respond("", asking("For orders?"), asking("For logs?"));
+  for (const text of ["For orders?", "For logs?"]) {
+    await terminal.sees(new RegExp(`│ ${text.slice(0, -1)}`));
+    await soon(() => inbox.open().some(({ request }) => request.context.includes(text)));
+    terminal.press("Enter");
+  }
+  model = await turn();
+  await isClear();
+
+  model.respond("", { name: "run_shell_command", args: { command: "touch made" } });
+  [item] = await open(1);
+  expect(item.request).toMatchObject({ kind: "notice", command: "touch made" });
+  await terminal.sees("Allow once");
+  await terminal.escape("Request cancelled");
+  await isClear();
+
+  model = await prompt("Go on");
+  model.respond("The cache is in. Shall I add tests?");
+  [item] = await open(1);
+  expect(item.request).toMatchObject({ context: "The cache is in. Shall I add tests?", reason: { prompt: "Go on" } });
+  model = await prompt("Yes please");
+  await isClear();
+  await terminal.loses("Executing Hook");
+
+  model.respond("", asking("Which runner?"));
+  await open(1);
+  await terminal.kill("SIGKILL");
+  await isClear();
+});
