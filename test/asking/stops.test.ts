@@ -1,7 +1,7 @@
 // Replies, approvals and notices, and the reason, between a real asker and a real inbox.
-import { mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { copyFileSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { describe, expect, test } from "vitest";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { withReason } from "../../src/asking/reason.ts";
 import { openStop } from "../../src/asking/stop.ts";
 import { judge } from "../../src/core/answers.ts";
@@ -68,6 +68,22 @@ describe("an approval", () => {
     expect(panel.type("1").press(KEY.enter).screen()).toContain("cannot take a note beside “Allow once”");
     panel.type("2").press(KEY.enter);
     expect(verdictOf(await stop.answered)).toEqual({ isAllowed: false, reason: "1 of these is wrong" });
+  });
+
+  test("is taken out again if its asker does not take it", async () => {
+    const { box, inbox, id, item } = await stopped(approvalForm(PUSH));
+    // An entry that no publisher watches, as that of a suspended process.
+    const [name] = box.files(".open");
+    copyFileSync(join(box.folder, name), join(box.folder, "000000000000-stuck.open"));
+    const stuck = await until(() => inbox.open().find(({ request }) => request.id !== id));
+    const clock = vi.spyOn(performance, "now").mockReturnValueOnce(0).mockReturnValue(Infinity);
+    onTestFinished(() => clock.mockRestore());
+    const submitted = await inbox.submit(stuck.request.id, {
+      intent: "send",
+      via: "phone",
+      replacement: picking(item, 0),
+    });
+    expect([submitted.message, box.files(".reply")]).toEqual([expect.stringContaining("never queued"), []]);
   });
 
   test("is never given by an agent, queued, or joined to one that reads the same", async () => {

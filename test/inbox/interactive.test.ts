@@ -42,6 +42,19 @@ test("waits for a request, answers it in the panel, and waits for more", async (
   expect((await terminal.sees("Status 0")).trim()).toMatch(/^Sent to .*\s+Status 0$/);
 });
 
+test("after an Ask back, the model's reply opens by itself", async () => {
+  const box = machine();
+  const { asker } = box.session();
+  const { end } = asker.askAndWait(formOf(DATABASE));
+  const terminal = await start(box);
+  await open(terminal, "Which database?");
+  terminal.press("C-t");
+  await terminal.say("why?");
+  await end;
+  asker.store.add({ ...formOf(DATABASE), reply: "It needs no server." }, { askedAt: new Date().toISOString() });
+  await terminal.panel("It needs no server.");
+});
+
 test("an answer to a session that does not run is queued, and the list says so", async () => {
   const box = machine();
   const asker = box.session();

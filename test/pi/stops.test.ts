@@ -24,7 +24,9 @@ test("a turn that asks is a reply, which leaves no trace in its session, and end
   await box.listed(0);
   expect((await box.command("answer", second.id, "yes")).stderr).toContain("Answered in the agent's chat");
   await terminal.say("more");
-  await box.listed(1);
+  const [third] = await box.listed(1);
+  await terminal.say("/reload");
+  await until(async () => (await box.listed(1))[0].id !== third.id);
   await terminal.kill("SIGKILL");
   await box.listed(0);
   expect(box.entries().filter(({ type }) => type.startsWith("custom"))).toEqual([]);

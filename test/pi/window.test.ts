@@ -95,3 +95,19 @@ test("someone who never opens it pays no process, and no port", async () => {
   await addressOn(terminal);
   expect(listening()).toEqual(["0100007F"]);
 });
+
+test("after an Ask back, the model's reply comes on the same page, and opens no panel", async () => {
+  const { box, terminal } = await prompted({ script: [ask(NAME), { text: "It names the folder." }] });
+  await terminal.panel("Type something");
+  terminal.press("C-r");
+  const page = await browser.newPage();
+  await page.goto(await addressOn(terminal));
+  await page.getByRole("button", { name: "Ask back", exact: true }).click();
+  await page.locator("#ask-back").fill("what for?");
+  await page.getByRole("button", { name: "Send question" }).click();
+  await page.getByRole("heading", { name: "It names the folder." }).waitFor();
+  expect(await terminal.sees("It names the folder.")).not.toContain("esc later");
+  await page.getByRole("textbox").first().fill("ledger");
+  await page.locator("#submit").click();
+  expect((await box.request(3)).at(-1).content).toEqual([{ type: "text", text: "ledger" }]);
+});

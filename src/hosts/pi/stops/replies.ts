@@ -44,7 +44,8 @@ export function listReplies(runtime: Runtime): Slot {
     const stops = isAwaitedElsewhere && settings.values.stops !== "off" ? "all" : settings.values.stops;
     // A question that this run left open already says that the agent waits, and its last words often repeat it.
     const hasAsked = store.open().some(({ request }) => request.askedAt >= startedAt);
-    if (!message || (hasAsked && !isAwaitedElsewhere) || !listsTurn(stops, message)) return;
+    if (!message || !hasEndedByItself(branch) || (hasAsked && !isAwaitedElsewhere) || !listsTurn(stops, message))
+      return;
     slot
       .open(replyForm(message), { prompt: toldIn(branch).prompt })
       .then((item) => item && send(item))
@@ -57,8 +58,12 @@ export function listReplies(runtime: Runtime): Slot {
     if (outcome?.status === "clarify") isAwaitedElsewhere = !isFromHere(outcome);
   });
   pi.on("agent_settled", ({ aborted }) => {
-    if (!aborted && hasEndedByItself(ctx.sessionManager.getBranch())) onTurnEnded();
+    if (!aborted) onTurnEnded();
     isAwaitedElsewhere = false;
+  });
+  // A reload ends every stop, although the session goes on.
+  pi.on("resources_discover", ({ reason }) => {
+    if (reason === "reload" && ctx.isIdle()) onTurnEnded();
   });
   pi.on("input", () => void slot.end({ status: "handed", via: "message" }));
   pi.on("agent_start", () => {
