@@ -122,3 +122,23 @@ test("a text from a box that was open while the answer changed elsewhere is offe
   await host.choose("older");
   expect(store.get(id).draft.answers[0].text).toBe("older");
 });
+
+test.each([
+  ["Type something", { answers: [{ text: "like ./b.png" }] }],
+  ["Ask back", { status: "clarify" }],
+  ["Note", undefined],
+])("a picture that the box of %s names is listed before it goes, and can be changed", async (row, result) => {
+  const host = open({ questions: [DATABASE] });
+  await host.choose(row);
+  await host.reply("like ./a.png");
+  expect([host.dialog.title, host.result()]).toEqual(["1 picture will go with this text: a.png", undefined]);
+  await host.choose("Change");
+  await host.reply(undefined);
+  expect(host.result()).toBeUndefined();
+  await host.choose(row);
+  expect(host.dialog).toMatchObject({ method: "editor", given: "like ./a.png" });
+  await host.reply("like ./b.png");
+  await host.choose("Go on");
+  if (!result) await host.choose("PostgreSQL");
+  expect(host.result()).toMatchObject(result ?? { answers: [{ selected: ["PostgreSQL"], note: "like ./b.png" }] });
+});

@@ -2,10 +2,11 @@
 import { Answering } from "../../core/answering.ts";
 import { beforeText, offerOf } from "../../core/before.ts";
 import type { Focus } from "../../core/focus.ts";
+import { pictureName, picturePaths } from "../../core/picture-paths.ts";
 import { isDone } from "../../core/receipt.ts";
 import type { Action } from "../../core/reduce/step.ts";
 import { OWN_ROW, SKIP_ROW } from "../../core/rows.ts";
-import { brief } from "../../core/text.ts";
+import { brief, plural } from "../../core/text.ts";
 import { unmergedTexts } from "../../core/unmerged.ts";
 import { WORDS } from "../../core/words.ts";
 import type { RequestState, Requests } from "../../store/requests.ts";
@@ -13,6 +14,9 @@ import { type Dialogs, NO_BOX } from "./host.ts";
 import { optionRows, paragraphs, previewsText, questionTitle, reviewTitle, wayElsewhere } from "./wording.ts";
 
 type Row = [text: string, act: () => unknown] | false;
+type Field = Omit<Extract<Action, { type: "input" }>, "type" | "text">;
+
+const GO_ON = "Go on";
 
 /** The row that opens a text, with its start if it has one. */
 function textRow(label: string, text: string, isUnsent = false): string {
@@ -77,12 +81,20 @@ export class Walk {
     if (this.#isOpen()) this.#dialogs.tell(this.#elsewhere, "info");
   }
 
-  /** Undefined if the person backed out of the box, or the host has none. */
-  async #text(title: string, draft: string, placeholder?: string): Promise<string | undefined> {
+  /**
+   * Enters a box's text in a field. A box cannot list the pictures that its text names, so a dialog after it does.
+   * Undefined if the person backed out, or the host has no box.
+   */
+  async #text(field: Field, title: string, draft: string, placeholder?: string): Promise<string | undefined> {
     const text = await this.#dialogs.text(title, draft, placeholder);
-    if (text !== NO_BOX) return text;
-    await this.#offerPage();
-    return undefined;
+    if (text === NO_BOX) return void (await this.#offerPage());
+    if (text === undefined) return undefined;
+    await this.#act({ type: "input", ...field, text });
+    const pictures = picturePaths(text).map(pictureName);
+    if (pictures.length === 0) return text;
+    const listing = `${plural(pictures.length, "picture")} will go with this text: ${pictures.join(", ")}`;
+    const row = await this.#dialogs.select(listing, [GO_ON, "Change the text…"]);
+    return row === GO_ON ? text : this.#text(field, title, text, placeholder);
   }
 
   #enterOn(q: number, row: number): Promise<void> {
@@ -112,17 +124,21 @@ export class Walk {
       questionTitle(this.#answering.form, focus),
       hasSuggestion && "An empty box takes the suggestion.",
     );
-    const text = await this.#text(title, answer.text, question.placeholder ?? question.guess?.text);
+    const text = await this.#text(
+      { q, field: "text" },
+      title,
+      answer.text,
+      question.placeholder ?? question.guess?.text,
+    );
     this.#backedOut = q;
     if (text === undefined) return;
     const goesOn = !question.multiple && (question.options.length === 0 || text.trim() !== "");
-    await this.#act({ type: "input", q, field: "text", text }, ...(goesOn ? [{ type: "enter" } as const] : []));
+    if (goesOn) await this.#act({ type: "enter" });
   }
 
   async #askBack(): Promise<void> {
-    const { askBack } = this.#answering.draft;
-    const text = await this.#text(WORDS.askBackPrompt, askBack);
-    const typed: Action = { type: "input", field: "askBack", text: text ?? askBack };
+    const text = await this.#text({ field: "askBack" }, WORDS.askBackPrompt, this.#answering.draft.askBack);
+    const typed: Action = { type: "input", field: "askBack", text: this.#answering.draft.askBack };
     await this.#act(typed, { type: text?.trim() ? "clarify" : "escape" });
   }
 
@@ -130,9 +146,9 @@ export class Walk {
     const { form, draft } = this.#answering;
     const note = focus ? focus.answer.note : draft.note;
     const editNote = async (): Promise<void> => {
-      const text = await this.#text(focus ? WORDS.questionNote : WORDS.requestNote, note);
-      if (text === undefined) return;
-      await this.#act({ type: "input", q: focus?.q, field: focus ? "note" : "requestNote", text }, { type: "enter" });
+      const field: Field = { q: focus?.q, field: focus ? "note" : "requestNote" };
+      const text = await this.#text(field, focus ? WORDS.questionNote : WORDS.requestNote, note);
+      if (this.#answering.field === field.field) await this.#act({ type: text === undefined ? "escape" : "enter" });
     };
     const putOff = (): void => {
       this.#isPutOff = true;
