@@ -15,6 +15,14 @@ describe("values", () => {
       [1240, 980.5, -20, -5, 7],
     ],
     [
+      ["$1,240", "$980"],
+      [1240, 980],
+    ],
+    [
+      ["1,200", "3,400"],
+      [1200, 3400],
+    ],
+    [
       ["$1.2m/yr", "$800k/yr", "0"],
       [1_200_000, 800_000, 0],
     ],
@@ -60,6 +68,8 @@ describe("values", () => {
     [["512B", "2.1G"], "the values are in different units"],
     [["6m", "1y"], "the values are in different units"],
     [["1.200 €", "950 €"], "“1.200 €” can be read as two different numbers"],
+    [["1,250 kg", "3 kg"], "“1,250 kg” can be read as two different numbers"],
+    [["1,200", "1.500"], "“1,200” can be read as two different numbers"],
     [["1,200", "2,5", "1.5"], "“1,200” can be read as two different numbers"],
     [[[1, 2], 5], "“1, 2” is not one number"],
   ])("%j cannot be compared: %s", (values, cause) => expect(amountsOf(values)).toBe(cause));

@@ -15,9 +15,11 @@ const WRITTEN =
 const MAGNITUDE = /^(k|K|M|m|B|bn|G|T|thousand|million|billion|trillion|万|亿|億)(?: |$|(?=\p{Sc}))/u;
 const DECIMAL_COMMA = /^\d+(?:\.\d{3})*,(?:\d{1,2}|\d{4,})$|^\d+(?:\.\d{3})+,\d+$|^0,\d+$|^\d+(?:\.\d{3}){2,}$/;
 
-/** "1.200" is twelve hundred in much of the world. */
+/** Each of "1.200" and "1,200" is twelve hundred in one part of the world, and 1.2 in the other. */
 const GROUP_OR_DECIMALS = /^[1-9]\d{0,2}[.,]\d{3}$/;
-const DECIMAL_POINT = /^[\d,]*\.\d+$|^\d+(?:,\d{3}){2,}$/;
+const DECIMAL_POINT = /^[\d,]*\.\d+$|^\d+(?:,\d{2,3})+,\d{3}$/;
+/** After the sign of dollars, pounds or yen, a comma before three digits only groups. */
+const GROUPED_PRICE = /^[$£¥]\d+,\d{3}$/;
 
 function scale(sizes: Record<string, number>): Map<string, number> {
   return new Map(Object.entries(sizes).flatMap(([names, size]) => names.split(" ").map((name) => [name, size])));
@@ -75,13 +77,13 @@ function numberOf(digits: string, hasDecimalComma: boolean): number {
 }
 
 /** The place of a value such as "1.200", if the others do not show what its separator is. Otherwise -1. */
-function doubtfulSeparator(digits: string[], hasDecimalComma: boolean): number {
+function doubtfulSeparator(digits: string[], hasDecimalComma: boolean, hasGroupedPrice: boolean): number {
   const isOpen = (each: string): boolean => GROUP_OR_DECIMALS.test(each);
-  const isDotted = (each: string): boolean => isOpen(each) && each.includes(".");
-  const hasDecimalPoint = digits.some((each) => !isOpen(each) && DECIMAL_POINT.test(each));
+  const hasDecimalPoint = hasGroupedPrice || digits.some((each) => !isOpen(each) && DECIMAL_POINT.test(each));
   if (hasDecimalComma && hasDecimalPoint) return digits.findIndex(isOpen);
   // Values that are all written so have the same proportions either way.
-  return hasDecimalComma || hasDecimalPoint || digits.every(isDotted) ? -1 : digits.findIndex(isDotted);
+  const areAlike = digits.every(isOpen) && isSame(digits.map((each) => each.replace(/\d/g, "")));
+  return hasDecimalComma || hasDecimalPoint || areAlike ? -1 : digits.findIndex(isOpen);
 }
 
 function isSame(texts: string[]): boolean {
@@ -111,7 +113,8 @@ export function amountsOf(values: unknown[]): number[] | string {
   const written = values.map(parse);
   const digits = written.map((value, index) => (typeof values[index] === "number" ? "" : (value?.digits ?? "")));
   const hasDecimalComma = digits.some((each) => DECIMAL_COMMA.test(each));
-  const doubtful = doubtfulSeparator(digits, hasDecimalComma);
+  const hasGroupedPrice = written.some((value) => value && GROUPED_PRICE.test(value.currency + value.digits));
+  const doubtful = doubtfulSeparator(digits, hasDecimalComma, hasGroupedPrice);
   if (doubtful >= 0) return `“${values[doubtful]}” can be read as two different numbers`;
   const numbers = written.map((value, index) => {
     const given = values[index];
