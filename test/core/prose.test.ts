@@ -20,7 +20,7 @@ test.each([
 
 test("descriptions and the recommendation come along", () => {
   const [question] = formForMessage(
-    "Which one?\n\n1. **Polling** — simple\n2. Events (recommended): one-way",
+    "Which one should I use?\n\n1. **Polling** — simple\n2. Events (recommended): one-way",
   ).questions;
   expect(question).toMatchObject({
     options: [
@@ -40,6 +40,11 @@ test.each([
   "What should the flag be called?\n\n| Option | Description |\n|---|---|\n| **A. quiet** | Short |\n| **B. no-output** | Explicit |\n\nI recommend **Option A** because:\n- it matches the others\n\nWhich name do you prefer?",
   "Why do you want a rewrite — is it one of those, or something else?",
   "Should I merge now, or first fix the leftovers (typos, `close()`)?",
+  "Which database should I use?\n\n- We need joins\n- The budget is small",
+  "Which port should I use?\n\n1. I updated the config\n2. I ran the tests",
+  "Plan:\n1. Add an index (recommended)\n2. Vacuum\n\nWhich one should I skip?",
+  "Which one?\n\n- Redis (recommended)\n- Memcached\n\nDone so far:\n\n- Added the tests\n- Fixed the lint",
+  "Done so far:\n- Added the tests\n\nFor the cache:\n- Redis (recommended)\n- Memcached\n\nWhich do you prefer?",
   "Which one?\n\n1. Red\n2. Green\n\nOr even:\n\n4. Blue",
   Array.from({ length: 51 }, (_, n) => `Which one${n}?\n- a\n- b`).join("\n\n"),
 ])("message %# gets a reply box", (message) => {

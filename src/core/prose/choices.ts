@@ -17,7 +17,8 @@ const SEVERAL = /\b(?:all that apply|(?:pick|choose|select) (?:any|several|multi
 const ASKS_TO_DECIDE =
   /^which \w+\?|^(?:which|what|how|where|when|who)\b.*\b(?:(?:should|shall) (?!you)|you (?:want|like|prefer|mean)\b)/i;
 /** Such a question names nothing itself, so it is about the list before it. */
-const POINTS_BACK = /^which (?:(?:one|option|approach)\b|(?:do|would) you (?:prefer|like|want)\?)/i;
+const POINTS_BACK =
+  /^which(?: one| option| approach)?(?: (?:do|would) you (?:prefer|like|want)| should (?:I|we) (?:use|take|go with))?\?/i;
 
 function optionOf({ text }: Line): Choice["options"][number] {
   const plain = text.replace(/^\*\*([^*]+)[.:]\*\* /, "$1: ").replace(/(`[^`]*`)|\*\*/g, "$1");
@@ -25,9 +26,15 @@ function optionOf({ text }: Line): Choice["options"][number] {
   return { label, description };
 }
 
-/** Whether the lines are one whole list: at least two, marked alike, and counted from the start. */
-function isList(items: Line[]): boolean {
+function isCountedName(item: Line): boolean {
+  return item.mark?.place !== undefined && optionOf(item).label.split(" ").length <= 3;
+}
+
+/** Whether `items` of `lines` are one whole list: at least two, marked alike, and counted from the start or unbroken. */
+function isList(items: Line[], lines: Line[]): boolean {
   const [first] = items;
+  const span = lines.slice(lines.indexOf(first as Line), lines.indexOf(items.at(-1) as Line));
+  if (!first?.mark?.place && span.some(({ mark, indent }) => !mark && indent <= (first?.indent ?? 0))) return false;
   const fits = ({ mark, indent }: Line, at: number): boolean =>
     mark !== undefined &&
     mark.kind === first?.mark?.kind &&
@@ -47,8 +54,10 @@ function listBelow(line: Line, asked: string, below: Line[]): Line[] | undefined
   const [first] = below;
   if (!first?.mark || (first.mark.kind === line.mark?.kind && first.indent <= line.indent)) return undefined;
   const items = below.filter(({ mark, indent }) => mark && indent <= first.indent);
-  if (!isList(items) || MAY_NOT_BE_ONE_CHOICE.test(asked.replace(/^which one of \w+/i, ""))) return undefined;
-  const wording = ASKS_TO_DECIDE.test(asked) ? 1 + Number(/^which/i.test(asked)) : 0;
+  if (!isList(items, below) || MAY_NOT_BE_ONE_CHOICE.test(asked.replace(/^which one of \w+/i, ""))) return undefined;
+  // A list under "Which … should I …?" may be what bears on the choice, unless it counts a few names.
+  const isSure = /^which/i.test(asked) && (!/\bsh(?:ould|all)\b/i.test(asked) || items.every(isCountedName));
+  const wording = ASKS_TO_DECIDE.test(asked) ? 1 + Number(isSure) : 0;
   return wording + signsOfAlternatives(items) >= 2 ? items : undefined;
 }
 
@@ -56,7 +65,7 @@ function listBelow(line: Line, asked: string, below: Line[]): Line[] | undefined
 function listAbove(asked: string, above: Line[]): Line[] | undefined {
   const lettered = above.filter(({ mark }) => mark?.kind === "choice");
   const items = lettered.length > 0 ? lettered : above.filter(({ mark, indent }) => mark && indent === 0);
-  return POINTS_BACK.test(asked) && isList(items) && signsOfAlternatives(items) > 0 ? items : undefined;
+  return POINTS_BACK.test(asked) && isList(items, above) && signsOfAlternatives(items) > 0 ? items : undefined;
 }
 
 export function choicesIn(lines: Line[]): Choice[] {
