@@ -129,6 +129,26 @@ describe("typing", () => {
     expect(panel.screen()).toContain("Choose one of the options.");
     expect(panel.screen()).not.toContain("Type something");
   });
+
+  const DEPLOY = { question: "Deploy?", options: ["Yes", "No"], allowFreeform: false };
+
+  test.each([
+    ["n", "No"],
+    ["No", "No"],
+    ["yes", "Yes"],
+  ])("without an own-answer row, %j and Enter answer %s", (keys, label) => {
+    expect(one(DEPLOY).type(keys).press(enter).answers()).toEqual([{ selected: [label] }]);
+  });
+
+  test.each(["wait", "yes but later", "only 1", "Stop", `q${backspace}`])(
+    "without an own-answer row, %j and Enter send neither the focus nor the guess",
+    (keys) => {
+      const panel = one({ ...DEPLOY, guess: "Yes" }).type(keys);
+      expect(panel.press(enter).result()).toBeUndefined();
+      expect(panel.screen()).toContain("cannot be sent. Choose one of the options.");
+      expect(panel.type("2").press(enter).answers()).toEqual([{ selected: ["No"] }]);
+    },
+  );
 });
 
 describe("search", () => {

@@ -123,6 +123,8 @@ export function enter(state: State): Step {
   }
   if (field === "askBack") return submit(form, draft, "clarify");
   if (!focus) return submit(form, draft, "send");
+  if (recent.stray?.isYesOrNo === false)
+    return stop(draft, focus, `“${brief(recent.stray.text, 40)}” cannot be sent. ${WORDS.optionsOnly}`);
   if (focus.row === SKIP_ROW) return advance(state, focus, withSkip(focus.question, focus.answer));
   const step = focus.row === OWN_ROW ? enterOnOwn(state, focus) : enterOnOption(state, focus);
   return { ...step, recent: { hasLeftText: field !== "rows" && !step.notice } };

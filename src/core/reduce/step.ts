@@ -71,6 +71,8 @@ export interface Recent {
   hasMoved?: boolean;
   /** Enter was pressed in a text field, so a second one may be meant for the text. */
   hasLeftText?: boolean;
+  /** Text that was typed at a question that takes none, and until when the next key continues it. */
+  stray?: { text: string; until: number; isYesOrNo: boolean };
   /** What the person was asked to do once more. */
   asked?: "cancel" | "command";
 }

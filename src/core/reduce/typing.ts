@@ -20,6 +20,17 @@ function canType(question: Question): boolean {
   return question.freeform || isSearchable(question);
 }
 
+/** Text at a question that takes none. "y", "n", "yes" and "no" go to the option that is named so, as at any prompt. */
+function strayText({ draft, now }: State, focus: Focus, text: string): Step {
+  const word = ["yes", "no"].find((each) => each.startsWith(text.toLowerCase()));
+  const row = focus.question.multiple
+    ? -1
+    : focus.question.options.findIndex(({ label }) => label.toLowerCase() === word);
+  const recent = { stray: { text, until: now + PAUSE_MS, isYesOrNo: row >= 0 } };
+  if (row >= 0) return { draft: focusRow(draft, focus, row), recent };
+  return { draft, recent, notice: { q: focus.q, message: WORDS.optionsOnly } };
+}
+
 /** Adds to the own answer, or starts a search. The keys of a shortcut turn back into the text that they were. */
 function startText(state: State, focus: Focus, shortcut: Shortcut | undefined, edit: (text: string) => string): Step {
   const { q, question } = focus;
@@ -27,7 +38,7 @@ function startText(state: State, focus: Focus, shortcut: Shortcut | undefined, e
   // Words typed at an approval are the reason for a denial. In the note, their spaces and digits pick nothing.
   if (state.form.kind === "approval")
     return input({ ...state, draft }, "note", edit(focus.answer.note + (shortcut?.keys ?? "")));
-  if (!canType(question)) return { draft, notice: { q, message: WORDS.optionsOnly } };
+  if (!canType(question)) return strayText(state, focus, edit(""));
   const { answer, row } = focusOf(state.form, draft) as Focus;
   if (question.secret) return { draft: focusRow(draft, focus, OWN_ROW), effect: { type: "passOn" } };
   const isOnOwn = row === OWN_ROW && question.freeform && (answer.row !== null || answer.text !== "");
@@ -103,6 +114,10 @@ export function typeKey(state: State, key: Typed): Step {
   // Words typed on the review have no question to go to, so they start the note rather than vanish.
   if (!focus)
     return key.type === "backspace" || isSpace ? { draft } : input(state, "requestNote", draft.note + key.text);
+  const { stray } = recent;
+  if (stray && key.type === "backspace") return { draft, recent: { stray: { ...stray, until: 0, isYesOrNo: false } } };
+  // The spaces and digits of a sentence choose nothing.
+  if (stray && key.type === "char" && state.now < stray.until) return strayText(state, focus, stray.text + key.text);
   if (key.type === "char") return onRows(state, focus, key.text, key.isSkipKey);
   const shortcut = recent.shortcut?.q === focus.q ? recent.shortcut : undefined;
   if (key.type === "paste")
