@@ -1,9 +1,12 @@
 // An asker for a host that has no session of its own to write in, published in the inbox.
-import { readdirSync, rmSync } from "node:fs";
+import { readdirSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
+import { attempt } from "../core/attempt.ts";
+import { Folder } from "../inbox/folder.ts";
 import { newToken, type Who } from "../inbox/format.ts";
 import { groupOf } from "../inbox/group.ts";
 import type { PublisherOptions } from "../inbox/publisher.ts";
+import { MISSING_MS } from "../inbox/sweep.ts";
 import { secretsIn } from "../secrets/files.ts";
 import { readChangedFile } from "../secrets/shown-file.ts";
 import type { Journal } from "../store/journal.ts";
@@ -46,6 +49,21 @@ function claim(folder: string, group: string): { name: string; release(): void }
   }
 }
 
+function removeJournal(folder: string, name: string): void {
+  for (const ending of [".drafts", JOURNAL]) rmSync(join(folder, name + ending), { recursive: true, force: true });
+}
+
+/** Removes old journals that no process has and that have nothing in the inbox, as those of clients that have ended. */
+function removeForsaken(folder: string, inbox: Folder): void {
+  for (const file of readdirSync(folder).filter((each) => each.endsWith(JOURNAL))) {
+    const name = file.slice(0, -JOURNAL.length);
+    if (Date.now() - statSync(join(folder, file)).mtimeMs < MISSING_MS || inbox.stems(groupOf(name)).size > 0) continue;
+    const release = tryLock(join(folder, `${name}.lock`));
+    if (release) removeJournal(folder, name);
+    release?.();
+  }
+}
+
 /** It has taken the queued replies when it returns. With `names`, it throws if our folder cannot be written. */
 export function openFileSession(given: FileSessionOptions): FileSession {
   const { names, journal = { append() {}, read: () => [] }, who, until, isShared, isBeforeMessage, ...inbox } = given;
@@ -78,6 +96,7 @@ export function openFileSession(given: FileSessionOptions): FileSession {
   const warning = passedOverText(loaded, file);
   if (warning) warn(warning);
   asker.publish({ ...inbox, who: { ...who, session: name, file } });
+  attempt(() => removeForsaken(folder, new Folder(data, warn)));
   return {
     asker,
     async close() {
@@ -85,8 +104,7 @@ export function openFileSession(given: FileSessionOptions): FileSession {
       for (const { request } of outbox.list("in flight")) outbox.giveBack(request.id);
       asker.close();
       const ringing = asker.unpublish();
-      if (store.open().length + outbox.waiting().length + loaded.newer === 0)
-        for (const path of [drafts, file]) rmSync(path, { recursive: true, force: true });
+      if (store.open().length + outbox.waiting().length + loaded.newer === 0) removeJournal(folder, name);
       release();
       await ringing;
     },

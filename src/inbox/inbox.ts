@@ -28,7 +28,7 @@ export interface InboxOptions {
   /** Our folder in the agent directory. */
   data: string;
   warn(message: string): void;
-  /** With them, a queued answer withdraws the notification of an asker that is not running. */
+  /** With them, it withdraws the notification of an asker that is not running, once nothing is left to answer. */
   settings?: { readonly values: Settings };
   /** The viewer's own session. Its requests are left out, and its other stops have no `chat`. */
   except?: string;
@@ -95,7 +95,7 @@ export class Inbox implements Requests {
       (stem, kind) => this.#onFile(stem, kind),
       () => this.#readAll(),
     );
-    sweep(this.#folder);
+    sweep(this.#folder, this.#ringer);
     this.#readAll();
   }
 
@@ -107,7 +107,9 @@ export class Inbox implements Requests {
       const isStale = item.source?.running
         ? !running(entry?.owner)
         : isMissing(asker) !== Boolean(item.source?.missing);
-      if (entry && isStale) this.#read(stem, { isRunning: running });
+      if (!entry || !isStale) continue;
+      this.#read(stem, { isRunning: running });
+      if (!asker.file) sweep(this.#folder, this.#ringer);
     }
   }
 

@@ -241,7 +241,7 @@ export class Publisher {
   #sweepNow(): void {
     clearTimeout(this.#sweep);
     this.#sweep = undefined;
-    sweep(this.#owner.folder);
+    sweep(this.#owner.folder, this.#owner.ringer);
   }
 
   #watchWhileNeeded(): void {

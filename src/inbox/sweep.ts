@@ -3,7 +3,9 @@ import { rmSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { isRunning } from "../system/process.ts";
 import { type Folder, splitName } from "./folder.ts";
+import { idOf } from "./format.ts";
 import { isMissing } from "./listing.ts";
+import type { Ringer } from "./ring/ringer.ts";
 
 const MINUTE = 60_000;
 /** An ending stays this long, so that whoever answers second is told what was sent. */
@@ -15,19 +17,25 @@ const LEFTOVER_MS = MINUTE;
 const ASSUMPTIONS_MS = 7 * 24 * 60 * MINUTE;
 
 /** How long a request outlasts a session that cannot be found. */
-const MISSING_MS = 30 * 24 * 60 * MINUTE;
+export const MISSING_MS = 30 * 24 * 60 * MINUTE;
 
-/** Whether nobody will take the entry. It marks one whose session is missing, so that its time can be counted. */
-function isAbandoned(folder: Folder, stem: string, markAge: number | undefined): boolean {
+/**
+ * Whether nobody will take the entry. It marks one whose session is missing, so that its time can be counted. If it
+ * ended with its process, `ringer` withdraws its notification then.
+ */
+function isAbandoned(folder: Folder, stem: string, markAge: number | undefined, ringer?: Ringer): boolean {
   const entry = folder.read(stem, "open");
   if (!entry) return false;
   const isGone = !isRunning(entry.owner) && isMissing(entry.asker);
-  if (isGone && markAge === undefined) folder.write(stem, "missing", {});
+  const isRinging = entry.rung && !entry.silenced && !entry.asker.file;
+  // Of several that sweep at once, one makes the mark.
+  if (isGone && markAge === undefined && folder.create(stem, "missing", {}) && isRinging)
+    ringer?.withdraw(idOf(stem), entry);
   if (!isGone && markAge !== undefined) folder.remove(stem, "missing");
   return isGone && (markAge ?? 0) > (entry.asker.file ? MISSING_MS : LEFTOVER_MS);
 }
 
-export function sweep(folder: Folder, now = Date.now()): void {
+export function sweep(folder: Folder, ringer?: Ringer, now = Date.now()): void {
   const names = new Set(folder.names());
   const ageOf = (name: string): number =>
     now - (statSync(join(folder.path, name), { throwIfNoEntry: false })?.mtimeMs ?? now);
@@ -38,7 +46,7 @@ export function sweep(folder: Folder, now = Date.now()): void {
       const file = splitName(name);
       if (file?.kind === "open") {
         const mark = `${file.stem}.missing`;
-        if (isAbandoned(folder, file.stem, names.has(mark) ? ageOf(mark) : undefined))
+        if (isAbandoned(folder, file.stem, names.has(mark) ? ageOf(mark) : undefined, ringer))
           folder.remove(file.stem, "open", "reply", "draft", "missing");
       } else if (file?.kind === "done") endings.push({ name, stem: file.stem, age: ageOf(name) });
       else if (file ? !names.has(`${file.stem}.open`) : /\.(tmp|lock)$/.test(name)) {

@@ -132,7 +132,7 @@ class World {
     for (const rivals of Map.groupBy(this.viewers, ({ id }) => id).values())
       expect(rivals.filter((viewer) => printers(viewer).length > 0).length, `two won: ${story}`).toBeLessThanOrEqual(1);
     expect(this.box.viewer().open(), `stale: ${story}`).toEqual([]);
-    sweep(new Folder(this.box.data, expect.fail), Date.now() + 3_600_000);
+    sweep(new Folder(this.box.data, expect.fail), undefined, Date.now() + 3_600_000);
     expect(this.box.files(), `left behind: ${story}`).toEqual([]);
   }
 }

@@ -205,7 +205,7 @@ test("a session that cannot be found keeps its queued answer for 30 days, and ta
   for (const { publisher } of [moved, deleted]) await publisher.close();
   for (const item of inbox.open()) await pick(inbox, item, 1);
   for (const { file } of [moved, deleted]) rmSync(file);
-  const sweepAfter = (days) => sweep(new Folder(box.data, expect.fail), Date.now() + days * 86_400_000);
+  const sweepAfter = (days) => sweep(new Folder(box.data, expect.fail), undefined, Date.now() + days * 86_400_000);
   // The time counts from when it was first missed, however old the request is.
   sweepAfter(90);
   sweepAfter(29);

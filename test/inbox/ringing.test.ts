@@ -6,6 +6,7 @@ import { createServer } from "node:http";
 import { join } from "node:path";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { withAnswer } from "../../src/core/draft.ts";
+import { DEFAULTS } from "../../src/core/settings.ts";
 import { Pairing } from "../../src/inbox/page/pairing.ts";
 import { savePageAddress } from "../../src/inbox/ring/address.ts";
 import { DATABASE, machine, pick, until } from "../support/inbox.ts";
@@ -45,6 +46,21 @@ async function startNtfy(box, ...args) {
   const url = `http://${address}/questions`;
   return { url, events: async () => jsonLines(await (await fetch(`${url}/json?poll=1`)).text()) };
 }
+
+test("a viewer withdraws the notification of a script that was killed, once", async () => {
+  const box = machine();
+  const { notifyCommand, heard } = recorder(box);
+  writeFileSync(join(box.agentDir, "ask.json"), JSON.stringify({ notifyCommand, notifyAfter: 0 }));
+  const settings = { values: { ...DEFAULTS, notifyCommand } };
+  const viewers = [box.viewer({ settings }), box.viewer({ settings })];
+  const script = box.start(["confirm", "Deploy?"]);
+  await until(() => heard().length === 1 && viewers[0].open().length === 1);
+  script.child.kill("SIGKILL");
+  await script.ended;
+  for (const viewer of viewers) viewer.refresh();
+  await until(() => heard().length > 1);
+  expect(heard()).toEqual([heard()[0], { ...heard()[0], event: "settled" }]);
+});
 
 describe("when it rings", () => {
   test("once, after notifyAfter seconds in which the request was not touched", async () => {
