@@ -11,6 +11,7 @@ const PARTS = {
   growth: async () => (await import("./growth.ts")).growthFigures(),
   "pi-inbox": async () => (await import("./pi-inbox.ts")).piInboxFigures(),
   mcp: async () => (await import("./mcp.ts")).mcpFigures(),
+  clients: async () => (await import("./clients.ts")).clientFigures(),
   window: async () => (await import("./window.ts")).windowFigures(),
   phone: async () => (await import("./phone.ts")).phoneFigures(),
   serve: async () => (await import("./phone.ts")).serveFigures(),

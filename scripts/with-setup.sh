@@ -76,7 +76,7 @@ if [ "$job" = test ]; then
   need openssl openssl
   need sshd openssh-server
 fi
-if [ "$job" = test ] || [ "$job" = clients ]; then
+if [ "$job" = test ] || [ "$job" = clients ] || [ "$job" = bench ]; then
   need ip iproute2
   need unshare util-linux
 fi
@@ -103,7 +103,7 @@ if [ "$job" = test ]; then
   # Their peers are Pi's packages, which the Pi under test provides.
   install_tools test/packages packages --legacy-peer-deps
 fi
-if [ "$job" = clients ]; then
+if [ "$job" = clients ] || [ "$job" = bench ]; then
   install_tools test/clients/packages clients
 fi
 
