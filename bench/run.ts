@@ -8,6 +8,7 @@ const PARTS = {
   start: async () => (await import("./start.ts")).startFigures(),
   journal: async () => (await import("./journal.ts")).journalFigures(),
   inbox: async () => (await import("./inbox.ts")).inboxFigures(),
+  decisions: async () => (await import("./decisions.ts")).decisionFigures(),
   growth: async () => (await import("./growth.ts")).growthFigures(),
   "pi-inbox": async () => (await import("./pi-inbox.ts")).piInboxFigures(),
   mcp: async () => (await import("./mcp.ts")).mcpFigures(),

@@ -3,6 +3,8 @@ import { execFileSync } from "node:child_process";
 import { rmSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { SAMPLES } from "../src/core/samples.ts";
+import { dataDir } from "../src/hosts/shared/paths.ts";
+import { decision, fillRecord } from "../test/support/decisions.ts";
 import { withInstalled } from "../test/support/install.ts";
 import { PI, ROOT, Sandbox } from "../test/support/sandbox.ts";
 import { median, ms, percentile, repeat } from "./figure.ts";
@@ -10,12 +12,17 @@ import { tools } from "./tools.ts";
 
 const ROUNDS = 41;
 
-/** Pi with one extension and nothing else, from start to exit. Its temp folder holds the compile caches. */
+/** Pi with one extension and nothing else, from start to exit, in a project with 10,000 decisions. Its temp folder holds the compile caches. */
 function alone(path) {
   const box = new Sandbox({ settings: { extensions: [] }, packages: [] });
   const extension = path ?? box.write("empty.ts", "export default function () {}\n");
   box.pi = ["--require", `${import.meta.dirname}/cpu.cjs`, PI, "-e", extension, "--mode", "rpc"];
   box.env.TMPDIR = `${box.dir}/tmp`;
+  fillRecord(
+    dataDir(box.agentDir),
+    box.cwd,
+    Array.from({ length: 10_000 }, (_, n) => decision(n, { pinned: n < 5 })),
+  );
   async function cpuTime({ isCold = false } = {}) {
     if (isCold) rmSync(box.env.TMPDIR, { recursive: true, force: true });
     box.write("tmp/keep");

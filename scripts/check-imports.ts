@@ -13,7 +13,18 @@ interface Rule {
 }
 
 const SURFACE = ["core/", "store/requests.ts"];
-const HOST = ["core/", "store/", "system/", "inbox/", "secrets/", "asking/", "links/", "ui/", "hosts/shared/"];
+const HOST = [
+  "core/",
+  "store/",
+  "system/",
+  "inbox/",
+  "secrets/",
+  "decisions/",
+  "asking/",
+  "links/",
+  "ui/",
+  "hosts/shared/",
+];
 const ANY = /^/;
 const NOT_PI = /^(?!@earendil-works\/)/;
 
@@ -23,8 +34,12 @@ const RULES: Rule[] = [
   { folder: /^core\//, sources: [], packages: /^(valibot|diff)$/ },
   { folder: /^store\//, sources: ["core/"], packages: /^valibot$/ },
   { folder: /^system\//, sources: ["core/"], packages: NOT_PI },
-  { folder: /^(inbox|secrets)\//, sources: ["core/", "store/", "system/"], packages: NOT_PI },
-  { folder: /^asking\//, sources: ["core/", "store/", "system/", "inbox/", "secrets/"], packages: NOT_PI },
+  { folder: /^(inbox|secrets|decisions)\//, sources: ["core/", "store/", "system/"], packages: NOT_PI },
+  {
+    folder: /^asking\//,
+    sources: ["core/", "store/", "system/", "inbox/", "secrets/", "decisions/"],
+    packages: NOT_PI,
+  },
   {
     folder: /^links\//,
     sources: ["core/", "store/", "system/", "inbox/", "secrets/", "hosts/shared/pictures.ts"],

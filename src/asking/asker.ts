@@ -10,11 +10,14 @@ import type { RequestState } from "../store/requests.ts";
 import { Store, type StoreOptions } from "../store/store.ts";
 import { type Start, startAfterAskBack, startFromReplaced, startFromUndelivered } from "./carry.ts";
 import { hasSameQuestions, includesForm, isSameForm } from "./identity.ts";
+import { Keeper, type Keeping } from "./keeper.ts";
 import { Outbox } from "./outbox.ts";
 import { lastRoundOf } from "./rounds.ts";
 import { type WaitEnd, type Waiter, Waiters } from "./waiters.ts";
 
 export interface AskerOptions extends Omit<StoreOptions, "asker"> {
+  /** Says where the decisions are recorded, once the session has started. */
+  keeping(): Keeping | undefined;
   /** What makes an outcome arrive that no call waits for. */
   until?: Queued["until"];
   /** The client names no session, so calls may come from several chats. */
@@ -45,6 +48,7 @@ const BY_MODEL: Outcome = { status: "withdrawn", via: "model" };
 export class Asker {
   readonly store: Store;
   readonly outbox: Outbox;
+  readonly keeper: Keeper;
   readonly #options: AskerOptions;
   readonly #waiters = new Waiters();
   /** Requests that the person answered with a message. The model may ask them again with more to read. */
@@ -58,6 +62,7 @@ export class Asker {
       asker: { isAwaited: (id) => this.#waiters.has(id), onOutcome: (item) => this.#onOutcome(item) },
     });
     this.outbox = new Outbox(this.store, options.until);
+    this.keeper = new Keeper(this.store, options.keeping, options.warn);
   }
 
   get isShared(): boolean {
@@ -119,7 +124,7 @@ export class Asker {
     if (onEnd) this.#waiters.add(id, onEnd);
     const replaces = replaced && { id: replaced.request.id, outcome: BY_MODEL };
     return store.add(
-      { ...form, before: start.before, lastRound },
+      { ...this.keeper.withEarlier(form, origin), before: start.before, lastRound },
       { id, origin, callId, draft: start.draft, replaces },
     );
   }

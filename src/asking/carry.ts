@@ -37,6 +37,7 @@ function carried(old: Question, answer: AnswerDraft, question: Question): Answer
     ...(!isDone(entryOf(old, answer)) && placeIn(question, old, answer)),
     text,
     note: answer.note,
+    ...(answer.pinned !== undefined && { pinned: answer.pinned }),
     images: answer.images,
     aside: answer.aside && text === answer.text,
     picks: picks.length > 0 || staysEmpty ? picks : null,

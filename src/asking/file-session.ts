@@ -16,6 +16,7 @@ import { tryLock } from "../system/lock.ts";
 import { Asker, type AskerOptions } from "./asker.ts";
 import { withDraftFiles } from "./draft-files.ts";
 import { fileJournal } from "./file-journal.ts";
+import type { Keeping } from "./keeper.ts";
 
 export interface FileSessionOptions
   extends Omit<PublisherOptions, "store" | "who">,
@@ -75,6 +76,7 @@ export function openFileSession(given: FileSessionOptions): FileSession {
     until,
     isShared,
     isBeforeMessage,
+    keeping: (): Keeping => ({ data, who, settings: inbox.settings }),
   };
   if (!names) {
     const asker = new Asker({ ...options, journal });

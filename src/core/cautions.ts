@@ -1,5 +1,6 @@
 // Sending stops once: answers that are valid, but may not be what the person means. `Answering` shows each caution in
 // place of sending, and sends when the same caution comes up again. To add one, add a rule to `RULES`.
+import { dayOf, earlierChoice, repeatsEarlier } from "./earlier.ts";
 import { entryText, type Receipt } from "./receipt.ts";
 import { plural } from "./text.ts";
 import type { Form } from "./types.ts";
@@ -33,7 +34,20 @@ function guessOverComments(sending: Sending): string[] {
   ];
 }
 
-const RULES: Rule[] = [guessOverComments];
+/** Enter alone takes the guess, or else the first option. In a questionnaire it has picked that by the time of sending. */
+function defaultOverEarlier({ form, before, sent }: Sending): string[] {
+  return form.questions.flatMap((question, q) => {
+    const { earlier, guess = { picks: [0] } } = question;
+    const entry = sent.entries[q];
+    if (!earlier || !entry || repeatsEarlier(question, entry)) return [];
+    const isDefault = entry.picks.join() === guess.picks.join() && entry.text === (guess.text ?? "");
+    if (!isDefault || (form.questions.length === 1 && before.entries[q]?.kind === "given")) return [];
+    const choice = entryText(question, entry, 40);
+    return [`This would send ${choice}, but on ${dayOf(earlier.at)} you chose ${earlierChoice(earlier)}.`];
+  });
+}
+
+const RULES: Rule[] = [defaultOverEarlier, guessOverComments];
 
 export function cautionsFor(sending: Sending): string[] {
   return RULES.flatMap((rule) => rule(sending));

@@ -20,6 +20,6 @@ export function distinctLabels(question: Question, picks: Iterable<number> = que
   });
 }
 
-export function questionName(question: Question): string {
+export function questionName(question: Pick<Question, "question">): string {
   return clip(oneLine(question.question), 120);
 }

@@ -14,6 +14,7 @@ const NEXT = {
   clarify: "Answer the user's note, then call ask_user again; their picks are kept.",
   assumed:
     "No user is present: proceed on your guesses, decide the rest, and state them all as assumptions in your reply.",
+  earlier: "`earlier` is what the user chose when asked the same before: say so if you go against it.",
   corrected: "The user changed this answer: revisit what you based on the old one.",
   secret: "`secret` is the path of a file that holds the value: use it as in $(cat PATH), and never print it.",
 };
@@ -61,10 +62,14 @@ function toAnswer(question: Question, { kind, picks, text, images, secret, prefi
   };
 }
 
-function assumption(question: Question): Answer {
-  const { guess } = question;
-  if (!guess) return { question: questionName(question), unanswered: true };
-  return { question: questionName(question), assumed: guess.text ?? distinctLabels(question, guess.picks) };
+/** What stands for the answer with nobody there. */
+export function assumption(question: Question): Answer {
+  const { guess, earlier } = question;
+  return {
+    question: questionName(question),
+    ...(guess ? { assumed: guess.text ?? distinctLabels(question, guess.picks) } : { unanswered: true }),
+    ...(earlier && { earlier }),
+  };
 }
 
 /** Whether a cancel passes the entry on: the person had finished with it. A secret is never handed over by a cancel. */
@@ -162,7 +167,7 @@ function resultByStatus(request: Request, local: Draft, outcome: Outcome): Resul
       };
     }
     case "assumed":
-      return { status, answers, ...ending(NEXT.assumed) };
+      return { status, answers, ...ending(NEXT.assumed, answers.some(({ earlier }) => earlier) && NEXT.earlier) };
   }
 }
 

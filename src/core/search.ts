@@ -12,7 +12,7 @@ export const LONGEST_QUERY = 200;
 /** Letters whose accent Unicode does not take apart, and the form that sigma has at the end of a word. */
 const PLAIN: Record<string, string> = { ø: "o", ł: "l", đ: "d", ı: "i", ß: "ss", æ: "ae", œ: "oe", ς: "σ" };
 
-function folded(text: string): string {
+export function folded(text: string): string {
   return text
     .normalize("NFKD")
     .toLowerCase()

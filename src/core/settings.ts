@@ -24,6 +24,10 @@ export const SETTINGS = {
     ["questions", "all", "off"],
     "Which turns and dialogs the inbox lists beside questions. questions: those that ask. all: every turn that ends.",
   ),
+  decisions: choice(
+    [true, false],
+    "Record each project's answers, show them when asked again, and give them to the model after a compaction.",
+  ),
   askWithModel: choice([false, true], "Let /ask call the session's model to build its form."),
   shortcut: key("alt+a", "The key that opens a waiting question: any Pi key id, such as alt+a or f2."),
   subagentWait: number(

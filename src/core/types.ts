@@ -11,6 +11,8 @@ export const CleanText = v.pipe(
 const CleanLine = v.pipe(CleanText, v.excludes("\n"), v.excludes("\t"));
 export const Index = v.pipe(v.number(), v.integer(), v.minValue(0));
 
+export const Time = v.pipe(v.string(), v.isoTimestamp());
+
 const OptionSchema = v.object({
   label: CleanLine,
   description: v.optional(CleanText),
@@ -21,6 +23,16 @@ export type Option = v.InferOutput<typeof OptionSchema>;
 /** The model's own answer: options by position, or else a suggested text. */
 const GuessSchema = v.object({ picks: v.array(Index), text: v.optional(CleanText), reason: v.optional(CleanText) });
 export type Guess = v.InferOutput<typeof GuessSchema>;
+
+/** What the person chose when they were last asked the same, in any session of the project. */
+const EarlierSchema = v.object({
+  selected: v.optional(v.array(v.string())),
+  text: v.optional(v.string()),
+  note: v.optional(v.string()),
+  at: Time,
+  pinned: v.optional(v.boolean()),
+});
+export type Earlier = v.InferOutput<typeof EarlierSchema>;
 
 /** Whether these can be the question's picks. */
 export function fitsPicks({ options, multiple }: Pick<Question, "options" | "multiple">, picks: number[]): boolean {
@@ -48,6 +60,7 @@ const QuestionFields = v.object({
   noteOpen: v.optional(v.boolean()),
   placeholder: v.optional(CleanLine),
   guess: v.optional(GuessSchema),
+  earlier: v.optional(EarlierSchema),
 });
 export type Question = v.InferOutput<typeof QuestionFields>;
 const QuestionSchema = v.pipe(
@@ -86,6 +99,8 @@ const AnswerDraftSchema = v.object({
   /** The path of the file that holds a secret's value, or empty. The value is never in a draft. */
   secret: v.string(),
   state: v.picklist(["open", "confirmed", "skipped"]),
+  /** Whether new sessions are to get the answer. Absent until the person says. */
+  pinned: v.optional(v.boolean()),
   /** The focused row; null until the person moves it. */
   row: v.nullable(v.pipe(v.number(), v.integer())),
   /** The option whose tick was removed last, which Enter must not put back. */
@@ -185,13 +200,17 @@ export const FormSchema = v.object({
   /** What the model said to the Ask back that came before this form. */
   reply: v.optional(CleanText),
   before: v.optional(BeforeSchema),
+  /** Its answers go into the project's record, so they can be pinned. */
+  isRecorded: v.optional(v.boolean()),
+  /** The subagent's request that a session has taken over as this one. */
+  copyOf: v.optional(v.object({ id: v.string(), askedAt: v.string(), title: v.string() })),
   html: v.optional(CleanText),
   followCursor: v.optional(v.boolean()),
 });
 export type Form = v.InferOutput<typeof FormSchema>;
 
 /** One question's part of a result. */
-const AnswerSchema = v.object({
+export const AnswerSchema = v.object({
   question: v.string(),
   selected: v.optional(v.array(v.string())),
   text: v.optional(v.string()),
@@ -202,6 +221,7 @@ const AnswerSchema = v.object({
   prefilled: v.optional(v.literal(true)),
   skipped: v.optional(v.literal(true)),
   unanswered: v.optional(v.literal(true)),
+  earlier: v.optional(EarlierSchema),
   note: v.optional(v.string()),
 });
 export type Answer = v.InferOutput<typeof AnswerSchema>;

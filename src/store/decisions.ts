@@ -4,7 +4,6 @@ import { commentText } from "../core/document/comments.ts";
 import { BLANK_ANSWER, emptyDraft } from "../core/draft.ts";
 import { entryOf } from "../core/receipt.ts";
 import { answerRemark, answersOf, answerText, commentPlace, resultOf } from "../core/result.ts";
-import { oneLine } from "../core/text.ts";
 import type { Answer, AnswerDraft, Draft, Form, Origin, Question } from "../core/types.ts";
 import { WORDS } from "../core/words.ts";
 import type { RequestState } from "./requests.ts";
@@ -12,6 +11,8 @@ import { sentDraft } from "./requests.ts";
 
 export interface Decision {
   item: RequestState;
+  /** The request that gave the answer: the latest correction, or else `item`. */
+  last: RequestState;
   /** The question's position in its request. */
   q: number;
   question: Question;
@@ -19,7 +20,7 @@ export interface Decision {
   state: "waiting" | "answered" | "skipped" | "assumed" | "confirmed" | "unanswered";
   answer?: Answer;
   draft: AnswerDraft;
-  /** What went with the request as a whole. Its last decision carries it. */
+  /** What went with the request as a whole. Its last decision that is no secret carries it. */
   remarks: string[];
 }
 
@@ -34,14 +35,18 @@ function remarksOf({ request, draft, outcome }: RequestState): string[] {
 function decide(item: RequestState): Decision[] {
   const { request, outcome } = item;
   const answers = outcome ? answersOf(request, item.draft, outcome) : [];
+  const carrier = Math.max(
+    0,
+    request.questions.findLastIndex(({ secret }) => !secret),
+  );
   return request.questions.map((question, q) => {
     const answer = answers[q];
     const draft = sentDraft(item).answers[q] ?? BLANK_ANSWER;
     let state: Decision["state"] = answer?.skipped ? "skipped" : answer ? "answered" : "unanswered";
     if (!outcome) state = "waiting";
     else if (outcome.status === "assumed") state = item.reviewed ? "confirmed" : "assumed";
-    const remarks = q === request.questions.length - 1 ? remarksOf(item) : [];
-    return { item, q, question, state, answer, draft, remarks };
+    const remarks = q === carrier ? remarksOf(item) : [];
+    return { item, last: item, q, question, state, answer, draft, remarks };
   });
 }
 
@@ -83,27 +88,22 @@ export function decisionRemarks({ item: { request, outcome }, answer, draft, rem
   return [...bySubagent, ...(answer?.note ? [`Note: ${answer.note}`] : []), ...remarks];
 }
 
-export function decisionsMarkdown(decisions: Decision[]): string {
-  const indented = (text: string): string => text.replaceAll("\n", "\n  ");
-  const lines = decisions.map((decision) => {
-    return `- **${oneLine(decision.question.question)}** ${indented([decisionText(decision), ...decisionRemarks(decision)].join("\n"))}`;
-  });
-  return `## Decisions\n\n${lines.join("\n")}\n`;
-}
-
 /** The request that reopens one decision with its answer filled in. */
-export function revisionOf({ item, q, question, answer, draft }: Decision): {
+export function revisionOf(
+  { item, q, question, answer, draft }: Decision,
+  pinned?: boolean,
+): {
   form: Form;
   origin: Origin;
   draft: Draft;
 } {
   const { id, context, contextFile, html, title } = item.request;
-  const form: Form = { title, questions: [question], context, contextFile, html };
+  const form: Form = { title, questions: [{ ...question, earlier: undefined }], context, contextFile, html };
   const { picks, text } = entryOf(question, draft);
   // What was sent becomes the person's own choice, and the focus starts on it.
   const chosen = { picks: picks.length > 0 ? picks : text ? [] : draft.picks, text, aside: false, search: "" };
-  const filled: AnswerDraft = { ...draft, ...chosen, row: null };
-  const was = answer ?? { question: question.header, unanswered: true };
+  const filled: AnswerDraft = { ...draft, ...chosen, row: null, pinned };
+  const { earlier: _, ...was }: Answer = answer ?? { question: question.header, unanswered: true };
   return {
     form,
     origin: { kind: "revision", of: id, question: q, was },

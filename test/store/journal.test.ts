@@ -2,7 +2,7 @@ import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { resultOf } from "../../src/core/result.ts";
 import { JOURNAL_TYPE, readBranch } from "../../src/hosts/pi/branch/read.ts";
-import { decisionsMarkdown, decisionsOf } from "../../src/store/decisions.ts";
+import { decisionsOf, decisionText } from "../../src/store/decisions.ts";
 import { replay } from "../../src/store/replay.ts";
 import { panelOn } from "../support/panel.ts";
 import { memoryStore } from "../support/store.ts";
@@ -51,7 +51,7 @@ test("whatever value is damaged, what loads can be drawn, listed and sent", asyn
       const { store, restore } = memoryStore(branch);
       restore();
       expect(store.all().length).toBeGreaterThan(0);
-      expect(decisionsMarkdown(decisionsOf(store.all()))).toContain("Decisions");
+      expect(decisionsOf(store.all()).map(decisionText)).not.toContain(undefined);
       for (const { request } of store.open()) {
         expect(panelOn(store, request.id).render().join("")).not.toContain("\x1b]0");
         store.submit(request.id, { intent: "cancel", via: "test" });

@@ -60,10 +60,10 @@ export function machine() {
     running,
     files: (kind = "") => (existsSync(folder) ? readdirSync(folder) : []).filter((name) => name.endsWith(kind)),
     /** Starts a session, or resumes one from its `branch`. */
-    session({ session = "one", branch = [], settings = {}, ...asker } = {}) {
+    session({ session = "one", branch = [], settings = {}, keeping = () => undefined, ...asker } = {}) {
       const file = join(agentDir, `${session}.jsonl`);
       writeFileSync(file, "");
-      const memory = memoryStore(branch, undefined, { readChange: readChangedFile.bind(null, data) });
+      const memory = memoryStore(branch, undefined, { readChange: readChangedFile.bind(null, data), keeping });
       memory.restore();
       const publisher = memory.asker.publish({
         data,

@@ -16,6 +16,7 @@ export function memoryStore(branch = [], ids = { next: 0 }, options = {}) {
   const goneSecrets = new Set();
   const asker = new Asker({
     until: "message",
+    keeping: () => undefined,
     isBeforeMessage: (id) => isBeforeMessage(branch, id),
     journal: {
       append(data) {

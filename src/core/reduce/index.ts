@@ -1,7 +1,9 @@
 // What every action means, decided once: a pure function from a draft and an action to the next draft.
+
 import { nextStop } from "../answers.ts";
 import { offerOf, withOffer } from "../before.ts";
 import { isRow, withAnswer } from "../draft.ts";
+import { canPin, isPinned } from "../earlier.ts";
 import { type Focus, focusOf } from "../focus.ts";
 import { OWN_ROW } from "../rows.ts";
 import type { Draft } from "../types.ts";
@@ -59,6 +61,10 @@ export function reduce(before: State, action: Action): Step {
       return skip(state);
     case "clear":
       return onQuestion(state, clear);
+    case "pin":
+      return onQuestion(state, (_, { q, question, answer }) =>
+        canPin(form, question) ? withAnswer(draft, q, { pinned: !isPinned(question, answer) }) : draft,
+      );
     case "char":
     case "paste":
     case "backspace":

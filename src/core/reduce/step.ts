@@ -20,6 +20,8 @@ export type Action =
   | { type: "choose"; q?: number; row: number }
   /** Ticks all the listed options, or none; skips, or takes that back; takes back the answer, and keeps its text aside. */
   | { type: "tickAll" | "skip" | "clear"; q?: number }
+  /** Pins the answer, or takes that back. */
+  | { type: "pin"; q?: number }
   | Typed
   /** Puts the cursor in a field. */
   | { type: "open"; q?: number; field: Exclude<TextField, "comment"> }

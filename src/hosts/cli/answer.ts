@@ -10,8 +10,8 @@ import { tooLate } from "../../inbox/reply.ts";
 import { unsentLines } from "../../inbox/words.ts";
 import { discardSecret, expireSecrets, keepSecret } from "../../secrets/files.ts";
 import type { RequestState, Requests } from "../../store/requests.ts";
-import { type Context, print, UsageError, warn } from "./command.ts";
-import { openInbox, refuseAgent, report, VIA, withRequest } from "./request.ts";
+import { type Context, print, refuseAgent, UsageError, warn } from "./command.ts";
+import { openInbox, report, VIA, withRequest } from "./request.ts";
 import { readStdin } from "./stdin.ts";
 
 const FROM_STDIN = "-";

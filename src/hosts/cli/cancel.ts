@@ -1,7 +1,7 @@
 import { emptyDraft } from "../../core/draft.ts";
 import type { RequestState, Requests } from "../../store/requests.ts";
-import { type Context, parse, print } from "./command.ts";
-import { openInbox, refuseAgent, report, VIA, withRequest } from "./request.ts";
+import { type Context, parse, print, refuseAgent } from "./command.ts";
+import { openInbox, report, VIA, withRequest } from "./request.ts";
 
 export async function run(context: Context): Promise<void> {
   const [id] = parse(context.args, {}, 1).positionals;

@@ -1,7 +1,9 @@
 // What a subcommand is, and the ways in which one fails.
+
 import { once } from "node:events";
 import { type ParseArgsOptionsConfig, parseArgs } from "node:util";
 import { clean, errorText } from "../../core/text.ts";
+import { agentMark } from "../../system/agent-marks.ts";
 
 export interface Context {
   /** The arguments after the subcommand's name. */
@@ -50,6 +52,12 @@ export function parse<const Options extends ParseArgsOptionsConfig>(
 export function secondsOf(flag: string, value: string, most: number): number {
   if (/^\d+(\.\d+)?$/.test(value) && Number(value) <= most) return Number(value);
   throw new UsageError(`${flag} must be a number of seconds from 0 to ${most}, and is "${value}".`);
+}
+
+/** Throws if an agent's tool runs this command, so that a model cannot settle a question by accident. */
+export function refuseAgent(advice: string): void {
+  const mark = agentMark();
+  if (mark) throw new Error(`An agent runs this command (${mark} is set), so nothing was changed. ${advice}`);
 }
 
 /** Prints lines, with nothing in them that a terminal would obey. */

@@ -53,6 +53,19 @@ export const COMMANDS: Record<string, Command> = {
     details: SCRIPT_FLAGS,
     load: () => import("./script/confirm.ts"),
   },
+  decisions: {
+    usage: "[WORDS] [OPTION]…",
+    summary: "Search what was decided in this project, or pin, unpin or forget a decision",
+    details: [
+      "--all       Search every project.",
+      "--json      Print JSON.",
+      "--markdown  Print a decision log to commit.",
+      "",
+      "decisions pin ID     Give it to every new session in its project. unpin ID ends that.",
+      "decisions forget ID  Remove it from the record.",
+    ].join("\n"),
+    load: () => import("./decisions.ts"),
+  },
   serve: {
     usage: "[OPTION]…",
     summary: "Serve the inbox as a page, for a phone or another computer",

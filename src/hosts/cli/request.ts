@@ -5,7 +5,6 @@ import { brief } from "../../core/text.ts";
 import type { Submitted } from "../../core/types.ts";
 import { JoinedInbox } from "../../links/joined.ts";
 import type { RequestState } from "../../store/requests.ts";
-import { agentMark } from "../../system/agent-marks.ts";
 import { type Context, print, UsageError, warn } from "./command.ts";
 import { loadSettings } from "./settings.ts";
 
@@ -15,12 +14,6 @@ export const VIA = "command";
 /** The inbox, for a command that answers. */
 export async function openInbox({ agentDir, data }: Context): Promise<JoinedInbox> {
   return new JoinedInbox({ data, warn, settings: await loadSettings(agentDir) });
-}
-
-/** Throws if an agent's tool runs this command, so that a model cannot settle a question by accident. */
-export function refuseAgent(advice: string): void {
-  const mark = agentMark();
-  if (mark) throw new Error(`An agent runs this command (${mark} is set), so nothing was changed. ${advice}`);
 }
 
 /** Runs `use` on the request with this id, and then closes the inbox. Only a linked request's id starts its link. */

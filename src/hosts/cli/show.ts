@@ -5,6 +5,7 @@ import { headline } from "../../core/background.ts";
 import { beforeText } from "../../core/before.ts";
 import { commentText, linesLabel } from "../../core/document/comments.ts";
 import { earlierLabel, roundOf } from "../../core/document/round.ts";
+import { earlierText } from "../../core/earlier.ts";
 import { queuedText } from "../../core/endings.ts";
 import { distinctLabels } from "../../core/labels.ts";
 import { entryText, isDone, type ReceiptEntry, receiptOf } from "../../core/receipt.ts";
@@ -54,6 +55,7 @@ function questionText(question: Question, q: number, all: Question[]): Line {
     ...rows,
     guess?.text && `${WORDS.recommended}: ${guess.text}`,
     guess?.reason && `Why: ${guess.reason}`,
+    earlierText(question),
   );
 }
 

@@ -17,6 +17,7 @@ import type { Journal } from "../../store/journal.ts";
 import { dataDir } from "../shared/paths.ts";
 import { sessionJournal } from "./branch/journal.ts";
 import { isBeforeMessage } from "./branch/read.ts";
+import { keepingOf } from "./recall.ts";
 import { type Paths, Runtime } from "./runtime.ts";
 import { Session, uiFor } from "./session.ts";
 import { messageRenderer, toolRenderers } from "./transcript/rows.ts";
@@ -48,6 +49,7 @@ export class App {
     // The renderers need the store before there is a session to be its journal.
     this.#asker = new Asker({
       until: "message",
+      keeping: () => this.#runtime && keepingOf(this.#runtime),
       isBeforeMessage: (id) => isBeforeMessage(this.#runtime?.ctx.sessionManager.getBranch() ?? [], id),
       journal: { append: (entry) => this.#journal?.append(entry), read: () => this.#journal?.read() ?? [] },
       secrets: secretsIn(paths.data),

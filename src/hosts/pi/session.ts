@@ -23,6 +23,7 @@ import { runningParent } from "./headless/parent.ts";
 import { Publishing } from "./inbox/publishing.ts";
 import { maskSecrets } from "./mask-secrets.ts";
 import { OtherCalls } from "./other-calls.ts";
+import { recallDecisions } from "./recall.ts";
 import type { Runtime, SessionUi } from "./runtime.ts";
 import { listNotices } from "./stops/notices.ts";
 import { listReplies } from "./stops/replies.ts";
@@ -71,6 +72,7 @@ export class Session {
       if (key === "guidance" || key === "wait") declare();
     });
     if (sessionUi) registerCommands(runtime, sessionUi);
+    recallDecisions(runtime);
     maskSecrets(pi, runtime.paths.data);
     this.#listen();
     // A subagent that is driven over RPC answers to its parent, and not to a person.

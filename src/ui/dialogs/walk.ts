@@ -1,6 +1,8 @@
 // Takes a person through one request, a dialog at a time. Each row of a dialog stands for actions of the reducer.
+
 import { Answering } from "../../core/answering.ts";
 import { beforeText, offerOf } from "../../core/before.ts";
+import { canPin, isPinned } from "../../core/earlier.ts";
 import type { Focus } from "../../core/focus.ts";
 import { pictureName, picturePaths } from "../../core/picture-paths.ts";
 import { isDone } from "../../core/receipt.ts";
@@ -190,6 +192,10 @@ export class Walk {
         () => this.#act({ type: "confirm", q }),
       ],
       !question.required && [WORDS.skip, () => this.#enterOn(q, SKIP_ROW)],
+      canPin(this.#answering.form, question) && [
+        `${isPinned(question, answer) ? WORDS.unpin : WORDS.pin} this answer for new sessions`,
+        () => this.#act({ type: "pin", q }),
+      ],
       previews !== "" && ["Show the previews…", () => this.#dialogs.select(previews, ["Back"])],
       isTypedElsewhere &&
         q + 1 < this.#answering.form.questions.length && ["Next", () => this.#act({ type: "goto", q: q + 1 })],

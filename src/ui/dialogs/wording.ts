@@ -1,5 +1,7 @@
 // A request as the plain text that dialogs can carry.
+
 import { background } from "../../core/background.ts";
+import { earlierText } from "../../core/earlier.ts";
 import type { Focus } from "../../core/focus.ts";
 import { entryText, isDone, markedOptions, progressText, type Receipt } from "../../core/receipt.ts";
 import { brief, oneLine, plural } from "../../core/text.ts";
@@ -23,6 +25,7 @@ export function questionTitle(form: Form, { q, question, entry }: Focus): string
     (length > 1 ? `(${q + 1}/${length}) ` : "") + question.question,
     detail,
     guess?.text && `Suggested: ${guess.text}${guess.reason ? ` (${guess.reason})` : ""}`,
+    earlierText(question),
     form.title,
     background(form),
     secret && !entry.secret && `This asks for a secret: ${SECRET_ELSEWHERE}.`,

@@ -10,7 +10,7 @@ export type PanelCommand =
   | { type: "scroll"; by: number }
   /** A key of Pi's editor. */
   | { type: "editorKey"; isLineEnd: boolean }
-  | { type: "externalEditor" | "clipboard" | Exclude<keyof OwnKeys, "tickAll" | "takeOffer"> };
+  | { type: "externalEditor" | "clipboard" | Exclude<keyof OwnKeys, "tickAll" | "takeOffer" | "pin"> };
 
 export type Command = Action | PanelCommand;
 
@@ -70,7 +70,7 @@ export function readKey(data: string, { bindings, keys, field, isTyping, hasTabs
   if ((key("left") || key("right")) && !field?.getText()) return { type: "tab", by: key("left") ? -1 : 1 };
   if (is("app.editor.external")) return { type: "externalEditor" };
   if (is("app.clipboard.pasteImage")) return { type: "clipboard" };
-  for (const type of ["next", "reader", "note", "askBack", "window", "reveal", "takeOffer"] as const)
+  for (const type of ["next", "reader", "note", "askBack", "window", "reveal", "takeOffer", "pin"] as const)
     if (key(keys[type])) return { type };
   if (key(keys.tickAll) && !isTyping) return { type: "tickAll" };
   if (text === undefined) return { type: "editorKey", isLineEnd: is("tui.editor.cursorLineEnd") };

@@ -5,7 +5,7 @@ import type { Bindings } from "./look.ts";
 
 /** An empty key is one for which nothing was free. */
 export type OwnKeys = Record<
-  "next" | "reader" | "note" | "askBack" | "window" | "reveal" | "tickAll" | "takeOffer",
+  "next" | "reader" | "note" | "askBack" | "window" | "reveal" | "tickAll" | "takeOffer" | "pin",
   string
 >;
 
@@ -41,5 +41,6 @@ export function ownKeys(settings: Settings, bindings: Bindings): OwnKeys {
     reveal: first(everywhere, "ctrl+s", "alt+s", "f6"),
     tickAll: first(onRows, "ctrl+a", "f7"),
     takeOffer: first(everywhere, "alt+u", "f8"),
+    pin: first(everywhere, "alt+p", "f9"),
   };
 }

@@ -5,6 +5,8 @@ import {
   fuzzyMatch,
   Input,
   type Keybinding,
+  type KeyId,
+  matchesKey,
   type TUI,
   truncateToWidth,
   visibleWidth,
@@ -34,6 +36,8 @@ export interface List<Value> {
   empty?: string;
   /** A key that chooses a value, wherever the focus is. */
   shortcut?: { key: Keybinding; does: string; value: Value };
+  /** Keys that change the focused value and leave the list open. `act` returns what to tell the person. */
+  actions?: { key: KeyId; does: string; act(value: Value, isRepeated: boolean): string }[];
 }
 
 const GAP = 2;
@@ -55,6 +59,8 @@ export class Picker<Value> implements Component {
   #matches: Value[];
   #focus = 0;
   #top = 0;
+  /** What the last key's action said. `key` is set while a second press would count as its repeat. */
+  #acted?: { key?: KeyId; message: string };
 
   constructor(list: List<Value>, tui: TUI, theme: Theme, keys: Bindings, done: (value?: Value) => void) {
     this.#list = list;
@@ -64,14 +70,7 @@ export class Picker<Value> implements Component {
     this.#done = done;
     this.#input.focused = true;
     this.#matches = list.values();
-    this.dispose = list.subscribe?.(() => {
-      const focused = this.#matches[this.#focus];
-      this.#rows.clear();
-      this.#search();
-      const kept = this.#matches.indexOf(focused as Value);
-      this.#focus = kept >= 0 ? kept : Math.max(0, Math.min(this.#focus, this.#matches.length - 1));
-      tui.requestRender();
-    });
+    this.dispose = list.subscribe?.(() => this.#refresh());
   }
 
   invalidate(): void {}
@@ -81,7 +80,15 @@ export class Picker<Value> implements Component {
     const { shortcut } = this.#list;
     const last = Math.max(0, this.#matches.length - 1);
     const page = Math.ceil(this.#height() / 2);
-    if (shortcut && is(shortcut.key)) this.#done(shortcut.value);
+    const action = this.#list.actions?.find(({ key }) => matchesKey(data, key));
+    const isRepeated = this.#acted?.key === action?.key;
+    this.#acted = undefined;
+    if (action) {
+      if (this.#matches.length === 0) return;
+      const message = action.act(this.#matches[this.#focus] as Value, isRepeated);
+      this.#acted = { key: isRepeated ? undefined : action.key, message };
+      this.#refresh();
+    } else if (shortcut && is(shortcut.key)) this.#done(shortcut.value);
     else if (is("tui.select.cancel")) this.#done();
     else if (is("tui.select.confirm")) {
       if (this.#matches.length > 0) this.#done(this.#matches[this.#focus]);
@@ -99,11 +106,12 @@ export class Picker<Value> implements Component {
 
   render(width: number): string[] {
     const theme = this.#theme;
-    const { title, shortcut, empty } = this.#list;
+    const { title, shortcut, empty, actions = [] } = this.#list;
     const border = [theme.fg("border", "─".repeat(Math.max(1, width)))];
     const hint = (key: Keybinding, does: string): string => drawHint(theme, [keyOf(this.#keys, key), does]);
     const hints = [
       hint("tui.select.confirm", "open"),
+      ...actions.map(({ key, does }) => drawHint(theme, [key, does])),
       ...(shortcut ? [hint(shortcut.key, shortcut.does)] : []),
       hint("tui.select.cancel", "close"),
     ];
@@ -116,10 +124,19 @@ export class Picker<Value> implements Component {
       ...(count > 0
         ? this.#body(width)
         : [theme.fg("muted", `  ${(this.#input.getValue() === "" && empty) || "Nothing matches"}`)]),
-      "",
+      this.#acted ? ` ${theme.fg("warning", this.#acted.message)}` : "",
       ` ${hints.join("  ")}`,
       ...border,
     ].map((line) => truncateToWidth(line, width, "…"));
+  }
+
+  #refresh(): void {
+    const focused = this.#matches[this.#focus];
+    this.#rows.clear();
+    this.#search();
+    const kept = this.#matches.indexOf(focused as Value);
+    this.#focus = kept >= 0 ? kept : Math.max(0, Math.min(this.#focus, this.#matches.length - 1));
+    this.#tui.requestRender();
   }
 
   #height(): number {

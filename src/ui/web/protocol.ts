@@ -55,7 +55,21 @@ export const SettingSchema = v.object({ key: v.picklist(APPEARANCE_KEYS), value:
 export const LinkSchema = v.object({ url: v.pipe(v.string(), v.maxLength(8000)) });
 export const PairSchema = v.object({ code: Name });
 
+/** Makes the change, if one is given, and then searches the decisions. */
+export const DecisionsSchema = v.object({
+  words: v.pipe(v.string(), v.maxLength(200)),
+  change: v.optional(v.object({ does: v.picklist(["pin", "unpin", "forget"]), id: Name })),
+});
+export type DecisionsQuery = v.InferOutput<typeof DecisionsSchema>;
+
 // From the server.
+
+export interface DecisionsReply {
+  /** The newest and the pinned, newest first. `more` counts those that are left out. */
+  rows: { id: string; question: string; choice: string; remarks: string[]; facts: string; pinned: boolean }[];
+  more: number;
+  problems: string[];
+}
 
 const PairedSchema = v.object({ token: v.string() });
 export type Paired = v.InferOutput<typeof PairedSchema>;

@@ -16,6 +16,7 @@ import { stayAlive } from "../../shared/stay-alive.ts";
 import { type Context, print, untilSignalled } from "../command.ts";
 import { openInbox } from "../request.ts";
 import { loadSettings } from "../settings.ts";
+import { decisionsReply } from "./decisions.ts";
 import { announce } from "./link.ts";
 import { addressesOf } from "./options.ts";
 
@@ -29,6 +30,7 @@ async function hostFor(inbox: JoinedInbox, pairing: Pairing, { agentDir, data }:
     labelOf: (id) => inbox.labelOf(id),
     downLinks: () => inbox.downLinks(),
     refresh: () => inbox.refresh(),
+    decisions: (query) => decisionsReply(data, query),
     deviceOf: (token) => pairing.deviceOf(token),
     claim: (code) => pairing.claim(code),
     addDevice(userAgent) {

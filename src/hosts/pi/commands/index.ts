@@ -29,7 +29,7 @@ export function registerCommands(runtime: Runtime, sessionUi: SessionUi): void {
     handler: async (args) => (await import("./ask.ts")).askLast(runtime, sessionUi, args),
   });
   pi.registerCommand("decisions", {
-    description: "Review, change or copy your answers",
+    description: "Search, change, pin or copy your answers",
     handler: () => showDecisions(runtime, sessionUi),
   });
   pi.registerCommand("ask-settings", {

@@ -1,6 +1,7 @@
 // A request and its outcome in the words of the pi-ask v1 events. docs/integrate.md describes them.
 
 import { background } from "../../../core/background.ts";
+import { earlierText } from "../../../core/earlier.ts";
 import type { JsonObject } from "../../../core/json.ts";
 import { distinctLabels } from "../../../core/labels.ts";
 import { answersOf, resultOf } from "../../../core/result.ts";
@@ -37,6 +38,7 @@ export function startedQuestions(request: Request): JsonObject[] {
         question.detail,
         question.secret && `Do not type it: ${SECRET_ELSEWHERE}.`,
         guess?.text && `Suggested: ${guess.text}`,
+        earlierText(question),
         index === 0 && background(request),
       ),
       required: question.required,

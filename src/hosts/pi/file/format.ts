@@ -1,5 +1,7 @@
 // The pending file's shape. docs/let-agents-ask.md and docs/integrate.md describe it.
+
 import { background, withFileOnlyNamed } from "../../../core/background.ts";
+import { earlierText } from "../../../core/earlier.ts";
 import { foldKey, foldKeys, isObject, type JsonObject } from "../../../core/json.ts";
 import { distinctLabels } from "../../../core/labels.ts";
 import type { Question, Request } from "../../../core/types.ts";
@@ -36,6 +38,7 @@ function fileQuestion(question: Question): JsonObject {
     secret: question.secret,
     warning: question.secret ? `Leave the answer null: ${SECRET_ELSEWHERE}.` : undefined,
     guess: guess && [guess.text, ...distinctLabels(question, guess.picks), guess.reason].filter(Boolean).join(", "),
+    earlier: earlierText(question),
     answer: null,
   };
 }

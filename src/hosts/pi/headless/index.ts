@@ -3,7 +3,7 @@
 import { carryOver } from "../../../asking/carry.ts";
 import { returnedAfter } from "../../../asking/dialect.ts";
 import { headline } from "../../../core/background.ts";
-import { answerText, pendingResult, resultOf } from "../../../core/result.ts";
+import { answerText, assumption, pendingResult, resultOf } from "../../../core/result.ts";
 import { brief, errorText, plural } from "../../../core/text.ts";
 import type { Form, Outcome, Question, Result } from "../../../core/types.ts";
 import { reportAssumptions } from "../../../inbox/assumptions.ts";
@@ -77,7 +77,8 @@ async function announce(
 /** Guesses are assumed, and the rest is filed. */
 async function askNobody(runtime: Runtime, outlets: Outlets, call: Unanswered): Promise<Result> {
   const { asker, store } = runtime;
-  const { form, callId, waited } = call;
+  const { callId, waited } = call;
+  const form = asker.keeper.withEarlier(call.form);
   const assumed = assumedOf(runtime, form);
   const filed: Form = { ...form, questions: form.questions.filter((question) => !assumed.includes(question)) };
   const count = filed.questions.length;
@@ -87,7 +88,11 @@ async function askNobody(runtime: Runtime, outlets: Outlets, call: Unanswered): 
   if (count === 0) return announce(runtime, call, waited ?? assume());
   const record = assumed.length > 0 ? assume() : undefined;
   const request = asker.ask(filed, { callId, draft: waited && carryOver(waited, filed) });
-  const answers = record && { answers: (await announce(runtime, call, record)).answers };
+  const known = [
+    ...((record && (await announce(runtime, call, record)).answers) ?? []),
+    ...filed.questions.flatMap((each) => (each.earlier ? assumption({ ...each, guess: undefined }) : [])),
+  ];
+  const answers = known.length > 0 ? { answers: known } : undefined;
   outlets.publishing.publisher().ringNow(request.id);
   try {
     await outlets.file.add(request);

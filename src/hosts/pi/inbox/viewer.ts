@@ -231,6 +231,7 @@ export class Viewer {
     outcome: Outcome,
   ): void {
     const title = [sourceText(source as Source), request.title].filter(Boolean).join(": ");
-    this.#runtime.store.add({ ...request, title }, { draft, outcome });
+    const copyOf = { id: request.id, askedAt: request.askedAt, title: request.title ?? "" };
+    this.#runtime.store.add({ ...request, title, copyOf }, { draft, outcome });
   }
 }

@@ -1,6 +1,7 @@
 // The rows under a question or the review, each shown only while it has something: notes, Ask back, and messages.
 
 import { beforeText } from "../../../core/before.ts";
+import { decisionLines } from "../../../core/earlier.ts";
 import { pictureName, picturePaths } from "../../../core/picture-paths.ts";
 import { requestPictures } from "../../../core/receipt.ts";
 import { brief, clean } from "../../../core/text.ts";
@@ -70,7 +71,10 @@ export function extrasOf(scene: Scene): [Extra, Stretch][] {
       isUnsent: field !== "askBack",
     }),
     pictures: said("muted", pictures && `Pictures: ${pictures}`),
-    before: said("warning", beforeText(form, draft)),
+    before: said(
+      "warning",
+      [...decisionLines(form, draft, focus?.q), beforeText(form, draft)].filter(Boolean).join("\n"),
+    ),
     unmerged: unmergedRows(scene),
     window: said("muted", [window?.address && `Window: ${window.address}`, window?.note].filter(Boolean).join("\n")),
     message: said("warning", message),

@@ -3,6 +3,7 @@
 import { type Keybinding, visibleWidth } from "@earendil-works/pi-tui";
 import { hasContext } from "../../../core/background.ts";
 import { offerOf } from "../../../core/before.ts";
+import { canPin, isPinned } from "../../../core/earlier.ts";
 import type { Focus } from "../../../core/focus.ts";
 import { isOwnWords } from "../../../core/receipt.ts";
 import { isHiddenBySearch } from "../../../core/reduce/finish.ts";
@@ -63,6 +64,8 @@ function hintsFor(scene: Scene, overflows: boolean): (Hint | false)[] {
     overflows && ["shift+↑↓", "scroll"],
     scene.canOpenWindow && !scene.window && [keys.window, "window"],
     isMultiple && !isTyping && [keys.tickAll, "all"],
+    focus !== undefined &&
+      canPin(form, focus.question) && [keys.pin, isPinned(focus.question, focus.answer) ? "unpin" : "pin"],
     ...(field === "text" && scene.editor ? editing : []),
   ];
 }

@@ -1,7 +1,18 @@
 // The whole inbox as one page, for paired browsers.
+
 import { hasEntries } from "../../../core/draft.ts";
+import { errorText } from "../../../core/text.ts";
 import { isUnfinished, type RequestState } from "../../../store/requests.ts";
-import { type ListEntry, type ListReply, ListSchema, type Paired, PairSchema } from "../protocol.ts";
+import {
+  type DecisionsQuery,
+  type DecisionsReply,
+  DecisionsSchema,
+  type ListEntry,
+  type ListReply,
+  ListSchema,
+  type Paired,
+  PairSchema,
+} from "../protocol.ts";
 import { digest, endOf, expiredSecrets } from "./channel.ts";
 import { HOME_SCREEN_FILES, HOME_SCREEN_HEAD } from "./home-screen.ts";
 import type { PageHost } from "./host.ts";
@@ -21,6 +32,8 @@ export interface InboxHost extends PageHost {
   downLinks(): string[];
   /** Notices the changes that the store hears nothing of. */
   refresh(): void;
+  /** Throws, with a message for the person, if the change cannot be made. */
+  decisions(query: DecisionsQuery): DecisionsReply;
   /** The name of the device that has this token. Counts as a use. */
   deviceOf(token: string): string | undefined;
   /** Uses up a pairing code. False if it is wrong, used or expired. */
@@ -67,6 +80,7 @@ class InboxSite {
     const device = this.#host.deviceOf(token);
     if (route === "POST pair") return this.#pair(call, device ? token : undefined);
     if (!device) throw new HttpError(401, UNPAIRED);
+    if (route === "POST decisions") return this.#decisions(call);
     this.#keepFresh();
     const guest: Guest = {
       via: /Mobi|Android/.test(request.headers["user-agent"] ?? "") ? "phone" : "browser",
@@ -101,6 +115,17 @@ class InboxSite {
     }
     const paired: Paired = { token: token ?? this.#host.addDevice(call.request.headers["user-agent"] ?? "") };
     await call.reply(paired);
+  }
+
+  async #decisions(call: HttpCall): Promise<void> {
+    const query = await call.message(DecisionsSchema, 4096);
+    let reply: DecisionsReply;
+    try {
+      reply = this.#host.decisions(query);
+    } catch (error) {
+      throw new HttpError(409, errorText(error));
+    }
+    await call.reply(reply);
   }
 
   async #list(call: HttpCall, guest: Guest): Promise<void> {

@@ -12,7 +12,8 @@ const CALL = { question: "Does this test question reach you?", options: ["Yes", 
 
 export async function askTestQuestion({ agentDir, data }: Context): Promise<void> {
   const who = { agent: "setup", cwd: process.cwd() };
-  const { asker, close } = openFileSession({ data, who, settings: await loadSettings(agentDir), warn: fail });
+  const settings = { values: { ...(await loadSettings(agentDir)).values, decisions: false } };
+  const { asker, close } = openFileSession({ data, who, settings, warn: fail });
   try {
     const { request, end } = asker.askAndWait(readCall(CALL).form as Form);
     asker.publisher?.ringNow(request.id);

@@ -1,4 +1,5 @@
-// The address's fragment says what shows: a pairing code, a request, or the list.
+// The address's fragment says what shows: a pairing code, a request, the decisions, or the list.
+
 import type { JSX } from "preact";
 import { useLayoutEffect, useState } from "preact/hooks";
 import { deviceToken, Unreachable } from "../net/api.ts";
@@ -10,6 +11,7 @@ import type { Appearance } from "../state/appearance.ts";
 import { Page } from "../state/page.ts";
 import { RequestView } from "../view/request.tsx";
 import { Failure, Screen } from "../view/screens.tsx";
+import { Decisions } from "./decisions.tsx";
 import { List } from "./list.tsx";
 import { Pairing } from "./pairing.tsx";
 import { Visits } from "./visits.ts";
@@ -78,5 +80,6 @@ export function InboxApp({ settings, appearance }: { settings: SharedSettings; a
     };
     return <Pairing key={code} code={code} onPaired={onPaired} />;
   }
+  if (place.has("decisions")) return <Decisions onBack={goBack} />;
   return id ? <Opened key={id} id={id} visits={visits} onBack={goBack} /> : <List list={list} visits={visits} />;
 }

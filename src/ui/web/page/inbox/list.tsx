@@ -98,7 +98,12 @@ export function List({ list, visits }: { list: LiveList; visits: Visits }): JSX.
   }, [open]);
   return (
     <main class="inbox">
-      <h1>Inbox</h1>
+      <header>
+        <h1>Inbox</h1>
+        <button type="button" class="button" onClick={() => location.assign("#decisions")}>
+          Decisions
+        </button>
+      </header>
       <div role="status">
         {failure && <p class="notice warning">{failure.message} The list catches up when it is back.</p>}
         {list.downLinks.map((text) => (

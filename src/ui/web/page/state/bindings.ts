@@ -4,7 +4,7 @@ import { SURFACE_DEFAULTS } from "../../../../core/surface-settings.ts";
 import { IS_NATIVE } from "../net/api.ts";
 import { IS_MAC } from "./appearance.ts";
 
-export type Command = "note" | "askBack" | "reader" | "skip" | "cancel";
+export type Command = "note" | "askBack" | "reader" | "skip" | "pin" | "cancel";
 
 /** The page's own key, and the setting that adds one. The panel's defaults are mostly keys that a browser keeps. */
 const KEYS: Record<Command, { own: string; setting?: "keys.note" | "keys.askBack" | "keys.reader" }> = {
@@ -12,6 +12,7 @@ const KEYS: Record<Command, { own: string; setting?: "keys.note" | "keys.askBack
   askBack: { own: "alt+b", setting: "keys.askBack" },
   reader: { own: "ctrl+o", setting: "keys.reader" },
   skip: { own: "alt+s" },
+  pin: { own: "alt+p" },
   cancel: { own: "alt+x" },
 };
 const COMMANDS = Object.keys(KEYS) as Command[];

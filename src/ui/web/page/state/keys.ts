@@ -22,7 +22,7 @@ const SIDES: Record<string, 1 | -1> = { ArrowRight: 1, ArrowLeft: -1 };
 function commandMeaning(page: Page, command: Command): Meaning {
   if (command === "note") return { type: "open", field: page.answering.focus ? "note" : "requestNote" };
   if (command === "askBack") return { type: "open", field: "askBack" };
-  if (command === "skip") return { type: "skip" };
+  if (command === "skip" || command === "pin") return { type: command };
   if (command === "cancel") return { type: "cancel", isConfirmed: false };
   const find = (selector: string): HTMLElement | null => document.querySelector(selector);
   return () => (find("[data-reader]") ?? find(".context"))?.focus();

@@ -2,6 +2,7 @@
 
 import type { JSX } from "preact";
 import { useMemo } from "preact/hooks";
+import { canPin, decisionLines, isPinned } from "../../../../core/earlier.ts";
 import { type Focus, focusOf } from "../../../../core/focus.ts";
 import { SKIP_ROW } from "../../../../core/rows.ts";
 import { WORDS } from "../../../../core/words.ts";
@@ -56,6 +57,17 @@ function Tools({ page, at, hasNote }: QuestionProps & { hasNote: boolean }): JSX
         {WORDS.note}
       </button>
       {!question.secret && <AttachButton page={page} at={at} />}
+      {canPin(page.form, question) && (
+        <button
+          type="button"
+          class={classes("tool", isPinned(question, at.answer) && "on")}
+          aria-pressed={isPinned(question, at.answer)}
+          onClick={() => page.act({ type: "pin", q })}
+        >
+          <Icon name="pin" />
+          {WORDS.pin}
+        </button>
+      )}
       {!question.required && (
         <button
           type="button"
@@ -94,6 +106,11 @@ function Body({ page, q }: { page: Page; q: number }): JSX.Element {
           <Detail page={page} source={question.detail} />
         </div>
       )}
+      {decisionLines(page.form, page.draft, q).map((line) => (
+        <p key={line} class="before decided">
+          {line}
+        </p>
+      ))}
       <div class="card-body">
         <div class="choices">
           {question.options.length > 0 && <Options page={page} at={at} peeked={peeked} peek={peek} />}

@@ -1,5 +1,6 @@
 import type { JSX } from "preact";
 import { takesPositions } from "../../../../core/digits.ts";
+import { canPin } from "../../../../core/earlier.ts";
 import { entryText, type ReceiptEntry } from "../../../../core/receipt.ts";
 import { isHiddenBySearch, isOnlyFocused } from "../../../../core/reduce/finish.ts";
 import { WORDS } from "../../../../core/words.ts";
@@ -49,6 +50,7 @@ function hintsOf(page: Page): (Hint | false | undefined)[] {
     focus && !required && command("skip", WORDS.skip),
     command("askBack", WORDS.askBack),
     ["Esc", field === "rows" || options.length === 0 ? WORDS.later : "Back"],
+    focus && canPin(page.form, focus.question) && command("pin", WORDS.pin),
   ];
 }
 

@@ -1,0 +1,69 @@
+// What a model is told of earlier decisions: its own conversation's after a compaction, and the pinned ones.
+import { dayOf } from "../core/earlier.ts";
+import { answerText } from "../core/result.ts";
+import { clip, oneLine, plural } from "../core/text.ts";
+import type { Recorded } from "./format.ts";
+import { recordOf } from "./record.ts";
+import { remarkLines } from "./words.ts";
+
+/** For each of the two lists. */
+const MOST_TOKENS = 1500;
+/** For the heading, and the sentence about the rest. */
+const FRAME_TOKENS = 70;
+const LONGEST_QUESTION = 500;
+
+const OWN = "The answers to your questions before the summary, word for word, newest first. They still hold:";
+const PINNED = "The user pinned these decisions for this project. They hold unless the user says otherwise:";
+
+/** A little more than common tokenizers count. */
+function tokensOf(text: string): number {
+  return text.match(/[A-Z]?[a-z]{1,8}|[A-Z]{1,2}|\d{1,3}|\n| {2,8}|\S/g)?.length ?? 0;
+}
+
+function whoDecided({ answer, by, confirmed, corrected }: Recorded): string {
+  if (by) return "An agent answered, not the user";
+  if (answer.assumed) return confirmed ? "Assumed, and the user confirmed it" : "Assumed, not answered by the user";
+  if (answer.secret) return "The secret is in the file";
+  return corrected ? "The user corrected the answer to" : answer.prefilled ? "The user took the guess" : "Answer";
+}
+
+function itemOf(decision: Recorded, isDated: boolean): string {
+  const question = clip(oneLine(decision.question), LONGEST_QUESTION) + (isDated ? ` (${dayOf(decision.at)})` : "");
+  return [`- ${question}`, `${whoDecided(decision)}: ${answerText(decision.answer)}`, ...remarkLines(decision)].join(
+    "\n  ",
+  );
+}
+
+/** The newest that fit. An answer is never cut, so one that is too long even alone is left out. */
+function listOf(heading: string, decisions: Recorded[]): string | undefined {
+  if (decisions.length === 0) return undefined;
+  const items: string[] = [];
+  let room = MOST_TOKENS - FRAME_TOKENS;
+  for (const decision of decisions) {
+    const item = itemOf(decision, heading === PINNED);
+    const tokens = tokensOf(item) + 1;
+    if (tokens > MOST_TOKENS - FRAME_TOKENS) continue;
+    room -= tokens;
+    if (room < 0) break;
+    items.push(item);
+  }
+  const rest = decisions.length - items.length;
+  const more = `Not shown: ${plural(rest, "more decision")}. Search them with the command: ask-anywhere decisions WORDS`;
+  return [heading, ...items, ...(rest > 0 ? [more] : [])].join("\n");
+}
+
+/** Both lists are newest first. Undefined if there is nothing to tell. */
+export function recallText(own: Recorded[], pinned: Recorded[]): string | undefined {
+  const ids = new Set(pinned.map(({ id }) => id));
+  const others = own.filter(({ id }) => !ids.has(id));
+  return [listOf(PINNED, pinned), listOf(OWN, others)].filter(Boolean).join("\n\n") || undefined;
+}
+
+/**
+ * For a client that keeps no journal of ours: the pins, and the answers of the session that was `compacted`, if one
+ * was. Throws if the record cannot be read.
+ */
+export function recallFromRecord(data: string, cwd: string, compacted?: string): string | undefined {
+  const record = recordOf(data, cwd);
+  return recallText(compacted ? record.where("session", compacted) : [], record.pinned());
+}

@@ -1,0 +1,197 @@
+// One project's decisions: a private file with a line of JSON for each, which every agent writes.
+import { createHash } from "node:crypto";
+import { existsSync, readdirSync } from "node:fs";
+import { basename, join } from "node:path";
+import { safeParse } from "valibot";
+import { attempt } from "../core/attempt.ts";
+import { isEqual, isObject, type JsonObject } from "../core/json.ts";
+import { folded } from "../core/search.ts";
+import { brief, errorText, plural } from "../core/text.ts";
+import { fieldText, forgottenLine, lineOf, RECORD_FORMAT, type Recorded, RecordedSchema } from "./format.ts";
+import { appendLine, blank, type Line, linesWith, overwrite, readBytes } from "./lines.ts";
+import { projectOf } from "./project.ts";
+import { searchText } from "./words.ts";
+
+const FOLDER = "decisions";
+const ENDING = ".jsonl";
+
+export interface Found {
+  /** Newest first. */
+  decisions: Recorded[];
+  /** A sentence for each file that was not read whole. */
+  problems: string[];
+}
+
+function objectOf(text: string): JsonObject {
+  const data: unknown = attempt(() => JSON.parse(text));
+  return isObject(data) ? data : {};
+}
+
+function decisionOf(data: JsonObject): Recorded | undefined {
+  const parsed = data.v === RECORD_FORMAT ? safeParse(RecordedSchema, data) : undefined;
+  return parsed?.success ? parsed.output : undefined;
+}
+
+export function newestFirst(decisions: Recorded[]): Recorded[] {
+  return decisions.toReversed().sort((a, b) => (a.at === b.at ? 0 : a.at < b.at ? 1 : -1));
+}
+
+/** Of the lines with one id, the last that is whole counts. */
+function decisionsIn(lines: Line[]): Recorded[] {
+  const all = lines.flatMap(({ bytes }) => decisionOf(objectOf(bytes.toString())) ?? []);
+  return newestFirst([...new Map(all.map((each) => [each.id, each])).values()]);
+}
+
+/** Methods throw if the file cannot be read or written, but for `search`. */
+export class DecisionRecord {
+  readonly path: string;
+  readonly #bytes?: Buffer;
+
+  constructor(path: string, bytes?: Buffer) {
+    this.path = path;
+    this.#bytes = bytes;
+  }
+
+  /** For several look-ups with one reading of the file. */
+  asItIs(): Pick<DecisionRecord, "where" | "pinned" | "forgottenIds"> {
+    return new DecisionRecord(this.path, readBytes(this.path));
+  }
+
+  /** The decisions that have this value, newest first. Only their lines are parsed. */
+  where(field: "id" | "key" | "session", value: string): Recorded[] {
+    return decisionsIn(this.#lines(fieldText(field, value)));
+  }
+
+  pinned(): Recorded[] {
+    return decisionsIn(this.#lines(fieldText("pinned", 1)));
+  }
+
+  forgottenIds(): Set<unknown> {
+    return new Set(this.#lines(fieldText("forgotten", true)).map(({ bytes }) => objectOf(bytes.toString()).id));
+  }
+
+  /** The decisions that hold every word, whatever the case and the accents. */
+  search(query = ""): Found {
+    let lines: string[];
+    try {
+      lines = readBytes(this.path).toString().split("\n");
+    } catch (error) {
+      return { decisions: [], problems: [`${this.path} cannot be read: ${errorText(error)}.`] };
+    }
+    const words = folded(query).split(/\s+/).filter(Boolean);
+    // Checking a line's shape costs the most, so that is done only where the line's own text may match.
+    const plainWords = words.filter((word) => !/["\\]/.test(word));
+    const holds = (text: string, all: string[]): boolean => all.every((word) => text.includes(word));
+    const found = new Map<unknown, Recorded>();
+    const damaged: number[] = [];
+    let newer = 0;
+    lines.forEach((line, index) => {
+      if (line.trim() === "") return;
+      const data = objectOf(line);
+      const isPassed = data.v === RECORD_FORMAT && (data.forgotten || !holds(folded(line), plainWords));
+      const decision = isPassed ? undefined : decisionOf(data);
+      if (isPassed || decision) found.delete(data.id);
+      else if (typeof data.v === "number" && data.v > RECORD_FORMAT) newer++;
+      else damaged.push(index + 1);
+      if (decision && (words.length === 0 || holds(folded(searchText(decision)), words))) found.set(data.id, decision);
+    });
+    const causes = [
+      damaged.length > 0 && `${plural(damaged.length, "damaged line")} (${brief(damaged.join(", "), 60)})`,
+      newer > 0 && `${plural(newer, "line")} from a later version of pi-ask-anywhere`,
+    ].filter(Boolean);
+    const problems = causes.length > 0 ? [`Passed over ${causes.join(" and ")} in ${this.path}.`] : [];
+    return { decisions: newestFirst([...found.values()]), problems };
+  }
+
+  /**
+   * Records a decision in the place of any with its id, unless that was forgotten. The pin stays unless `pinned` is
+   * given, and the time stays while the answer does.
+   */
+  put(decision: Recorded, pinned?: boolean): void {
+    const name = fieldText("id", decision.id);
+    const lines = this.#lines(name);
+    if (lines.some(({ bytes }) => bytes.includes(fieldText("forgotten", true)))) return;
+    const [old] = decisionsIn(lines);
+    const at = old && isEqual(old.answer, decision.answer) ? old.at : decision.at;
+    try {
+      appendLine(this.path, lineOf({ ...decision, at, pinned: pinned ?? old?.pinned ?? false }));
+    } catch (error) {
+      // A full disk may have taken a part of the line.
+      for (const torn of this.#lines(name).slice(lines.length)) blank(this.path, torn);
+      throw error;
+    }
+    for (const line of lines) blank(this.path, line);
+  }
+
+  /** Takes out what turned out not to be decided. It may be recorded again. */
+  remove(id: string): void {
+    for (const line of this.#written(id)) blank(this.path, line);
+  }
+
+  /** Overwrites every version of the decision, also a damaged one. False if there is none. */
+  forget(id: string): boolean {
+    const lines = this.#written(id);
+    for (const line of lines) blank(this.path, line, forgottenLine(id));
+    return lines.length > 0;
+  }
+
+  /** False if there is no such decision. */
+  pin(id: string, pinned: boolean): boolean {
+    const lines = this.#written(id).filter((line) => decisionsIn([line]).length > 0);
+    const other = fieldText("pinned", Number(!pinned));
+    for (const { start, bytes } of lines)
+      if (bytes.includes(other))
+        overwrite(this.path, start + bytes.indexOf(other), fieldText("pinned", Number(pinned)));
+    return lines.length > 0;
+  }
+
+  #written(id: string): Line[] {
+    return this.#lines(fieldText("id", id)).filter(({ bytes }) => !bytes.includes(fieldText("forgotten", true)));
+  }
+
+  #lines(text: string): Line[] {
+    return linesWith(this.#bytes ?? readBytes(this.path), text);
+  }
+}
+
+/** The record of the project that `cwd` is in. `data` is our folder in the agent directory. */
+export function recordOf(data: string, cwd: string): DecisionRecord {
+  const project = projectOf(cwd);
+  const name = basename(project).replace(/\W+/g, "-").slice(0, 40);
+  const hash = createHash("sha256").update(project).digest("hex").slice(0, 16);
+  return new DecisionRecord(join(data, FOLDER, `${name}_${hash}${ENDING}`));
+}
+
+export function allRecords(data: string): DecisionRecord[] {
+  const folder = join(data, FOLDER);
+  const names = existsSync(folder) ? readdirSync(folder).filter((name) => name.endsWith(ENDING)) : [];
+  return names.map((name) => new DecisionRecord(join(folder, name)));
+}
+
+export function searchAll(records: DecisionRecord[], query: string): Found {
+  const found = records.map((record) => record.search(query));
+  return {
+    decisions: newestFirst(found.flatMap(({ decisions }) => decisions.toReversed())),
+    problems: found.flatMap(({ problems }) => problems),
+  };
+}
+
+export const CHANGES = ["pin", "unpin", "forget"] as const;
+export type DecisionChange = (typeof CHANGES)[number];
+
+/** Changes the decision in whichever record has it. Throws, with a message for the person, if none does. */
+export function changeDecision(records: DecisionRecord[], change: DecisionChange, id: string): void {
+  const failures: string[] = [];
+  const changed = records.filter((record) => {
+    try {
+      return change === "forget" ? record.forget(id) : record.pin(id, change === "pin");
+    } catch (error) {
+      failures.push(`${record.path} cannot be changed: ${errorText(error)}.`);
+      return false;
+    }
+  });
+  if (changed.length === 0)
+    throw new Error(
+      failures.join("\n") || `No decision has the id "${brief(id, 40)}". ask-anywhere decisions --all shows the ids.`,
+    );
+}

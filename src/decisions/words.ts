@@ -1,0 +1,60 @@
+// A recorded decision in words: for a list, a search and a decision log.
+import { dayOf } from "../core/earlier.ts";
+import { answerRemark, answerText } from "../core/result.ts";
+import { clean, oneLine } from "../core/text.ts";
+import { WORDS } from "../core/words.ts";
+import type { Recorded } from "./format.ts";
+
+/** What is said after each change. */
+export const DONE = {
+  pin: "Pinned. New sessions in its project get it.",
+  unpin: "Unpinned.",
+  forget: "Forgotten.",
+};
+
+/** The answer, and how it came about unless the person simply gave it. */
+export function choiceText({ answer, by, confirmed }: Recorded): string {
+  const remark = by ? " (answered by an agent)" : confirmed ? " (assumed, confirmed)" : answerRemark(answer);
+  return answerText(answer) + remark;
+}
+
+export function remarkLines({ answer: { note }, remarks = [] }: Recorded): string[] {
+  return [...(note ? [`${WORDS.note}: ${note}`] : []), ...remarks];
+}
+
+/** As "2026-06-30, pi, pinned". */
+export function factsText({ at, agent, pinned, left }: Recorded): string {
+  return [dayOf(at), agent, pinned && "pinned", left && "on a branch that was left"].filter(Boolean).join(", ");
+}
+
+export function searchText(decision: Recorded): string {
+  const { id, question, answer, agent } = decision;
+  return [id, question, answerText(answer), ...remarkLines(decision), agent].join("\n");
+}
+
+/** One line that Markdown shows as it is written: no markup, link, picture or HTML. */
+function literal(line: string): string {
+  return line.trim().replace(/[\\`*_[\]<>&|~$#@]|:(?=\/\/|\w+:)|(?<=www)\.|^[-+=:]|(?<=^\d+)[.)]/gi, "\\$&");
+}
+
+/** A list item of Markdown. Each text may have several lines. */
+export function markdownItem(question: string, texts: string[]): string {
+  const lines = clean(texts.join("\n")).split("\n").map(literal).filter(Boolean);
+  return `- **${literal(oneLine(clean(question)))}** ${lines.join("\\\n  ")}`;
+}
+
+/** A log to commit. It names no path unless it spans projects. */
+export function decisionLog(decisions: Recorded[]): string {
+  const projects = Map.groupBy(decisions, ({ project }) => project);
+  const sections = [...projects].flatMap(([project, own]) => [
+    ...(projects.size > 1 ? [`# ${literal(oneLine(project))}`] : []),
+    ...[...Map.groupBy(own, ({ at }) => dayOf(at))].map(([day, all]) => {
+      const items = all.map((each) => {
+        const left = each.left ? " (on a branch that was left)" : "";
+        return markdownItem(each.question, [choiceText(each) + left, ...remarkLines(each)]);
+      });
+      return `## ${day}\n\n${items.join("\n")}`;
+    }),
+  ]);
+  return ["# Decisions", ...sections].join("\n\n");
+}

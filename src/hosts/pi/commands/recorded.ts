@@ -1,0 +1,75 @@
+// The project's record as /decisions shows and changes it, beside the decisions on the branch.
+
+import { decisionId } from "../../../asking/keeper.ts";
+import { attempt } from "../../../core/attempt.ts";
+import { clean, errorText } from "../../../core/text.ts";
+import type { Recorded } from "../../../decisions/format.ts";
+import { changeDecision, type DecisionChange, type DecisionRecord, recordOf } from "../../../decisions/record.ts";
+import { DONE } from "../../../decisions/words.ts";
+import { type Decision, decisionsOf } from "../../../store/decisions.ts";
+import type { Runtime } from "../runtime.ts";
+
+/** A decision on the branch, or one that only the record has. */
+export type Listed = Decision | Recorded;
+
+export function isOnBranch(listed: Listed): listed is Decision {
+  return "item" in listed;
+}
+
+function idOf(listed: Listed): string {
+  return isOnBranch(listed) ? decisionId(listed) : listed.id;
+}
+
+export class Decided {
+  readonly #runtime: Runtime;
+  readonly #record: DecisionRecord;
+  readonly #branch: Decision[];
+  readonly #others: Recorded[] = [];
+  readonly #pinned = new Set<string>();
+  readonly #forgotten: Set<unknown>;
+
+  /** Tells the person of a record that it cannot read whole. */
+  constructor(runtime: Runtime) {
+    const { ctx, paths, settings, store, tell } = runtime;
+    this.#runtime = runtime;
+    this.#record = recordOf(paths.data, ctx.cwd);
+    this.#branch = decisionsOf(store.all());
+    const { decisions = [], problems = [] } = settings.values.decisions ? this.#record.search() : {};
+    for (const problem of problems) tell(problem, "warning");
+    this.#forgotten = attempt(() => this.#record.forgottenIds()) ?? new Set();
+    const here = new Set(this.#branch.map(decisionId));
+    for (const decision of decisions) {
+      if (decision.pinned) this.#pinned.add(decision.id);
+      if (!here.has(decision.id)) this.#others.push(decision);
+    }
+  }
+
+  /** Oldest first. */
+  branch(): Decision[] {
+    return this.#branch.filter((each) => !this.#forgotten.has(idOf(each)));
+  }
+
+  /** Newest first. */
+  others(): Recorded[] {
+    return this.#others.filter(({ id }) => !this.#forgotten.has(id));
+  }
+
+  isPinned(listed: Listed): boolean {
+    return this.#pinned.has(idOf(listed));
+  }
+
+  /** Returns what to tell the person. */
+  change(change: DecisionChange, listed: Listed): string {
+    const id = idOf(listed);
+    try {
+      if (isOnBranch(listed) && !this.#runtime.asker.keeper.adopt(listed)) return "The record does not keep this one.";
+      changeDecision([this.#record], change, id);
+    } catch (error) {
+      return clean(errorText(error));
+    }
+    if (change === "forget") this.#forgotten.add(id);
+    if (change === "pin") this.#pinned.add(id);
+    else this.#pinned.delete(id);
+    return DONE[change];
+  }
+}
