@@ -72,6 +72,7 @@ export const PARTS = {
     // Bundled CommonJS packages require Node's own modules, and nothing else.
     banner: { js: "const require=process.getBuiltinModule;" },
   },
+  "hosts/opencode": { ...FOR_NODE, entryPoints: ["src/hosts/opencode/plugin.ts"], format: "esm" },
   window: {
     ...FOR_NODE,
     entryPoints: ["src/ui/web/server/child.ts"],

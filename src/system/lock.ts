@@ -14,6 +14,10 @@ function holderOf(path: string): string | undefined {
   }
 }
 
+export function isLocked(path: string): boolean {
+  return isRunning(holderOf(path));
+}
+
 /** The way to release the lock, or undefined if a running process holds it. */
 export function tryLock(path: string): (() => void) | undefined {
   const release = (): void => rmSync(path, { force: true });

@@ -34,7 +34,11 @@ base_url = "${url}/v1"
     before: {
       model: "scripted/m",
       provider: {
-        scripted: { npm: "@ai-sdk/anthropic", options: { baseURL: `${url}/v1`, apiKey: "none" }, models: { m: {} } },
+        scripted: {
+          npm: "@ai-sdk/anthropic",
+          options: { baseURL: `${url}/v1`, apiKey: "none" },
+          models: { m: { modalities: { input: ["text", "image"], output: ["text"] } } },
+        },
       },
     },
     args: ["run"],

@@ -55,7 +55,10 @@ export async function startClient(name, describe, { isMain, flags = [], ask = un
     turn,
     /** Sends a prompt, and resolves to the request that it causes. */
     async prompt(text) {
-      await terminal.say(text);
+      // Codex takes an Enter that follows fast typing as part of a paste.
+      (name === "codex" ? terminal.paste : terminal.type)(text);
+      await terminal.sees(text.slice(-20));
+      terminal.press("Enter");
       return turn();
     },
     /** Waits until so many requests are open, and resolves to them. */

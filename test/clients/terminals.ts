@@ -26,3 +26,22 @@ export const gemini = (url) => ({
   env: { GOOGLE_GEMINI_BASE_URL: url, GEMINI_API_KEY: "none" },
   ready: "Type your message",
 });
+
+export const opencode = (url) => {
+  const { config, before, env } = CLIENTS.opencode(url);
+  return { files: { [config]: { ...before, permission: { bash: "ask", edit: "ask" } } }, env, ready: "Ask anything" };
+};
+
+export const codex = (url, box) => ({
+  files: {
+    ".codex/config.toml": `approval_policy = "on-request"
+sandbox_mode = "read-only"
+check_for_update_on_startup = false
+thread_unload_delay_secs = 1
+${CLIENTS.codex(url).before}
+[projects."${box.cwd}"]
+trust_level = "trusted"
+`,
+  },
+  ready: "Trust all and continue",
+});

@@ -15,7 +15,7 @@ test("without a terminal it lists what it finds, --yes does it, and uninstall gi
   const before = box.snapshot();
   const listed = await box.run("setup");
   expect(listed.stdout).toMatch(/bin\/ask-anywhere\n.*\.claude\/settings\.json\n.*\.gemini\/settings\.json\n/s);
-  expect(listed.stdout).not.toMatch(/sk-mine|codex/);
+  expect(listed.stdout).not.toMatch(/sk-mine|\.codex/);
   expect([listed.code, box.snapshot(), existsSync(box.data)]).toEqual([1, before, false]);
 
   expect(await box.run("setup", "--yes")).toMatchObject({ code: 0, stderr: "" });

@@ -1,8 +1,7 @@
 // A permission prompt: an approval where the person has asked for those, and else a notice.
-import { emptyDraft, withAnswer } from "../../core/draft.ts";
 import { isObject } from "../../core/json.ts";
-import { verdictOf } from "../../core/stops/answers.ts";
-import { ALLOW, approvalForm, DENY, noticeForm } from "../../core/stops/forms.ts";
+import { verdictDraft, verdictOf } from "../../core/stops/answers.ts";
+import { approvalForm, noticeForm } from "../../core/stops/forms.ts";
 import type { Form } from "../../core/types.ts";
 import type { CallEnd, Dialog, ToolCall } from "./dialect.ts";
 import { isAskingTool, TITLE } from "./names.ts";
@@ -36,10 +35,10 @@ export function approvalDialog(call: ToolCall): Dialog {
       return verdict.isAllowed ? { behavior: "allow" } : { behavior: "deny", message };
     },
     wasAllowed: (end) => hasRun(end) === true,
-    given: (end) =>
-      hasRun(end) === undefined
-        ? undefined
-        : withAnswer(emptyDraft(form), 0, { picks: [hasRun(end) ? ALLOW : DENY], state: "confirmed" }),
+    given(end) {
+      const isAllowed = hasRun(end);
+      return isAllowed === undefined ? undefined : verdictDraft(form, isAllowed);
+    },
   };
 }
 

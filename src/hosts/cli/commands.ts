@@ -110,8 +110,13 @@ export const COMMANDS: Record<string, Command> = {
   },
   hook: {
     usage: "NAME …",
-    summary: "Take an event of Claude Code or Gemini CLI. setup registers this",
+    summary: "Take an event of Claude Code, Codex or Gemini CLI. setup registers this",
     load: () => import("./hook.ts"),
+  },
+  relay: {
+    usage: "NAME …",
+    summary: "Follow Codex or opencode while it runs. Its hook or plugin starts this",
+    load: () => import("./relay.ts"),
   },
   setup: {
     usage: "[NAME] [OPTION]…",

@@ -5,6 +5,7 @@ import { type Context, UsageError, warn } from "./command.ts";
 
 const CLIENTS: Record<string, () => Promise<{ onEvent: OnEvent }>> = {
   claude: () => import("../claude/hook.ts"),
+  codex: () => import("../codex/hook.ts"),
   gemini: () => import("../gemini/hook.ts"),
 };
 

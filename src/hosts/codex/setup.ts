@@ -1,7 +1,8 @@
 // What `setup codex` puts into Codex's settings.
-import { homedir } from "node:os";
 import { join } from "node:path";
-import { type Declaration, mcpLaunch, SERVER, TIMEOUT_S } from "../shared/setup.ts";
+import { HAS_HOOKS, hookLine } from "../shared/hooks/line.ts";
+import { type Declaration, mcpLaunch, SERVER, shellLine, TIMEOUT_S } from "../shared/setup.ts";
+import { codexHome, hooksFile } from "./paths.ts";
 
 /** Codex strips a server's environment. These let it open the window and show a notification. */
 const PASSED_ON = [
@@ -13,8 +14,8 @@ const PASSED_ON = [
   "SSH_CONNECTION",
 ];
 
-export const setup: Declaration = () => {
-  const folder = process.env.CODEX_HOME || join(homedir(), ".codex");
+export const setup: Declaration = ({ approvals, mcp }) => {
+  const folder = codexHome();
   const file = join(folder, "config.toml");
   const server = {
     ...mcpLaunch(),
@@ -23,11 +24,18 @@ export const setup: Declaration = () => {
     omit_tools_from: ["code_mode", "deferred"],
     default_tools_approval_mode: "approve",
   };
+  const tool = [
+    { file, at: ["mcp_servers", SERVER], value: server },
+    ...PASSED_ON.map((entry) => ({ file, at: ["mcp_servers", SERVER, "env_vars"], entry })),
+  ];
+  const client = { program: "codex", folder };
+  if (!HAS_HOOKS) return { client, parts: tool };
+  // Codex runs a hook in the person's own shell, which may be fish.
+  const command = shellLine({ command: "sh", args: ["-c", hookLine("codex", ...(approvals ? ["--approvals"] : []))] });
+  const hooks = [{ type: "command", command }];
   return {
-    client: { program: "codex", folder },
-    parts: [
-      { file, at: ["mcp_servers", SERVER], value: server },
-      ...PASSED_ON.map((entry) => ({ file, at: ["mcp_servers", SERVER, "env_vars"], entry })),
-    ],
+    client,
+    parts: [{ file: hooksFile(), at: ["hooks", "SessionStart"], entry: { hooks } }, ...(mcp ? tool : [])],
+    notes: ["Codex asks you to trust a new or changed hook. Until you do, its questions do not reach the inbox."],
   };
 };

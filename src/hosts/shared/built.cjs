@@ -4,7 +4,7 @@ const { createHash } = require("node:crypto");
 const { existsSync, readFileSync } = require("node:fs");
 const { join } = require("node:path");
 
-/** @typedef {"hosts/pi" | "hosts/cli" | "window" | "resize" | "web/page" | "web/rich" | "web/frame" | "web/mermaid"} Part A folder of dist/. */
+/** @typedef {"hosts/pi" | "hosts/cli" | "hosts/opencode" | "window" | "resize" | "web/page" | "web/rich" | "web/frame" | "web/mermaid"} Part A folder of dist/. */
 
 /** In each part's folder: `{ files, digest }`, for the files that it was made from and those that it holds. */
 const RECORD = "built.json";

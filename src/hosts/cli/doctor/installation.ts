@@ -9,7 +9,16 @@ import { launch, shellLine } from "../../shared/setup.ts";
 import { COMMAND, findProgram } from "../setup/on-path.ts";
 import type { Check } from "./check.ts";
 
-const PARTS = ["hosts/pi", "hosts/cli", "window", "web/page", "web/rich", "web/frame", "web/mermaid"] as const;
+const PARTS = [
+  "hosts/pi",
+  "hosts/cli",
+  "hosts/opencode",
+  "window",
+  "web/page",
+  "web/rich",
+  "web/frame",
+  "web/mermaid",
+] as const;
 
 export const checkBuild: Check = () => {
   const [subject, root] = ["Build", packageRoot()];

@@ -1,0 +1,96 @@
+// The questions that do not block a thread. A user message answers them, during their turn or after it.
+import { randomUUID } from "node:crypto";
+import { attempt } from "../../core/attempt.ts";
+import type { Outcome } from "../../core/types.ts";
+import type { RequestState } from "../../store/requests.ts";
+import { draftFrom, nativeForm } from "../shared/native.ts";
+import type { Chat, Wait } from "../shared/relay/chat.ts";
+import type { Daemon } from "./daemon.ts";
+import { type Item, type Turn, typedIn } from "./protocol.ts";
+import { type AsyncQuestion, readAsync, repliesIn, replyText } from "./questions.ts";
+
+function answersIn({ items }: Turn, asked: AsyncQuestion[]): boolean {
+  const replies = items.flatMap((item) => (item.type === "userMessage" && repliesIn(typedIn(item))) || []);
+  return replies.some((each) => asked.some(({ id }) => each.has(id)));
+}
+
+export class AsyncQuestions {
+  readonly #daemon: Daemon;
+  readonly #chat: Chat;
+  /** What is still unanswered of each call, by its id. */
+  readonly #open = new Map<string, { turnId: string; asked: AsyncQuestion[] }>();
+  /** Our answers that the running turn has yet to take up, by the ids that we gave their messages. */
+  readonly #unread = new Map<string, string>();
+
+  constructor(daemon: Daemon, chat: Chat) {
+    this.#daemon = daemon;
+    this.#chat = chat;
+  }
+
+  hasOpenFrom(turnId: string): boolean {
+    return [...this.#open.values()].some((call) => call.turnId === turnId);
+  }
+
+  async onAsked({ id, questions, text }: Item, turnId: string): Promise<void> {
+    await this.#show(id, turnId, attempt(() => readAsync(id, questions)) ?? [], text ?? "");
+  }
+
+  /** Returns whether the message is a reply to questions. Any other ends those of earlier turns. */
+  async onMessage(message: Item, turnId: string): Promise<boolean> {
+    const replies = repliesIn(typedIn(message));
+    this.#unread.delete(message.clientId ?? "");
+    for (const [callId, call] of [...this.#open]) {
+      const rest = call.asked.filter(({ id }) => !replies?.has(id));
+      if (!replies && call.turnId !== turnId) this.#end(callId, "handed");
+      if (rest.length === call.asked.length) continue;
+      this.#end(callId, "answered", replies);
+      if (rest.length > 0) await this.#show(callId, call.turnId, rest, "");
+    }
+    return replies !== undefined;
+  }
+
+  /** A turn that was cut short takes its questions with it, and drops the messages that it had not read. */
+  async onTurnEnded({ id, status }: Turn): Promise<void> {
+    const context = [...this.#unread.values()].join("\n\n");
+    this.#unread.clear();
+    if (status === "completed") return;
+    for (const [callId, { turnId }] of this.#open) if (turnId === id) this.#end(callId, "withdrawn");
+    if (!context) return;
+    this.#open.set(id, { turnId: id, asked: [] });
+    await this.#chat.show(id, this.#chat.notice("Codex was stopped before it read your answer", { context }));
+  }
+
+  async #show(callId: string, turnId: string, asked: AsyncQuestion[], context: string): Promise<void> {
+    const wait = attempt(
+      (): Wait => ({
+        form: nativeForm(asked),
+        send: (item) => this.#send(callId, asked, item),
+        draftOf: (replies) =>
+          draftFrom(
+            asked,
+            asked.map(({ id }) => ({ words: [(replies as Map<string, string>).get(id) ?? []].flat() })),
+          ),
+      }),
+    );
+    this.#open.set(callId, { turnId, asked });
+    await this.#chat.show(callId, wait ?? this.#chat.notice("Codex has asked a question", { context }));
+  }
+
+  async #send(callId: string, asked: AsyncQuestion[], item: RequestState): Promise<boolean> {
+    if (item.outcome?.status !== "cancelled") {
+      const turn = await this.#daemon.lastTurn("full");
+      if (turn && answersIn(turn, asked)) return false;
+      const [text, messageId] = [replyText(asked, item), randomUUID()];
+      // The daemon adds it to a turn that runs.
+      await this.#daemon.say({ text, pictures: [] }, undefined, messageId);
+      this.#unread.set(messageId, [...(repliesIn(text)?.values() ?? [])].join("\n\n"));
+    }
+    this.#open.delete(callId);
+    return true;
+  }
+
+  #end(callId: string, status: Outcome["status"], replies?: Map<string, string>): void {
+    this.#open.delete(callId);
+    this.#chat.end(callId, status, replies);
+  }
+}

@@ -1,0 +1,143 @@
+// One of the daemon's threads. We subscribe only while a turn runs, since a subscriber keeps a thread from closing.
+import { homedir } from "node:os";
+import * as v from "valibot";
+import { Chat, type RelayHost, TURN } from "../shared/relay/chat.ts";
+import { IdSchema, type Incoming, type Peer } from "../shared/relay/peer.ts";
+import { AsyncQuestions } from "./async-questions.ts";
+import { Daemon } from "./daemon.ts";
+import { Dialogs } from "./dialogs.ts";
+import { type Item, ItemSchema, StatusSchema, type Turn, TurnSchema, typedIn } from "./protocol.ts";
+
+const CLIENT = { agent: "codex", title: "Codex" };
+/** The key of the notice for a wait that we cannot read. */
+const UNKNOWN = "unknown";
+/** How long after a thread's status its request may come. */
+const REQUEST_MS = 1000;
+
+export class Thread {
+  readonly #daemon: Daemon;
+  readonly #chat: Chat;
+  readonly #dialogs: Dialogs;
+  readonly #questions: AsyncQuestions;
+  /** The ids of the items and the turns that were handled. One may come both in a list and as an event. */
+  readonly #seen = new Set<string>();
+  #isSubscribed = false;
+  /** A person talks to it: it is neither a subagent nor a helper of Codex's own. */
+  #isOwn = false;
+  /** The turn's last message or plan. */
+  #last?: Item;
+  #unknown?: NodeJS.Timeout;
+
+  constructor(host: RelayHost, peer: Peer, id: string) {
+    this.#daemon = new Daemon(peer, id);
+    this.#chat = new Chat(host, CLIENT, id, homedir());
+    this.#dialogs = new Dialogs(this.#daemon, this.#chat);
+    this.#questions = new AsyncQuestions(this.#daemon, this.#chat);
+  }
+
+  /** For a thread that was there before the relay. */
+  join(): void {
+    this.#chat.inTurn(() => this.#subscribe());
+  }
+
+  receive(message: Incoming): void {
+    const { success, output } = v.safeParse(v.object({ requestId: IdSchema }), message.params);
+    if (success && message.method === "serverRequest/resolved") this.#dialogs.onResolved(output.requestId);
+    else this.#chat.inTurn(() => this.#handle(message));
+  }
+
+  /** Resolves when the last notification is out. */
+  close(): Promise<void> {
+    clearTimeout(this.#unknown);
+    return this.#chat.withdraw();
+  }
+
+  async #handle(message: Incoming): Promise<void> {
+    const { id, method, params } = message;
+    const read = <Entries extends v.ObjectEntries>(entries: Entries) => v.parse(v.object(entries), params);
+    if (id !== undefined) return this.#dialogs.onRequest(message);
+    if (method === "thread/status/changed") return this.#onStatus(read({ status: StatusSchema }).status);
+    if (method === "turn/completed") return this.#onTurnEnded(read({ turn: TurnSchema }).turn);
+    if (method === "thread/closed") return this.close();
+    if (method === "thread/name/updated")
+      this.#chat.about.name = read({ threadName: v.optional(v.string()) }).threadName;
+    if (method !== "item/started" && method !== "item/completed") return;
+    const { item, turnId } = read({ item: ItemSchema, turnId: v.string() });
+    if (item.type === "fileChange") this.#dialogs.edits.set(item.id, item.changes);
+    else if (method === "item/completed") await this.#onItem(item, turnId);
+  }
+
+  async #onStatus(status: v.InferOutput<typeof StatusSchema>): Promise<void> {
+    this.#watchForUnknown(status);
+    if (status.type !== "active") return;
+    this.#chat.end(TURN, "handed");
+    await this.#subscribe();
+  }
+
+  /** The status alone says that a thread waits, whatever else has changed in the protocol. */
+  #watchForUnknown({ activeFlags }: v.InferOutput<typeof StatusSchema>): void {
+    const chat = this.#chat;
+    clearTimeout(this.#unknown);
+    chat.end(UNKNOWN, "answered");
+    if (!activeFlags.some((flag) => flag.startsWith("waitingOn"))) return;
+    const show = (): unknown => this.#dialogs.isAnyOpen || chat.show(UNKNOWN, chat.notice("Codex waits for you"));
+    this.#unknown = setTimeout(() => chat.inTurn(show), REQUEST_MS);
+  }
+
+  async #subscribe(): Promise<void> {
+    if (this.#isSubscribed) return;
+    const { cwd, name, agentNickname, path, parentThreadId, ephemeral, status } = await this.#daemon.subscribe();
+    this.#isSubscribed = true;
+    this.#isOwn = !parentThreadId && !ephemeral;
+    this.#dialogs.record = path ?? undefined;
+    this.#watchForUnknown(status);
+    Object.assign(this.#chat.about, { cwd, name: agentNickname ?? name ?? undefined });
+    // The turn began before we subscribed, and may have ended. One that has just begun may not be listed yet.
+    const turn = await this.#daemon.lastTurn("full").catch(() => undefined);
+    const isRunning = turn?.status === "inProgress";
+    if (!isRunning && status.type === "active") return;
+    if (!turn) return this.#unsubscribe();
+    for (const item of turn.items) await this.#onItem(item, turn.id);
+    if (!isRunning) await this.#onTurnEnded(turn);
+  }
+
+  async #unsubscribe(): Promise<void> {
+    this.#isSubscribed = false;
+    await this.#daemon.unsubscribe();
+  }
+
+  async #onItem(item: Item, turnId: string): Promise<void> {
+    const { about } = this.#chat;
+    if (!["userMessage", "agentMessage", "plan"].includes(item.type) || this.#seen.has(item.id)) return;
+    this.#seen.add(item.id);
+    if (item.questions) return this.#questions.onAsked(item, turnId);
+    this.#last = item.type === "userMessage" ? undefined : item;
+    about.said = this.#last?.text ?? undefined;
+    if (item.type === "userMessage" && !(await this.#questions.onMessage(item, turnId)))
+      Object.assign(about, { prompt: typedIn(item), promptedAt: new Date().toISOString() });
+  }
+
+  async #onTurnEnded(turn: Turn): Promise<void> {
+    if (!this.#seen.has(turn.id)) {
+      this.#seen.add(turn.id);
+      this.#dialogs.onTurnEnded();
+      await this.#questions.onTurnEnded(turn);
+      // A question that the turn left open already says that Codex waits, and its last words often repeat it.
+      if (turn.status === "completed" && this.#isOwn && !this.#questions.hasOpenFrom(turn.id))
+        await this.#showTurn(turn);
+      this.#last = undefined;
+    }
+    await this.#unsubscribe();
+  }
+
+  #showTurn({ id }: Turn): Promise<void> {
+    const [chat, daemon, said] = [this.#chat, this.#daemon, this.#last?.text ?? ""];
+    // The terminal asks this by itself, so the daemon takes no answer to it.
+    if (this.#last?.type === "plan") return chat.show(TURN, chat.notice("Implement this plan?", { context: said }));
+    return chat.showTurn(said, async (message) => {
+      if ((await daemon.lastTurn("notLoaded"))?.id !== id) return false;
+      await daemon.say(message);
+      return true;
+    });
+  }
+}

@@ -1,0 +1,99 @@
+// The calls to opencode, which our plugin makes for the relay.
+import * as v from "valibot";
+import type { About, UserMessage } from "../shared/relay/chat.ts";
+import type { Peer } from "../shared/relay/peer.ts";
+
+const Text = v.optional(v.string());
+const ReplySchema = v.object({ data: v.optional(v.unknown()), error: v.optional(v.unknown()) });
+/** The error for a question or a permission that is no longer open. */
+const GoneSchema = v.object({ _tag: v.picklist(["QuestionNotFoundError", "PermissionNotFoundError"]) });
+const SessionSchema = v.object({ directory: v.string(), title: v.string(), parentID: Text });
+const MessageSchema = v.object({
+  info: v.looseObject({ id: v.string(), role: v.string(), parentID: Text, time: v.object({ created: v.number() }) }),
+  parts: v.array(
+    v.object({
+      type: v.string(),
+      text: Text,
+      synthetic: v.optional(v.boolean()),
+      callID: Text,
+      state: v.optional(v.object({ input: v.record(v.string(), v.unknown()) })),
+    }),
+  ),
+});
+type Message = v.InferOutput<typeof MessageSchema>;
+
+/** How many of a session's last messages are searched for the model's last words. */
+const RECENT = 4;
+
+/** Where a session stands. */
+export interface Standing {
+  about: About;
+  /** The inputs of the recent tool calls, by their ids. */
+  inputs: Map<string | undefined, Record<string, unknown> | undefined>;
+  /** Where the person's own session has ended its turn by itself: the last message, and the prompt that it answers. */
+  ending?: { id: string; said: string; prompt: Message["info"] };
+}
+
+function textOf({ parts }: Message): string {
+  return parts.flatMap(({ type, text = "", synthetic }) => (type === "text" && !synthetic ? text : [])).join("\n\n");
+}
+
+export class Api {
+  readonly #peer: Peer;
+
+  constructor(peer: Peer) {
+    this.#peer = peer;
+  }
+
+  /** Answers a question or a permission. Resolves to false if it is no longer open. */
+  async answer(url: string, body?: object): Promise<boolean> {
+    const { data, error } = v.parse(ReplySchema, await this.#peer.request("post", { url, body }));
+    if (data === true || v.is(GoneSchema, error)) return data === true;
+    throw new Error(error ? JSON.stringify(error) : `${url} is unknown`);
+  }
+
+  async standing(id: string): Promise<Standing> {
+    const [session, messages] = await Promise.all([this.#call("get", { path: { id } }), this.#messages(id, RECENT)]);
+    const { directory, title, parentID: parent } = v.parse(SessionSchema, session);
+    const messageID = messages.findLast(({ info }) => info.role === "assistant")?.info.parentID;
+    const prompt = messageID
+      ? v.parse(MessageSchema, await this.#call("message", { path: { id, messageID } }))
+      : undefined;
+    const replies = messages.filter(({ info }) => messageID && info.parentID === messageID);
+    const last = messages.at(-1);
+    const hasEnded = prompt && !parent && last?.info.finish === "stop" && !last.info.error && !last.info.summary;
+    return {
+      about: {
+        cwd: directory,
+        // Until the model has named a session, its title is the time of its start.
+        name: title.startsWith("New session - ") ? undefined : title,
+        said: replies.map(textOf).findLast(Boolean),
+        prompt: prompt && textOf(prompt),
+        promptedAt: prompt && new Date(prompt.info.time.created).toISOString(),
+      },
+      inputs: new Map(replies.flatMap(({ parts }) => parts).map(({ callID, state }) => [callID, state?.input])),
+      ending: hasEnded ? { id: last.info.id, said: textOf(last), prompt: prompt.info } : undefined,
+    };
+  }
+
+  /** Replies to a turn, with its agent and its model. Resolves to false if another message has followed it. */
+  async reply(id: string, ending: NonNullable<Standing["ending"]>, { text, pictures }: UserMessage): Promise<boolean> {
+    if ((await this.#messages(id, 1))[0]?.info.id !== ending.id) return false;
+    const { agent, model } = ending.prompt;
+    const { variant } = v.parse(v.object({ variant: Text }), model);
+    const parts = [{ type: "text", text }, ...pictures.map(({ url, mimeType: mime }) => ({ type: "file", url, mime }))];
+    await this.#call("promptAsync", { path: { id }, body: { agent, model, variant, parts } });
+    return true;
+  }
+
+  async #messages(id: string, limit: number): Promise<Message[]> {
+    return v.parse(v.array(MessageSchema), await this.#call("messages", { path: { id }, query: { limit } }));
+  }
+
+  /** A method of the plugin's `client.session`. */
+  async #call(method: string, params: object): Promise<unknown> {
+    const { data, error } = v.parse(ReplySchema, await this.#peer.request(method, params));
+    if (error) throw new Error(JSON.stringify(error));
+    return data;
+  }
+}

@@ -1,0 +1,90 @@
+// Keeps the waits of one opencode in the inbox. Its plugin is at the other end of the streams.
+import { once } from "node:events";
+import type { Readable, Writable } from "node:stream";
+import * as v from "valibot";
+import { attempt } from "../../core/attempt.ts";
+import { byLine } from "../../core/by-line.ts";
+import { Chat, type RelayHost, TURN, type Wait } from "../shared/relay/chat.ts";
+import { Peer } from "../shared/relay/peer.ts";
+import { permissionWait } from "../shared/relay/permission.ts";
+import { Api, type Standing } from "./api.ts";
+import { deciding, questionWait, readPermission } from "./dialect.ts";
+
+const CLIENT = { agent: "opencode", title: "opencode" };
+
+const Id = v.optional(v.string(), "");
+const EventSchema = v.object({
+  type: v.string(),
+  /** The plugin has found the private call that answers. */
+  canAnswer: v.boolean(),
+  properties: v.looseObject({
+    sessionID: v.string(),
+    id: Id,
+    requestID: Id,
+    status: v.optional(v.object({ type: v.string() })),
+  }),
+});
+type Event = v.InferOutput<typeof EventSchema>;
+
+export async function relay(
+  host: RelayHost,
+  input: Readable = process.stdin,
+  output: Writable = process.stdout,
+): Promise<void> {
+  const peer = new Peer((text) => output.write(`${text}\n`));
+  const api = new Api(peer);
+  const chats = new Map<string, Chat>();
+  /** The sessions in which a turn runs. opencode may say more than once that one has ended. */
+  const busy = new Set<string>();
+
+  function waitFor(chat: Chat, { type, canAnswer, properties }: Event, standing?: Standing): Wait {
+    if (type === "question.asked") {
+      const wait = canAnswer ? attempt(() => questionWait(api, properties)) : undefined;
+      return (
+        wait ?? chat.notice("opencode waits for an answer", { command: JSON.stringify(properties.questions, null, 2) })
+      );
+    }
+    const permission = attempt(() => readPermission(properties, standing?.inputs));
+    return permissionWait(chat, permission, canAnswer ? deciding(api, properties.id) : undefined);
+  }
+
+  async function onStatus(chat: Chat, id: string, isIdle: boolean): Promise<void> {
+    if (!isIdle) {
+      busy.add(id);
+      return chat.end(TURN, "handed");
+    }
+    if (!busy.delete(id)) return;
+    // An abort leaves its question on the screen, although no answer would reach the model.
+    void chat.withdraw();
+    const { about, ending } = await api.standing(id);
+    chat.about = about;
+    if (ending) await chat.showTurn(ending.said, (message) => api.reply(id, ending, message));
+  }
+
+  async function onEvent(chat: Chat, event: Event): Promise<void> {
+    const { type, properties } = event;
+    const { sessionID, id, requestID, status } = properties;
+    if (type === "session.status") return onStatus(chat, sessionID, status?.type === "idle");
+    if (type === "session.deleted") return chat.withdraw();
+    if (type === "question.rejected") return chat.end(requestID, "cancelled");
+    if (type === "question.replied" || type === "permission.replied")
+      return chat.end(requestID, "answered", properties);
+    if (type !== "question.asked" && type !== "permission.asked") return;
+    busy.add(sessionID);
+    const standing = await api.standing(sessionID).catch(() => undefined);
+    chat.about = standing?.about ?? chat.about;
+    await chat.show(id, waitFor(chat, event, standing));
+  }
+
+  const onLine = (line: string): void => {
+    const { success, output: event } = v.safeParse(EventSchema, peer.receive(line)?.params);
+    if (!success) return;
+    const id = event.properties.sessionID;
+    const chat = chats.get(id) ?? new Chat(host, CLIENT, id, process.cwd());
+    chats.set(id, chat);
+    chat.inTurn(() => onEvent(chat, event));
+  };
+  input.setEncoding("utf8").on("data", byLine(onLine));
+  await Promise.race([host.ended, once(input, "close").catch(() => {})]);
+  await Promise.all([...chats.values()].map((chat) => chat.withdraw()));
+}

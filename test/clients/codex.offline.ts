@@ -1,0 +1,183 @@
+// Real Codex with our hook and our relay. A start takes long, so one test goes through all of its waits.
+import { existsSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { emptyDraft, withAnswer } from "../../src/core/draft.ts";
+import { pick, picking } from "../support/inbox.ts";
+import { noise } from "../support/pictures.ts";
+import { processesOf, startClient } from "./interactive.ts";
+import { codex } from "./terminals.ts";
+
+const isMain = ({ name }) => name === "request_user_input_async";
+const LABELS = ["PostgreSQL", "SQLite"];
+const askLater = (...titles) => ({
+  name: "request_user_input_async",
+  args: { questions: titles.map((title) => ({ title, options: LABELS })) },
+});
+const options = LABELS.map((label) => ({ label, description: `Use ${label}` }));
+const ask = (question) => ({
+  name: "request_user_input",
+  args: { questions: [{ id: "db", header: "DB", question, options }] },
+});
+const run = (cmd) => ({
+  name: "exec_command",
+  args: { cmd, sandbox_permissions: "require_escalated", justification: "May I?" },
+});
+const SENT = { state: "sent" };
+const lastSaid = ({ body }) =>
+  body.input
+    .findLast(({ role }) => role === "user")
+    .content.map(({ text }) => text)
+    .join("");
+
+test("both kinds of question, approvals and replies are answered in either place", async () => {
+  const client = await startClient("codex", codex, { isMain, flags: ["--approvals"] });
+  const { box, terminal, inbox, open, ended, soon } = client;
+  const send = (item, replacement) => inbox.submit(item.request.id, { intent: "send", via: "phone", replacement });
+  const relays = () => processesOf(box, /relay codex/);
+  /** The relay hears of both answers at once, and the dialog's was the first. */
+  async function cross(item, inDialog) {
+    const [relay] = relays();
+    process.kill(relay, "SIGSTOP");
+    await inDialog();
+    const late = pick(inbox, item, 1);
+    process.kill(relay, "SIGCONT");
+    expect(await late).toMatchObject({ state: "refused", message: expect.stringContaining("own dialog") });
+    return (await ended(item)).outcome;
+  }
+  terminal.press("Down");
+  await terminal.sees("› 2. Trust all");
+  terminal.press("Enter");
+  await terminal.sees("for shortcuts");
+  let turn = await client.prompt("store the orders");
+  expect(JSON.stringify(turn.body)).not.toMatch(/ask_user|ask-anywhere/);
+
+  // The inbox answers a question during its turn, which may have asked before the relay was up.
+  turn.respond("The orders need a home.", askLater("Which database?"));
+  let [item] = await open(1);
+  expect(item).toMatchObject({
+    source: { agent: "codex", cwd: box.cwd },
+    request: { reason: { said: "The orders need a home.", prompt: "store the orders" } },
+  });
+  turn = await client.turn();
+  await terminal.sees("to answer");
+  expect(await pick(inbox, item, 1)).toEqual(SENT);
+  // Codex may or may not drop the reply that a message interrupts.
+  turn.respond("Meanwhile.");
+  turn = await client.turn();
+  expect(lastSaid(turn)).toContain('"answer":"SQLite","question":"Which database?"');
+
+  // Codex's own picker answers the next. It has dropped the one that the inbox answered.
+  turn.respond("", askLater("For logs?"));
+  turn = await client.turn();
+  [item] = await open(1);
+  await terminal.sees(/\? 1 question/);
+  terminal.press("S-Left");
+  await terminal.sees("1. PostgreSQL");
+  terminal.press("Enter");
+  await terminal.loses("1. PostgreSQL");
+  turn.respond("Meanwhile.");
+  expect((await ended(item)).outcome).toMatchObject({ via: "client", replacement: { answers: [{ picks: [0] }] } });
+
+  // A question outlives its turn.
+  (await client.turn()).respond("", askLater("For sessions?"));
+  (await client.turn()).respond("Which one, then?");
+  await terminal.sees("Which one, then?");
+  await terminal.loses("esc to interrupt");
+  [item] = await open(1);
+  expect(await pick(inbox, item, 0)).toEqual(SENT);
+  turn = await client.turn();
+  expect(lastSaid(turn)).toContain('"answer":"PostgreSQL","question":"For sessions?"');
+
+  // An approval is allowed, denied with a reason, and allowed in the dialog.
+  turn.respond("", run("touch allowed"));
+  [item] = await open(1);
+  expect(item.request).toMatchObject({ kind: "approval", command: expect.stringContaining("touch allowed") });
+  await terminal.sees("Yes, proceed");
+  expect(await pick(inbox, item, 0)).toEqual(SENT);
+  await terminal.loses("Yes, proceed");
+  (await client.turn()).respond("", run("touch denied"));
+  [item] = await open(1);
+  expect(await send(item, withAnswer(picking(item, 1), 0, { note: "not that name" }))).toEqual(SENT);
+  turn = await client.turn();
+  expect([turn.result, lastSaid(turn)]).toEqual([expect.stringContaining("rejected"), "not that name"]);
+  expect(["allowed", "denied"].map((name) => existsSync(join(box.cwd, name)))).toEqual([true, false]);
+  const cmd = "apply_patch <<'END'\n*** Begin Patch\n*** Add File: notes.txt\n+hello\n*** End Patch\nEND";
+  turn.respond("", { name: "exec_command", args: { cmd } });
+  [item] = await open(1);
+  expect(item.request).toMatchObject({ kind: "approval", command: `add ${box.cwd}/notes.txt\nhello\n` });
+  await cross(item, async () => {
+    await terminal.sees("make the following edits");
+    terminal.press("y");
+    turn = await client.turn();
+  });
+
+  // A reply arrives as a user message, with its picture. A message in the terminal ends the next.
+  turn.respond("What should the table be called?");
+  [item] = await open(1);
+  expect(item.request.kind).toBe("reply");
+  const images = [join(box.dir, "sketch.png")];
+  writeFileSync(images[0], noise(20, 20, 1).get_bytes());
+  expect(await send(item, withAnswer(emptyDraft(item.request), 0, { text: "orders_v2", images }))).toEqual(SENT);
+  turn = await client.turn();
+  expect([lastSaid(turn), turn.pictures]).toEqual([expect.stringContaining("orders_v2"), 1]);
+  turn.respond("Shall I go on?");
+  [item] = await open(1);
+  await terminal.loses("esc to interrupt");
+  terminal.press("BTab");
+  await terminal.sees("Plan mode");
+  turn = await client.prompt("plan it");
+  expect((await ended(item)).outcome.status).toBe("handed");
+
+  // Two blocking calls at once, which Codex asks one after the other: the inbox wins one, and the dialog the other.
+  turn.respond("", ask("For orders?"), ask("For carts?"));
+  [item] = await open(1);
+  await terminal.sees("None of the above");
+  expect(await send(item, withAnswer(picking(item, 1), 0, { note: "small" }))).toEqual(SENT);
+  [item] = await open(1);
+  const outcome = await cross(item, async () => {
+    await terminal.sees(item.request.questions[0].question);
+    terminal.press("Enter");
+    turn = await client.turn();
+  });
+  expect(outcome).toMatchObject({ via: "client", replacement: { answers: [{ picks: [0] }] } });
+  expect(turn.results.slice(-2).map((result) => JSON.parse(result).answers.db.answers)).toEqual([
+    ["SQLite", "user_note: small"],
+    ["PostgreSQL"],
+  ]);
+
+  // Esc.
+  turn.respond("", ask("Still there?"));
+  [item] = await open(1);
+  await terminal.sees("Still there?");
+  terminal.press("Escape");
+  expect((await ended(item)).outcome).toMatchObject({ status: "cancelled", via: "client" });
+
+  // Only the terminal can take up a plan.
+  await terminal.sees(/interrupted/i);
+  (await client.prompt("propose it")).respond("<proposed_plan>\n# Orders\n</proposed_plan>");
+  [item] = await open(1);
+  expect(item.request).toMatchObject({ kind: "notice", context: "# Orders" });
+  await terminal.sees("Implement this plan?");
+  terminal.press("Escape");
+  await terminal.loses("Implement this plan?");
+
+  // A thread that closes takes its entry along. A second one starts no second relay.
+  // A turn outlives its terminal, and nothing outlives the daemon.
+  terminal.paste("/new");
+  await terminal.sees("/new");
+  terminal.press("Enter");
+  await terminal.loses("propose it");
+  await open(0);
+  await terminal.sees("for shortcuts");
+  (await client.prompt("and the users")).respond("", run("touch late"));
+  [item] = await open(1);
+  expect(relays()).toHaveLength(1);
+  await terminal.kill("SIGKILL");
+  expect(await pick(inbox, item, 0)).toEqual(SENT);
+  (await client.turn()).respond("", run("touch never"));
+  await open(1);
+  for (const pid of processesOf(box, /app-server/)) process.kill(pid, "SIGKILL");
+  await open(0);
+  await soon(() => relays().length === 0);
+});

@@ -1,0 +1,162 @@
+// The relays, on messages that the real clients are not easily made to send.
+import { PassThrough } from "node:stream";
+import { expect, test } from "vitest";
+import { byLine } from "../../src/core/by-line.ts";
+import { emptyDraft, withAnswer } from "../../src/core/draft.ts";
+import { DEFAULTS } from "../../src/core/settings.ts";
+import { Thread } from "../../src/hosts/codex/thread.ts";
+import { plugin } from "../../src/hosts/opencode/plugin.ts";
+import { relay } from "../../src/hosts/opencode/relay.ts";
+import { Peer } from "../../src/hosts/shared/relay/peer.ts";
+import { machine, pick, picking, until } from "../support/inbox.ts";
+
+const options = ["PostgreSQL", "SQLite"].map((label) => ({ label, description: label }));
+const QUESTION = { question: "Which database?", header: "DB", options };
+
+/** `results` has what the client returns, by method. Any other call fails. */
+function rig(results, { takesApprovals = true, stops = DEFAULTS.stops }) {
+  const box = machine();
+  const inbox = box.viewer();
+  const loadSettings = async () => ({ values: { ...DEFAULTS, stops } });
+  const sent = [];
+  return {
+    box,
+    inbox,
+    sent,
+    host: { data: box.data, warn: box.warn, ended: new Promise(() => {}), takesApprovals, loadSettings },
+    open: (count) => until(() => inbox.open().length === count && inbox.open()),
+    serve(text, write) {
+      const { id, method, ...rest } = JSON.parse(text);
+      sent.push({ method, ...rest });
+      const reply = method in results ? { result: results[method] } : { error: { message: "no such call" } };
+      if (method) write(JSON.stringify({ id, ...reply }));
+    },
+  };
+}
+
+function opencode({ canAnswer = true, ...flags } = {}) {
+  const client = rig({ get: { data: { directory: "/shop", title: "Orders" } }, messages: { data: [] } }, flags);
+  const [input, output] = [new PassThrough(), new PassThrough({ encoding: "utf8" })];
+  const write = (text) => input.write(`${text}\n`);
+  output.on(
+    "data",
+    byLine((line) => client.serve(line, write)),
+  );
+  const ended = relay(client.host, input, output);
+  client.box.running.push({ close: () => input.destroy() && ended });
+  let count = 0;
+  const emit = (type, more) => {
+    const properties = { sessionID: "one", id: `id${++count}`, ...more };
+    write(JSON.stringify({ method: "event", params: { type, canAnswer, properties } }));
+  };
+  const permit = (command) => emit("permission.asked", { permission: "bash", patterns: [], metadata: { command } });
+  return { ...client, write, emit, permit, ask: (question) => emit("question.asked", { questions: [question] }) };
+}
+
+function codex(flags = {}) {
+  const client = rig({}, flags);
+  const peer = new Peer((text) => client.serve(text, (reply) => peer.receive(reply)));
+  const thread = new Thread(client.host, peer, "one");
+  client.box.running.push(thread);
+  let count = 0;
+  const request = (method, params) => thread.receive({ id: ++count, method, params });
+  return {
+    ...client,
+    emit: (method, params) => thread.receive({ method, params }),
+    permit: (command, more = {}) => request("item/commandExecution/requestApproval", { command, ...more }),
+    ask: (question) =>
+      request("item/tool/requestUserInput", { questions: [{ id: "db", isOther: true, isSecret: false, ...question }] }),
+  };
+}
+
+const BOTH = Object.entries({ opencode, Codex: codex });
+const kinds = (items) => items.map(({ request }) => request.kind);
+
+test.each(BOTH)("%s: a prompt is a notice unless approvals were asked for", async (_, start) => {
+  const { permit, open, inbox, sent } = start({ takesApprovals: false });
+  permit("rm -r old\r");
+  const [item] = await open(1);
+  expect(item.request).toMatchObject({ kind: "notice", command: "rm -r old⟨U+000D⟩" });
+  sent.length = 0;
+  await inbox.submit(item.request.id, { intent: "cancel", via: "phone" });
+  await open(0);
+  expect(sent).toEqual([]);
+});
+
+test.each(BOTH)("%s: no agent gives an approval, and a dismissal sends nothing", async (_, start) => {
+  const { permit, open, inbox, sent } = start();
+  permit("ls \u202e");
+  const [item] = await open(1);
+  expect(item.request).toMatchObject({ kind: "approval", command: "ls ⟨U+202E⟩" });
+  sent.length = 0;
+  expect(await pick(inbox, item, 0, "agent")).toMatchObject({ state: "refused" });
+  await inbox.submit(item.request.id, { intent: "cancel", via: "phone" });
+  await open(0);
+  expect(sent).toEqual([]);
+});
+
+test.each(BOTH)("%s: what it cannot read is a notice, unless stops is off", async (_, start) => {
+  for (const [stops, expected] of [
+    ["questions", ["notice", "notice", undefined]],
+    ["off", [undefined]],
+  ]) {
+    const { ask, permit, inbox } = start({ stops });
+    ask({ ...QUESTION, ranked: true });
+    permit(undefined);
+    ask(QUESTION);
+    await until(() => kinds(inbox.open()).includes(undefined));
+    expect(kinds(inbox.open()).sort()).toEqual(expected);
+  }
+});
+
+test.each(BOTH)("%s: a picture stops the sending", async (_, start) => {
+  const { ask, open, inbox } = start();
+  ask(QUESTION);
+  const [item] = await open(1);
+  const replacement = withAnswer(picking(item, 0), 0, { images: ["/a.png"] });
+  const { message } = await inbox.submit(item.request.id, { intent: "send", via: "phone", replacement });
+  expect([message, inbox.open().length]).toEqual([expect.stringContaining("cannot take a picture"), 1]);
+});
+
+test.each(BOTH)("%s: an answer that is not taken is refused, and a notice keeps its words", async (_, start) => {
+  const { ask, open, inbox } = start();
+  ask(QUESTION);
+  const [item] = await open(1);
+  const replacement = withAnswer(emptyDraft(item.request), 0, { text: "DuckDB" });
+  const { state } = await inbox.submit(item.request.id, { intent: "send", via: "phone", replacement });
+  const { request } = await until(() => inbox.open().find((each) => each.request.kind));
+  expect([state, request.context]).toEqual(["refused", expect.stringMatching(/no such call.*DuckDB/s)]);
+});
+
+test("opencode: without its private call all is a notice, which ends with the turn", async () => {
+  const { write, ask, permit, emit, open } = opencode({ canAnswer: false });
+  for (const line of ["{", "null", '{"method":"event"}']) write(line);
+  ask(QUESTION);
+  permit("ls");
+  expect(kinds(await open(2))).toEqual(["notice", "notice"]);
+  emit("session.status", { status: { type: "idle" } });
+  await open(0);
+});
+
+test("opencode: the plugin throws nothing when its relay cannot start", async () => {
+  const hooks = plugin({ client: {}, directory: "/" }, { command: "/gone/node", args: [] });
+  for (const event of [{ type: "question.asked" }, undefined, { type: "session.status" }])
+    await expect(hooks.event({ event })).resolves.toBeUndefined();
+  await hooks.dispose();
+});
+
+test("Codex: a secret, and a command that asks for more than one run, are notices", async () => {
+  const { ask, permit, open } = codex();
+  ask({ ...QUESTION, isSecret: true });
+  permit("curl localhost", { networkApprovalContext: { host: "localhost" } });
+  permit("ls", { availableDecisions: ["acceptForSession"] });
+  expect(kinds(await open(3))).toEqual(["notice", "notice", "notice"]);
+});
+
+test("Codex: a thread that waits is a notice even if it cannot be joined", async () => {
+  const { emit, open } = codex();
+  emit("thread/status/changed", { status: { type: "active", activeFlags: ["waitingOnSomethingNew"] } });
+  expect(kinds(await open(1))).toEqual(["notice"]);
+  emit("thread/status/changed", { status: { type: "idle" } });
+  await open(0);
+});
