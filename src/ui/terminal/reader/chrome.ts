@@ -1,8 +1,12 @@
 // The lines above and below the reader's text.
 
-import { visibleWidth } from "@earendil-works/pi-tui";
+import { type Keybinding, visibleWidth } from "@earendil-works/pi-tui";
 import { drawHint, type Hint } from "../draw/lines.ts";
-import type { Theme } from "../look.ts";
+import { type Bindings, keyOf, type Theme } from "../look.ts";
+import { commentAtCursor, earlierAtCursor, type Now } from "./cursor.ts";
+import type { Search } from "./search.ts";
+
+export const SUGGEST_KEY = "ctrl+e";
 
 /** The top border, with the sections' names and a status. `ends` holds the column at which each name ends. */
 export function drawHeader(
@@ -35,4 +39,32 @@ export function drawHints(theme: Theme, hints: (Hint | false)[], width: number):
     if (visibleWidth(longer) <= width) line = longer;
   }
   return line;
+}
+
+/** The most useful first. `noteKey` comments. */
+export function hintsFor(now: Now, bindings: Bindings, noteKey: string, search?: Search): (Hint | false)[] {
+  const { sections, sheet, round, typed } = now;
+  const key = (id: Keybinding): string => keyOf(bindings, id);
+  if (typed) {
+    return [
+      [key("tui.input.submit"), "save"],
+      [key("tui.input.newLine"), "newline"],
+      [noteKey, typed.isSuggestion ? "comment" : "suggest"],
+      [key("app.editor.external"), "editor"],
+    ];
+  }
+  const isOnComment = commentAtCursor(now) !== undefined;
+  return [
+    [key("tui.select.cancel"), sheet.anchor ? "unselect" : "back"],
+    Boolean(search?.query) && ["n/N", search?.tally ?? ""],
+    earlierAtCursor(now) !== undefined && ["a", "send again"],
+    round !== undefined && ["]/[", "change"],
+    sheet.length > 0 && [noteKey, isOnComment ? "edit comment" : "comment"],
+    isOnComment && [key("tui.editor.deleteCharForward"), "remove"],
+    sections.length > 1 && [key("tui.input.tab"), "switch"],
+    ["/", "search"],
+    sheet.length > 0 && [SUGGEST_KEY, "suggest"],
+    sheet.length > 0 && ["shift+↑↓", "select"],
+    ["space", "page"],
+  ];
 }

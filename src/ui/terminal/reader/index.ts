@@ -11,28 +11,21 @@ import {
   visibleWidth,
 } from "@earendil-works/pi-tui";
 import type { Answering } from "../../../core/answering.ts";
-import {
-  isSameDocument,
-  linesLabel,
-  type Numbered,
-  overlaps,
-  passageOf,
-  typedComment,
-} from "../../../core/document/comments.ts";
-import { type Annotation, annotationsOf, annotationsUnder } from "../../../core/document/margin.ts";
-import { type EarlierComment, newLines, nextMark, type Round, roundOf } from "../../../core/document/round.ts";
+import { isSameDocument, linesLabel, passageOf, typedComment } from "../../../core/document/comments.ts";
+import { annotationsOf } from "../../../core/document/margin.ts";
+import { newLines, roundOf } from "../../../core/document/round.ts";
 import type { Action } from "../../../core/reduce/step.ts";
 import { errorText, plural } from "../../../core/text.ts";
-import { cut, type Hint } from "../draw/lines.ts";
+import { cut } from "../draw/lines.ts";
 import type { FieldEditor } from "../field.ts";
 import type { Bindings, Look } from "../look.ts";
-import { keyOf } from "../look.ts";
 import type { OwnKeys } from "../own-keys.ts";
-import { drawHeader, drawHints } from "./chrome.ts";
+import { drawHeader, drawHints, hintsFor, SUGGEST_KEY } from "./chrome.ts";
 import { CommentField, type Typed } from "./comment-field.ts";
+import { commentAtCursor, earlierAtCursor, type Now, toMark } from "./cursor.ts";
 import { Search } from "./search.ts";
 import { type Section, type Shown, sectionsOf } from "./sections.ts";
-import { compare, Sheet } from "./sheet.ts";
+import { Sheet } from "./sheet.ts";
 import { drawView, gutterWidth, type ViewLine } from "./view.ts";
 
 interface ReaderHost {
@@ -50,19 +43,6 @@ interface ReaderHost {
   close(): void;
   requestRender(): void;
 }
-
-interface Now {
-  sections: Section[];
-  section: Section;
-  sheet: Sheet;
-  annotations: Annotation[];
-  comments: Numbered[];
-  /** Set while the sheet shows the lines of a context that was read before. */
-  round?: Round;
-  typed?: Typed;
-}
-
-const SUGGEST_KEY = "ctrl+e";
 
 export class Reader {
   readonly #host: ReaderHost;
@@ -122,7 +102,7 @@ export class Reader {
     const lines: ViewLine[] = [
       ...(chrome > 1 ? [header] : []),
       ...body,
-      ...(chrome > 0 ? [{ text: ` ${this.#footer(width - 2, sections.length)}` }] : []),
+      ...(chrome > 0 ? [{ text: ` ${this.#footer(width - 2)}` }] : []),
       ...(chrome > 2 ? [{ text: theme.fg("border", "─".repeat(width)) }] : []),
     ];
     this.#frame = { lines, tabEnds: chrome > 1 ? header.ends : [], width, page };
@@ -222,7 +202,7 @@ export class Reader {
     else if (key("home", "shift+home", "g")) sheet.moveTo(sheet.first, key("shift+home"));
     else if (key("end", "shift+end", "shift+g")) sheet.moveTo(sheet.last, key("shift+end"));
     else if (character === "/") this.#startSearch();
-    else if (character === "]" || character === "[") this.#toMark(character === "]" ? 1 : -1);
+    else if (character === "]" || character === "[") toMark(this.#now(), character === "]" ? 1 : -1);
     else if (key("a")) this.#sendAgain();
     else if (key("n") || is("tui.select.confirm")) this.#search?.step(1);
     else if (key("shift+n")) this.#search?.step(-1);
@@ -288,44 +268,9 @@ export class Reader {
     this.#search = new Search(this.#now().sheet);
   }
 
-  #toMark(by: 1 | -1): void {
-    const { sheet, round } = this.#now();
-    const line = round && nextMark(round, sheet.at(sheet.cursor).from, by);
-    if (!line) return;
-    const start = sheet.cursor;
-    sheet.jumpTo(line);
-    // A line that is not drawn by itself, such as a fence, may lead back to the cursor's own row.
-    const further =
-      compare(start, sheet.cursor) === 0 && nextMark(round, Math.max(line, sheet.lineAfter(start) - 1), by);
-    if (further && by > 0) sheet.jumpTo(further);
-  }
-
-  /** The first earlier comment on the cursor's line, or shown under it, that the draft would not send again. */
-  get #earlierAtCursor(): EarlierComment | undefined {
-    const { sheet, annotations } = this.#now();
-    const under = annotationsUnder(
-      annotations,
-      sheet.selection.from,
-      sheet.lineAfter(sheet.edge(sheet.cursor, 1, Infinity)),
-    );
-    const open = annotations.flatMap((each) =>
-      "earlier" in each && !each.isAgain && (under.includes(each) || overlaps(each.earlier, sheet.selection))
-        ? [each.earlier]
-        : [],
-    );
-    return open[0];
-  }
-
   #sendAgain(): void {
-    const earlier = this.#earlierAtCursor;
+    const earlier = earlierAtCursor(this.#now());
     if (earlier) this.#host.dispatch({ type: "addComment", comment: earlier.again });
-  }
-
-  /** The narrowest comment on the cursor's line. A selection is for a comment of its own. */
-  get #commentAtCursor(): Numbered | undefined {
-    const { sheet, comments } = this.#now();
-    const found = sheet.anchor ? [] : comments.filter((comment) => overlaps(comment, sheet.selection));
-    return found.sort((a, b) => a.to - a.from - (b.to - b.from))[0];
   }
 
   /** The key that opens the reader also closes it. */
@@ -335,7 +280,7 @@ export class Reader {
 
   #comment(isSuggestion: boolean): void {
     const { section, sheet } = this.#now();
-    const lines = this.#commentAtCursor ?? sheet.selection;
+    const lines = commentAtCursor(this.#now()) ?? sheet.selection;
     if (lines.from === 0) {
       this.#message = "Comments go on the numbered lines of a context or a preview.";
       return;
@@ -346,7 +291,7 @@ export class Reader {
 
   /** Pressed twice, Delete removes the comment at the cursor, or else suggests deleting the selected lines. */
   #delete(isConfirmed: boolean): void {
-    const comment = this.#commentAtCursor;
+    const comment = commentAtCursor(this.#now());
     const lines = comment ?? this.#now().sheet.selection;
     if (lines.from === 0) return;
     if (!isConfirmed) {
@@ -361,35 +306,12 @@ export class Reader {
     }
   }
 
-  #footer(width: number, sections: number): string {
+  #footer(width: number): string {
     const { look, bindings } = this.#host;
-    const { sheet, round, typed } = this.#now(width + 2);
-    const key = (id: Keybinding): string => keyOf(bindings, id);
     const search = this.#search;
     if (this.#message) return look.theme.fg("warning", this.#message);
     if (search?.isTyping)
       return `${search.draw(width - visibleWidth(search.tally) - 1)} ${look.theme.fg("muted", search.tally)}`;
-    const isOnComment = this.#commentAtCursor !== undefined;
-    const hints: (Hint | false)[] = typed
-      ? [
-          [key("tui.input.submit"), "save"],
-          [key("tui.input.newLine"), "newline"],
-          [this.#host.keys().note, typed.isSuggestion ? "comment" : "suggest"],
-          [key("app.editor.external"), "editor"],
-        ]
-      : [
-          [key("tui.select.cancel"), sheet.anchor ? "unselect" : "back"],
-          Boolean(search?.query) && ["n/N", search?.tally ?? ""],
-          this.#earlierAtCursor !== undefined && ["a", "send again"],
-          round !== undefined && ["]/[", "change"],
-          sheet.length > 0 && [this.#host.keys().note, isOnComment ? "edit comment" : "comment"],
-          isOnComment && [key("tui.editor.deleteCharForward"), "remove"],
-          sections > 1 && [key("tui.input.tab"), "switch"],
-          ["/", "search"],
-          sheet.length > 0 && [SUGGEST_KEY, "suggest"],
-          sheet.length > 0 && ["shift+↑↓", "select"],
-          ["space", "page"],
-        ];
-    return drawHints(look.theme, hints, width);
+    return drawHints(look.theme, hintsFor(this.#now(width + 2), bindings, this.#host.keys().note, search), width);
   }
 }
