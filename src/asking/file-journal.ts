@@ -2,11 +2,19 @@
 
 import { appendFileSync, readFileSync, statSync, truncateSync } from "node:fs";
 import { attempt } from "../core/attempt.ts";
-import type { Journal } from "../store/journal.ts";
-import { hasCode, PRIVATE_FILE } from "../system/files.ts";
+import { type Journal, type JournalEntry, requestIdOf } from "../store/journal.ts";
+import { hasCode, PRIVATE_FILE, replaceFile } from "../system/files.ts";
 
 function sizeOf(path: string): number {
   return statSync(path, { throwIfNoEntry: false })?.size ?? 0;
+}
+
+/** Removes the entries of all other requests, and those that are damaged. */
+export function keepOnly(path: string, ids: Set<string>): void {
+  const kept = fileJournal(path)
+    .read()
+    .filter((entry) => attempt(() => ids.has(requestIdOf(entry as JournalEntry))));
+  replaceFile(path, kept.map((entry) => JSON.stringify(entry)).join("\n"));
 }
 
 /** One process at a time may use the file. */

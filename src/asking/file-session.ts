@@ -15,8 +15,9 @@ import { makePrivateFolder } from "../system/files.ts";
 import { tryLock } from "../system/lock.ts";
 import { Asker, type AskerOptions } from "./asker.ts";
 import { withDraftFiles } from "./draft-files.ts";
-import { fileJournal } from "./file-journal.ts";
+import { fileJournal, keepOnly } from "./file-journal.ts";
 import type { Keeping } from "./keeper.ts";
+import { lastReadingIds } from "./rounds.ts";
 
 export interface FileSessionOptions
   extends Omit<PublisherOptions, "store" | "who">,
@@ -33,7 +34,7 @@ export interface FileSessionOptions
 
 export interface FileSession {
   asker: Asker;
-  /** Keeps the journal only if a request is open, or an outcome is undelivered. */
+  /** Keeps the journal if a request is open or an outcome is undelivered, and otherwise only what a next round needs. */
   close(): Promise<void>;
 }
 
@@ -106,7 +107,12 @@ export function openFileSession(given: FileSessionOptions): FileSession {
       for (const { request } of outbox.list("in flight")) outbox.giveBack(request.id);
       asker.close();
       const ringing = asker.unpublish();
-      if (store.open().length + outbox.waiting().length + loaded.newer === 0) removeJournal(folder, name);
+      if (store.open().length + outbox.waiting().length + loaded.newer === 0) {
+        // A client that names no session cannot come back to it.
+        const kept = lastReadingIds(isShared ? [] : store.all());
+        if (kept.size > 0) attempt(() => keepOnly(file, kept));
+        else removeJournal(folder, name);
+      }
       release();
       await ringing;
     },

@@ -15,30 +15,49 @@ function wasRead(item: RequestState): boolean {
   return (READ.has(item.outcome?.status) && item.outcome?.via !== "agent") || commentsOf(item).length > 0;
 }
 
-/** A document with a name is told by that. A text without one is the document that was last commented on, or revised. */
+const hasDocument = ({ context, contextError }: Form): boolean => Boolean(context) && !contextError;
+const nameOf = ({ contextPath, contextFile }: Form): string | undefined => contextPath ?? contextFile;
+const filledLines = ({ context = "" }: Form): string[] => context.split("\n").filter((line) => line.trim() !== "");
+
+function keepsMostLines(form: Form, earlier: Form): boolean {
+  const [now, old] = [new Set(filledLines(form)), filledLines(earlier)];
+  return old.filter((line) => now.has(line)).length > old.length / 2;
+}
+
+/**
+ * A document with a name is told by that. Any other revises a text that was commented on, or was itself a revision: the
+ * latest whose lines it mostly keeps, or else the one just before it.
+ */
 function lastReading(form: Form, read: RequestState[]): RequestState | undefined {
-  const nameOf = ({ contextPath, contextFile }: Form): string | undefined => contextPath ?? contextFile;
-  if (nameOf(form)) {
-    const same = read.findLast(({ request }) => nameOf(request) === nameOf(form));
-    if (same) return same;
-  }
-  const last = read.at(-1);
-  if (!last || nameOf(last.request)) return undefined;
-  return commentsOf(last).length > 0 || (last.request.lastRound && hasSameQuestions(form, last.request))
-    ? last
-    : undefined;
+  const same = nameOf(form) && read.findLast(({ request }) => nameOf(request) === nameOf(form));
+  if (same) return same;
+  const inReview = read.filter(
+    (item) => !nameOf(item.request) && (item.request.lastRound || commentsOf(item).length > 0),
+  );
+  const kept = inReview.findLast(({ request }) => keepsMostLines(form, request));
+  if (kept) return kept;
+  const last = inReview.at(-1);
+  if (!last || last !== read.at(-1)) return undefined;
+  return commentsOf(last).length > 0 || hasSameQuestions(form, last.request) ? last : undefined;
+}
+
+function readings(items: RequestState[], overtaken?: Set<string>): RequestState[] {
+  return items.filter(
+    (item) =>
+      item.request.origin.kind === "tool" &&
+      hasDocument(item.request) &&
+      (wasRead(item) || overtaken?.has(item.request.id)),
+  );
 }
 
 /** `items` are the session's requests, oldest first. The person answered `overtaken` with a message, so has read it. */
 export function lastRoundOf(form: Form, items: RequestState[], overtaken: Set<string>): Form["lastRound"] {
-  const hasDocument = ({ context, contextError }: Form): boolean => Boolean(context) && !contextError;
-  if (!hasDocument(form)) return undefined;
-  const read = items.filter(
-    (item) =>
-      item.request.origin.kind === "tool" &&
-      hasDocument(item.request) &&
-      (wasRead(item) || overtaken.has(item.request.id)),
-  );
-  const last = lastReading(form, read);
+  const last = hasDocument(form) ? lastReading(form, readings(items, overtaken)) : undefined;
   return last && { id: last.request.id, context: last.request.context, comments: commentsOf(last) };
+}
+
+/** The ids of the requests that a next round could follow: the last reading of each document. */
+export function lastReadingIds(items: RequestState[]): Set<string> {
+  const read = readings(items);
+  return new Set(read.filter((item) => lastReading(item.request, read) === item).map(({ request }) => request.id));
 }

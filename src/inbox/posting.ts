@@ -209,7 +209,8 @@ export class Posting {
     this.#owner.folder.remove(this.stem, "reply");
     this.#entry = { ...this.#entry, refused };
     this.publish();
-    this.#owner.warn(`An answer from the inbox was not sent. ${refused.message}`);
+    // A changed file stops only a person who is there to see it, and to send again.
+    if (!refused.changedFile) this.#owner.warn(`An answer from the inbox was not sent. ${refused.message}`);
   }
 
   /** Starts the wait before it rings. The person opened their own /ask forms and revisions, so only the model's questions ring. */

@@ -98,6 +98,15 @@ test("a suggestion goes again as one only for lines that are unchanged", () => {
   const comments = [1, 3].map((line) => ({ from: line, to: line, text: "", replace: "x" }));
   expect(roundOf(secondRound(["a\nb\nc", "new\na\nb\nC"], comments)).earlier.map(({ again }) => again)).toEqual([
     { from: 2, to: 2, text: "", replace: "x" },
-    { from: 4, to: 4, text: "Replace with: x" },
+    { from: 4, to: 4, text: "On the old “c”: Replace with: x" },
   ]);
+});
+
+test("a comment on a line that is gone never passes for one on its reworded neighbour", () => {
+  const form = secondRound(["Drop it now\nEmail all", "Drop it later"], [{ from: 2, to: 2, text: "", replace: "" }]);
+  expect(roundOf(form).earlier[0].again).toEqual({
+    from: 1,
+    to: 1,
+    text: "On the old “Email all”: Delete these lines.",
+  });
 });

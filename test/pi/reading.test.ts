@@ -47,4 +47,5 @@ test("a plan's second round survives a reload, and a change on disk stops its ap
   await expect.poll(() => terminal.screen()).toContain("+ Bill all customers.");
   terminal.press("Enter");
   expect(JSON.stringify(await box.request(6))).toContain("contextChanged");
+  await terminal.sees("for the text before its file changed");
 });

@@ -40,7 +40,7 @@ describe("a plan that is shown again", () => {
     for (const panel of [panelOn(store, id), panelOn(resumed.store, id), panelOn(inbox, item.request.id)]) {
       expect(panel.screen()).toContain("Since you read it, 3 changes: 2 lines added, 2 removed.");
       expect(panel.press(KEY.ctrlO).screen()).toMatch(
-        /- Drop the old table at once\.\n.*3 +\+ Drop the old table after a week\.\n.*lines changed: Keep it for a week/,
+        /- Drop the old table at once\.\n.*3 +\+ Drop the old table after a week\.\n.*lines changed: On the old “Drop the old.*\n.*Keep it for a week/,
       );
     }
     expect(requestText(item, false)).toMatch(/\+ Email all customers\.[\s\S]*lines unchanged: Add a rollback/);
@@ -57,7 +57,7 @@ describe("a plan that is shown again", () => {
     await until(() => result(id));
     expect(result(id).comments).toMatchObject([
       { lines: "29", quote: "Entry number 30.", text: "Add a rollback" },
-      { lines: "20", text: "On “Entry number 20.”: Needed?" },
+      { lines: "20", text: "On the old “Entry number 20.”: Needed?" },
     ]);
   });
 
@@ -86,6 +86,14 @@ describe("a plan that is shown again", () => {
     ids.push(ask({ ...ASK, question: "Another matter?", context: "Four" }));
     expect(ids.map((id) => store.get(id).request.lastRound?.context)).toEqual([undefined, undefined, "Two", undefined]);
   });
+});
+
+test("a plan without a file is followed past a question about something else", async () => {
+  const { store, ask } = memoryStore();
+  await answerWith(store, ask({ ...ASK, context: ROUNDS[0] }), ROUND_COMMENTS);
+  await answerWith(store, ask({ ...ASK, question: "Which week?", context: "You asked for a week." }), []);
+  const { lastRound } = store.get(ask({ ...ASK, question: "And now?", context: ROUNDS[1] })).request;
+  expect(lastRound).toMatchObject({ context: ROUNDS[0], comments: ROUND_COMMENTS });
 });
 
 describe("a suggestion", () => {
@@ -141,6 +149,7 @@ describe("a file that changes while its request is open", () => {
         answers: [{ selected: ["Approve"], note: "x" }],
         contextChanged: true,
       });
+      expect(box.warnings).toEqual([]);
     }
   });
 

@@ -28,6 +28,7 @@ async function secondRound(width) {
 test.each([1200, 390])("the changes open first, and an earlier comment goes again, at a width of %i", async (width) => {
   const { page, sent, result } = await secondRound(width);
   await page.getByText("Since you read it, 3 changes").waitFor();
+  if (width === 390) await button(page, "Show less").waitFor();
   expect(await page.locator("del mark, ins mark").allInnerTexts()).toEqual(["at once", "after a week"]);
   const signs = page
     .locator("del, ins")

@@ -12,7 +12,7 @@ export interface EarlierComment extends Lines {
   index: number;
   /** What became of its lines. That says nothing of whether the comment was met. */
   lines: "unchanged" | "changed" | "removed";
-  /** The comment in words, after its old lines if they are gone. */
+  /** The comment in words, after its old lines if they have changed. */
   text: string;
   /** The comment that sends it again. */
   again: Comment;
@@ -43,10 +43,8 @@ function earlierComment({ old, now, changes }: Comparison, comment: Comment, ind
   const place = { from, to: Math.max(from, Math.min(end, now.length)) };
   const words = commentText(comment);
   if (!isChanged) return { ...place, index, lines: "unchanged", text: words, again: { ...comment, ...place } };
-  // A suggestion was made for the old lines, so it goes again only as words.
-  const quoted = `On “${brief(old.slice(comment.from - 1, comment.to).join(" "), LONGEST_QUOTE)}”: ${words}`;
-  const isLineForLine = end - start === comment.to - comment.from;
-  const text = isLineForLine ? words : quoted;
+  // What stands there now may be about something else, so the old lines go along, and a suggestion only as words.
+  const text = `On the old “${brief(old.slice(comment.from - 1, comment.to).join(" "), LONGEST_QUOTE)}”: ${words}`;
   return { ...place, index, lines: end < start ? "removed" : "changed", text, again: { ...place, text } };
 }
 

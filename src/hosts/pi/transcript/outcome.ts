@@ -40,7 +40,8 @@ function heading({ result, item, theme }: OutcomeRow): string {
   const named = result.was ? "Answer changed" : result.status === "assumed" ? "Answers assumed" : `Questions ${text}`;
   const via = result.status === "pending" ? "" : (item?.outcome?.via ?? "");
   const place = ELSEWHERE.includes(via) ? theme.fg("dim", ` from ${placeText(via)}`) : "";
-  return theme.fg(color, `${mark} ${named}`) + place;
+  const stale = result.contextChanged ? theme.fg("warning", ", for the text before its file changed") : "";
+  return theme.fg(color, `${mark} ${named}`) + place + stale;
 }
 
 function noteLabel({ status }: Result): string {

@@ -1,8 +1,10 @@
-// The context and the visual. In one column a long context starts folded, so that the options are in sight.
+// The context and the visual. In one column a long context starts folded, so that the options are in sight,
+// unless it opens on its changes.
 
 import type { JSX } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { hasContext } from "../../../../core/background.ts";
+import { contextViews } from "../../../../core/document/views.ts";
 import { bookmarkOf } from "../rich/bookmark.ts";
 import { Visual } from "../rich/visual.tsx";
 import type { Page } from "../state/page.ts";
@@ -16,6 +18,10 @@ export function Context({ page }: { page: Page }): JSX.Element {
   const text = useRef<HTMLDivElement>(null);
   const [isLong, setLong] = useState(false);
   const [isOpen, setOpen] = useState(page.answering.field === "comment" || bookmarkOf(page) !== undefined);
+  const { changedFile } = page.answering;
+  useLayoutEffect(() => {
+    if (contextViews(page.form, changedFile)[0].name !== "Whole") setOpen(true);
+  }, [changedFile]);
   useLayoutEffect(() => {
     const observer = new ResizeObserver(() => setLong((text.current?.offsetHeight ?? 0) > innerHeight * LONG));
     if (text.current) observer.observe(text.current);
