@@ -293,10 +293,16 @@ describe("leaving", () => {
 });
 
 describe("a panel that is opening", () => {
-  function opening(isByPerson, isAfterEnter = false) {
+  function tap(panel) {
+    panel.press(enter);
+    vi.advanceTimersByTime(120);
+    return panel;
+  }
+
+  function opening(isByPerson, isAfterEnter = false, call = { questions: [{ ...DATABASE, guess: "SQLite" }] }) {
     vi.useFakeTimers();
     onTestFinished(() => vi.useRealTimers());
-    const panel = one({ ...DATABASE, guess: "SQLite" });
+    const panel = openPanel(call);
     panel.panel.willShow({ isByPerson, isAfterEnter });
     return panel;
   }
@@ -306,7 +312,7 @@ describe("a panel that is opening", () => {
     vi.advanceTimersByTime(5000);
     panel.press("3", enter, ctrlC);
     vi.advanceTimersByTime(310);
-    expect(panel.press(enter).answers()).toEqual([{ selected: ["SQLite"] }]);
+    expect(tap(panel).answers()).toEqual([{ selected: ["SQLite"] }]);
   });
 
   test("by itself ignores Enter for 300 ms, and a held Enter for as long as it repeats", () => {
@@ -319,7 +325,7 @@ describe("a panel that is opening", () => {
     }
     expect(panel.result()).toBeUndefined();
     vi.advanceTimersByTime(100);
-    expect(panel.press(enter).result().status).toBe("answered");
+    expect(tap(panel).result().status).toBe("answered");
   });
 
   test.each([
@@ -336,7 +342,37 @@ describe("a panel that is opening", () => {
     }
     vi.advanceTimersByTime(200);
     expect(panel.result()).toBeUndefined();
-    expect(panel.press(enter).result().status).toBe("answered");
+    expect(tap(panel).result().status).toBe("answered");
+  });
+
+  test.each([
+    [250, 33],
+    [500, 90],
+    [660, 40],
+  ])("takes one step for an Enter that is held, and repeats after %i ms every %i", (delay, every) => {
+    const panel = opening(true, false, { questions: [DATABASE, CHECKS, "Name?"] });
+    const { store } = panel.world;
+    panel.render();
+    vi.advanceTimersByTime(2000);
+    for (const tab of [1, 2, 3]) {
+      panel.press(enter);
+      vi.advanceTimersByTime(delay);
+      for (let repeat = 0; repeat < 40; repeat++) {
+        panel.press(enter);
+        vi.advanceTimersByTime(every);
+      }
+      vi.advanceTimersByTime(200);
+      expect([store.get(panel.id).draft.tab, panel.result()]).toEqual([tab, undefined]);
+    }
+    expect(tap(panel).result().status).toBe("answered");
+  });
+
+  test("takes each of several quick presses of Enter", () => {
+    const panel = opening(true, false, { questions: [DATABASE, CHECKS, "Name?"] });
+    panel.render();
+    vi.advanceTimersByTime(5);
+    for (let press = 0; press < 4; press++) tap(panel);
+    expect(panel.result().status).toBe("answered");
   });
 
   test("after an Enter takes a new press of it", () => {
@@ -352,7 +388,7 @@ describe("a panel that is opening", () => {
     const panel = opening(true).press("3", enter);
     expect(panel.result()).toBeUndefined();
     vi.advanceTimersByTime(5);
-    expect(panel.press(enter).answers()).toEqual([{ selected: ["MySQL"] }]);
+    expect(tap(panel).answers()).toEqual([{ selected: ["MySQL"] }]);
   });
 });
 

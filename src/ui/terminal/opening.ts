@@ -1,4 +1,4 @@
-// Which keys count in a panel that is just opening.
+// Which keys count in a panel: none from before it was seen, and no repeat of a held Enter.
 import { GUARD_MS } from "../../core/limits.ts";
 
 /** Longer than the pause between a held key's repeats. */
@@ -22,7 +22,7 @@ export class Opening {
   readonly #isByPerson: boolean;
   #isDrawn = false;
   #guardedUntil = Infinity;
-  /** Until then, an Enter may be the first repeat of the one that came before the panel. */
+  /** Until then, an Enter may be the first repeat of the last one, which may have come before the panel. */
   #heldUntil: number;
   #waiting?: { at: number; timer: NodeJS.Timeout; act(): void };
 
@@ -50,14 +50,16 @@ export class Opening {
    */
   pass(endsRequest: boolean, act: () => void): void {
     const [now, waiting] = [Date.now(), this.#waiting];
-    this.#waiting = undefined;
     clearTimeout(waiting?.timer);
-    if (waiting && endsRequest && now - waiting.at >= BURST_MS) this.#guardedUntil = now + REPEAT_MS;
-    else waiting?.act();
+    if (waiting && endsRequest && now - waiting.at >= BURST_MS) {
+      this.#waiting = undefined;
+      this.#guardedUntil = now + REPEAT_MS;
+    }
+    this.#release();
     const mayBeHeld = endsRequest && !waiting && now < this.#heldUntil;
-    if (!endsRequest || waiting) this.#heldUntil = 0;
+    this.#heldUntil = endsRequest ? now + FIRST_REPEAT_MS : 0;
     if (!this.admits(endsRequest)) return;
-    if (mayBeHeld) this.#waiting = { at: now, act, timer: setTimeout(() => this.pass(false, () => {}), REPEAT_MS) };
+    if (mayBeHeld) this.#waiting = { at: now, act, timer: setTimeout(() => this.#release(), REPEAT_MS) };
     else act();
   }
 
@@ -66,5 +68,11 @@ export class Opening {
     if (Date.now() >= this.#guardedUntil) return true;
     this.#guardedUntil = Math.max(this.#guardedUntil, Date.now() + REPEAT_MS);
     return false;
+  }
+
+  #release(): void {
+    const waiting = this.#waiting;
+    this.#waiting = undefined;
+    waiting?.act();
   }
 }
