@@ -12,6 +12,7 @@ import {
   type RequestState,
   type Requests,
   type Submission,
+  takenBackDraft,
 } from "../store/requests.ts";
 import { isRunning, thisProcess } from "../system/process.ts";
 import { type Recipient, takeAssumptions } from "./assumptions.ts";
@@ -190,9 +191,12 @@ export class Inbox implements Requests {
   async takeBack(id: string): Promise<string | undefined> {
     const listing = this.#reread(id);
     if (!listing?.item.queued) return listing?.item.outcome ? tooLate(listing.item).message : WORDS.notQueued;
-    const { draft } = listing.item;
+    const draft = takenBackDraft(listing.item);
     const submitted = await this.#reply(listing, { intent: "cancel", via: "inbox", draft, takesBack: true });
-    return submitted.state === "refused" ? submitted.message : undefined;
+    if (submitted.state === "refused") return submitted.message;
+    this.edit(id, draft);
+    this.#drafts.get(id)?.flush();
+    return undefined;
   }
 
   subscribe(listener: (change: Change) => void): () => void {

@@ -1,6 +1,7 @@
 // Requests as surfaces and observers see them. A surface cannot tell a session's store from the inbox.
 
 import { emptyDraft } from "../core/draft.ts";
+import { mergeDrafts } from "../core/merge.ts";
 import type { Draft, Intent, Outcome, Queued, Reason, Request, Source, Submitted } from "../core/types.ts";
 
 /** A request and what has become of it. It is a snapshot: a change makes a new one. */
@@ -34,6 +35,11 @@ export function freshState(request: Request): RequestState {
 /** The draft that the outcome was made from, or else the shared one. */
 export function sentDraft({ draft, outcome }: Pick<RequestState, "draft" | "outcome">): Draft {
   return outcome?.replacement ?? draft;
+}
+
+/** The draft of a request whose answer is taken back: that answer, and beside it whatever else had been entered. */
+export function takenBackDraft(item: RequestState): Draft {
+  return mergeDrafts(item.request, [emptyDraft(item.request)], item.draft, sentDraft(item));
 }
 
 /** Whether it is open or queued. What was dismissed is finished with, even while its asker has yet to hear that. */

@@ -10,7 +10,7 @@ import { ChangedFiles, type ReadChange } from "./changed-files.ts";
 import { type JournalEntry, requestIdOf } from "./journal.ts";
 import { Recorder, type RecorderHost } from "./recorder.ts";
 import { applyEntry, type Replay, replay, withoutLastText } from "./replay.ts";
-import type { Change, RequestState, Requests, Submission } from "./requests.ts";
+import { type Change, type RequestState, type Requests, type Submission, takenBackDraft } from "./requests.ts";
 import { type SecretFiles, Secrets } from "./secrets.ts";
 
 interface StoreHost extends RecorderHost {
@@ -129,7 +129,8 @@ export class Store implements Requests {
   }
 
   async takeBack(id: string): Promise<string | undefined> {
-    if (!this.get(id)?.queued) return WORDS.notQueued;
+    const item = this.get(id);
+    if (!item?.queued) return WORDS.notQueued;
     try {
       // Unless the journal has this, a restart would send the answer after all.
       this.#recorder.writeNow({ op: "reopened", id });
@@ -137,6 +138,7 @@ export class Store implements Requests {
       return `The answer stays queued, because the change cannot be saved: ${errorText(error)}.`;
     }
     this.apply({ op: "reopened", id }, true);
+    if (item.outcome?.replacement) this.apply({ op: "draft", id, draft: takenBackDraft(item) });
     this.#emit({ type: "asked", id });
     return undefined;
   }

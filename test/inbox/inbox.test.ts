@@ -152,6 +152,27 @@ describe("an asker that does not run", () => {
   });
 });
 
+test.each(["its own session", "a viewer", "a viewer while the asker is away"])(
+  "an answer that came whole and is taken back by %s is the draft, with the earlier entry beside it",
+  async (who) => {
+    const box = machine();
+    const asker = box.session();
+    const id = asker.ask(DATABASE);
+    asker.outbox.pause();
+    asker.change(id, 0, { text: "DuckDB" });
+    const inbox = box.viewer();
+    await until(() => inbox.open()[0]?.draft.answers[0].text);
+    if (who.endsWith("away")) await asker.publisher.close();
+    const item = await first(inbox);
+    expect((await pick(inbox, item, 1)).state).toBe("queued");
+    const refusal = await (who === "its own session" ? asker.store.takeBack(id) : inbox.takeBack(item.request.id));
+    const { store } = who.endsWith("away") ? box.session({ branch: asker.branch }) : asker;
+    for (const draft of [() => store.getOpen(id)?.draft, () => inbox.getOpen(item.request.id)?.draft])
+      await expect.poll(draft).toMatchObject({ answers: [{ picks: [1], text: "" }], unmerged: [{ text: "DuckDB" }] });
+    expect(refusal).toBeUndefined();
+  },
+);
+
 describe("no stale entry stays", () => {
   test.each([
     ["a withdrawal", (asker, id) => asker.store.settle(id, { status: "withdrawn", via: "model" })],
