@@ -181,14 +181,17 @@ export class Answering {
     return this.#unkept().reduce((draft, [q]) => withAnswer(draft, q, { secret: "typed" }), this.draft);
   }
 
-  /** Resolves to the draft that names their files, or to undefined if one could not be kept. */
+  /** Resolves to the draft that names their files, or to undefined if one could not be kept or is not the latest. */
   async #keepSecrets(): Promise<Draft | undefined> {
     for (const [q, value] of this.#unkept()) {
       try {
         if (!this.#host.keepSecret) throw new Error("this place cannot keep one");
         const secret = await this.#host.keepSecret(value);
         this.#secrets.set(q, { value, path: secret });
-        this.#edit(withAnswer(this.draft, q, { secret }));
+        // Typing emptied the draft's secret, so one that is there now was entered elsewhere since, and stands.
+        const [base, mine] = ["", secret].map((each) => withAnswer(this.draft, q, { secret: each })) as [Draft, Draft];
+        this.#edit(mergeDrafts(this.form, [base], mine, this.draft));
+        if (this.draft.answers[q]?.secret !== secret) return void this.tell(WORDS.changed, q);
       } catch (error) {
         this.notice = { q, message: `The secret was not saved, so nothing was sent: ${errorText(error)}` };
         return undefined;

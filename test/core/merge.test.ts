@@ -142,12 +142,22 @@ describe("two surfaces on one store", () => {
     expect([terminal.focus.q, terminal.field, sends(terminal.draft, 0)]).toEqual([2, "text", "“DuckDB”"]);
   });
 
-  test("the secret that a surface shows is the one that it sends", async () => {
+  test("a secret that was typed earlier is kept beside a later one, and sent only once it is taken", async () => {
     const { shared, terminal, phone } = surfaces();
     phone.typeSecret(2, "phone");
     terminal.typeSecret(2, "terminal");
     terminal.act({ type: "enter" });
     await terminal.pending;
+    phone.act({ type: "send" });
+    await phone.pending;
+    expect([shared.sent, phone.notice.message, phone.secret(2), terminal.secret(2), beside(terminal.draft)]).toEqual([
+      [],
+      WORDS.changed,
+      "",
+      "terminal",
+      ["Key: another secret"],
+    ]);
+    phone.act({ type: "unmerged", index: 0, isTaken: true });
     phone.act({ type: "send" });
     await phone.pending;
     expect([shared.sent[0][2].secret, phone.secret(2), terminal.secret(2)]).toEqual(["/secrets/phone", "phone", ""]);
