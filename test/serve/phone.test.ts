@@ -96,11 +96,11 @@ describe("the list", () => {
     session.ask(NAME);
     await openRequest(page, NAME.question);
     const eyebrow = () => page.locator(".eyebrow").textContent();
-    expect(await eyebrow()).toBe("shop · pi");
+    expect(await eyebrow()).toBe("shop · pi · /home/me/shop");
     await session.publisher.close();
-    await expect.poll(eyebrow).toBe("shop · piNot running");
+    await expect.poll(eyebrow).toBe("shop · pi · /home/me/shopNot running");
     session.publisher.start();
-    await expect.poll(eyebrow).toBe("shop · pi");
+    await expect.poll(eyebrow).toBe("shop · pi · /home/me/shop");
   });
 
   test("can go on the home screen", async () => {
@@ -273,6 +273,31 @@ describe("a connection that breaks", () => {
     await page.reload();
     await shows(row(page, NAME.question), "Sent");
   });
+
+  test("a Submit that never arrived says so once the server is back", async () => {
+    const { session, id, page } = await typing("ledger");
+    await page.route("**/submit", (route) => route.abort());
+    await button(page, "Submit").tap();
+    await shows(alert(page), "It did not arrive");
+    expect(session.result(id)).toBeUndefined();
+  });
+
+  test("an answer that the server has forgotten is never called unsent", async () => {
+    const { box, served, page } = await typing("ledger");
+    const asleep = await phone(`${served.local}#pair=${await newCode(box)}`);
+    await openRequest(asleep, NAME.question);
+    await asleep.context().setOffline(true);
+    await button(page, "Submit").tap();
+    await shows(heading(page), "Answer sent");
+    await served.stop("SIGTERM");
+    for (const name of box.files(".done")) rmSync(join(box.folder, name));
+    await serve(box, ["--port", served.port]);
+    // A page sends one message at a time, so the second shows that it has taken the first reply.
+    for (const _ of ["first", "second"]) await page.waitForResponse("**/sync");
+    expect(await heading(page).innerText()).toBe("Answer sent");
+    await asleep.context().setOffline(false);
+    await shows(asleep.getByRole("main"), "Whether it was sent is not known\nledger");
+  });
 });
 
 describe("a queued answer", () => {
@@ -305,6 +330,16 @@ describe("a queued answer", () => {
     expect(resumed().answers[0].text).toBe("journal");
   });
 
+  test("that the agent takes while the phone is offline says that it was too late", async () => {
+    const { page, resumed } = await queued(NAME, (page) => ownAnswer(page).fill("ledger"));
+    await page.context().setOffline(true);
+    await button(page, "Take back or change").tap();
+    await shows(alert(page), "may still be queued");
+    expect(resumed().answers[0].text).toBe("ledger");
+    await page.context().setOffline(false);
+    await shows(alert(page), "It was too late to take it back.");
+  });
+
   test("whose secret has expired says so, and is not queued again without it", async () => {
     const field = (page) => page.getByLabel("Secret", { exact: true });
     const { box, page, resumed } = await queued(SECRET, (page) => field(page).fill("hunter2"));
@@ -335,6 +370,8 @@ describe("a secret", () => {
     await button(page, "Later").tap();
     await shows(alert(page), "The secret is not saved");
     await page.goBack();
+    await shows(row(page, SECRET.question), "Your secret is not saved");
+    await expectAccessible(page);
     await openRequest(page, SECRET.question);
     expect(await page.getByLabel("Secret", { exact: true }).inputValue()).toBe("hunter2");
   });

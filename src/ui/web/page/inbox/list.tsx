@@ -29,7 +29,7 @@ function stateOf({ id, end, expired, blocking, running }: ListEntry): [text: str
   return [end.status === "withdrawn" || end.status === "gone" ? "Withdrawn" : "Settled elsewhere", ""];
 }
 
-function Row({ entry }: { entry: ListEntry }): JSX.Element {
+function Row({ entry, visits }: { entry: ListEntry; visits: Visits }): JSX.Element {
   const { id, subject, label, askedAt, questions, begun, end, kind } = entry;
   const [state, tone] = stateOf(entry);
   const facts = [
@@ -45,6 +45,9 @@ function Row({ entry }: { entry: ListEntry }): JSX.Element {
         <span class={`badge ${tone}`}>{state}</span>
         <strong dir={directionOf(subject)}>{subject}</strong>
         <span class="facts">{facts.filter(Boolean).join(" · ")}</span>
+        {!end && visits.hasUnkeptSecret(id) && (
+          <span class="facts warning">Your secret is not saved, and goes when this page closes.</span>
+        )}
       </a>
     </li>
   );
@@ -89,7 +92,7 @@ export function List({ list, visits }: { list: LiveList; visits: Visits }): JSX.
     ["Kept only in this browser", unsavedRows],
     ...SECTIONS.map(([title, has]): [string, JSX.Element[]] => [
       title,
-      others.filter(has).map((entry) => <Row key={entry.id} entry={entry} />),
+      others.filter(has).map((entry) => <Row key={entry.id} entry={entry} visits={visits} />),
     ]),
   ];
   const open = entries?.filter(({ end }) => !end).length;

@@ -6,6 +6,7 @@ import { Page } from "../state/page.ts";
 
 export class Visits {
   readonly #pages = new Map<string, Promise<Page>>();
+  readonly #loaded = new Map<string, Page>();
   readonly #load: (id: string) => Promise<Page>;
 
   constructor(settings: SharedSettings, appearance: Appearance, back: () => void) {
@@ -16,11 +17,20 @@ export class Visits {
   open(id: string): Promise<Page> {
     const page = this.#pages.get(id) ?? this.#load(id);
     this.#pages.set(id, page);
-    page.catch(() => this.forget(id));
+    page.then(
+      (loaded) => this.#loaded.set(id, loaded),
+      () => this.forget(id),
+    );
     return page;
+  }
+
+  /** Whether a secret was typed for the request, and goes when this tab closes. */
+  hasUnkeptSecret(id: string): boolean {
+    return this.#loaded.get(id)?.answering.hasUnkeptSecret ?? false;
   }
 
   forget(id: string): void {
     this.#pages.delete(id);
+    this.#loaded.delete(id);
   }
 }

@@ -14,6 +14,8 @@ import type { SharedSettings } from "./settings.ts";
 import { type Copy, stash, stashed } from "./stash.ts";
 
 const STASH_AFTER_MS = 300;
+/** Ends a refusal whose submission may have arrived all the same. */
+export const UNTIL_KNOWN = "Whether it was sent will show here.";
 
 /** The request was gone before this page could load it. */
 export class Gone extends Error {
@@ -133,9 +135,8 @@ export class PageConnection extends Listeners {
     const [shown, earlier] = [this.draft, this.#submitted];
     const failure = await this.#flush();
     if (this.ending) return this.ending.here ? { state: "sent" } : { state: "refused", message: WORDS.notOpen };
-    const untilKnown = "Whether it was sent will show here.";
     if (failure) {
-      const message = earlier ? `${pastText(failure)} ${untilKnown}` : `Nothing was sent. ${pastText(failure)}`;
+      const message = earlier ? `${pastText(failure)} ${UNTIL_KNOWN}` : `Nothing was sent. ${pastText(failure)}`;
       return { state: "refused", message };
     }
     if (!hasSameEntries(this.form, shown, this.draft)) return { state: "refused", message: WORDS.changed };
@@ -152,7 +153,7 @@ export class PageConnection extends Listeners {
       void this.#follower.sync();
       return {
         state: "refused",
-        message: `${pastText(error)} ${isInDoubt || earlier ? untilKnown : "Nothing was sent."}`,
+        message: `${pastText(error)} ${isInDoubt || earlier ? UNTIL_KNOWN : "Nothing was sent."}`,
       };
     }
   }
@@ -219,6 +220,8 @@ export class PageConnection extends Listeners {
   #receive(update: Update): void {
     const { settings, source, expired = [], end } = update;
     this.#settings.receive(settings);
+    // The server forgets an ending after a while, which changes nothing about it.
+    if (end?.status === "gone" && this.ending?.delivery === "sent") return;
     this.#local.receive(update);
     const { base, mine } = this.#local.copy;
     const hadEnded = this.ending !== undefined;

@@ -8,7 +8,7 @@ import { errorText } from "../../../../core/text.ts";
 import type { Draft, FieldName, Form } from "../../../../core/types.ts";
 import type { PageSettings } from "../../protocol.ts";
 import { IS_NATIVE } from "../net/api.ts";
-import type { PageConnection } from "../net/connection.ts";
+import { type PageConnection, UNTIL_KNOWN } from "../net/connection.ts";
 import { type Appearance, IS_TOUCH } from "./appearance.ts";
 import { isGuarded } from "./guard.ts";
 import { Pictures } from "./pictures.ts";
@@ -60,6 +60,13 @@ export class Page extends Listeners {
       submit: (intent) => connection.submit(intent),
       keepSecret: (value) => connection.keepSecret(value),
       changed: () => this.emit(),
+    });
+    connection.subscribe(() => {
+      const { answering } = this;
+      // A request that is taken back starts without what was said before its end.
+      if (connection.ending) answering.notice = undefined;
+      else if (!connection.warning && answering.notice?.message.endsWith(UNTIL_KNOWN))
+        answering.tell("It did not arrive, and the question is still open. Send it again.");
     });
   }
 

@@ -129,7 +129,7 @@ export function EndScreen({ page, ending }: { page: Page; ending: EndReport }): 
       {delivery === "queued" && <TakeBack page={page} onFailure={setFailure} />}
       {failure && (
         <p class="error" role="alert">
-          {failure}
+          {delivery === "sent" ? "It was too late to take it back." : `${failure} The answer may still be queued.`}
         </p>
       )}
       {delivery === "queued" && resume && (
@@ -141,7 +141,7 @@ export function EndScreen({ page, ending }: { page: Page; ending: EndReport }): 
         </section>
       )}
       {sent && <Sent form={page.form} draft={sent} ending={ending} />}
-      <Unsent texts={unsentEntries(page.form, ending)} />
+      <Unsent texts={unsentEntries(page.form, ending)} isGone={ending.status === "gone"} />
       {IS_NATIVE && (
         <button type="button" class="button" onClick={() => page.later()}>
           Close

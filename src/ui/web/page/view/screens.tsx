@@ -58,11 +58,12 @@ function typedTexts({ answers, note, askBack, comments }: Draft): string[] {
   return [...texts, note, askBack, ...comments.map(commentText)].filter((text) => text.trim());
 }
 
-export function Unsent({ texts }: { texts: string[] }): JSX.Element | false {
+/** Of a request that `isGone`, nobody here knows what was sent. */
+export function Unsent({ texts, isGone }: { texts: string[]; isGone: boolean }): JSX.Element | false {
   return (
     texts.length > 0 && (
-      <section class="record" aria-label="Not sent">
-        <h2>You entered this here, and it was not sent</h2>
+      <section class="record" aria-label={isGone ? "Entered here" : "Not sent"}>
+        <h2>You entered this here{isGone ? ". Whether it was sent is not known" : ", and it was not sent"}</h2>
         {texts.map((text, index) => (
           <Copyable key={index}>{text}</Copyable>
         ))}
@@ -75,7 +76,7 @@ export function Failure({ error, onBack }: { error: unknown; onBack?(): void }):
   if (error instanceof Gone) {
     return (
       <Screen icon="minus" title={WORDS.notOpen} onBack={onBack}>
-        {error.unsent && <Unsent texts={typedTexts(error.unsent)} />}
+        {error.unsent && <Unsent texts={typedTexts(error.unsent)} isGone />}
       </Screen>
     );
   }
