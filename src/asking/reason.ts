@@ -17,7 +17,7 @@ export interface Told {
   prompt?: string;
 }
 
-interface Origin extends Told {
+interface Circumstances extends Told {
   /** Our folder in the agent directory. */
   data: string;
   cwd: string;
@@ -35,7 +35,7 @@ function lastWords(text: string): string {
 }
 
 /** The form with its reason. Secrets are masked there, and in what a reply or a notice quotes of the conversation. */
-export function withReason(form: Form, { data, cwd, since, said = "", prompt = "" }: Origin): Form {
+export function withReason(form: Form, { data, cwd, since, said = "", prompt = "" }: Circumstances): Form {
   const mask = maskerFor(data, since) ?? String;
   const words = clean(said).trim();
   const isShown = [form.reply, form.context].some((text) => text?.includes(words));

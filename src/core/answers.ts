@@ -9,7 +9,7 @@ import type { AnswerDraft, Draft, Form, Intent, Outcome, Question } from "./type
 import { WORDS } from "./words.ts";
 
 /** Where to go: the first question from `start` on, wrapping, that the person has not dealt with, or else the review. */
-export function nextStop(form: Form, draft: Draft, start = 0): number {
+export function nextUnanswered(form: Form, draft: Draft, start = 0): number {
   const open = receiptOf(form, draft).entries.flatMap((entry, index) => (isDone(entry) ? [] : [index]));
   return open.find((index) => index >= start) ?? open[0] ?? form.questions.length;
 }

@@ -19,15 +19,15 @@ export function folded(text: string): string {
     .replace(/[\u0300-\u036føłđıßæœς]/g, (letter) => PLAIN[letter] ?? "");
 }
 
-interface Index {
+interface SearchIndex {
   rows: { label: string; description: string }[];
   /** The reducer, the receipt and the frame all ask for the same search. */
   last?: { query: string; listed: number[] };
 }
 
-const indexes = new WeakMap<Question, Index>();
+const indexes = new WeakMap<Question, SearchIndex>();
 
-function indexOf(question: Question): Index {
+function indexOf(question: Question): SearchIndex {
   const index = indexes.get(question) ?? {
     rows: question.options.map(({ label, description = "" }) => ({
       label: folded(plainText(label)),
@@ -46,7 +46,7 @@ function rank(label: string, query: string, words: string[]): number {
   return words.every((word) => label.includes(word)) ? 4 : 5;
 }
 
-function findOptions({ rows }: Index, query: string): number[] {
+function findOptions({ rows }: SearchIndex, query: string): number[] {
   if (query === "") return [...rows.keys()];
   const words = query.split(/\s+/);
   const ranks: number[][] = [[], [], [], [], [], []];

@@ -3,12 +3,12 @@
 import { brief } from "./text.ts";
 import type { Source } from "./types.ts";
 
-export function projectOf({ cwd }: Pick<Source, "cwd">): string {
+export function projectName({ cwd }: Pick<Source, "cwd">): string {
   return brief(cwd.split(/[/\\]/).findLast(Boolean) ?? cwd, 60);
 }
 
 /** As "shop (main) · subagent reviewer", after "devbox: " for another machine. */
-export function sourceText(source: Source, project = projectOf(source)): string {
+export function sourceText(source: Source, project = projectName(source)): string {
   const { agent, name, branch, machine } = source;
   const place = `${machine ? `${machine}: ` : ""}${brief(project, 200)}`;
   return `${place}${branch ? ` (${branch})` : ""} · ${brief([agent, name].filter(Boolean).join(" "), 60)}`;

@@ -161,11 +161,11 @@ const LastRoundSchema = v.object({
   comments: v.array(CommentSchema),
 });
 
-const PartSchema = v.picklist(["pictures", "comments", "notes", "ownAnswer", "skip", "askBack", "agent"]);
-export type Part = v.InferOutput<typeof PartSchema>;
+const AnswerPartSchema = v.picklist(["pictures", "comments", "notes", "ownAnswer", "skip", "askBack", "agent"]);
+export type AnswerPart = v.InferOutput<typeof AnswerPartSchema>;
 
 /** Parts of an answer that a client cannot carry: at all, or only beside this `option` of the first question. */
-const LimitSchema = v.object({ lacks: v.array(PartSchema), option: v.optional(Index) });
+const LimitSchema = v.object({ lacks: v.array(AnswerPartSchema), option: v.optional(Index) });
 export type Limit = v.InferOutput<typeof LimitSchema>;
 
 /** Why the agent stopped: the model's last words, the start of the last prompt, and the git branch. */
@@ -247,7 +247,7 @@ export type Request = v.InferOutput<typeof RequestSchema>;
 export const OutcomeSchema = v.object({
   /** `handed`: the person answered in a message of their own, so no result follows. */
   status: v.picklist(["answered", "skipped", "cancelled", "clarify", "assumed", "withdrawn", "handed"]),
-  /** The surface that settled the request. */
+  /** The way it ended: the surface that answered, or else who or what withdrew it, assumed for it or took it over. */
   via: v.string(),
   /** The draft that was sent, where it is not the shared one. That one stays beside it, unsent. */
   replacement: v.optional(DraftSchema),

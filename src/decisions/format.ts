@@ -42,6 +42,6 @@ export function forgottenLine(id: string): string {
 }
 
 /** How a field stands in a line. JSON escapes the quotes in a text, so no text can hold this. */
-export function fieldText(name: keyof Recorded | "forgotten", value: string | number | boolean): string {
+export function jsonField(name: keyof Recorded | "forgotten", value: string | number | boolean): string {
   return `"${name}":${JSON.stringify(value)}`;
 }

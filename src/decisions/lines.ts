@@ -3,7 +3,7 @@ import { appendFileSync, closeSync, openSync, readFileSync, writeSync } from "no
 import { dirname } from "node:path";
 import { hasCode, makePrivateFolder, PRIVATE_FILE } from "../system/files.ts";
 
-export interface Line {
+export interface FileLine {
   /** Its first byte's position in the file. */
   start: number;
   bytes: Buffer;
@@ -20,8 +20,8 @@ export function readBytes(path: string): Buffer {
 }
 
 /** The lines that hold a text, first to last. */
-export function linesWith(file: Buffer, text: string): Line[] {
-  const lines: Line[] = [];
+export function linesWith(file: Buffer, text: string): FileLine[] {
+  const lines: FileLine[] = [];
   for (let at = file.indexOf(text); at >= 0; ) {
     const [start, next] = [file.lastIndexOf("\n", at) + 1, file.indexOf("\n", at)];
     const end = next < 0 ? file.length : next;
@@ -48,6 +48,6 @@ export function overwrite(path: string, start: number, text: string): void {
 }
 
 /** Fills the line with spaces, after `text` if that fits. */
-export function blank(path: string, { start, bytes: { length } }: Line, text = ""): void {
+export function blank(path: string, { start, bytes: { length } }: FileLine, text = ""): void {
   overwrite(path, start, (text.length <= length ? text : "").padEnd(length));
 }

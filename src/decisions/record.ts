@@ -7,8 +7,8 @@ import { attempt } from "../core/attempt.ts";
 import { isEqual, isObject, type JsonObject } from "../core/json.ts";
 import { folded } from "../core/search.ts";
 import { brief, errorText, plural } from "../core/text.ts";
-import { fieldText, forgottenLine, lineOf, RECORD_FORMAT, type Recorded, RecordedSchema } from "./format.ts";
-import { appendLine, blank, type Line, linesWith, overwrite, readBytes } from "./lines.ts";
+import { forgottenLine, jsonField, lineOf, RECORD_FORMAT, type Recorded, RecordedSchema } from "./format.ts";
+import { appendLine, blank, type FileLine, linesWith, overwrite, readBytes } from "./lines.ts";
 import { projectOf } from "./project.ts";
 import { searchText } from "./words.ts";
 
@@ -37,7 +37,7 @@ export function newestFirst(decisions: Recorded[]): Recorded[] {
 }
 
 /** Of the lines with one id, the last that is whole counts. */
-function decisionsIn(lines: Line[]): Recorded[] {
+function decisionsIn(lines: FileLine[]): Recorded[] {
   const all = lines.flatMap(({ bytes }) => decisionOf(objectOf(bytes.toString())) ?? []);
   return newestFirst([...new Map(all.map((each) => [each.id, each])).values()]);
 }
@@ -59,15 +59,15 @@ export class DecisionRecord {
 
   /** The decisions that have this value, newest first. Only their lines are parsed. */
   where(field: "id" | "key" | "session", value: string): Recorded[] {
-    return decisionsIn(this.#lines(fieldText(field, value)));
+    return decisionsIn(this.#lines(jsonField(field, value)));
   }
 
   pinned(): Recorded[] {
-    return decisionsIn(this.#lines(fieldText("pinned", 1)));
+    return decisionsIn(this.#lines(jsonField("pinned", 1)));
   }
 
   forgottenIds(): Set<unknown> {
-    return new Set(this.#lines(fieldText("forgotten", true)).map(({ bytes }) => objectOf(bytes.toString()).id));
+    return new Set(this.#lines(jsonField("forgotten", true)).map(({ bytes }) => objectOf(bytes.toString()).id));
   }
 
   /** The decisions that hold every word, whatever the case and the accents. */
@@ -108,9 +108,9 @@ export class DecisionRecord {
    * given, and the time stays while the answer does.
    */
   put(decision: Recorded, pinned?: boolean): void {
-    const name = fieldText("id", decision.id);
+    const name = jsonField("id", decision.id);
     const lines = this.#lines(name);
-    if (lines.some(({ bytes }) => bytes.includes(fieldText("forgotten", true)))) return;
+    if (lines.some(({ bytes }) => bytes.includes(jsonField("forgotten", true)))) return;
     const [old] = decisionsIn(lines);
     const at = old && isEqual(old.answer, decision.answer) ? old.at : decision.at;
     try {
@@ -138,18 +138,18 @@ export class DecisionRecord {
   /** False if there is no such decision. */
   pin(id: string, pinned: boolean): boolean {
     const lines = this.#written(id).filter((line) => decisionsIn([line]).length > 0);
-    const other = fieldText("pinned", Number(!pinned));
+    const other = jsonField("pinned", Number(!pinned));
     for (const { start, bytes } of lines)
       if (bytes.includes(other))
-        overwrite(this.path, start + bytes.indexOf(other), fieldText("pinned", Number(pinned)));
+        overwrite(this.path, start + bytes.indexOf(other), jsonField("pinned", Number(pinned)));
     return lines.length > 0;
   }
 
-  #written(id: string): Line[] {
-    return this.#lines(fieldText("id", id)).filter(({ bytes }) => !bytes.includes(fieldText("forgotten", true)));
+  #written(id: string): FileLine[] {
+    return this.#lines(jsonField("id", id)).filter(({ bytes }) => !bytes.includes(jsonField("forgotten", true)));
   }
 
-  #lines(text: string): Line[] {
+  #lines(text: string): FileLine[] {
     return linesWith(this.#bytes ?? readBytes(this.path), text);
   }
 }

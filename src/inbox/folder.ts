@@ -18,7 +18,7 @@ import { isObject } from "../core/json.ts";
 import { brief, errorText } from "../core/text.ts";
 import type { Form } from "../core/types.ts";
 import { createFile, hasCode, makePrivateFolder, PRIVATE_FOLDER, replaceFile } from "../system/files.ts";
-import { type Content, INBOX_FORMAT, type Kind, SCHEMAS } from "./format.ts";
+import { type FileContent, INBOX_FORMAT, type Kind, SCHEMAS } from "./format.ts";
 
 const MAX_FILE_BYTES = 32 * 1024 * 1024;
 const NAME = /^([0-9a-z]+-[0-9a-z]+)\.([a-z]+)$/;
@@ -27,30 +27,30 @@ const REWATCH_MS = 250;
 export const RECOVERY_MS = 2000;
 
 /** What keeps a file from being read. */
-class Unreadable extends Error {}
-class FromLaterVersion extends Unreadable {}
+class UnreadableFile extends Error {}
+class FromLaterVersion extends UnreadableFile {}
 
 export function splitName(name: string): { stem: string; kind: Kind } | undefined {
   const [, stem, kind = ""] = NAME.exec(name) ?? [];
   return stem && Object.hasOwn(SCHEMAS, kind) ? { stem, kind: kind as Kind } : undefined;
 }
 
-function parse<Of extends Kind>(path: string, kind: Of, form?: Form): Content<Of> | undefined {
+function parse<Of extends Kind>(path: string, kind: Of, form?: Form): FileContent<Of> | undefined {
   const stats = statSync(path, { throwIfNoEntry: false });
   if (!stats) return undefined;
-  if (!stats.isFile()) throw new Unreadable("it is not a regular file");
-  if (stats.size > MAX_FILE_BYTES) throw new Unreadable("it is over the limit of 32 MB");
+  if (!stats.isFile()) throw new UnreadableFile("it is not a regular file");
+  if (stats.size > MAX_FILE_BYTES) throw new UnreadableFile("it is over the limit of 32 MB");
   const value: unknown = JSON.parse(readFileSync(path, "utf8"));
   const version = isObject(value) ? value.v : undefined;
   if (typeof version === "number" && version > INBOX_FORMAT)
     throw new FromLaterVersion("it is from a later version of pi-ask-anywhere");
   const parsed = safeParse(SCHEMAS[kind], value, { abortEarly: true });
-  if (version !== INBOX_FORMAT || !parsed.success) throw new Unreadable("it is damaged");
+  if (version !== INBOX_FORMAT || !parsed.success) throw new UnreadableFile("it is damaged");
   const content = parsed.output;
   const asked = "request" in content ? content.request : form;
   if (asked && "draft" in content && content.draft && !fitsForm(asked, content.draft))
-    throw new Unreadable("it does not fit its questions");
-  return content as Content<Of>;
+    throw new UnreadableFile("it does not fit its questions");
+  return content as FileContent<Of>;
 }
 
 export class Folder {
@@ -94,7 +94,7 @@ export class Folder {
    * Undefined if the file is missing, or is passed over. The person hears of each such file once. A draft in the file
    * must fit the file's own request, or else `form`.
    */
-  read<Of extends Kind>(stem: string, kind: Of, form?: Form): Content<Of> | undefined {
+  read<Of extends Kind>(stem: string, kind: Of, form?: Form): FileContent<Of> | undefined {
     const path = this.pathOf(stem, kind);
     try {
       const content = parse(path, kind, form);
@@ -115,17 +115,17 @@ export class Folder {
   }
 
   /** False, after one warning, if the folder cannot be written. */
-  write<Of extends Kind>(stem: string, kind: Of, content: Content<Of>): boolean {
+  write<Of extends Kind>(stem: string, kind: Of, content: FileContent<Of>): boolean {
     return this.attempt(() => replaceFile(this.pathOf(stem, kind), this.#text(content)));
   }
 
   /** False if the file exists. Throws if it cannot be written. */
-  create<Of extends Kind>(stem: string, kind: Of, content: Content<Of>): boolean {
+  create<Of extends Kind>(stem: string, kind: Of, content: FileContent<Of>): boolean {
     return createFile(this.pathOf(stem, kind), this.#text(content));
   }
 
   /** Like `create`, in place of the file that is there. */
-  replace<Of extends Kind>(stem: string, kind: Of, content: Content<Of>): void {
+  replace<Of extends Kind>(stem: string, kind: Of, content: FileContent<Of>): void {
     replaceFile(this.pathOf(stem, kind), this.#text(content), true);
   }
 

@@ -89,7 +89,7 @@ export function outcomeOf({ intent, via, draft }: Reply): Outcome {
 }
 
 /** How a request ended. It acknowledges the reply whose token it has. */
-const EndingSchema = v.object({
+const DoneSchema = v.object({
   request: RequestSchema,
   asker: WhoSchema,
   status: OutcomeSchema.entries.status,
@@ -98,7 +98,6 @@ const EndingSchema = v.object({
   token: v.optional(v.string()),
   at: v.optional(v.string()),
 });
-export type Ending = v.InferOutput<typeof EndingSchema>;
 
 /** What a subagent assumed, on the way to the session that started it. */
 const AssumptionsSchema = v.object({
@@ -115,7 +114,7 @@ export const SCHEMAS = {
   open: EntrySchema,
   draft: v.object({ token: v.string(), draft: DraftSchema }),
   reply: ReplySchema,
-  done: EndingSchema,
+  done: DoneSchema,
   /** The winning reply under a second name. That takes no space, so it acknowledges when the ending cannot be written. */
   taken: ReplySchema,
   assumed: AssumptionsSchema,
@@ -123,7 +122,7 @@ export const SCHEMAS = {
   missing: v.object({}),
 };
 export type Kind = keyof typeof SCHEMAS;
-export type Content<Of extends Kind> = v.InferOutput<(typeof SCHEMAS)[Of]>;
+export type FileContent<Of extends Kind> = v.InferOutput<(typeof SCHEMAS)[Of]>;
 
 /** Eight random characters, starting with a letter. */
 export function newToken(): string {

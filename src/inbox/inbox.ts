@@ -19,7 +19,7 @@ import { type Recipient, takeAssumptions } from "./assumptions.ts";
 import { Folder } from "./folder.ts";
 import { type InboxEntry, idOf, type Kind, newToken, type Reply, type Who } from "./format.ts";
 import { labelsOf } from "./labels.ts";
-import { isMissing, type Listing, type Reading, readListing } from "./listing.ts";
+import { isMissing, type Listing, type ListingOptions, readListing } from "./listing.ts";
 import { sendReply, tooLate } from "./reply.ts";
 import { Ringer } from "./ring/ringer.ts";
 import { SharedDraft } from "./shared-draft.ts";
@@ -41,7 +41,7 @@ export interface InboxOptions {
 const REMEMBERED = 200;
 
 /** `isRunning`, asked once for each process. */
-function processChecker(): Reading["isRunning"] {
+function processChecker(): ListingOptions["isRunning"] {
   const known = new Map<string | undefined, boolean>();
   return (name) => {
     if (!known.has(name)) known.set(name, isRunning(name));
@@ -253,7 +253,7 @@ export class Inbox implements Requests {
     else if (this.#parent) takeAssumptions(this.#folder, stem, this.#parent);
   }
 
-  #read(stem: string, known?: Pick<Reading, "isRunning" | "kinds">): Listing | undefined {
+  #read(stem: string, known?: Pick<ListingOptions, "isRunning" | "kinds">): Listing | undefined {
     const id = idOf(stem);
     const earlier = this.#listings.get(id);
     if (this.#replying.has(id)) return earlier;

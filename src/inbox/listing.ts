@@ -18,7 +18,7 @@ export interface Listing {
   token?: string;
 }
 
-export interface Reading {
+export interface ListingOptions {
   folder: Folder;
   isRunning(process: string | undefined): boolean;
   /** The files that a stem is known to have. Without it, each is tried. */
@@ -50,7 +50,7 @@ export function isMissing({ file, client }: Who): boolean {
  * An owner writes the ending before it removes the other files. The ending is read last, so whatever was missing
  * before it is explained by it.
  */
-export function readListing(stem: string, { folder, kinds, earlier, ...reading }: Reading): Listing | undefined {
+export function readListing(stem: string, { folder, kinds, earlier, ...reading }: ListingOptions): Listing | undefined {
   const has = (kind: Kind): boolean => kinds?.has(kind) ?? true;
   const entry = has("open") ? folder.read(stem, "open") : undefined;
   const running = reading.isRunning(entry?.owner);

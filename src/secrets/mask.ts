@@ -3,15 +3,15 @@
 import { attempt } from "../core/attempt.ts";
 import { cutFinder } from "./cuts.ts";
 import { keepFingerprints, knownSecrets } from "./files.ts";
-import { finder, fingerprintsOf, type Span } from "./fingerprints.ts";
+import { finder, fingerprintsOf, type Stretch } from "./fingerprints.ts";
 import { spellings } from "./spellings.ts";
 
 export const MASK = "[masked secret]";
 
 export type Mask = (text: string) => string;
 
-function hide(text: string, spans: Span[]): string {
-  const joined: Span[] = [];
+function hide(text: string, spans: Stretch[]): string {
+  const joined: Stretch[] = [];
   for (const [from, to] of spans.sort(([a], [b]) => a - b)) {
     const last = joined.at(-1);
     if (last && from < last[1]) last[1] = Math.max(last[1], to);

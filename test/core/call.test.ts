@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import * as fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { Refusal } from "../../src/core/call/fields.ts";
+import { UnreadableCall } from "../../src/core/call/fields.ts";
 import { readCall } from "../../src/core/call/read.ts";
 import { declaration } from "../../src/core/declaration.ts";
 import { DEFAULTS } from "../../src/core/settings.ts";
@@ -21,7 +21,7 @@ function refusal(args) {
   try {
     readCall(args);
   } catch (error) {
-    expect(error).toBeInstanceOf(Refusal);
+    expect(error).toBeInstanceOf(UnreadableCall);
     expect(error.message.length).toBeLessThan(400);
     return error.message;
   }

@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import * as fc from "fast-check";
 import * as v from "valibot";
-import { Refusal } from "../../src/core/call/fields.ts";
+import { UnreadableCall } from "../../src/core/call/fields.ts";
 import { readCall } from "../../src/core/call/read.ts";
 import { formForMessage, isReplyBox } from "../../src/core/prose/index.ts";
 import { FormSchema } from "../../src/core/types.ts";
@@ -55,7 +55,7 @@ function checkCall(args) {
   try {
     ({ form } = readCall(args));
   } catch (error) {
-    if (!(error instanceof Refusal) || error.message.length > 400) throw error;
+    if (!(error instanceof UnreadableCall) || error.message.length > 400) throw error;
   }
   assert.ok(JSON.stringify(args) === before, "the call was changed");
   if (!form) return false;

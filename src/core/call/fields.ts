@@ -2,8 +2,16 @@
 import { foldKey, foldKeys, isObject, isStrings, type JsonObject } from "../json.ts";
 import { clean } from "../text.ts";
 
-/** A call that cannot be read. The message names the field and the fix, and never quotes the call. */
-export class Refusal extends Error {}
+/** A call that cannot be read. The message is for the model: it names the field and the fix, and never quotes the call. */
+export class UnreadableCall extends Error {
+  /** The message without the fix. */
+  readonly problem: string;
+
+  constructor(problem: string, fix: string) {
+    super(`${problem}. ${fix}`);
+    this.problem = problem;
+  }
+}
 
 /** Each meaning with the keys that carry it, best first. */
 const NAMES = {
@@ -40,8 +48,9 @@ export function parseJson(text: string, path: string): unknown {
   try {
     return JSON.parse(text);
   } catch {
-    throw new Refusal(
-      `${path} is a string that is not valid JSON. Send it as one complete JSON value, not as a string.`,
+    throw new UnreadableCall(
+      `${path} is a string that is not valid JSON`,
+      "Send it as one complete JSON value, not as a string.",
     );
   }
 }

@@ -1,7 +1,7 @@
 // Unpacks a list of questions or options, however a model packed it.
 import { isObject, type JsonObject } from "../json.ts";
 import { clean } from "../text.ts";
-import { Fields, isBlank, parseJson, Refusal } from "./fields.ts";
+import { Fields, isBlank, parseJson, UnreadableCall } from "./fields.ts";
 import { countedItems, separatedItems } from "./series.ts";
 
 /** What a list holds. */
@@ -111,7 +111,7 @@ function keyedItems(entries: [string, unknown][], kind: ItemKind): unknown[] | u
 }
 
 export function asList(value: unknown, path: string, kind: ItemKind, depth = 0): unknown[] {
-  if (depth > 5) throw new Refusal(`${path} is nested too deeply. Send it as a plain array.`);
+  if (depth > 5) throw new UnreadableCall(`${path} is nested too deeply`, "Send it as a plain array.");
   const unpack = (inner: unknown): unknown[] => asList(inner, path, kind, depth + 1);
   if (typeof value === "string") return unpack(textItems(value.trim(), path, kind));
   if (Array.isArray(value)) {

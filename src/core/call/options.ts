@@ -2,7 +2,7 @@ import { isObject, type JsonObject } from "../json.ts";
 import { MAX_OPTIONS } from "../limits.ts";
 import { oneLine } from "../text.ts";
 import type { Option } from "../types.ts";
-import { asText, Fields, isBlank, Refusal } from "./fields.ts";
+import { asText, Fields, isBlank, UnreadableCall } from "./fields.ts";
 import { asList, type ItemKind, isGlued, isPosition } from "./lists.ts";
 import { withoutRecommendation } from "./recommended.ts";
 
@@ -71,9 +71,10 @@ function readOption(item: unknown): ReadOption | undefined {
 
 function readItems(items: unknown[], path: string, freeform: boolean): ReadOption[] {
   if (items.length > MAX_OPTIONS) {
-    throw new Refusal(`${path} has ${items.length} options; the limit is ${MAX_OPTIONS}. Send fewer.`);
+    throw new UnreadableCall(`${path} has ${items.length} options; the limit is ${MAX_OPTIONS}`, "Send fewer.");
   }
-  if (items.some(isQuestion)) throw new Refusal(`${path} holds a question. Put it in questions, after this one.`);
+  if (items.some(isQuestion))
+    throw new UnreadableCall(`${path} holds a question`, "Put it in questions, after this one.");
   const distinct = new Map<string, ReadOption>();
   const known = items.map(readOption);
   const hasKnown = known.some(Boolean);
@@ -87,7 +88,10 @@ function readItems(items: unknown[], path: string, freeform: boolean): ReadOptio
     else distinct.set(key, read);
   }
   if (distinct.size === 0 && !isBlank(items)) {
-    throw new Refusal(`${path}: no option has a label. Give each a "label", or leave options out for free text.`);
+    throw new UnreadableCall(
+      `${path}: no option has a label`,
+      `Give each a "label", or leave options out for free text.`,
+    );
   }
   return [...distinct.values()].filter(({ option }) => !(freeform && isCatchAll(option.label)));
 }

@@ -1,7 +1,7 @@
 import { splitQuestion } from "../document/index.ts";
 import { brief } from "../text.ts";
 import type { Guess, Question } from "../types.ts";
-import { asFlag, type Fields, parseJson, Refusal } from "./fields.ts";
+import { asFlag, type Fields, parseJson, UnreadableCall } from "./fields.ts";
 import { readGuess } from "./guess.ts";
 import { deriveHeader } from "./header.ts";
 import { labelForValue, type ReadOption, readOptions } from "./options.ts";
@@ -56,11 +56,12 @@ function readWording(fields: Fields, context?: string): Pick<Question, "question
   }
   question ??= header ?? fields.text("detail");
   if (question === undefined) {
-    throw new Refusal(`${fields.path("question")} is missing or blank. Give the question's text as a string.`);
+    throw new UnreadableCall(`${fields.path("question")} is missing or blank`, `Give the question's text as a string.`);
   }
   if (LEAKED_FIELD.test(question)) {
-    throw new Refusal(
-      `${fields.path("question")} holds the markup of another field. Send each field by itself, as JSON.`,
+    throw new UnreadableCall(
+      `${fields.path("question")} holds the markup of another field`,
+      "Send each field by itself, as JSON.",
     );
   }
   header ??= own("title");
@@ -103,20 +104,21 @@ function guessFor(fields: Fields, read: ReadOption[], multiple: boolean): Guess 
   return guess.picks.length === 0 && picks.length > 0 ? { picks, reason: written } : guess;
 }
 
-type Choice = Pick<Question, "options" | "multiple" | "freeform" | "guess" | "secret">;
+type Answerable = Pick<Question, "options" | "multiple" | "freeform" | "guess" | "secret">;
 
 /** No value that the model wrote is offered as a secret, so its options and its guess are dropped. */
-const SECRET: Choice = { options: [], multiple: false, freeform: true, secret: true };
+const SECRET: Answerable = { options: [], multiple: false, freeform: true, secret: true };
 
-function readChoice(fields: Fields, allowsOwn: boolean): Choice {
+function readChoice(fields: Fields, allowsOwn: boolean): Answerable {
   const type = fields.word("type");
   let read = readOptions(fields, allowsOwn);
   if (read.length === 0 && YES_NO_TYPES.includes(type)) {
     read = ["Yes", "No"].map((label) => ({ option: { label }, recommended: false }));
   }
   if (read.length === 0 && CHOICE_TYPES.includes(type)) {
-    throw new Refusal(
-      `${fields.path("options")}: a choice question has no options. Add them, or leave "type" out for free text.`,
+    throw new UnreadableCall(
+      `${fields.path("options")}: a choice question has no options`,
+      `Add them, or leave "type" out for free text.`,
     );
   }
   const flag = fields.all("multiple").map(asFlag).find(Boolean);

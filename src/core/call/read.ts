@@ -4,7 +4,7 @@ import { exceeds, MAX_CALL_BYTES, MAX_QUESTIONS } from "../limits.ts";
 import { brief } from "../text.ts";
 import type { Form } from "../types.ts";
 import { withoutDoubleEscapes } from "./escapes.ts";
-import { Fields, isBlank, parseJson, Refusal } from "./fields.ts";
+import { Fields, isBlank, parseJson, UnreadableCall } from "./fields.ts";
 import { referencedPath } from "./file-reference.ts";
 import { withDistinctHeaders } from "./header.ts";
 import { asList, type ItemKind, looksListed } from "./lists.ts";
@@ -24,10 +24,10 @@ function checkedJson(args: unknown): string {
   try {
     json = JSON.stringify(args) ?? "";
   } catch {
-    throw new Refusal(`The call is nested too deeply. ${EXAMPLE}`);
+    throw new UnreadableCall("The call is nested too deeply", EXAMPLE);
   }
   if (exceeds(json, MAX_CALL_BYTES)) {
-    throw new Refusal("The call is over the limit of 2 MB. Shorten context, html, options or previews.");
+    throw new UnreadableCall("The call is over the limit of 2 MB", "Shorten context, html, options or previews.");
   }
   return json;
 }
@@ -54,7 +54,10 @@ function listQuestions(call: Fields): unknown[] {
   const isFiller = !isBlank(listed) || (call.own("withdraw") ?? call.own("question")) !== undefined;
   const items = isFiller ? listed.filter((item) => !isBlank(item)) : listed;
   if (items.length > MAX_QUESTIONS) {
-    throw new Refusal(`questions has ${items.length} items; the limit is ${MAX_QUESTIONS}. Ask fewer at a time.`);
+    throw new UnreadableCall(
+      `questions has ${items.length} items; the limit is ${MAX_QUESTIONS}`,
+      "Ask fewer at a time.",
+    );
   }
   return items;
 }
@@ -62,10 +65,13 @@ function listQuestions(call: Fields): unknown[] {
 /** A misplaced bracket leaves questions inside a question, or a question's options beside it. */
 function checkPlace(fields: Fields, followsQuestion: boolean): void {
   if (!isBlank(fields.raw("questions")))
-    throw new Refusal(`${fields.path("questions")}: a question holds questions. Put them all in one list.`);
+    throw new UnreadableCall(`${fields.path("questions")}: a question holds questions`, "Put them all in one list.");
   const isOption = fields.own("label") && !fields.text("question") && fields.all("options").length === 0;
   if (followsQuestion && isOption && !/[?？؟]/.test(`${fields.own("label")}${fields.text("detail")}`))
-    throw new Refusal(`${fields.path("question")} is missing. If this is an option, put it in its question's options.`);
+    throw new UnreadableCall(
+      `${fields.path("question")} is missing`,
+      `If this is an option, put it in its question's options.`,
+    );
 }
 
 function readForm(call: Fields, items: unknown[]): Form {
@@ -88,7 +94,10 @@ function readForm(call: Fields, items: unknown[]): Form {
     return readQuestion(fields, defaults, file ? undefined : fields.prose("context"));
   });
   if (items.length > 1 && call.all("options").length > 0 && questions.every(({ options }) => options.length === 0))
-    throw new Refusal("options stands beside several questions. Put the options in each question that has them.");
+    throw new UnreadableCall(
+      "options stands beside several questions",
+      "Put the options in each question that has them.",
+    );
   const title = call.own("question") ?? call.own("title");
   const isHtml = call.word("contextFormat") === "html";
   const lead = items.length > 0 ? call.text("detail") : undefined;
@@ -103,7 +112,7 @@ function readForm(call: Fields, items: unknown[]): Form {
   };
 }
 
-/** Throws a Refusal when the call cannot be read. It never changes `args`. */
+/** Throws an UnreadableCall when the call cannot be read. It never changes `args`. */
 export function readCall(args: unknown): Call {
   const call = unwrap(withoutDoubleEscapes(args, checkedJson(args)));
   const wait = call.flag("wait") ?? call.word("mode") !== "continue";
@@ -115,5 +124,5 @@ export function readCall(args: unknown): Call {
   }
   if (withdraw) return { wait, withdraw };
   if (isObject(args) && isBlank({ ...args, wait: undefined })) return { wait };
-  throw new Refusal(`questions: ${listed ? "the list is empty" : "no question was given"}. ${EXAMPLE}`);
+  throw new UnreadableCall(`questions: ${listed ? "the list is empty" : "no question was given"}`, EXAMPLE);
 }

@@ -1,6 +1,6 @@
 // Options that a model wrote on one line.
 import { anyOf } from "./escapes.ts";
-import { Refusal } from "./fields.ts";
+import { UnreadableCall } from "./fields.ts";
 
 const COUNT = /(?<=^|\s)\(?(\d{1,4}|[a-z])[.)] /gi;
 /** A separator in code, brackets, a quotation, a number or an entity separates nothing. */
@@ -73,5 +73,5 @@ function itemsOf(line: string): string[] | undefined {
 export function separatedItems(line: string, path: string): string[] {
   const items = itemsOf(line);
   if (items && new Set(items).size === items.length) return items;
-  throw new Refusal(`${path} is one string, and it is unclear where its options end. Send an array.`);
+  throw new UnreadableCall(`${path} is one string, and it is unclear where its options end`, "Send an array.");
 }

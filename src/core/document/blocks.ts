@@ -38,7 +38,7 @@ export type Table = { kind: "table"; alignments: Alignment[]; rows: TableRow[] }
 export type Compared = { kind: "compared"; change: "added" | "removed" | "kept"; text: string; words(): Extent[] };
 
 /** The `text` of prose and headings, and a table's cells, hold inline Markdown. */
-export type Content =
+export type BlockContent =
   /** One line. A list item's `marker` stands in the last columns of its indent. */
   | { kind: "prose"; text: string; marker?: string }
   | { kind: "heading"; text: string; level: number }
@@ -54,7 +54,7 @@ export type Content =
   | Code
   | Table;
 
-export type Block = Lines & Nesting & Content;
+export type Block = Lines & Nesting & BlockContent;
 
 export const UNNESTED: Nesting = { quotes: 0, indent: 0 };
 export const OUTSIDE: Lines = { from: 0, to: 0 };

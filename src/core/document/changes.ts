@@ -5,7 +5,7 @@ import { diffArrays } from "diff";
 export type Extent = [start: number, end: number];
 
 /** The items at `old` gave way to those at `now`. Either may be empty. */
-export interface Change {
+export interface Difference {
   old: Extent;
   now: Extent;
 }
@@ -26,7 +26,7 @@ function sharedWith(items: string[], others: string[]): number[] {
 }
 
 /** Past `mostEdits`, everything there counts as one change. */
-function changesBetween(old: string[], now: string[], mostEdits: number): Change[] {
+function changesBetween(old: string[], now: string[], mostEdits: number): Difference[] {
   // What only one side has is a change for certain, so the search leaves it out. That makes a rewrite quick.
   const [inOld, inNow] = [sharedWith(old, now), sharedWith(now, old)];
   const maxEditLength = Math.min(mostEdits, Math.ceil(MOST_STEPS / (inOld.length + inNow.length + 1)));
@@ -35,7 +35,7 @@ function changesBetween(old: string[], now: string[], mostEdits: number): Change
     inNow.map((index) => now[index]),
     { maxEditLength },
   );
-  const changes: Change[] = [];
+  const changes: Difference[] = [];
   let [oldStart, nowStart] = [0, 0];
   const keep = (oldAt: number, nowAt: number): void => {
     if (oldAt > oldStart || nowAt > nowStart) changes.push({ old: [oldStart, oldAt], now: [nowStart, nowAt] });
@@ -52,7 +52,7 @@ function changesBetween(old: string[], now: string[], mostEdits: number): Change
 }
 
 /** The changes that turn `old` into `now`, in order. Texts that differ too much get fewer and larger ones. */
-export function changesOf(old: string[], now: string[], mostEdits = MOST_LINE_EDITS): Change[] {
+export function changesOf(old: string[], now: string[], mostEdits = MOST_LINE_EDITS): Difference[] {
   const shortest = Math.min(old.length, now.length);
   let [head, tail] = [0, 0];
   while (head < shortest && old[head] === now[head]) head++;
@@ -84,12 +84,12 @@ function byLine(words: string[], changed: Extent[]): Extent[][] {
 }
 
 /** The changed characters of each old line and of each new one. Lines that are too long to compare have none. */
-export function changedWords(old: string[], now: string[]): Record<keyof Change, Extent[][]> {
+export function changedWords(old: string[], now: string[]): Record<keyof Difference, Extent[][]> {
   const [oldText, nowText] = [old.join("\n"), now.join("\n")];
   if (oldText.length + nowText.length > LONGEST_PASSAGE) return { old: [], now: [] };
   const words = { old: oldText.match(WORD) ?? [], now: nowText.match(WORD) ?? [] };
   const changes = changesOf(words.old, words.now, MOST_WORD_EDITS);
-  const of = (side: keyof Change): Extent[][] =>
+  const of = (side: keyof Difference): Extent[][] =>
     byLine(
       words[side],
       changes.map((change) => change[side]),

@@ -1,12 +1,12 @@
 // Two versions of a text as blocks: each change, old above new, with the lines around it. The rest is folded.
 import { plural } from "../text.ts";
 import { type Block, type Compared, type Lines, OUTSIDE, pieces, sourceLines, UNNESTED } from "./blocks.ts";
-import { type Change, changedWords, changesOf, type Extent } from "./changes.ts";
+import { changedWords, changesOf, type Difference, type Extent } from "./changes.ts";
 
 export interface Comparison {
   old: string[];
   now: string[];
-  changes: Change[];
+  changes: Difference[];
 }
 
 /** Unchanged lines that show on either side of a change. */
@@ -24,7 +24,7 @@ export function lengthOf([start, end]: Extent): number {
 /** As "3 changes: 5 lines added, 2 removed". */
 export function changesText({ changes }: Comparison): string {
   if (changes.length === 0) return "no change";
-  const count = (side: keyof Change): number => changes.reduce((sum, change) => sum + lengthOf(change[side]), 0);
+  const count = (side: keyof Difference): number => changes.reduce((sum, change) => sum + lengthOf(change[side]), 0);
   return `${plural(changes.length, "change")}: ${plural(count("now"), "line")} added, ${count("old")} removed`;
 }
 
@@ -41,10 +41,10 @@ function lineBlocks(whole: string, line: number, change: Compared["change"], cha
   });
 }
 
-function changeBlocks(comparison: Comparison, change: Change): Block[] {
+function changeBlocks(comparison: Comparison, change: Difference): Block[] {
   const lines = { old: comparison.old.slice(...change.old), now: comparison.now.slice(...change.now) };
   let whole: ReturnType<typeof changedWords> | undefined;
-  const changed = (side: keyof Change, index: number) => (): Extent[] => {
+  const changed = (side: keyof Difference, index: number) => (): Extent[] => {
     if (lines.old.length === lines.now.length)
       return changedWords(lines.old.slice(index, index + 1), lines.now.slice(index, index + 1))[side][0] ?? [];
     whole ??= changedWords(lines.old, lines.now);

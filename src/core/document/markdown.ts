@@ -1,6 +1,6 @@
 // Reads Markdown line by line, in one pass. A CommonMark parser would not do: it joins lines, drops what looks like
 // HTML, takes globs for emphasis, knows no source lines inside a list, and takes seconds over deep nesting.
-import { type Block, type Content, LONGEST_PIECE, type Nesting, pieces, type TableRow } from "./blocks.ts";
+import { type Block, type BlockContent, LONGEST_PIECE, type Nesting, pieces, type TableRow } from "./blocks.ts";
 import { codeBlocks, diffLength, startsDiff } from "./code.ts";
 import { readFence } from "./fence.ts";
 import { alignmentsOf, cellsOf, tableBlocks } from "./table.ts";
@@ -104,7 +104,7 @@ class MarkdownReader {
     return texts;
   }
 
-  #add(content: Content, count = 1): number {
+  #add(content: BlockContent, count = 1): number {
     this.#blocks.push({ from: this.#at + 1, to: this.#at + count, ...this.#nesting, ...content });
     return count;
   }

@@ -2,7 +2,7 @@
 import { brief, plural } from "../text.ts";
 import type { Comment, Form } from "../types.ts";
 import type { Lines } from "./blocks.ts";
-import type { Change } from "./changes.ts";
+import type { Difference } from "./changes.ts";
 import { commentText } from "./comments.ts";
 import { type Comparison, changesText, compare, lengthOf } from "./comparison.ts";
 
@@ -28,7 +28,7 @@ const LONGEST_QUOTE = 60;
 const rounds = new WeakMap<object, Round>();
 
 /** The new lines for an old one, counted from 1. Those for a removed line are empty: `to` is just before `from`. */
-function follow(changes: Change[], line: number): Lines {
+function follow(changes: Difference[], line: number): Lines {
   const change = changes.findLast(({ old }) => old[0] < line);
   if (!change) return { from: line, to: line };
   const { old, now } = change;

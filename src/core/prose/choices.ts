@@ -1,9 +1,9 @@
 // Finds the choices that a message surely offers. Unless every question in it has such a list, it finds none.
 import { withoutRecommendation } from "../call/recommended.ts";
-import { hasQuestionMark, type Line, sentencesOf } from "./lines.ts";
+import { hasQuestionMark, type ProseLine, sentencesOf } from "./lines.ts";
 
 /** A question as the call reader takes it. */
-export interface Choice {
+export interface OfferedChoice {
   question: string;
   options: { label: string; description?: string }[];
 }
@@ -20,22 +20,22 @@ const ASKS_TO_DECIDE =
 const POINTS_BACK =
   /^which(?: one| option| approach)?(?: (?:do|would) you (?:prefer|like|want)| should (?:I|we) (?:use|take|go with))?\?/i;
 
-function optionOf({ text }: Line): Choice["options"][number] {
+function optionOf({ text }: ProseLine): OfferedChoice["options"][number] {
   const plain = text.replace(/^\*\*([^*]+)[.:]\*\* /, "$1: ").replace(/(`[^`]*`)|\*\*/g, "$1");
   const [, label = plain, description] = LABEL.exec(plain) ?? [];
   return { label, description };
 }
 
-function isCountedName(item: Line): boolean {
+function isCountedName(item: ProseLine): boolean {
   return item.mark?.place !== undefined && optionOf(item).label.split(" ").length <= 3;
 }
 
 /** Whether `items` of `lines` are one whole list: at least two, marked alike, and counted from the start or unbroken. */
-function isList(items: Line[], lines: Line[]): boolean {
+function isList(items: ProseLine[], lines: ProseLine[]): boolean {
   const [first] = items;
-  const span = lines.slice(lines.indexOf(first as Line), lines.indexOf(items.at(-1) as Line));
+  const span = lines.slice(lines.indexOf(first as ProseLine), lines.indexOf(items.at(-1) as ProseLine));
   if (!first?.mark?.place && span.some(({ mark, indent }) => !mark && indent <= (first?.indent ?? 0))) return false;
-  const fits = ({ mark, indent }: Line, at: number): boolean =>
+  const fits = ({ mark, indent }: ProseLine, at: number): boolean =>
     mark !== undefined &&
     mark.kind === first?.mark?.kind &&
     indent === first.indent &&
@@ -44,13 +44,13 @@ function isList(items: Line[], lines: Line[]): boolean {
 }
 
 /** In how many ways the items say that they are alternatives: by letters, and by one being recommended. */
-function signsOfAlternatives(items: Line[]): number {
+function signsOfAlternatives(items: ProseLine[]): number {
   const recommended = items.map(optionOf).filter(({ label }) => withoutRecommendation(label) !== label);
   return Number(items[0]?.mark?.kind === "choice") + Number(recommended.length === 1);
 }
 
 /** The list right under a question, if two signs say that it holds the options. `below` reaches to the next question. */
-function listBelow(line: Line, asked: string, below: Line[]): Line[] | undefined {
+function listBelow(line: ProseLine, asked: string, below: ProseLine[]): ProseLine[] | undefined {
   const [first] = below;
   if (!first?.mark || (first.mark.kind === line.mark?.kind && first.indent <= line.indent)) return undefined;
   const items = below.filter(({ mark, indent }) => mark && indent <= first.indent);
@@ -62,18 +62,18 @@ function listBelow(line: Line, asked: string, below: Line[]): Line[] | undefined
 }
 
 /** The alternatives that a closing question points back at. */
-function listAbove(asked: string, above: Line[]): Line[] | undefined {
+function listAbove(asked: string, above: ProseLine[]): ProseLine[] | undefined {
   const lettered = above.filter(({ mark }) => mark?.kind === "choice");
   const items = lettered.length > 0 ? lettered : above.filter(({ mark, indent }) => mark && indent === 0);
   return POINTS_BACK.test(asked) && isList(items, above) && signsOfAlternatives(items) > 0 ? items : undefined;
 }
 
-export function choicesIn(lines: Line[]): Choice[] {
+export function choicesIn(lines: ProseLine[]): OfferedChoice[] {
   const places = lines.flatMap((line, at) => (sentencesOf(line).some(hasQuestionMark) ? [at] : []));
-  const choices: Choice[] = [];
+  const choices: OfferedChoice[] = [];
   if (lines.some(({ text }) => SEVERAL.test(text))) return [];
   for (const [index, at] of places.entries()) {
-    const line = lines[at] as Line;
+    const line = lines[at] as ProseLine;
     const sentences = sentencesOf(line);
     const asked = sentences.pop() ?? "";
     const isOneQuestion = line.kind !== "other" && /[?？؟]$/.test(asked) && !sentences.some(hasQuestionMark);

@@ -5,7 +5,7 @@ import { MAX_CALL_BYTES } from "../limits.ts";
 import { clean } from "../text.ts";
 import type { Form, Question } from "../types.ts";
 import { choicesIn } from "./choices.ts";
-import { hasQuestionMark, type Line, proseLines, sentencesOf } from "./lines.ts";
+import { hasQuestionMark, type ProseLine, proseLines, sentencesOf } from "./lines.ts";
 
 const REPLY: Question = {
   question: "What is your reply?",
@@ -56,7 +56,7 @@ function isAsking(sentence: string): boolean {
 }
 
 /** A question that two more sentences follow is one that the line answers itself. */
-function endsInQuestion(line: Line): boolean {
+function endsInQuestion(line: ProseLine): boolean {
   return sentencesOf(line).slice(-2).some(isAsking);
 }
 
@@ -71,7 +71,7 @@ export function endsByAsking(message: string): boolean {
   const paragraphs = lines.filter(
     ({ kind, mark, indent, followsGap }) => kind === "prose" && followsGap && !mark && !indent,
   );
-  const closing = lines.slice(paragraphs.length > 1 ? lines.indexOf(paragraphs.at(-2) as Line) : 0);
-  const asks = (line: Line): boolean => (line.kind === "prose" || line === lines.at(-1)) && endsInQuestion(line);
+  const closing = lines.slice(paragraphs.length > 1 ? lines.indexOf(paragraphs.at(-2) as ProseLine) : 0);
+  const asks = (line: ProseLine): boolean => (line.kind === "prose" || line === lines.at(-1)) && endsInQuestion(line);
   return closing.some(asks) || choicesIn(lines).length > 0;
 }

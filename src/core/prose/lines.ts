@@ -9,7 +9,7 @@ export interface Mark {
   place?: number;
 }
 
-export interface Line {
+export interface ProseLine {
   /** `other` is code, a table or a quotation. Only the last two have text. */
   kind: "prose" | "heading" | "other";
   /** Without its mark. */
@@ -30,7 +30,7 @@ function markOf(marker: string): Mark {
 }
 
 /** A choice's mark counts before a bullet in front of it. */
-function withChoiceMark(line: Line): Line {
+function withChoiceMark(line: ProseLine): ProseLine {
   const [written, bold, named, lettered] = CHOICE.exec(line.text) ?? [];
   const sign = named ?? lettered;
   if (!written || !sign || line.mark?.kind === "box") return line;
@@ -39,24 +39,29 @@ function withChoiceMark(line: Line): Line {
   return { ...line, text: (isStillBold ? "**" : "") + line.text.slice(written.length), mark };
 }
 
-function lineOf(block: Block, at: number, blocks: Block[]): Line[] {
+function lineOf(block: Block, at: number, blocks: Block[]): ProseLine[] {
   const { indent } = block;
   if (block.kind === "gap" || block.kind === "rule") return [];
   if (block.kind === "table")
     return [{ kind: "other", text: block.rows.flatMap((row) => row.cells).join(" "), indent }];
   if (block.kind !== "prose" && block.kind !== "heading") return [{ kind: "other", text: "", indent }];
-  const line: Line = { kind: block.kind, text: block.text.trim(), indent, followsGap: blocks[at - 1]?.kind === "gap" };
+  const line: ProseLine = {
+    kind: block.kind,
+    text: block.text.trim(),
+    indent,
+    followsGap: blocks[at - 1]?.kind === "gap",
+  };
   if (block.quotes > 0) return [{ ...line, kind: "other" }];
   if (block.kind === "heading" || !block.marker) return [withChoiceMark(line)];
   return [withChoiceMark({ ...line, mark: markOf(block.marker), indent: indent - block.marker.length - 1 })];
 }
 
-export function proseLines(message: string): Line[] {
+export function proseLines(message: string): ProseLine[] {
   return readMarkdown(message.split("\n")).flatMap(lineOf);
 }
 
 /** The line's sentences, without emphasis, and with a stand-in for each piece of code and each address. */
-export function sentencesOf({ text }: Line): string[] {
+export function sentencesOf({ text }: ProseLine): string[] {
   return text
     .replace(CODE_OR_ADDRESS, "…")
     .replaceAll("*", "")

@@ -1,6 +1,6 @@
 // Enter, Escape, and the three ways to end a request.
 
-import { judge, nextStop } from "../answers.ts";
+import { judge, nextUnanswered } from "../answers.ts";
 import { hasEntries, withAnswer } from "../draft.ts";
 import { activeField, type Focus, focusOf } from "../focus.ts";
 import { plainText } from "../inline.ts";
@@ -34,7 +34,7 @@ export function cancel({ form, draft, recent }: State, isConfirmed = recent.aske
 /** After an answer: a lone question sends; a questionnaire goes on to the next unanswered one, then to the review. */
 function advance({ form, draft: before }: State, { q, question, entry }: Focus, answer: AnswerDraft): Step {
   const draft = withAnswer(leaveField(before), q, answer);
-  if (form.questions.length > 1) return { draft: goTo(form, draft, nextStop(form, draft, q + 1)) };
+  if (form.questions.length > 1) return { draft: goTo(form, draft, nextUnanswered(form, draft, q + 1)) };
   // The text must be seen marked as not sent before the answer goes without it.
   if (entryOf(question, answer).unsent !== "" && entry.unsent === "")
     return { draft, notice: { q, message: "Your text will not be sent. Do that again to send without it." } };

@@ -1,6 +1,6 @@
 // What every action means, decided once: a pure function from a draft and an action to the next draft.
 
-import { nextStop } from "../answers.ts";
+import { nextUnanswered } from "../answers.ts";
 import { offerOf, withOffer } from "../before.ts";
 import { isRow, withAnswer } from "../draft.ts";
 import { canPin, isPinned } from "../earlier.ts";
@@ -26,7 +26,7 @@ function skip(state: State): Step {
   const { form } = state;
   const { draft } = onQuestion(state, toggleSkip);
   const goesOn = form.questions.length > 1 && focusOf(form, draft)?.entry.kind === "skipped";
-  return { draft: goesOn ? goTo(form, draft, nextStop(form, draft, draft.tab + 1)) : draft };
+  return { draft: goesOn ? goTo(form, draft, nextUnanswered(form, draft, draft.tab + 1)) : draft };
 }
 
 function open(state: State, field: TextField): Step {

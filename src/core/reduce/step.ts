@@ -4,7 +4,7 @@ import type { AnswerDraft, Comment, Draft, FieldName, Form, Intent, Passage } fr
 export type TextField = Exclude<FieldName, "rows">;
 
 /** One printable character, a paste, or Backspace, wherever the focus is. `isSkipKey`: the surface's key for Skip. */
-export type Typed = { type: "char" | "paste"; text: string; isSkipKey?: boolean } | { type: "backspace" };
+export type Keystroke = { type: "char" | "paste"; text: string; isSkipKey?: boolean } | { type: "backspace" };
 
 /** `q` is a question's position. Without it, an action is for the focused question. */
 export type Action =
@@ -22,7 +22,7 @@ export type Action =
   | { type: "tickAll" | "skip" | "clear"; q?: number }
   /** Pins the answer, or takes that back. */
   | { type: "pin"; q?: number }
-  | Typed
+  | Keystroke
   /** Puts the cursor in a field. */
   | { type: "open"; q?: number; field: Exclude<TextField, "comment"> }
   /** A field's whole text, after its box changed it. */

@@ -10,7 +10,7 @@ import type { Draft, Question } from "../types.ts";
 import { WORDS } from "../words.ts";
 import { choose, withOption } from "./choose.ts";
 import { input } from "./input.ts";
-import type { Shortcut, State, Step, Typed } from "./step.ts";
+import type { Keystroke, Shortcut, State, Step } from "./step.ts";
 import { focusRow } from "./travel.ts";
 
 /** After this pause the person has seen what a digit picked or ticked, and the next key no longer continues it. */
@@ -97,7 +97,7 @@ function isForNote({ question, answer, entry, row }: Focus, text: string): boole
   return isInTheWay && !hasChosenOwnRow && DROPPED_PICTURE.test(text);
 }
 
-export function typeKey(state: State, key: Typed): Step {
+export function typeKey(state: State, key: Keystroke): Step {
   const { form, draft, recent } = state;
   const field = activeField(form, draft);
   const focus = focusOf(form, draft);

@@ -29,7 +29,7 @@ export function replyForm(message: string): Form {
   return { ...form, kind: "reply", questions };
 }
 
-interface Approval {
+interface ApprovalFacts {
   /** The client's name for what asks, such as "Bash". */
   tool: string;
   /** Exactly what would be run or changed. */
@@ -41,7 +41,7 @@ interface Approval {
 }
 
 /** A permission prompt. `verdictOf` reads the answer. Throws if the command is too long to be shown whole. */
-export function approvalForm({ tool, command, description = "", takesReason = true }: Approval): Form {
+export function approvalForm({ tool, command, description = "", takesReason = true }: ApprovalFacts): Form {
   if (exceeds(command, MAX_CALL_BYTES)) throw new Error("The command is too long to be shown whole.");
   const lines = command.trimEnd().split("\n").length;
   const question = `Allow ${brief(tool, 60)}${lines > 1 ? ` (${lines} lines)` : ""}?`;
@@ -61,7 +61,7 @@ export function approvalForm({ tool, command, description = "", takesReason = tr
   };
 }
 
-interface Notice {
+interface NoticeFacts {
   /** What the agent waits for, in a line. */
   what: string;
   /** Where the person can answer, to follow "Answer in", such as "Claude Code's terminal". */
@@ -73,7 +73,7 @@ interface Notice {
 }
 
 /** A wait that cannot be answered from here. It can only be dismissed, which its agent does not hear of. */
-export function noticeForm({ what, where, context = "", command }: Notice): Form {
+export function noticeForm({ what, where, context = "", command }: NoticeFacts): Form {
   const question = { ...CHOICE, question: brief(what, 500) || "An agent is waiting", header: "Notice" };
   return {
     kind: "notice",

@@ -1,9 +1,9 @@
 // What a request's client cannot carry.
 import type { Receipt } from "../receipt.ts";
-import type { Form, Intent, Part } from "../types.ts";
+import type { AnswerPart, Form, Intent } from "../types.ts";
 import { WORDS } from "../words.ts";
 
-const ADVICE: Record<Part, [what: string, cure: string]> = {
+const ADVICE: Record<AnswerPart, [what: string, cure: string]> = {
   pictures: ["a picture", "Remove it"],
   comments: ["comments", "Remove them"],
   notes: ["a note", "Remove it"],
@@ -14,7 +14,7 @@ const ADVICE: Record<Part, [what: string, cure: string]> = {
 };
 
 /** Whether no answer to the form can have this part, so that a surface need not offer it. */
-export function lacks({ limits = [] }: Form, part: Part): boolean {
+export function lacks({ limits = [] }: Form, part: AnswerPart): boolean {
   return limits.some((limit) => limit.option === undefined && limit.lacks.includes(part));
 }
 
@@ -29,20 +29,22 @@ function partsOf(
   { entries, note, comments }: Receipt,
   intent: Intent,
   via?: string,
-): [Part, number?][] {
-  const ofRequest: [Part, unknown][] = [
+): [AnswerPart, number?][] {
+  const ofRequest: [AnswerPart, unknown][] = [
     ["askBack", intent === "clarify"],
     ["comments", comments.length],
     ["notes", note],
     ["agent", via === "agent"],
   ];
-  const ofEntries = entries.flatMap((entry, q): [Part, unknown, number][] => [
+  const ofEntries = entries.flatMap((entry, q): [AnswerPart, unknown, number][] => [
     ["pictures", entry.images.length, q],
     ["notes", entry.note, q],
     ["ownAnswer", entry.text && questions[q]?.options.length, q],
     ["skip", entry.kind === "skipped", q],
   ]);
-  return [...ofRequest, ...ofEntries].flatMap(([part, isThere, q]): [Part, number?][] => (isThere ? [[part, q]] : []));
+  return [...ofRequest, ...ofEntries].flatMap(([part, isThere, q]): [AnswerPart, number?][] =>
+    isThere ? [[part, q]] : [],
+  );
 }
 
 /** Why the client could not carry what would be sent, and the question to go to. */

@@ -1,6 +1,6 @@
 // Sends a test notification through each channel that the settings turn on.
 
-import { projectOf } from "../../core/source.ts";
+import { projectName } from "../../core/source.ts";
 import { errorText } from "../../core/text.ts";
 import { newToken } from "../../inbox/format.ts";
 import { pageAddress } from "../../inbox/ring/address.ts";
@@ -15,7 +15,7 @@ export async function run({ args, agentDir, data }: Context): Promise<void> {
   const click = pageAddress(data);
   const channels = channelsOf(data, values);
   if (channels.length === 0) throw new Error(`Nothing can ring: set "ntfy.url" or "notifyCommand" in ${path}.`);
-  const project = `Test from ${projectOf({ cwd: process.cwd() })}`;
+  const project = `Test from ${projectName({ cwd: process.cwd() })}`;
   const notice: RingNotice = { event: "waiting", id: newToken(), project, question: "This is a test notification." };
   for (const { name, send } of channels) {
     try {

@@ -5,5 +5,5 @@ export interface Caller {
   /** Tells the client that the wait goes on, if it asked to hear that. */
   progress(message: string): void;
   /** Calls `listener` once: with true when the client has shown that it took the result, or with false if it did not. */
-  onReceipt(listener: (isTaken: boolean) => void): void;
+  onTaken(listener: (isTaken: boolean) => void): void;
 }

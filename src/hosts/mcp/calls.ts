@@ -57,7 +57,7 @@ export class Calls {
           heartbeat = setInterval(beat, HEARTBEAT_MS);
         },
       });
-      caller.onReceipt(acknowledge);
+      caller.onTaken(acknowledge);
       return output;
     } catch (error) {
       return renderError(error);

@@ -10,7 +10,7 @@ import {
 } from "@modelcontextprotocol/server";
 import { isObject } from "../../core/json.ts";
 import { Listeners } from "../../core/listeners.ts";
-import type { Revision, ToolCall } from "./revision.ts";
+import type { IncomingCall, Revision } from "./revision.ts";
 
 /** There is no ping. A client that has neither cancelled nor gone this long after a result counts as having it. */
 const GRACE_MS = 1000;
@@ -30,7 +30,7 @@ export class Revision2026 implements Revision {
   readonly #forms = new Map<string, OpenForm>();
   readonly #added = new Listeners<void>();
 
-  clientOf({ envelope }: ToolCall["request"]): ReturnType<Revision["clientOf"]> {
+  clientOf({ envelope }: IncomingCall["request"]): ReturnType<Revision["clientOf"]> {
     const said: Record<string, unknown> = { ...envelope };
     return { info: said[CLIENT_INFO_META_KEY], capabilities: said[CLIENT_CAPABILITIES_META_KEY] };
   }
@@ -48,7 +48,7 @@ export class Revision2026 implements Revision {
     return promise.finally(() => signal?.removeEventListener("abort", withdraw));
   }
 
-  async serve(call: ToolCall): ReturnType<Revision["serve"]> {
+  async serve(call: IncomingCall): ReturnType<Revision["serve"]> {
     const { request, args, handover, progress, run } = call;
     const shown = Number(request.requestState() ?? 0);
     // A client with nobody at it declines every form, and its call must get to wait.
@@ -73,7 +73,7 @@ export class Revision2026 implements Revision {
     };
     const work = run(args, {
       signal: AbortSignal.any([handover.signal, stop.signal]),
-      onReceipt: handover.onReceipt,
+      onTaken: handover.onTaken,
       progress(message) {
         progress(message);
         if (!leave) onWait();
@@ -96,7 +96,7 @@ export class Revision2026 implements Revision {
     return result;
   }
 
-  #takeReplies({ inputResponses = {} }: ToolCall["request"]): void {
+  #takeReplies({ inputResponses = {} }: IncomingCall["request"]): void {
     for (const [key, response] of Object.entries(inputResponses)) {
       this.#forms.get(key)?.reply(response);
       this.#forms.delete(key);

@@ -1,10 +1,10 @@
 // What differs between MCP's revisions. One is chosen for a connection by its first messages.
 import type { CallToolResult, InputRequiredResult, ServerContext } from "@modelcontextprotocol/server";
 import type { Caller } from "./caller.ts";
+import type { Handover } from "./handovers.ts";
 import type { Elicit } from "./host.ts";
-import type { Handover } from "./receipts.ts";
 
-export interface ToolCall {
+export interface IncomingCall {
   request: ServerContext["mcpReq"];
   args: Record<string, unknown>;
   handover: Handover;
@@ -15,8 +15,8 @@ export interface ToolCall {
 
 export interface Revision {
   /** What the client says of itself. */
-  clientOf(request: ToolCall["request"]): { info: unknown; capabilities: unknown };
+  clientOf(request: IncomingCall["request"]): { info: unknown; capabilities: unknown };
   elicit: Elicit;
   /** Gives the reply to a call, and ends its handover. */
-  serve(call: ToolCall): Promise<CallToolResult | InputRequiredResult>;
+  serve(call: IncomingCall): Promise<CallToolResult | InputRequiredResult>;
 }

@@ -15,9 +15,9 @@ import { declaration, TOOL_NAME } from "../../core/declaration.ts";
 import { isObject } from "../../core/json.ts";
 import { brief, errorText } from "../../core/text.ts";
 import type { Calls } from "./calls.ts";
+import { Handovers } from "./handovers.ts";
 import type { Client, McpHost } from "./host.ts";
-import { Receipts } from "./receipts.ts";
-import type { Revision, ToolCall } from "./revision.ts";
+import type { IncomingCall, Revision } from "./revision.ts";
 import { revision2025 } from "./revision-2025.ts";
 import { Revision2026 } from "./revision-2026.ts";
 
@@ -44,14 +44,14 @@ function nameIn(info: unknown): string {
   return (isObject(info) && typeof info.name === "string" && brief(info.name, 60)) || "mcp";
 }
 
-function clientOf(revision: Revision, request: ToolCall["request"]): Client {
+function clientOf(revision: Revision, request: IncomingCall["request"]): Client {
   const { info, capabilities } = revision.clientOf(request);
   const { elicitation } = isObject(capabilities) ? capabilities : {};
   const hasForms = isObject(elicitation) && ("form" in elicitation || !("url" in elicitation));
   return { name: nameIn(info), elicit: hasForms ? (params, signal) => revision.elicit(params, signal) : undefined };
 }
 
-function progressOf({ _meta, notify }: ToolCall["request"]): ToolCall["progress"] {
+function progressOf({ _meta, notify }: IncomingCall["request"]): IncomingCall["progress"] {
   const progressToken = _meta?.progressToken;
   let progress = 0;
   return (message) => {
@@ -76,7 +76,7 @@ function refusalOf(message: JSONRPCMessage): JSONRPCMessage | undefined {
 
 /** Resolves when the client has gone, or `stop` has, and all is saved. */
 export async function serveMcp(host: McpHost, transport: Transport, stop: Promise<unknown>): Promise<void> {
-  const receipts = new Receipts();
+  const handovers = new Handovers();
   const onerror = (error: unknown): void => host.warn(errorText(error));
   let calls: Promise<Calls> | undefined;
 
@@ -88,16 +88,16 @@ export async function serveMcp(host: McpHost, transport: Transport, stop: Promis
       if (params.name !== TOOL_NAME)
         throw new ProtocolError(ProtocolErrorCode.InvalidParams, `The only tool is ${TOOL_NAME}.`);
       // A client that goes on to its next call is alive, and has cancelled by now what it meant to.
-      receipts.confirmAll();
+      handovers.confirmAll();
       const client = clientOf(revision, request);
-      receipts.cancelsEveryCall = client.name === "opencode";
+      handovers.cancelsEveryCall = client.name === "opencode";
       calls ??= import("./calls.ts").then(({ Calls }) => new Calls(host, client));
       const loaded = calls;
       const thread = request._meta?.threadId;
       return revision.serve({
         request,
         args: params.arguments ?? {},
-        handover: receipts.follow(request.id, request.signal),
+        handover: handovers.follow(request.id, request.signal),
         progress: progressOf(request),
         run: async (args, caller) => (await loaded).call(args, typeof thread === "string" ? thread : undefined, caller),
       });
@@ -111,11 +111,11 @@ export async function serveMcp(host: McpHost, transport: Transport, stop: Promis
   transport.onmessage = (message) => {
     const refusal = refusalOf(message);
     if (refusal) return void transport.send(refusal).catch(onerror);
-    if (isSpecType.CancelledNotification(message)) receipts.cancel(message.params.requestId);
+    if (isSpecType.CancelledNotification(message)) handovers.cancel(message.params.requestId);
     onmessage?.(message);
   };
   transport.onclose = () => {
-    receipts.cancelAll();
+    handovers.cancelAll();
     onclose?.();
     gone.resolve();
   };

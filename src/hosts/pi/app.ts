@@ -19,7 +19,7 @@ import { sessionJournal } from "./branch/journal.ts";
 import { isBeforeMessage } from "./branch/read.ts";
 import { keepingOf } from "./recall.ts";
 import { type Paths, Runtime } from "./runtime.ts";
-import { Session, uiFor } from "./session.ts";
+import { PiSession, uiFor } from "./session.ts";
 import { messageRenderer, toolRenderers } from "./transcript/rows.ts";
 
 /** Flags override the file, for this run. */
@@ -40,7 +40,7 @@ export class App {
   readonly #asker: Asker;
   #runtime?: Runtime;
   #journal?: Journal;
-  #session?: Promise<Session | undefined>;
+  #session?: Promise<PiSession | undefined>;
 
   constructor(pi: ExtensionAPI, root: string, agentDir: string) {
     const paths = { root, agentDir, data: dataDir(agentDir) };
@@ -70,7 +70,7 @@ export class App {
     return (await this.#session)?.onInput(event);
   }
 
-  async #start(ctx: ExtensionContext, event?: SessionStartEvent): Promise<Session | undefined> {
+  async #start(ctx: ExtensionContext, event?: SessionStartEvent): Promise<PiSession | undefined> {
     const pi = this.#pi;
     const runtime = new Runtime(pi, ctx, this.#paths, this.#asker);
     this.#runtime = runtime;
@@ -85,7 +85,7 @@ export class App {
       return undefined;
     }
     await loadSettings(runtime);
-    const session = new Session(runtime, uiFor(runtime));
+    const session = new PiSession(runtime, uiFor(runtime));
     await session.start(event);
     return session;
   }

@@ -39,7 +39,7 @@ export function uiFor(runtime: Runtime): SessionUi | undefined {
   return runtime.ctx.mode === "tui" ? new TerminalUi(runtime) : new RpcUi(runtime);
 }
 
-export class Session {
+export class PiSession {
   readonly #runtime: Runtime;
   readonly #ui?: SessionUi;
   readonly #courier: Courier;

@@ -1,7 +1,7 @@
 // Tells the person, through `notifyCommand` and ntfy, that a request waits, and later that it no longer does.
 
 import type { Settings } from "../../core/settings.ts";
-import { projectOf } from "../../core/source.ts";
+import { projectName } from "../../core/source.ts";
 import { brief, errorText } from "../../core/text.ts";
 import type { Request, Source } from "../../core/types.ts";
 import { Pairing } from "../page/pairing.ts";
@@ -96,7 +96,7 @@ export class Ringer {
 
   #send(event: RingNotice["event"], id: string, { request, asker }: Asked): boolean {
     const question = request.kind ? summaryOf(request) : brief(request.questions[0]?.question ?? "", 500);
-    const project = [asker.machine, projectOf(asker)].filter(Boolean).join(": ");
+    const project = [asker.machine, projectName(asker)].filter(Boolean).join(": ");
     const notice: RingNotice = { event, id, project, question };
     const channels = channelsOf(this.#data, this.#settings.values);
     for (const channel of channels) {

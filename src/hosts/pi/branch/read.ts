@@ -29,7 +29,7 @@ export function isBeforeMessage(branch: readonly SessionEntry[], id: string): bo
 }
 
 /** The calls of one message that have one id. Most providers give each its own. */
-interface Call {
+interface SameIdCalls {
   requests: unknown[];
   /** The requests that a result names as pending. A result with an outcome names none, so it stands for the others. */
   pending: unknown[];
@@ -41,25 +41,25 @@ interface Call {
 export function readBranch(branch: readonly SessionEntry[]): unknown[] {
   const stored: unknown[] = [];
   /** By call id, which some providers reuse: so a call is forgotten when a later message uses its id. */
-  const calls = new Map<unknown, Call>();
+  const calls = new Map<unknown, SameIdCalls>();
   /** The `delivered` entries that rest on a call's result. */
-  const proofs = new Map<unknown, { id: unknown; call: Call }>();
+  const proofs = new Map<unknown, { id: unknown; call: SameIdCalls }>();
   /** Requests from /ask. Their outcome is the person's next message. */
   const fromProse = new Set<unknown>();
   const awaitingMessage = new Set<unknown>();
   const deliver = (id: unknown): void => void stored.push({ v: FORMAT, op: "delivered", id });
-  const callOf = (callId: unknown): Call => {
+  const callOf = (callId: unknown): SameIdCalls => {
     const call = calls.get(callId) ?? { requests: [], pending: [], isAhead: false };
     calls.set(callId, call);
     return call;
   };
-  const deliverBy = (call: Call): void => {
+  const deliverBy = (call: SameIdCalls): void => {
     for (const id of call.requests.filter((each) => typeof each === "string")) {
       deliver(id);
       proofs.set(stored.at(-1), { id, call });
     }
   };
-  const takeResult = (call: Call, details: unknown): void => {
+  const takeResult = (call: SameIdCalls, details: unknown): void => {
     if (!isObject(details)) return;
     if (!hasOutcome(details)) call.pending.push(details.id);
     // A call that only came for an answer joins no request, and its result names the one that it took.

@@ -11,15 +11,15 @@ import { makePrivateFolder, readStored, replaceFile } from "../../../system/file
 const ORPHAN_MS = 30 * 24 * 60 * 60 * 1000;
 
 /** `sessions` are the session files that name the text: the one that asked, and its forks. */
-const ShownSchema = v.object({ v: v.literal(1), sessions: v.array(v.string()), text: v.string() });
-type Shown = v.InferOutput<typeof ShownSchema>;
+const KeptTextSchema = v.object({ v: v.literal(1), sessions: v.array(v.string()), text: v.string() });
+type KeptText = v.InferOutput<typeof KeptTextSchema>;
 
 const NamingEntry = v.looseObject({
   shown: v.pipe(v.string(), v.regex(/^[0-9a-f]{24}$/)),
   request: v.looseObject({ contextFile: v.string() }),
 });
 
-function write(data: string, name: string, shown: Shown): void {
+function write(data: string, name: string, shown: KeptText): void {
   makePrivateFolder(join(data, "shown"));
   replaceFile(join(data, "shown", `${name}.json`), JSON.stringify(shown), true);
 }
@@ -27,7 +27,7 @@ function write(data: string, name: string, shown: Shown): void {
 function removeOrphans(folder: string): void {
   for (const path of readdirSync(folder).map((name) => join(folder, name))) {
     if (Date.now() - statSync(path).mtimeMs < ORPHAN_MS) continue;
-    const sessions = readStored(ShownSchema, path)?.sessions;
+    const sessions = readStored(KeptTextSchema, path)?.sessions;
     if (sessions && !sessions.some((file) => existsSync(file))) rmSync(path);
     else utimesSync(path, new Date(), new Date());
   }
@@ -38,7 +38,7 @@ export function withShownTexts(entries: readonly unknown[], data: string, file: 
   return entries.map((entry) => {
     if (!v.is(NamingEntry, entry)) return entry;
     const { request } = entry;
-    const shown = readStored(ShownSchema, join(data, "shown", `${entry.shown}.json`));
+    const shown = readStored(KeptTextSchema, join(data, "shown", `${entry.shown}.json`));
     if (!shown) {
       const contextError = `${request.contextFile} is not shown: the copy that was kept for this question is gone.`;
       return { ...entry, request: { ...request, contextError } };

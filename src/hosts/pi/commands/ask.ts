@@ -1,5 +1,6 @@
 // /ask: a form for what the model asked in prose.
 import { isKeyRelease, matchesKey } from "@earendil-works/pi-tui";
+import { UnreadableCall } from "../../../core/call/fields.ts";
 import { readCall } from "../../../core/call/read.ts";
 import { hasEntries } from "../../../core/draft.ts";
 import { formForMessage, isReplyBox, withMessage } from "../../../core/prose/index.ts";
@@ -23,8 +24,8 @@ function formIn(output: string): Form | undefined {
   try {
     return readCall(output.slice(output.indexOf("{"), output.lastIndexOf("}") + 1)).form;
   } catch (error) {
-    // After its first sentence, the reader's message tells a model what to send.
-    const cause = output.includes("{") ? errorText(error).split(". ")[0] : "it has no JSON";
+    if (!(error instanceof UnreadableCall)) throw error;
+    const cause = output.includes("{") ? error.problem : "it has no JSON";
     throw new Error(output.trim() ? `“${brief(output, 80)}” is no call (${cause})` : "its output was empty");
   }
 }

@@ -24,7 +24,7 @@ const MARKS: Record<Decision["state"], string> = {
 /** More than any terminal is wide. */
 const LONGEST = 1000;
 
-type Choice = Listed | "confirm" | "copy" | "change";
+type Chosen = Listed | "confirm" | "copy" | "change";
 
 function rowOf(decided: Decided, listed: Listed): Row {
   const line = (text: string): string => brief(text, LONGEST);
@@ -43,10 +43,10 @@ function rowOf(decided: Decided, listed: Listed): Row {
   };
 }
 
-function actionsOf(decided: Decided): List<Choice>["actions"] {
+function actionsOf(decided: Decided): List<Chosen>["actions"] {
   const onDecision =
     (act: (listed: Listed, isRepeated: boolean) => string) =>
-    (choice: Choice, isRepeated: boolean): string =>
+    (choice: Chosen, isRepeated: boolean): string =>
       typeof choice === "string" ? "Go to a decision first." : act(choice, isRepeated);
   return [
     {
@@ -100,9 +100,9 @@ export async function showDecisions(runtime: Runtime, sessionUi: SessionUi): Pro
     copy: "Copy as Markdown",
     change: "Pin or forget…",
   };
-  const row = (value: Choice): Row => (typeof value === "string" ? { label: labels[value] } : rowOf(decided, value));
+  const row = (value: Chosen): Row => (typeof value === "string" ? { label: labels[value] } : rowOf(decided, value));
   const isKept = settings.values.decisions;
-  const choice = await pick<Choice>(runtime, {
+  const choice = await pick<Chosen>(runtime, {
     title: "Decisions on this branch",
     values: () => [
       ...(assumed.length > 0 ? ["confirm" as const] : []),

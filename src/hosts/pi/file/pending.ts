@@ -48,7 +48,7 @@ export class PendingFile {
   async collect(): Promise<void> {
     const { store } = this.#runtime;
     for (const { request } of store.open())
-      if (existsSync(this.#receipt(request.id))) store.settle(request.id, ANSWERED_IN_PROMPT);
+      if (existsSync(this.#handedMark(request.id))) store.settle(request.id, ANSWERED_IN_PROMPT);
     if (!existsSync(this.#file.path)) return;
     await this.#file.collect();
     this.#tidy();
@@ -89,7 +89,7 @@ export class PendingFile {
     return prompt;
   }
 
-  /** The model has had the prompt. A receipt tells the session that first asked not to ask again. */
+  /** The model has had the prompt. An empty file tells the session that first asked not to ask again. */
   async onPromptTaken(): Promise<void> {
     const { store, paths } = this.#runtime;
     const settled = this.#attached.splice(0).filter((id) => store.get(id)?.outcome);
@@ -98,7 +98,7 @@ export class PendingFile {
     await endAdoptedEntries(this.#runtime, settled);
     try {
       makePrivateFolder(join(paths.data, "handed"));
-      await Promise.all(settled.map((id) => writeFile(this.#receipt(id), "")));
+      await Promise.all(settled.map((id) => writeFile(this.#handedMark(id), "")));
     } catch (error) {
       this.#runtime.tell(`The session that first asked may ask again: ${errorText(error)}.`, "warning");
     }
@@ -120,7 +120,7 @@ export class PendingFile {
     this.#tidying = this.#tidying.then(() => this.#file.tidy());
   }
 
-  #receipt(id: string): string {
+  #handedMark(id: string): string {
     return join(this.#runtime.paths.data, "handed", `id-${encodeURIComponent(id)}`);
   }
 }

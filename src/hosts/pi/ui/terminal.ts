@@ -1,4 +1,4 @@
-// Wires the terminal: the panel, the window, the dock, recall and the attention signals.
+// Wires the terminal: the panel, the window, the dock, completions and the attention signals.
 
 import { basename } from "node:path";
 import { highlightCode } from "@earendil-works/pi-coding-agent";
@@ -19,7 +19,7 @@ import { type DockState, dockLines, noticeLines } from "../status/dock.ts";
 import { LuneCell } from "../status/lune.ts";
 import { herdrSignal } from "../status/signals.ts";
 import { titleSignal } from "../status/title.ts";
-import { withRecall } from "./recall.ts";
+import { withAskedQuestions } from "./completions.ts";
 import { LazyWindow } from "./window.ts";
 
 const DOCK = "ask-anywhere";
@@ -72,7 +72,7 @@ export class TerminalUi implements SessionUi {
     let completions: AutocompleteProvider | undefined;
     ui.addAutocompleteProvider((inner) => {
       completions = inner;
-      return withRecall(inner, () => store.all());
+      return withAskedQuestions(inner, () => store.all());
     });
     this.#window = new LazyWindow(runtime, this.queue, redraw);
     this.#terminal = new TerminalSurface({

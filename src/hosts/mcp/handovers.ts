@@ -4,14 +4,14 @@ import type { RequestId } from "@modelcontextprotocol/server";
 import type { Caller } from "./caller.ts";
 
 /** Follows one call until it is known whether the client took its result. */
-export interface Handover extends Pick<Caller, "signal" | "onReceipt"> {
+export interface Handover extends Pick<Caller, "signal" | "onTaken"> {
   /** The result goes to the client now. `confirm` resolves when the client is seen to have read it. */
   send(confirm: () => Promise<unknown>): void;
   /** No result goes to the client. Aborts the signal, and tells the listeners once `work` has added the last one. */
   drop(work: Promise<unknown>): Promise<void>;
 }
 
-export class Receipts {
+export class Handovers {
   /** The client cancels each call once it has used the result, so a cancellation after a result says nothing. */
   cancelsEveryCall = false;
   readonly #cancels = new Map<RequestId, AbortController>();
@@ -31,7 +31,7 @@ export class Receipts {
     };
     return {
       signal,
-      onReceipt: (listener) => void listeners.push(listener),
+      onTaken: (listener) => void listeners.push(listener),
       send: (confirm) => {
         if (signal.aborted || listeners.length === 0) return conclude();
         if (this.cancelsEveryCall) this.#cancels.delete(id);

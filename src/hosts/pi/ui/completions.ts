@@ -1,4 +1,4 @@
-// `#` in Pi's editor recalls a question that was asked in this session.
+// `#` in Pi's editor completes a question that was asked in this session.
 import { type AutocompleteItem, type AutocompleteProvider, fuzzyMatch } from "@earendil-works/pi-tui";
 import { plainText } from "../../../core/inline.ts";
 import { brief } from "../../../core/text.ts";
@@ -25,7 +25,7 @@ function recent(items: RequestState[]): AutocompleteItem[] {
     );
 }
 
-export function withRecall(inner: AutocompleteProvider, items: () => RequestState[]): AutocompleteProvider {
+export function withAskedQuestions(inner: AutocompleteProvider, items: () => RequestState[]): AutocompleteProvider {
   const ours = new WeakSet<AutocompleteItem>();
   return {
     triggerCharacters: [...(inner.triggerCharacters ?? []), "#"],
