@@ -9,8 +9,8 @@ type Refused = Extract<Submitted, { state: "refused" }>;
 
 export class ChangedFiles {
   readonly #read?: ReadChange;
-  /** By request: the surface that was last stopped, and what it was told. */
-  readonly #told = new Map<string, string>();
+  /** Each request and surface that has been stopped. */
+  readonly #told = new Set<string>();
 
   constructor(read: ReadChange | undefined) {
     this.#read = read;
@@ -32,12 +32,11 @@ export class ChangedFiles {
     }
   }
 
-  /** True the first time that a surface meets a change. */
-  isNews(id: string, via: string, change: Refused): boolean {
-    const told = JSON.stringify([via, change]);
-    const isNews = this.#told.get(id) !== told;
-    if (isNews) this.#told.set(id, told);
-    else this.#told.delete(id);
+  /** True the first time that a surface meets a change. Were each change news, nobody could answer about a growing log. */
+  isNews(id: string, via: string): boolean {
+    const told = JSON.stringify([id, via]);
+    const isNews = !this.#told.has(told);
+    this.#told.add(told);
     return isNews;
   }
 }

@@ -259,7 +259,7 @@ export class Store implements Requests {
       return { state: "refused", message, q };
     }
     const change = intent === "cancel" ? undefined : this.#changedFiles.changeOf(request);
-    if (change && intent === "send" && !isUnattended && this.#changedFiles.isNews(id, via, change)) return change;
+    if (change && intent === "send" && !isUnattended && this.#changedFiles.isNews(id, via)) return change;
     const entry: JournalEntry = { op: "settled", id, status: verdict.status, via, replacement, draft };
     if (change) entry.contextChanged = true;
     if (item.outcome) entry.changes = true;

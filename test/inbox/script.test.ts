@@ -119,6 +119,19 @@ test("confirm shows its context, and takes neither own words nor a skip", async 
   expect(request.questions[0].guess).toBeUndefined();
 });
 
+test("a Yes to a file that has changed is first shown the change, and then does not confirm", async () => {
+  const box = machine();
+  const plan = join(box.agentDir, "plan.md");
+  writeFileSync(plan, "Copy\nKeep");
+  const script = box.start(["confirm", "Apply?", "--context", "@plan.md"]);
+  const [{ request }] = await waiting(box.viewer());
+  writeFileSync(plan, "Copy\nDrop");
+  const stopped = await box.run("answer", request.id, "yes");
+  expect(stopped).toMatchObject({ code: 1, stdout: "On disk\n  At line 2:\n  - Keep\n  + Drop\n" });
+  await box.run("answer", request.id, "yes");
+  expect(await script.ended).toMatchObject({ code: 3, stderr: expect.stringContaining("plan.md has changed") });
+});
+
 test("a time limit never takes the guess, and withdraws the question", async () => {
   const box = machine();
   const { code, stdout, stderr } = await box.run(...ASK, "--guess", "Yes", "--timeout", "0.1");

@@ -162,15 +162,18 @@ describe("a file that changes while its request is open", () => {
     await expect.poll(panel.screen).toMatch(/On disk[\s\S]*- Copy\n.*\+ Drop/);
   });
 
-  test("stops again for a further change, and not at all once it is as it was", async () => {
+  test.each([
+    ["keeps growing", "Drop all", true],
+    ["is as it was again", "Copy\r\n", undefined],
+  ])("and then %s can be answered", async (_, later, contextChanged) => {
     const { store, path, show, result } = planSession();
     const id = await show("Copy");
     const states = [];
-    for (const text of ["Drop", "Drop all", "Copy\r\n"]) {
+    for (const text of ["Drop", later]) {
       writeFileSync(path, text);
       states.push((await pick(store, store.get(id), 0)).state);
     }
-    expect([states, result(id).contextChanged]).toEqual([["refused", "refused", "sent"], undefined]);
+    expect([states, result(id).contextChanged]).toEqual([["refused", "sent"], contextChanged]);
   });
 
   test("does not void an answer that was queued, but marks it", async () => {

@@ -12,6 +12,7 @@ import { discardSecret, expireSecrets, keepSecret } from "../../secrets/files.ts
 import type { RequestState, Requests } from "../../store/requests.ts";
 import { type Context, print, refuseAgent, UsageError, warn } from "./command.ts";
 import { openInbox, report, VIA, withRequest } from "./request.ts";
+import { diskText } from "./show.ts";
 import { readStdin } from "./stdin.ts";
 
 const FROM_STDIN = "-";
@@ -91,6 +92,8 @@ async function answer(
   const replacement = { ...emptyDraft(request), answers, comments: asAgent ? [] : draft.comments };
   const submitted = await inbox.submit(request.id, { intent: "send", via, replacement, changes });
   if (submitted.state === "refused") await discardSecret(data, secret);
+  if (submitted.state === "refused" && submitted.changedFile?.text)
+    print(diskText(request, submitted.changedFile.text));
   report(submitted);
   for (const [q, question] of request.questions.entries())
     print(`${brief(question.question, 80)} → ${entryText(question, entryOf(question, answers[q] as AnswerDraft))}`);

@@ -4,6 +4,7 @@ import { ageText } from "../../core/age.ts";
 import { headline } from "../../core/background.ts";
 import { beforeText } from "../../core/before.ts";
 import { commentText, linesLabel } from "../../core/document/comments.ts";
+import { type Comparison, compare } from "../../core/document/comparison.ts";
 import { earlierLabel, roundOf } from "../../core/document/round.ts";
 import { earlierText } from "../../core/earlier.ts";
 import { queuedText } from "../../core/endings.ts";
@@ -89,17 +90,26 @@ function draftSections(request: Request, draft: Draft, heading: string): Line[] 
   ];
 }
 
-/** The changes since the last round, as a diff, and that round's comments. */
+function diffText(comparison: Comparison): string {
+  const lines = comparison.changes.flatMap(({ old, now }) => [
+    `At line ${now[0] + 1}:`,
+    ...comparison.old.slice(...old).map((line) => `- ${line}`),
+    ...comparison.now.slice(...now).map((line) => `+ ${line}`),
+  ]);
+  return lines.join("\n");
+}
+
+/** How `text`, which the context's file has now, differs from the context. */
+export function diskText({ context = "" }: Form, text: string): string {
+  return section("On disk", diffText(compare(context, text))) || "";
+}
+
+/** The changes since the last round, and that round's comments. */
 function roundSection(form: Form): Line {
   const round = roundOf(form);
   if (!round) return undefined;
-  const changes = round.changes.flatMap(({ old, now }) => [
-    `At line ${now[0] + 1}:`,
-    ...round.old.slice(...old).map((line) => `- ${line}`),
-    ...round.now.slice(...now).map((line) => `+ ${line}`),
-  ]);
   const earlier = round.earlier.map((each) => `${linesLabel(each)}. ${earlierLabel(each)}: ${each.text}`);
-  return section(round.summary, changes.join("\n"), ...earlier);
+  return section(round.summary, diffText(round), ...earlier);
 }
 
 export function requestText(item: RequestState, isAwaited: boolean): string {

@@ -11,6 +11,8 @@ export async function run(context: Context): Promise<void> {
     context,
     values,
     call,
-    ({ status, answers }) => status === "answered" && answers?.[0]?.selected?.[0] === "Yes",
+    // What follows a Yes would act on the file as it is now, which nobody approved.
+    ({ status, answers, contextChanged }) =>
+      status === "answered" && answers?.[0]?.selected?.[0] === "Yes" && !contextChanged,
   );
 }

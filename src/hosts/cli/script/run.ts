@@ -89,6 +89,8 @@ export async function askFromScript(
     const isOpen = served.output.status === "pending";
     const result: Result = isOpen && !names ? { ...served.output, status: "withdrawn" } : served.output;
     if (isOpen && !signalled) warn(`Nobody answered within ${timeout} seconds.`);
+    if (result.contextChanged)
+      warn(`${form.contextFile} has changed since it was shown. The answer is for the old text.`);
     const failure = await new Promise((resolve) => process.stdout.write(`${jsonText(result)}\n`, resolve));
     served.acknowledge(!failure);
     if (failure)
