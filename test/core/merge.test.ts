@@ -142,6 +142,18 @@ describe("two surfaces on one store", () => {
     expect([terminal.focus.q, terminal.field, sends(terminal.draft, 0)]).toEqual([2, "text", "“DuckDB”"]);
   });
 
+  test.each([
+    ["a secret", 2, (terminal) => terminal.typeSecret(2, "hun"), choose(2, SKIP_ROW)],
+    ["an own answer", 0, (terminal) => terminal.act({ type: "char", text: "D" }), choose(0, SKIP_ROW)],
+    ["an own answer", 0, (terminal) => terminal.act({ type: "char", text: "D" }), choose(0, 1)],
+  ])("the cursor stays in %s while the other chooses a row there", (_, q, type, action) => {
+    const { terminal, phone } = surfaces();
+    terminal.act({ type: "goto", q });
+    type(terminal);
+    phone.act(action);
+    expect([terminal.focus.q, terminal.focus.row, terminal.field]).toEqual([q, OWN_ROW, "text"]);
+  });
+
   test("a secret that was typed earlier is kept beside a later one, and sent only once it is taken", async () => {
     const { shared, terminal, phone } = surfaces();
     phone.typeSecret(2, "phone");

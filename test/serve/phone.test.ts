@@ -192,6 +192,22 @@ describe("a connection that breaks", () => {
     await shows(row(later, NAME.question), "begun");
   });
 
+  test("text from a tab that closed offline joins the draft through a tab that had the question before", async () => {
+    const { page, sharedText } = await typing("led");
+    const other = await page.context().newPage();
+    await other.goto(page.url());
+    await button(page, "Later").tap();
+    await other.waitForSelector("#submit");
+    await page.context().setOffline(true);
+    await ownAnswer(other).fill("ledger");
+    await shows(row(page, NAME.question), "Not saved");
+    await other.close();
+    await page.context().setOffline(false);
+    await expect.poll(sharedText).toBe("ledger");
+    await openRequest(page, NAME.question);
+    expect(await ownAnswer(page).inputValue()).toBe("ledger");
+  });
+
   test("what the browser stored in format 1 joins the draft", async () => {
     const { page, sharedText } = await typing("led");
     const id = new URLSearchParams(new URL(page.url()).hash.slice(1)).get("request");

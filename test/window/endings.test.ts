@@ -77,6 +77,19 @@ describe("the end", () => {
     await title(page, "Answer sent");
   });
 
+  test("takes a queued answer back, to be changed", async () => {
+    const { page, store, id, sent } = await show(DATABASE);
+    const stop = store.subscribe(({ type }) => type === "settled" && store.setQueued(id, { until: "message" }));
+    await press(page, "Enter");
+    await title(page, "Answer queued");
+    stop();
+    await button(page, "Take back or change").click();
+    await title(page, DATABASE.question);
+    await armed(page);
+    await press(page, "ArrowDown", "Enter");
+    expect(await sent()).toEqual([{ selected: ["SQLite"] }]);
+  });
+
   test("gives way to the question when that is reopened", async () => {
     const { page, store, id, sent } = await show(DATABASE);
     store.settle(id, { status: "withdrawn", via: "model" });

@@ -80,9 +80,11 @@ export function List({ list, visits }: { list: LiveList; visits: Visits }): JSX.
     };
   }, []);
   const unsaved = unsavedIds();
+  // While this tab is hidden, the one that has them may be in use, and its text newer.
+  const maySave = !failure && !document.hidden;
   useLayoutEffect(() => {
-    for (const id of failure ? [] : unsaved) visits.open(id).catch(() => {});
-  }, [failure, unsaved.length]);
+    for (const id of maySave ? unsaved : []) visits.open(id).catch(() => {});
+  }, [maySave, unsaved.length]);
 
   const unsavedRows = unsaved.map((id) => (
     <UnsavedRow key={id} id={id} entry={entries?.find((each) => each.id === id)} />

@@ -13,8 +13,9 @@ export class Visits {
     this.#load = async (id): Promise<Page> => new Page(await PageConnection.load(settings, id), appearance, back);
   }
 
-  /** Also saves what an earlier tab left unsaved. Rejects with a message for the person. */
+  /** Also saves what another tab left unsaved. Rejects with a message for the person. */
   open(id: string): Promise<Page> {
+    if (this.#loaded.get(id)?.connection.isBehindStash && !this.hasUnkeptSecret(id)) this.forget(id);
     const page = this.#pages.get(id) ?? this.#load(id);
     this.#pages.set(id, page);
     page.then(

@@ -99,6 +99,10 @@ export class PageConnection extends Listeners {
     return this.#local.copy.mine;
   }
 
+  get isBehindStash(): boolean {
+    return this.#local.isBehindStash;
+  }
+
   /** What the person must know while the server cannot be reached, or refuses the saves. */
   get warning(): string | undefined {
     const { failure } = this.#follower;

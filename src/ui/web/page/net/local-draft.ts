@@ -35,6 +35,11 @@ export class LocalDraft {
     return this.#copy.mine !== this.#copy.base || this.#copy.offered !== undefined;
   }
 
+  /** Whether another tab has stashed entries since this copy was made. */
+  get isBehindStash(): boolean {
+    return !this.#isStashed && !this.isUnsaved && stashed("unsaved", this.#name) !== undefined;
+  }
+
   edit(mine: Draft): void {
     this.#copy = { ...this.#copy, mine };
   }
