@@ -159,3 +159,12 @@ test("at 80x24 eight lines of a plan show beside four described options", () => 
   expect(lines().filter((line) => line.includes("Step ")).length).toBeGreaterThanOrEqual(8);
   expect(lines().join()).toMatch(/Approve the plan.*Reject/);
 });
+
+test("a pick's mark that wraps its label pushes no option off the list", () => {
+  const options = [`${"word ".repeat(10)}end`, "Second", "Last"];
+  const panel = openPanel({ questions: [{ question: "Which?", options }, "And?"] }, { columns: 60 });
+  panel.screen();
+  panel.press(KEY.enter);
+  panel.press(KEY.shiftTab);
+  expect(panel.screen()).toMatch(/✓\n +2\. Second\n +3\. Last/);
+});

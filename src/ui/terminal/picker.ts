@@ -11,7 +11,7 @@ import {
   truncateToWidth,
   visibleWidth,
 } from "@earendil-works/pi-tui";
-import { drawHint } from "./draw/lines.ts";
+import { drawHints, type Hint, rule } from "./draw/lines.ts";
 import type { Bindings, Theme } from "./look.ts";
 import { keyOf } from "./look.ts";
 
@@ -107,26 +107,25 @@ export class Picker<Value> implements Component {
   render(width: number): string[] {
     const theme = this.#theme;
     const { title, shortcut, empty, actions = [] } = this.#list;
-    const border = [theme.fg("border", "─".repeat(Math.max(1, width)))];
-    const hint = (key: Keybinding, does: string): string => drawHint(theme, [keyOf(this.#keys, key), does]);
+    const hint = (key: Keybinding, does: string): Hint => [keyOf(this.#keys, key), does];
     const hints = [
       hint("tui.select.confirm", "open"),
-      ...actions.map(({ key, does }) => drawHint(theme, [key, does])),
-      ...(shortcut ? [hint(shortcut.key, shortcut.does)] : []),
+      ...actions.map(({ key, does }): Hint => [key, does]),
+      shortcut !== undefined && hint(shortcut.key, shortcut.does),
       hint("tui.select.cancel", "close"),
     ];
     const count = this.#matches.length;
     const place = count > 1 ? theme.fg("dim", `  ${this.#focus + 1} of ${count}`) : "";
     return [
-      ...border,
+      rule(theme, width),
       ` ${theme.bold(title)}${place}`,
       ...this.#input.render(width),
       ...(count > 0
         ? this.#body(width)
         : [theme.fg("muted", `  ${(this.#input.getValue() === "" && empty) || "Nothing matches"}`)]),
       this.#acted ? ` ${theme.fg("warning", this.#acted.message)}` : "",
-      ` ${hints.join("  ")}`,
-      ...border,
+      ...drawHints(theme, hints, width - 1).map((line) => ` ${line}`),
+      rule(theme, width),
     ].map((line) => truncateToWidth(line, width, "…"));
   }
 

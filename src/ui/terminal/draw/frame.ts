@@ -79,10 +79,8 @@ function focusedPart({ question, row }: Focus): QuestionWants["focused"] {
 }
 
 function drawQuestion(scene: Scene, focus: Focus, common: Wants, { usual, most }: Room): Body {
-  const { theme, width, memory } = scene;
-  const hasPreviews = memory.layout(`has previews ${focus.q}`, () =>
-    focus.question.options.some((option) => option.preview),
-  );
+  const { theme, width } = scene;
+  const hasPreviews = focus.question.options.some((option) => option.preview);
   const isBeside = hasPreviews && width >= WIDE;
   const listWidth = isBeside ? Math.round(width * 0.44) : width;
   const previewWidth = isBeside ? width - listWidth - 4 : width - 2;
@@ -147,7 +145,7 @@ function drawReview(scene: Scene, wants: Wants, { usual }: Room): Body {
 }
 
 export function drawPanel(scene: Scene, room: Room): Frame {
-  const { theme, focus, field, source, memory } = scene;
+  const { theme, focus, field, source } = scene;
   const extras = extrasOf(scene);
   const allHints = hintLines(scene, true);
   const wants: Wants = {
@@ -173,6 +171,5 @@ export function drawPanel(scene: Scene, room: Room): Frame {
     ...inside.map((line) => shifted(line, margin, margin.length)),
     ...(budget.of("border") > 0 ? [sendsBorder(scene, room.outer)] : []),
   ];
-  const fitted = (text: string): string => memory.recent(text, () => cut(text, room.outer));
-  return { lines: lines.map(({ text, zones }) => ({ text: fitted(text), zones })), panes: body.panes };
+  return { lines: lines.map(({ text, zones }) => ({ text: cut(text, room.outer), zones })), panes: body.panes };
 }

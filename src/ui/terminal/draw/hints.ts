@@ -1,6 +1,6 @@
 // The key hints under the panel, the most useful first.
 
-import { type Keybinding, visibleWidth } from "@earendil-works/pi-tui";
+import type { Keybinding } from "@earendil-works/pi-tui";
 import { hasContext } from "../../../core/background.ts";
 import { offerOf } from "../../../core/before.ts";
 import { canPin, isPinned } from "../../../core/earlier.ts";
@@ -13,7 +13,7 @@ import { unmergedTexts } from "../../../core/unmerged.ts";
 import { WORDS } from "../../../core/words.ts";
 import { keyOf } from "../look.ts";
 import { CANCEL_KEY } from "../own-keys.ts";
-import { drawHint, type Hint } from "./lines.ts";
+import { drawHints, type Hint } from "./lines.ts";
 import type { Scene } from "./scene.ts";
 
 function enterDoes({ form, receipt }: Scene, { q, question, answer, row }: Focus): string {
@@ -70,20 +70,7 @@ function hintsFor(scene: Scene, overflows: boolean): (Hint | false)[] {
   ];
 }
 
-function layOut({ theme, width }: Scene, hints: Hint[]): string[] {
-  const lines: string[][] = [[], []];
-  let [line, used] = [0, 0];
-  for (const [keys, does] of hints) {
-    const size = visibleWidth(keys + does) + 3;
-    if (used > 0 && used + size > width + 2) [line, used] = [line + 1, 0];
-    used += size;
-    lines[line]?.push(drawHint(theme, [keys, does]));
-  }
-  return lines.map((each) => each.join("  ")).filter(Boolean);
-}
-
 /** Up to two lines of whole hints. */
 export function hintLines(scene: Scene, overflows: boolean): string[] {
-  const hints = hintsFor(scene, overflows).filter((hint): hint is Hint => hint && hint[0] !== "");
-  return scene.memory.layout(`hints ${hints.join()}`, () => layOut(scene, hints));
+  return drawHints(scene.theme, hintsFor(scene, overflows), scene.width).slice(0, 2);
 }

@@ -28,11 +28,25 @@ export function clipLines(theme: Theme, lines: string[], height: number, width: 
   ];
 }
 
+export function rule(theme: Theme, width: number): string {
+  return theme.fg("border", "─".repeat(Math.max(0, width)));
+}
+
 /** A key and what it does. A list of hints has `false` for those that do not apply. */
 export type Hint = [keys: string, does: string];
 
-export function drawHint(theme: Theme, [keys, does]: Hint): string {
-  return `${theme.fg("dim", keys)} ${theme.fg("muted", does)}`;
+/** Whole hints in their order, on as many lines as they need. One without a key is left out. */
+export function drawHints(theme: Theme, hints: (Hint | false)[], width: number): string[] {
+  const lines: string[][] = [];
+  let used = Infinity;
+  for (const [keys, does] of hints.filter((hint): hint is Hint => hint && hint[0] !== "")) {
+    const size = visibleWidth(keys + does) + 1;
+    const fits = used + 2 + size <= width;
+    used = fits ? used + 2 + size : size;
+    if (!fits) lines.push([]);
+    lines.at(-1)?.push(`${theme.fg("dim", keys)} ${theme.fg("muted", does)}`);
+  }
+  return lines.map((line) => line.join("  "));
 }
 
 function paint(theme: Theme, text: string, style: Span["style"], color: Color): string {

@@ -31,6 +31,8 @@ export function gutter(
 }
 
 export class OptionList {
+  /** Heights that do not change with the focus or the filter, so that the panel stands still. */
+  readonly wants: { labels: number; compact: number; full: number };
   readonly #scene: Scene;
   readonly #focus: Focus;
   readonly #width: number;
@@ -47,22 +49,17 @@ export class OptionList {
     this.#filter = focus.answer.search;
     this.#listed = searchOptions(focus.question, this.#filter);
     this.#marked = markedOptions(focus.question, focus.entry);
+    this.wants = this.#measure();
   }
 
-  /** Heights that do not change with the focus or the filter, so that the panel stands still. */
-  get wants(): { labels: number; compact: number; full: number } {
-    const { q, question } = this.#focus;
-    return this.#scene.memory.layout(`list ${q}`, () => {
-      const { length } = question.options;
-      const labels = Math.min(length, MOST_ROWS + 1);
-      const sample = [
-        ...question.options.slice(0, MOST_ROWS).keys(),
-        ...(length > MOST_ROWS ? (question.guess?.picks.slice(0, 1) ?? []) : []),
-      ];
-      const heights = sample.map((index) => this.#block(index, "").length);
-      const compact = labels + Math.max(1, ...heights) - 1;
-      return { labels, compact, full: length > MOST_ROWS ? compact : heights.reduce((sum, height) => sum + height, 0) };
-    });
+  #measure(): OptionList["wants"] {
+    const { options, guess } = this.#focus.question;
+    const isLong = options.length > MOST_ROWS;
+    const labels = Math.min(options.length, MOST_ROWS + 1);
+    const sample = [...options.slice(0, MOST_ROWS).keys(), ...(isLong ? (guess?.picks.slice(0, 1) ?? []) : [])];
+    const heights = sample.map((index) => this.#block(index, "").length);
+    const compact = labels + Math.max(1, ...heights) - 1;
+    return { labels, compact, full: isLong ? compact : heights.reduce((sum, height) => sum + height, 0) };
   }
 
   draw(height: number): Line[] {
@@ -74,7 +71,7 @@ export class OptionList {
     if (listed.length === 0 && question.options.length > 0) {
       lines = [{ text: gutter(this.#scene, this.#focus, { focused: false }) + theme.fg("dim", WORDS.noMatch) }];
     } else if (question.options.length <= MOST_ROWS && height >= full) {
-      lines = listed.flatMap((index) => this.#fullRows(index));
+      lines = listed.flatMap((index) => this.#rows(index, this.#block(index, this.#filter)));
     } else {
       const at = listed.indexOf(row);
       const block = at < 0 ? [] : this.#block(row, this.#filter);
@@ -93,7 +90,7 @@ export class OptionList {
         .flatMap((index) =>
           index === row && extra > 0
             ? this.#rows(index, clipLines(theme, block, extra + 1, this.#textWidth))
-            : this.#shortRow(index),
+            : this.#rows(index, [this.#summary(index)]),
         );
       const place = at < 0 ? `(${listed.length} options)` : `(${at + 1}/${listed.length})`;
       if (isCut) lines.push({ text: gutter(this.#scene, this.#focus, { focused: false }) + theme.fg("dim", place) });
@@ -147,23 +144,7 @@ export class OptionList {
     return [...lines, ...(reason ? wrap(reason, this.#textWidth) : []), ...details];
   }
 
-  /** All that an option's rows depend on. Most keys change it for two options at most. */
-  #lookOf(index: number): string {
-    const { q, row } = this.#focus;
-    return `${q} ${index} ${index === row} ${this.#marked.includes(index)} ${this.#comments(index)} ${this.#filter}`;
-  }
-
-  #fullRows(index: number): Line[] {
-    const draw = (): Line[] => this.#rows(index, this.#block(index, this.#filter));
-    return this.#scene.memory.recent(`\0full ${this.#lookOf(index)}`, draw);
-  }
-
   /** An option on one line. */
-  #shortRow(index: number): Line[] {
-    const draw = (): Line[] => this.#rows(index, [this.#summary(index)]);
-    return this.#scene.memory.recent(`\0short ${this.#lookOf(index)}`, draw);
-  }
-
   #summary(index: number): string {
     const description = this.#focus.question.options[index]?.description;
     const head = this.#label(index, this.#filter, this.#width * 2) + this.#badge(index);

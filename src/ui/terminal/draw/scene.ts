@@ -9,27 +9,14 @@ import type { Bindings, Look, Theme } from "../look.ts";
 import type { OwnKeys } from "../own-keys.ts";
 import type { Pane } from "./pane.ts";
 
-const MOST_RECENT = 1000;
-
-/** Layouts and scroll positions that last from frame to frame. */
+/** Scroll positions, and the layouts of what no key changes, which last from frame to frame. */
 export class Memory {
   readonly #layouts = new Map<string, unknown>();
-  readonly #recent = new Map<string, unknown>();
   readonly #offsets = new Map<string, { offset: number }>();
 
   layout<Value>(key: string, make: () => Value): Value {
     if (!this.#layouts.has(key)) this.#layouts.set(key, make());
     return this.#layouts.get(key) as Value;
-  }
-
-  /** For what depends on the draft: most of it is as in the last frame, and none of it is worth keeping for long. */
-  recent<Value>(key: string, make: () => Value): Value {
-    const known = this.#recent.get(key) as Value | undefined;
-    if (known !== undefined) return known;
-    if (this.#recent.size >= MOST_RECENT) this.#recent.clear();
-    const value = make();
-    this.#recent.set(key, value);
-    return value;
   }
 
   position(key: string): { offset: number } {
@@ -41,7 +28,6 @@ export class Memory {
   /** For another width or theme. Scroll positions stay. */
   forgetLayouts(): void {
     this.#layouts.clear();
-    this.#recent.clear();
   }
 }
 

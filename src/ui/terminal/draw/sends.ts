@@ -4,9 +4,8 @@ import { entryText, progressText, type ReceiptEntry } from "../../../core/receip
 import { plural } from "../../../core/text.ts";
 import { WORDS } from "../../../core/words.ts";
 import type { Color } from "../look.ts";
-import { cut } from "./lines.ts";
+import { cut, rule } from "./lines.ts";
 import type { Line, Scene } from "./scene.ts";
-import { rule } from "./tabs.ts";
 
 export const ENTRY_COLORS: Record<ReceiptEntry["kind"], Color> = {
   given: "text",
@@ -30,21 +29,13 @@ function sent({ theme, focus, field, sends }: Scene): string {
     .join(theme.fg("muted", " + "));
 }
 
-function drawBorder(scene: Scene, label: string, said: string, count: string, width: number): Line {
-  const { theme } = scene;
-  const progress = count && width >= 50 ? ` ${theme.fg("muted", count)} ` : "";
+export function sendsBorder(scene: Scene, width: number): Line {
+  const { theme, form, focus, field, receipt } = scene;
+  const label = focus || field === "askBack" ? `${WORDS.sends}: ` : "Also sends: ";
+  const said = form.kind === "notice" ? "" : sent(scene);
+  const progress = form.questions.length > 1 && width >= 50 ? ` ${theme.fg("muted", progressText(receipt))} ` : "";
   const room = width - visibleWidth(progress) - 7;
   const left = said && ` ${cut(room > 20 ? theme.fg("muted", label) + said : said, room)} `;
   const between = width - 4 - visibleWidth(left) - visibleWidth(progress);
-  return { text: rule(scene, 2) + left + rule(scene, between) + progress + rule(scene, 2) };
-}
-
-export function sendsBorder(scene: Scene, width: number): Line {
-  const { form, focus, field, receipt, memory } = scene;
-  const label = focus || field === "askBack" ? `${WORDS.sends}: ` : "Also sends: ";
-  const [said, count] = [
-    form.kind === "notice" ? "" : sent(scene),
-    form.questions.length > 1 ? progressText(receipt) : "",
-  ];
-  return memory.recent(`\0border ${label}${said}${count}`, () => drawBorder(scene, label, said, count, width));
+  return { text: rule(theme, 2) + left + rule(theme, between) + progress + rule(theme, 2) };
 }

@@ -5,8 +5,8 @@ import type { ReceiptEntry } from "../../../core/receipt.ts";
 import type { Action } from "../../../core/reduce/step.ts";
 import { clip } from "../../../core/text.ts";
 import { WORDS } from "../../../core/words.ts";
-import type { Color } from "../look.ts";
-import { cut } from "./lines.ts";
+import type { Color, Theme } from "../look.ts";
+import { cut, rule } from "./lines.ts";
 import type { Line, Scene, Zone } from "./scene.ts";
 
 interface Tab {
@@ -15,13 +15,8 @@ interface Tab {
   click?: Action;
 }
 
-export function rule({ theme }: Scene, width: number): string {
-  return theme.fg("border", "─".repeat(Math.max(0, width)));
-}
-
 /** As many tabs around the active one as fit, then `aside` if there is room for it. */
-function tabStrip(scene: Scene, tabs: Tab[], active: number, width: number, aside = ""): Line {
-  const { theme } = scene;
+function tabStrip(theme: Theme, tabs: Tab[], active: number, width: number, aside = ""): Line {
   const cells = tabs.map(({ label, mark }, index) => {
     const text = cut(label, Math.max(3, width - 10));
     if (index !== active) return ` ${mark ? `${mark} ` : ""}${theme.fg("muted", text)} `;
@@ -41,14 +36,14 @@ function tabStrip(scene: Scene, tabs: Tab[], active: number, width: number, asid
     const from = 2 + span(first, first + index);
     return { from, to: 2 + span(first, first + index + 1), click };
   });
-  const before = first > 0 ? rule(scene, 1) + theme.fg("muted", "‹") : rule(scene, 2);
+  const before = first > 0 ? rule(theme, 1) + theme.fg("muted", "‹") : rule(theme, 2);
   const strip = before + cells.slice(first, end).join("") + (end < cells.length ? theme.fg("muted", "›") : "");
   const room = width - visibleWidth(strip);
   const tail =
     aside && room >= Math.min(16, visibleWidth(aside) + 6)
-      ? ` ${theme.fg("muted", cut(aside, room - 6))} ${rule(scene, 2)}`
+      ? ` ${theme.fg("muted", cut(aside, room - 6))} ${rule(theme, 2)}`
       : "";
-  return { text: strip + rule(scene, room - visibleWidth(tail)) + tail, zones };
+  return { text: strip + rule(theme, room - visibleWidth(tail)) + tail, zones };
 }
 
 const MARKS: Record<ReceiptEntry["kind"], [Color, string]> = {
@@ -58,11 +53,11 @@ const MARKS: Record<ReceiptEntry["kind"], [Color, string]> = {
   gap: ["dim", "○"],
 };
 
-function drawTabs(scene: Scene, width: number): Line {
+export function questionTabs(scene: Scene, width: number): Line {
   const { theme, form, draft, receipt, focus } = scene;
   const header = (q: number): string => plainText(form.questions[q]?.header ?? "");
   const aside = [focus?.question.required && !form.kind && "required", form.title].filter(Boolean).join(" · ");
-  if (form.questions.length === 1) return tabStrip(scene, [{ label: header(0) }], 0, width, aside);
+  if (form.questions.length === 1) return tabStrip(theme, [{ label: header(0) }], 0, width, aside);
   const tabs = receipt.entries.map(
     ({ kind }, q): Tab => ({
       label: clip(header(q), q === draft.tab ? 60 : 20),
@@ -71,10 +66,5 @@ function drawTabs(scene: Scene, width: number): Line {
     }),
   );
   tabs.push({ label: WORDS.submit, click: { type: "goto", q: tabs.length } });
-  return tabStrip(scene, tabs, draft.tab, width, aside);
-}
-
-export function questionTabs(scene: Scene, width: number): Line {
-  const state = `\0tabs ${scene.draft.tab} ${scene.receipt.entries.map(({ kind }) => kind)}`;
-  return scene.memory.recent(state, () => drawTabs(scene, width));
+  return tabStrip(theme, tabs, draft.tab, width, aside);
 }

@@ -30,7 +30,7 @@ interface TextRow {
   isUnsent?: boolean;
 }
 
-export function textRow({ theme, field, editor, memory }: Scene, row: TextRow): Stretch {
+export function textRow({ theme, field, editor }: Scene, row: TextRow): Stretch {
   const prefix = row.prefix + (row.isUnsent ? theme.fg("warning", `(${WORDS.notSent}) `) : "");
   const from = Math.min(visibleWidth(prefix), row.width - 3);
   const width = row.width - from;
@@ -40,7 +40,7 @@ export function textRow({ theme, field, editor, memory }: Scene, row: TextRow): 
     const shown = row.text.trim()
       ? theme.fg(row.isUnsent ? "dim" : "text", clean(clip(row.text, 1000)))
       : row.placeholder;
-    const lines = memory.recent(`\0row ${width} ${shown}`, () => wrap(shown, width));
+    const lines = wrap(shown, width);
     const zone = { from: 0, to: row.width, click: row.click };
     return {
       want: Math.min(lines.length, 3),

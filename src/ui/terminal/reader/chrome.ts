@@ -1,7 +1,7 @@
 // The lines above and below the reader's text.
 
 import { type Keybinding, visibleWidth } from "@earendil-works/pi-tui";
-import { drawHint, type Hint } from "../draw/lines.ts";
+import { type Hint, rule } from "../draw/lines.ts";
 import { type Bindings, keyOf, type Theme } from "../look.ts";
 import { commentAtCursor, earlierAtCursor, type Now } from "./cursor.ts";
 import type { Search } from "./search.ts";
@@ -16,9 +16,8 @@ export function drawHeader(
   status: string,
   width: number,
 ): { text: string; ends: number[] } {
-  const rule = (columns: number): string => theme.fg("border", "─".repeat(Math.max(0, columns)));
   const fits = visibleWidth(names.join("  ")) + 3 <= width;
-  let text = rule(1);
+  let text = rule(theme, 1);
   const ends = names.map((name, index) => {
     if (index === active) text += theme.bg("selectedBg", theme.bold(theme.fg("accent", ` ${name} `)));
     else if (fits) text += theme.fg("muted", ` ${name} `);
@@ -26,19 +25,10 @@ export function drawHeader(
   });
   const spare = width - visibleWidth(text) - visibleWidth(status) - 3;
   const rest =
-    status && spare > 0 ? rule(spare) + theme.fg("muted", ` ${status} `) + rule(1) : rule(width - visibleWidth(text));
+    status && spare > 0
+      ? rule(theme, spare) + theme.fg("muted", ` ${status} `) + rule(theme, 1)
+      : rule(theme, width - visibleWidth(text));
   return { text: text + rest, ends };
-}
-
-/** As many whole hints as fit, the first ones first. */
-export function drawHints(theme: Theme, hints: (Hint | false)[], width: number): string {
-  let line = "";
-  for (const hint of hints) {
-    if (!hint || hint[0] === "") continue;
-    const longer = `${line}${line && "  "}${drawHint(theme, hint)}`;
-    if (visibleWidth(longer) <= width) line = longer;
-  }
-  return line;
 }
 
 /** The most useful first. `noteKey` comments. */

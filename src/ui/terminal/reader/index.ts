@@ -16,11 +16,11 @@ import { annotationsOf } from "../../../core/document/margin.ts";
 import { newLines, roundOf } from "../../../core/document/round.ts";
 import type { Action } from "../../../core/reduce/step.ts";
 import { errorText, plural } from "../../../core/text.ts";
-import { cut } from "../draw/lines.ts";
+import { cut, drawHints, rule } from "../draw/lines.ts";
 import type { FieldEditor } from "../field.ts";
 import type { Bindings, Look } from "../look.ts";
 import type { OwnKeys } from "../own-keys.ts";
-import { drawHeader, drawHints, hintsFor, SUGGEST_KEY } from "./chrome.ts";
+import { drawHeader, hintsFor, SUGGEST_KEY } from "./chrome.ts";
 import { CommentField, type Typed } from "./comment-field.ts";
 import { commentAtCursor, earlierAtCursor, type Now, toMark } from "./cursor.ts";
 import { Search } from "./search.ts";
@@ -103,7 +103,7 @@ export class Reader {
       ...(chrome > 1 ? [header] : []),
       ...body,
       ...(chrome > 0 ? [{ text: ` ${this.#footer(width - 2)}` }] : []),
-      ...(chrome > 2 ? [{ text: theme.fg("border", "─".repeat(width)) }] : []),
+      ...(chrome > 2 ? [{ text: rule(theme, width) }] : []),
     ];
     this.#frame = { lines, tabEnds: chrome > 1 ? header.ends : [], width, page };
     return lines.map(({ text }) => cut(text, width));
@@ -312,6 +312,7 @@ export class Reader {
     if (this.#message) return look.theme.fg("warning", this.#message);
     if (search?.isTyping)
       return `${search.draw(width - visibleWidth(search.tally) - 1)} ${look.theme.fg("muted", search.tally)}`;
-    return drawHints(look.theme, hintsFor(this.#now(width + 2), bindings, this.#host.keys().note, search), width);
+    const hints = hintsFor(this.#now(width + 2), bindings, this.#host.keys().note, search);
+    return drawHints(look.theme, hints, width)[0] ?? "";
   }
 }
