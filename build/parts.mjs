@@ -94,7 +94,8 @@ export const PARTS = {
   // The server puts these into the page itself: each further request would delay the first paint.
   "web/page": {
     ...FOR_BROWSERS,
-    entryPoints: ["src/ui/web/page/window.tsx", "src/ui/web/page/inbox.tsx"],
+    entryPoints: ["src/ui/web/page/window.tsx", "src/ui/web/page/inbox.tsx", "src/ui/web/page/icon.png"],
+    loader: { ".png": "copy" },
     format: "iife",
     plugins: [NO_UNUSED_SCHEMAS],
   },

@@ -4,12 +4,10 @@ import { cpSync, readdirSync, readFileSync, statSync, utimesSync, writeFileSync 
 import { createServer } from "node:net";
 import { join } from "node:path";
 import jsQR from "jsqr";
-import * as v from "valibot";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { withAnswer } from "../../src/core/draft.ts";
 import { Pairing } from "../../src/inbox/page/pairing.ts";
 import { pageAddress } from "../../src/inbox/ring/address.ts";
-import { ListReplySchema } from "../../src/ui/web/protocol.ts";
 import { httpClient } from "../support/http.ts";
 import { DATABASE, machine, until } from "../support/inbox.ts";
 import { PNG } from "../window/rig.ts";
@@ -20,7 +18,7 @@ const filesIn = (folder) =>
   readdirSync(folder, { recursive: true, encoding: "utf8" })
     .map((name) => join(folder, name))
     .filter((path) => statSync(path).isFile());
-const entriesOf = async (client) => v.parse(ListReplySchema, (await client.post("list")).json).entries;
+const entriesOf = async (client) => (await client.post("list")).json.entries;
 const firstId = async (client) => (await until(async () => (await entriesOf(client))[0])).id;
 
 /** Reads a QR code off a terminal's text, as a camera would see it on black. */

@@ -10,7 +10,7 @@ import { clean } from "../../src/core/text.ts";
 import { DraftSchema, SubmittedSchema } from "../../src/core/types.ts";
 import { pageFiles } from "../../src/hosts/shared/page-files.ts";
 import { SettingsFile } from "../../src/hosts/shared/settings-file.ts";
-import { ListReplySchema, SettingSchema, UpdateSchema } from "../../src/ui/web/protocol.ts";
+import { SettingSchema } from "../../src/ui/web/protocol.ts";
 import { serveInbox } from "../../src/ui/web/server/inbox-site.ts";
 import { mutations } from "./fuzz-json.ts";
 import { checkItem, DRAFT, FORM, KEYWORDS } from "./fuzz-request.ts";
@@ -37,7 +37,6 @@ const VALID = [
   ["list", { version: "old" }],
   ["pair", { code: "wrong" }],
 ];
-const REPLIES = { sync: UpdateSchema, submit: SubmittedSchema, list: ListReplySchema };
 
 export function pageMessages(size) {
   const keywords = [...KEYWORDS, SettingSchema.entries.key.options];
@@ -67,13 +66,10 @@ export async function checkPageMessages(messages) {
   store.add(FORM, { id: ID });
   const asked = store.get(ID);
   const host = {
-    store,
+    store: Object.assign(store, { downLinks: () => [], refresh() {}, labelOf: () => "project" }),
     settings: new SettingsFile(data),
     root: join(import.meta.dirname, "../.."),
     files: pageFiles(data),
-    all: () => store.all(),
-    downLinks: () => [],
-    refresh() {},
     deviceOf: () => "phone",
     claim: () => false,
   };
@@ -85,7 +81,8 @@ export async function checkPageMessages(messages) {
     for (const { route, text } of messages) {
       const before = store.get(ID);
       const { status, json, text: said } = await post(route, text.replace("FIRST", first).replace("LATEST", latest));
-      if (status === 200) v.parse(REPLIES[route] ?? v.object({}), json);
+      if (status === 200)
+        v.parse(route === "submit" ? SubmittedSchema : v.object({ draft: v.optional(DraftSchema) }), json);
       else assert.ok(status >= 400 && status < 500 && /^.{10,300}$/.test(said), `${status}: ${said}`);
       if (status !== 200 || json.state === "refused")
         assert.ok(store.get(ID) === before, "a refusal changed something");
@@ -93,7 +90,10 @@ export async function checkPageMessages(messages) {
       const { draft, outcome } = store.get(ID);
       checkDraft(outcome?.replacement ?? draft);
     }
-    v.parse(ListReplySchema, (await post("list")).json);
+    assert.deepEqual(
+      (await post("list")).json.entries.map(({ id }) => id),
+      [ID],
+    );
     const isChanged = store.get(ID) !== asked;
     if (isChanged) checkItem(store.get(ID));
     return isChanged;

@@ -5,12 +5,10 @@ import { connect } from "node:net";
 import { join } from "node:path";
 import { gunzipSync } from "node:zlib";
 import * as fc from "fast-check";
-import * as v from "valibot";
 import { afterAll, describe, expect, onTestFinished, test } from "vitest";
 import { withAnswer } from "../../src/core/draft.ts";
 import { WORDS } from "../../src/core/words.ts";
 import { WindowPlaces } from "../../src/hosts/shared/window-places.ts";
-import { UpdateSchema } from "../../src/ui/web/protocol.ts";
 import { MAX_MESSAGE_BYTES } from "../../src/ui/web/server/http-call.ts";
 import { stage } from "../support/browser.ts";
 import { httpClient } from "../support/http.ts";
@@ -101,7 +99,7 @@ describe("the shared draft", () => {
     const after = async (change) => {
       const page = await load();
       await Promise.all([once(socket, "message"), change()]);
-      return v.parse(UpdateSchema, (await page.sync()).json);
+      return (await page.sync()).json;
     };
     expect((await after(() => store.edit(id, typed(draft(), "led")))).draft.answers[0].text).toBe("led");
     const restyled = await after(() => world.host.settings.set("window.palette", "rose"));

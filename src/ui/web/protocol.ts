@@ -7,24 +7,21 @@
 // needs to understand an older one.
 
 import * as v from "valibot";
-import { SETTINGS, type Settings } from "../../core/settings.ts";
+import type { Settings } from "../../core/settings.ts";
 import {
+  type Draft,
   DraftSchema,
-  FormSchema,
-  Index,
+  type Form,
   IntentSchema,
-  OutcomeSchema,
-  QueuedSchema,
-  SourceSchema,
+  type Outcome,
+  type Queued,
+  type Source,
 } from "../../core/types.ts";
 
 /** The settings that a page may change. */
 const APPEARANCE_KEYS = ["window.theme", "window.palette", "window.animation", "window.zoom"] as const;
 export const PAGE_SETTINGS = [...APPEARANCE_KEYS, "keys.note", "keys.askBack", "keys.reader"] as const;
 export type PageSettings = Pick<Settings, (typeof PAGE_SETTINGS)[number]>;
-const PageSettingsSchema = v.custom<PageSettings>((settings) =>
-  PAGE_SETTINGS.every((key) => SETTINGS[key].read(String((settings as PageSettings | undefined)?.[key])) !== undefined),
-);
 
 const Name = v.pipe(v.string(), v.maxLength(200));
 
@@ -62,7 +59,7 @@ export const DecisionsSchema = v.object({
 });
 export type DecisionsQuery = v.InferOutput<typeof DecisionsSchema>;
 
-// From the server.
+// From the server. It is of the page's own build, so the page takes these unchecked.
 
 export interface DecisionsReply {
   /** The newest and the pinned, newest first. `more` counts those that are left out. */
@@ -71,81 +68,77 @@ export interface DecisionsReply {
   problems: string[];
 }
 
-const PairedSchema = v.object({ token: v.string() });
-export type Paired = v.InferOutput<typeof PairedSchema>;
+export interface Paired {
+  token: string;
+}
 
 /** The reply to a picture or a secret. */
-const KeptSchema = v.object({ path: v.string() });
-export type Kept = v.InferOutput<typeof KeptSchema>;
+export interface Kept {
+  path: string;
+}
 
-const IntroSchema = v.object({
-  form: FormSchema,
-  title: v.string(),
+export interface Intro {
+  form: Form;
+  title: string;
   /** As in the list. */
-  subject: v.string(),
+  subject: string;
   /** The project and the agent, or Pi and its session. */
-  label: v.optional(v.string()),
+  label?: string;
   /** Where to enter a secret, if this page must not send one. */
-  secretElsewhere: v.optional(v.string()),
-});
-export type Intro = v.InferOutput<typeof IntroSchema>;
+  secretElsewhere?: string;
+}
 
-const EndSchema = v.object({
+export interface End extends Queued {
   /** `gone`: the request is not there any more. */
-  status: v.picklist([...OutcomeSchema.entries.status.options, "gone"]),
-  via: v.optional(v.string()),
-  delivery: v.picklist(["sent", "queued"]),
-  ...QueuedSchema.entries,
+  status: Outcome["status"] | "gone";
+  via?: string;
+  delivery: "sent" | "queued";
   /** The version of the draft that was sent, if it came from this kind of surface. */
-  version: v.optional(v.string()),
-});
-export type End = v.InferOutput<typeof EndSchema>;
+  version?: string;
+}
 
-export const UpdateSchema = v.object({
-  settings: PageSettingsSchema,
+export interface Update {
+  settings: PageSettings;
   /** New for each start of the server. */
-  run: v.string(),
-  intro: v.optional(IntroSchema),
-  source: v.optional(SourceSchema),
+  run: string;
+  intro?: Intro;
+  source?: Source;
   /** Whether the message's `save` was applied. */
-  saved: v.boolean(),
+  saved: boolean;
   /** The shared draft's. A request that is gone has none. */
-  version: v.optional(v.string()),
+  version?: string;
   /** Left out where the page has it. */
-  draft: v.optional(DraftSchema),
+  draft?: Draft;
   /** The questions whose secret's file has expired or was deleted. */
-  expired: v.optional(v.array(Index)),
+  expired?: number[];
   /** Where the request is that follows this page's Ask back: its id, or in the window its address. */
-  next: v.optional(v.string()),
-  end: v.optional(v.object({ ...EndSchema.entries, replacement: v.optional(DraftSchema) })),
-});
-export type Update = v.InferOutput<typeof UpdateSchema>;
+  next?: string;
+  end?: End & { replacement?: Draft };
+}
 
-const ListEntrySchema = v.object({
-  id: v.string(),
-  askedAt: v.string(),
+export interface ListEntry {
+  id: string;
+  askedAt: string;
   /** The title, or the first question, as plain text. */
-  subject: v.string(),
-  kind: FormSchema.entries.kind,
-  questions: Index,
+  subject: string;
+  kind?: Form["kind"];
+  questions: number;
   /** The project and the agent. */
-  label: v.string(),
-  running: v.boolean(),
+  label: string;
+  running: boolean;
   /** An agent stands still until this is answered. */
-  blocking: v.boolean(),
+  blocking: boolean;
   /** Something has been entered. */
-  begun: v.boolean(),
+  begun: boolean;
   /** The file of a secret that was entered is gone. */
-  expired: v.boolean(),
-  end: v.optional(EndSchema),
-});
-export type ListEntry = v.InferOutput<typeof ListEntrySchema>;
+  expired: boolean;
+  end?: End;
+}
 
-export const ListReplySchema = v.object({
-  settings: PageSettingsSchema,
-  version: v.string(),
-  downLinks: v.optional(v.array(v.string())),
+export interface ListReply {
+  settings: PageSettings;
+  version: string;
+  downLinks: string[];
   /** Left out where the page has them. The open requests come first, in the order of `Requests.open`. */
-  entries: v.optional(v.array(ListEntrySchema)),
-});
-export type ListReply = v.InferOutput<typeof ListReplySchema>;
+  entries?: ListEntry[];
+}

@@ -27,6 +27,8 @@ export class Assets {
   /** Names this code. It is a part of the files' addresses, so a browser may keep them for good. */
   readonly build: string;
   readonly texts: Record<(typeof INLINE)[number], string>;
+  /** For a phone's home screen. A PNG, since iOS takes no SVG. */
+  readonly icon: Buffer;
   readonly #folder: string;
   readonly #names: Set<string>;
 
@@ -38,6 +40,7 @@ export class Assets {
     const texts = ENTRIES.map((name) => [name, readFileSync(join(folder, name), "utf8")]);
     this.build = hash("sha256", [names, texts].join()).slice(0, 12);
     this.texts = Object.fromEntries(texts.slice(0, INLINE.length));
+    this.icon = readFileSync(join(folder, "page", "icon.png"));
     this.#folder = folder;
     this.#names = new Set(names);
   }

@@ -3,7 +3,7 @@ import type { IncomingMessage, ServerResponse } from "node:http";
 import { promisify } from "node:util";
 import { gzip } from "node:zlib";
 import * as v from "valibot";
-import { brief } from "../../../core/text.ts";
+import { brief, errorText } from "../../../core/text.ts";
 
 /** Room for an answer that is well over its own limit, so that it is kept while the person shortens it. */
 export const MAX_MESSAGE_BYTES = 16 * 1024 * 1024;
@@ -18,6 +18,15 @@ export class HttpError extends Error {
   constructor(status: number, message: string) {
     super(message);
     this.status = status;
+  }
+}
+
+/** For a task that fails with a message for the person, and through no fault of the server's. */
+export async function refusing<Value>(status: number, task: () => Value | Promise<Value>): Promise<Value> {
+  try {
+    return await task();
+  } catch (error) {
+    throw new HttpError(status, errorText(error));
   }
 }
 

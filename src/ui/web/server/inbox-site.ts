@@ -1,8 +1,7 @@
 // The whole inbox as one page, for paired browsers.
 
 import { hasEntries } from "../../../core/draft.ts";
-import { errorText } from "../../../core/text.ts";
-import { isUnfinished, type RequestState } from "../../../store/requests.ts";
+import { isUnfinished, type RequestState, type Requests } from "../../../store/requests.ts";
 import {
   type DecisionsQuery,
   type DecisionsReply,
@@ -14,16 +13,16 @@ import {
   PairSchema,
 } from "../protocol.ts";
 import { digest, endOf, expiredSecrets } from "./channel.ts";
-import { HOME_SCREEN_FILES, HOME_SCREEN_HEAD } from "./home-screen.ts";
+import { HOME_SCREEN_HEAD, MANIFEST } from "./home-screen.ts";
 import type { PageHost } from "./host.ts";
-import { type HttpCall, HttpError } from "./http-call.ts";
+import { type HttpCall, HttpError, refusing } from "./http-call.ts";
 import { type Guest, Pages, UNPAIRED } from "./pages.ts";
 import type { Reach } from "./senders.ts";
 import { listen, type PageServer } from "./server.ts";
 import { sendInboxShell } from "./shell.ts";
 import { subjectOf } from "./title.ts";
 
-export interface InboxHost extends PageHost {
+interface ServedInbox extends Requests {
   /** The open, the queued and the recently ended requests, the open ones in their order. */
   all(): RequestState[];
   /** Who asks, in words that tell it from the other askers. */
@@ -32,6 +31,10 @@ export interface InboxHost extends PageHost {
   downLinks(): string[];
   /** Notices the changes that the store hears nothing of. */
   refresh(): void;
+}
+
+export interface InboxHost extends PageHost {
+  store: ServedInbox;
   /** Throws, with a message for the person, if the change cannot be made. */
   decisions(query: DecisionsQuery): DecisionsReply;
   /** The name of the device that has this token. Counts as a use. */
@@ -42,6 +45,7 @@ export interface InboxHost extends PageHost {
   addDevice(userAgent: string): string;
 }
 
+const CACHED = ["GET ", "GET manifest.json", "GET icon.png"];
 const MAX_WRONG_CODES = 5;
 const WRONG_CODE_MS = 60_000;
 const ENDED_SHOWN = 20;
@@ -67,12 +71,13 @@ class InboxSite {
   async handle(call: HttpCall): Promise<void> {
     const { path, request, response } = call;
     const route = `${request.method} ${path}`;
-    const file = request.method === "GET" && HOME_SCREEN_FILES.get(path);
+    const { assets } = this.#pages;
     // With the shell at hand, the page opens while the server is away. One of an older build reloads itself.
-    if (file || route === "GET ") response.setHeader("cache-control", "private, max-age=604800");
-    if (file) return call.send(file.type, file.body);
-    if (route === "GET ") return sendInboxShell(call, this.#pages.assets, HOME_SCREEN_HEAD);
-    if (route.startsWith("GET assets/")) return this.#pages.assets.send(path, call);
+    if (CACHED.includes(route)) response.setHeader("cache-control", "private, max-age=604800");
+    if (route === "GET manifest.json") return call.send("application/manifest+json", MANIFEST);
+    if (route === "GET icon.png") return call.send("image/png", assets.icon);
+    if (route === "GET ") return sendInboxShell(call, assets, HOME_SCREEN_HEAD);
+    if (route.startsWith("GET assets/")) return assets.send(path, call);
 
     // A browser can set no other header on a WebSocket.
     const { authorization = "", "sec-websocket-protocol": offered = "" } = request.headers;
@@ -96,7 +101,7 @@ class InboxSite {
   #keepFresh(): void {
     if (Date.now() - this.#refreshedAt < REFRESH_MS) return;
     this.#refreshedAt = Date.now();
-    this.#host.refresh();
+    this.#host.store.refresh();
   }
 
   /** A browser that is paired already keeps its token, so an old link in its history does no harm. */
@@ -119,13 +124,7 @@ class InboxSite {
 
   async #decisions(call: HttpCall): Promise<void> {
     const query = await call.message(DecisionsSchema, 4096);
-    let reply: DecisionsReply;
-    try {
-      reply = this.#host.decisions(query);
-    } catch (error) {
-      throw new HttpError(409, errorText(error));
-    }
-    await call.reply(reply);
+    await call.reply(await refusing(409, () => this.#host.decisions(query)));
   }
 
   async #list(call: HttpCall, guest: Guest): Promise<void> {
@@ -135,14 +134,14 @@ class InboxSite {
     const reply: ListReply = {
       settings: this.#pages.settings(),
       version,
-      downLinks: this.#host.downLinks(),
+      downLinks: this.#host.store.downLinks(),
       ...(version !== known.version && { entries }),
     };
     await call.reply(reply);
   }
 
   #entries(guest: Guest): ListEntry[] {
-    const all = this.#host.all();
+    const all = this.#host.store.all();
     const open = all.filter(({ outcome }) => !outcome);
     const owed = all.filter((item) => item.outcome && isUnfinished(item));
     const ended = all.filter((item) => !isUnfinished(item));
@@ -154,7 +153,7 @@ class InboxSite {
         subject: subjectOf(request),
         kind: request.kind,
         questions: request.questions.length,
-        label: this.#host.labelOf(request.id),
+        label: this.#host.store.labelOf(request.id),
         running: source?.running ?? true,
         blocking: this.#host.store.isAwaited(request.id),
         begun: hasEntries(item.draft),

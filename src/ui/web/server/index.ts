@@ -43,10 +43,9 @@ export class WindowSurface {
   constructor(host: WindowHost) {
     this.#host = host;
     this.#leave = host.store.subscribe((change) => {
-      for (const served of this.#served.values()) {
+      if (change.type === "asked") this.#linkFollowUps();
+      for (const served of this.#served.values())
         if (change.type === "restored" || change.id === served.id) this.#follow(served);
-        else if (change.type === "asked") this.#goOn(served);
-      }
     });
   }
 
@@ -60,8 +59,10 @@ export class WindowSurface {
     await served.opening;
   }
 
-  /** Opens the window, unless a page from before a restart is still there. */
+  /** Opens the window, unless a page from before a restart, or one that asked back, comes to the request. */
   async offer(id: string): Promise<void> {
+    // The caller may have heard of the request before this surface has.
+    this.#linkFollowUps();
     const grace = this.#served.get(id)?.grace;
     await grace;
     if (!grace || !this.#served.get(id)?.enteredAt) await this.open(id);
@@ -158,16 +159,18 @@ export class WindowSurface {
   }
 
   /** After an Ask back from a page, that page goes on to what the model asks or says next, and no other opens. */
-  #goOn(served: ServedRequest): void {
+  #linkFollowUps(): void {
     const { store } = this.#host;
-    const isWaiting = !served.next && store.get(served.id)?.outcome?.via === "window";
-    const id = isWaiting && followUpOf(store, served.id)?.request.id;
-    if (!id) return;
-    const next = this.#servedOf(id);
-    served.next = `/${next.token}/`;
-    next.before = served;
-    next.grace = pause(RETURN_MS, undefined, { ref: false });
-    void this.serve(id);
+    for (const served of this.#served.values()) {
+      const isWaiting = !served.next && store.get(served.id)?.outcome?.via === "window";
+      const id = isWaiting && followUpOf(store, served.id)?.request.id;
+      if (!id) continue;
+      const next = this.#servedOf(id);
+      served.next = `/${next.token}/`;
+      next.before = served;
+      next.grace = pause(RETURN_MS, undefined, { ref: false });
+      void this.serve(id);
+    }
   }
 
   /** Clears up after a request that has ended. One that is on another branch keeps its place. */

@@ -5,7 +5,6 @@ import { readFile } from "node:fs/promises";
 import { extname } from "node:path";
 import { MAX_IMAGE_BYTES } from "../../../core/limits.ts";
 import { readSetting } from "../../../core/settings.ts";
-import { errorText } from "../../../core/text.ts";
 import { followUpOf, type RequestState } from "../../../store/requests.ts";
 import {
   type Intro,
@@ -24,7 +23,7 @@ import { Assets } from "./assets.ts";
 import { Bell } from "./bell.ts";
 import { Channel } from "./channel.ts";
 import type { PageHost } from "./host.ts";
-import { type HttpCall, HttpError } from "./http-call.ts";
+import { type HttpCall, HttpError, refusing } from "./http-call.ts";
 import { isPrivate } from "./senders.ts";
 import { askerOf, subjectOf, titleOf } from "./title.ts";
 
@@ -52,11 +51,7 @@ const SECRET_ELSEWHERE =
 export const UNPAIRED = "This browser is not paired. Run ask-anywhere pair for a new link.";
 
 async function kept(keeping: Promise<string>): Promise<Kept> {
-  try {
-    return { path: await keeping };
-  } catch (error) {
-    throw new HttpError(422, errorText(error));
-  }
+  return { path: await refusing(422, () => keeping) };
 }
 
 export class Pages {
@@ -83,24 +78,26 @@ export class Pages {
   async handle(route: string, call: HttpCall, guest: Guest): Promise<void> {
     const channelOf = (id?: string | null): Channel => new Channel(this.#host, guest.only ?? id ?? "", guest.via);
     const { files } = this.#host;
+    // A body can take minutes to arrive, and its device may be revoked meanwhile.
+    const messageOf: HttpCall["message"] = async (schema, limit) => {
+      const message = await call.message(schema, limit);
+      if (guest.isRevoked?.()) throw new HttpError(401, UNPAIRED);
+      return message;
+    };
     switch (route) {
       case "GET changes":
         return this.bell.accept(call, {
           id: guest.only ?? (call.query.get("id") || undefined),
           isRevoked: guest.isRevoked,
         });
-      case "POST sync": {
-        const message = await call.message(SyncSchema);
-        if (guest.isRevoked?.()) throw new HttpError(401, UNPAIRED);
-        return call.reply(this.update(call, guest, message));
-      }
+      case "POST sync":
+        return call.reply(this.update(call, guest, await messageOf(SyncSchema)));
       case "POST submit": {
-        const message = await call.message(SubmitSchema);
-        if (guest.isRevoked?.()) throw new HttpError(401, UNPAIRED);
+        const message = await messageOf(SubmitSchema);
         return call.reply(await channelOf(message.id).submit(message));
       }
       case "POST take-back":
-        await channelOf((await call.message(TakeBackSchema, 1024)).id).takeBack();
+        await channelOf((await messageOf(TakeBackSchema, 1024)).id).takeBack();
         return call.reply();
       case "POST picture":
         channelOf(call.query.get("id")).item();
@@ -109,7 +106,7 @@ export class Pages {
         return sendPicture(call, channelOf(call.query.get("id")));
       case "POST secret": {
         if (!isPrivate(call.request)) throw new HttpError(403, SECRET_ELSEWHERE);
-        const { id, value } = await call.message(SecretSchema);
+        const { id, value } = await messageOf(SecretSchema);
         const { questions } = channelOf(id).item().request;
         if (!questions.some(({ secret }) => secret)) throw new HttpError(400, "No secret was asked for.");
         return call.reply(await kept(files.keepSecret(value)));

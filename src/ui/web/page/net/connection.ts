@@ -85,14 +85,13 @@ export class PageConnection extends Listeners {
         const message = this.#local.message(this.#isOnline && !this.ending);
         this.#receive(await post<Update>("sync", { id, ...message }));
       },
-      changed: () => this.emit(),
+      changed: () => {
+        this.#watchForHiding();
+        this.emit();
+      },
     });
     if (this.#isUnsaved) void this.#follower.sync();
-    addEventListener("pagehide", () => {
-      if (!this.#isUnsaved) return;
-      post("sync", { id, ...this.#local.message(true) }).catch(() => {});
-      this.#local.stash();
-    });
+    this.#watchForHiding();
   }
 
   get draft(): Draft {
@@ -126,6 +125,7 @@ export class PageConnection extends Listeners {
   edit(draft: Draft): void {
     if (this.ending || draft === this.draft) return;
     this.#local.edit(draft);
+    this.#watchForHiding();
     this.#stashTimer ??= setTimeout(() => {
       this.#stashTimer = undefined;
       if (!this.ending) this.#local.stash();
@@ -210,6 +210,17 @@ export class PageConnection extends Listeners {
 
   get #isUnsaved(): boolean {
     return !this.ending && this.#local.isUnsaved;
+  }
+
+  readonly #saveAtOnce = (): void => {
+    post("sync", { id: this.#id, ...this.#local.message(true) }).catch(() => {});
+    this.#local.stash();
+  };
+
+  /** Only while something is unsaved, since the listener keeps the whole request in memory. */
+  #watchForHiding(): void {
+    if (this.#isUnsaved) addEventListener("pagehide", this.#saveAtOnce);
+    else removeEventListener("pagehide", this.#saveAtOnce);
   }
 
   #pictureAddress(path = ""): string {

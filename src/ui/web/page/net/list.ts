@@ -24,7 +24,7 @@ export class LiveList extends Listeners {
         const reply = await post<ListReply>("list", { version: this.#version });
         settings.receive(reply.settings);
         this.#version = reply.version;
-        this.downLinks = reply.downLinks ?? [];
+        this.downLinks = reply.downLinks;
         this.entries = reply.entries ?? this.entries;
       },
       changed: () => this.emit(),

@@ -23,11 +23,11 @@ function fitAboveKeyboard(viewport: VisualViewport): void {
 export class Appearance extends Listeners {
   /** Whether the page is one scrolling column. */
   isNarrow = false;
-  readonly #shared: SharedSettings;
+  readonly shared: SharedSettings;
 
   constructor(shared: SharedSettings) {
     super();
-    this.#shared = shared;
+    this.shared = shared;
     const apply = (): void => this.#apply();
     apply();
     shared.subscribe(apply);
@@ -38,17 +38,12 @@ export class Appearance extends Listeners {
   }
 
   get settings(): PageSettings {
-    return this.#shared.settings;
+    return this.shared.settings;
   }
 
   get isDark(): boolean {
     const theme = this.settings["window.theme"];
     return theme === "system" ? systemDark.matches : theme === "dark";
-  }
-
-  /** Applies the value at once. Rejects if it cannot be saved. */
-  set<Key extends keyof PageSettings>(key: Key, value: PageSettings[Key]): Promise<void> {
-    return this.#shared.set(key, value);
   }
 
   /** The zoom that is `steps` from here. No step at all goes back to the default. */

@@ -167,7 +167,7 @@ export class Page extends Listeners {
   }
 
   changeSetting<Key extends keyof PageSettings>(key: Key, value: PageSettings[Key]): void {
-    this.appearance
+    this.appearance.shared
       .set(key, value)
       .catch((error) => this.answering.tell(`The setting was not saved. ${errorText(error)}`));
   }

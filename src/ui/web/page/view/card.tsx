@@ -6,11 +6,11 @@ import { canPin, decisionLines, isPinned } from "../../../../core/earlier.ts";
 import { type Focus, focusOf } from "../../../../core/focus.ts";
 import { SKIP_ROW } from "../../../../core/rows.ts";
 import { WORDS } from "../../../../core/words.ts";
+import { DocumentView } from "../rich/document.tsx";
 import type { Page } from "../state/page.ts";
 import { partId } from "../state/place.ts";
 import { classes } from "./classes.ts";
 import { directionOf } from "./direction.ts";
-import { Detail } from "./documents.tsx";
 import { Icon } from "./icons.tsx";
 import { Inline } from "./inline.tsx";
 import { QuestionNote } from "./notes.tsx";
@@ -103,7 +103,7 @@ function Body({ page, q }: { page: Page; q: number }): JSX.Element {
       {page.isQuestionnaire && <Title at={at} />}
       {question.detail && (
         <div class="detail">
-          <Detail page={page} source={question.detail} />
+          <DocumentView page={page} kind="detail" text={question.detail} />
         </div>
       )}
       {decisionLines(page.form, page.draft, q).map((line) => (

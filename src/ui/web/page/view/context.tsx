@@ -6,9 +6,9 @@ import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { hasContext } from "../../../../core/background.ts";
 import { contextViews } from "../../../../core/document/views.ts";
 import { bookmarkOf } from "../rich/bookmark.ts";
+import { DocumentView } from "../rich/document.tsx";
 import { Visual } from "../rich/visual.tsx";
 import type { Page } from "../state/page.ts";
-import { ContextDocument } from "./documents.tsx";
 
 /** A context is long from this share of the screen's height on. */
 const LONG = 0.55;
@@ -41,7 +41,7 @@ export function Context({ page }: { page: Page }): JSX.Element {
       {hasContext(page.form) && (
         <div class={canFold && !isOpen ? "folded" : undefined} onFocusIn={() => setOpen(true)}>
           <div ref={text}>
-            <ContextDocument page={page} />
+            <DocumentView page={page} kind="context" text={page.form.context ?? ""} />
           </div>
         </div>
       )}

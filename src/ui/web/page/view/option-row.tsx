@@ -1,5 +1,4 @@
 import type { JSX } from "preact";
-import { useMemo } from "preact/hooks";
 import { optionForKey } from "../../../../core/digits.ts";
 import { plainText } from "../../../../core/inline.ts";
 import { plural } from "../../../../core/text.ts";
@@ -19,7 +18,7 @@ interface Props extends PeekProps {
   isStop: boolean;
 }
 
-function RowBody({ page, at, peeked, peek, position, isMarked, isStop }: Props): JSX.Element {
+export function OptionRow({ page, at, peeked, peek, position, isMarked, isStop }: Props): JSX.Element {
   const { q, question, answer, entry, row } = at;
   const { multiple, guess } = question;
   const { label, description, preview } = question.options[position] as Option;
@@ -93,19 +92,4 @@ function RowBody({ page, at, peeked, peek, position, isMarked, isStop }: Props):
       )}
     </div>
   );
-}
-
-/** Drawn anew only when it has changed, so that an arrow key costs two rows. */
-export function OptionRow(props: Props): JSX.Element {
-  const { page, at, peeked, position, isMarked, isStop } = props;
-  const own = [position, isMarked, isStop, at.row === position, peeked === position];
-  // A click while a submission is pending checks the box and changes no draft, so its end must redraw.
-  const shared = [
-    at.answer.search,
-    at.entry.prefilled,
-    page.draft.comments,
-    page.answering.pending,
-    page.appearance.isNarrow,
-  ];
-  return useMemo(() => <RowBody {...props} />, [...own, ...shared]);
 }

@@ -1,9 +1,9 @@
 // An option's preview: in a pane that follows the focus, or in one column under the option itself.
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
+import { DocumentView } from "../rich/document.tsx";
 import type { Page } from "../state/page.ts";
 import type { QuestionProps } from "./card.tsx";
-import { PreviewDocument } from "./documents.tsx";
 import { Inline } from "./inline.tsx";
 
 export interface PeekProps extends QuestionProps {
@@ -28,10 +28,11 @@ export function commentedOption({ page, at }: QuestionProps): number | undefined
 }
 
 export function PreviewBody({ page, at, option }: QuestionProps & { option: number }): JSX.Element {
-  if (!at.question.options[option]?.preview) return <p class="empty">This option has no preview.</p>;
+  const text = at.question.options[option]?.preview;
+  if (!text) return <p class="empty">This option has no preview.</p>;
   return (
     <div class="preview-body">
-      <PreviewDocument key={option} page={page} q={at.q} option={option} />
+      <DocumentView key={option} page={page} kind="preview" text={text} source={{ q: at.q, option }} />
     </div>
   );
 }

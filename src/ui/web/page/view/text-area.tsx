@@ -37,10 +37,9 @@ export function TextArea({ onText, ...props }: Props): JSX.Element {
 /** Characters as people count them, near enough: a pair of surrogates is one. */
 export function CharacterCount({ text }: { text: string }): JSX.Element {
   const count = text.length - (text.match(/[\udc00-\udfff]/g)?.length ?? 0);
-  const digits = String(count).replace(/\B(?=(\d{3})+$)/g, ",");
   return (
     <span class="count">
-      {digits} {count === 1 ? "character" : "characters"}
+      {count.toLocaleString("en")} {count === 1 ? "character" : "characters"}
     </span>
   );
 }
