@@ -3,7 +3,7 @@ import { execFileSync } from "node:child_process";
 import { join } from "node:path";
 import { DEFAULTS } from "../src/core/settings.ts";
 import { recallFromRecord } from "../src/decisions/recall.ts";
-import { dataDir } from "../src/hosts/shared/paths.ts";
+import { dataDir } from "../src/system/paths.ts";
 import { decision, fillRecord } from "../test/support/decisions.ts";
 import { ROOT, Sandbox } from "../test/support/sandbox.ts";
 import { formOf, memoryStore } from "../test/support/store.ts";

@@ -6,8 +6,8 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { emptyDraft, withAnswer } from "../src/core/draft.ts";
-import { dataDir } from "../src/hosts/shared/paths.ts";
 import { Inbox } from "../src/inbox/inbox.ts";
+import { dataDir } from "../src/system/paths.ts";
 import { ROOT } from "../test/support/sandbox.ts";
 import { median, ms, percentile, repeat, timed } from "./figure.ts";
 

@@ -3,7 +3,7 @@ import { execFileSync } from "node:child_process";
 import { rmSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { SAMPLES } from "../src/core/samples.ts";
-import { dataDir } from "../src/hosts/shared/paths.ts";
+import { dataDir } from "../src/system/paths.ts";
 import { decision, fillRecord } from "../test/support/decisions.ts";
 import { withInstalled } from "../test/support/install.ts";
 import { PI, ROOT, Sandbox } from "../test/support/sandbox.ts";

@@ -3,24 +3,24 @@
 import { mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
 import { gzipSync } from "node:zlib";
-import { digestOf, isBuilt, RECORD } from "../src/hosts/shared/built.cjs";
+import { digestOf, isBuilt, PARTS, RECORD } from "../src/hosts/shared/built.cjs";
 import { inputsOf, licensesOf, refuseUndeclared } from "./packages.mjs";
-import { PARTS } from "./parts.mjs";
+import { RECIPES } from "./parts.mjs";
 
-/** @import { Part } from "../src/hosts/shared/built.cjs" */
+/** @import { BuildPart } from "../src/hosts/shared/built.cjs" */
 
 const ROOT = resolve(import.meta.dirname, "..");
-const RECIPE = ["build/index.mjs", "build/packages.mjs", "build/parts.mjs"];
+const BUILD_SCRIPTS = ["build/index.mjs", "build/packages.mjs", "build/parts.mjs"];
 
 /**
- * @param {Part} part
+ * @param {BuildPart} part
  * @returns {Promise<void>}
  */
 async function buildPart(part) {
   const { build } = await import("esbuild");
   const folder = join(ROOT, "dist", part);
   const { outputFiles, metafile } = await build({
-    ...PARTS[part],
+    ...RECIPES[part],
     absWorkingDir: ROOT,
     outdir: folder,
     bundle: true,
@@ -49,7 +49,7 @@ async function buildPart(part) {
   }
   // The record comes last, so that a part that was written by half counts as not built.
   const files = [
-    ...RECIPE,
+    ...BUILD_SCRIPTS,
     ...sources,
     ...packages.map((each) => `${each}/package.json`),
     ...[...outputs.keys()].map((name) => `dist/${part}/${name}`),
@@ -57,5 +57,4 @@ async function buildPart(part) {
   writeFileSync(join(folder, RECORD), JSON.stringify({ files, digest: digestOf(ROOT, files) }));
 }
 
-const parts = /** @type {Part[]} */ (Object.keys(PARTS));
-await Promise.all(parts.filter((part) => !isBuilt(ROOT, part)).map(buildPart));
+await Promise.all(PARTS.filter((part) => !isBuilt(ROOT, part)).map(buildPart));

@@ -2,7 +2,7 @@
 import { join } from "node:path";
 
 /** @import { BuildOptions, Plugin } from "esbuild" */
-/** @import { Part } from "../src/hosts/shared/built.cjs" */
+/** @import { BuildPart } from "../src/hosts/shared/built.cjs" */
 
 /** @type {BuildOptions} */
 const FOR_NODE = {
@@ -47,9 +47,9 @@ const NO_UNUSED_SCHEMAS = {
 
 /**
  * The two hosts lie as deep in dist/ as in src/, so a path from `import.meta.dirname` to the package holds in both.
- * @type {Record<Part, BuildOptions>}
+ * @type {Record<BuildPart, BuildOptions>}
  */
-export const PARTS = {
+export const RECIPES = {
   // One file, so that an update cannot take a lazy chunk away from a running Pi. It exports a function of `require`,
   // through which src/index.ts hands in Pi's own modules.
   "hosts/pi": {

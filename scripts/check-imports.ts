@@ -42,7 +42,7 @@ const RULES: Rule[] = [
   },
   {
     folder: /^links\//,
-    sources: ["core/", "store/", "system/", "inbox/", "secrets/", "hosts/shared/pictures.ts"],
+    sources: ["core/", "store/", "system/", "inbox/", "secrets/"],
     packages: NOT_PI,
   },
   { folder: /^ui\/web\/page\//, sources: [...SURFACE, "ui/web/protocol.ts"], packages: /^(?!node:|@earendil-works\/)/ },

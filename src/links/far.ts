@@ -4,10 +4,10 @@ import { byLine } from "../core/by-line.ts";
 import { fitsForm } from "../core/draft.ts";
 import { errorText } from "../core/text.ts";
 import type { Draft, Source } from "../core/types.ts";
-import { keepPicture } from "../hosts/shared/pictures.ts";
 import type { Inbox } from "../inbox/inbox.ts";
 import { keepSecret } from "../secrets/files.ts";
 import type { RequestState } from "../store/requests.ts";
+import { keepPicture } from "../system/pictures.ts";
 import { type Call, type CallResult, type FarMessage, LINK_FORMAT, lineOf, NearMessageSchema } from "./wire.ts";
 
 interface FarHost {

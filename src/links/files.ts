@@ -5,8 +5,8 @@ import { attempt } from "../core/attempt.ts";
 import { pictureName, picturePaths, withPicturePaths } from "../core/picture-paths.ts";
 import { brief, clean, errorText } from "../core/text.ts";
 import type { Draft } from "../core/types.ts";
-import { fileAt, readPicture } from "../hosts/shared/pictures.ts";
 import { discardSecret, isKeptSecret } from "../secrets/files.ts";
+import { fileAt, readPicture } from "../system/pictures.ts";
 import type { Connection } from "./connection.ts";
 import { mapStrings } from "./wire.ts";
 

@@ -17,7 +17,7 @@ const QUESTION = { question: "Which database?", header: "DB", options };
 function rig(results, { takesApprovals = true, stops = DEFAULTS.stops }) {
   const box = machine();
   const inbox = box.viewer();
-  const loadSettings = async () => ({ values: { ...DEFAULTS, stops } });
+  const loadSettings = () => ({ values: { ...DEFAULTS, stops } });
   const sent = [];
   return {
     box,

@@ -30,10 +30,10 @@ const FAULTS = {
   "a part of the build is missing": [
     (box) => {
       const { root, run } = packageCopy(box);
-      rmSync(join(root, "dist/window"), { recursive: true });
+      rmSync(join(root, "dist/resize"), { recursive: true });
       return run;
     },
-    /Build: .*window\n.*Install the package again/,
+    /Build: .*resize\n.*Install the package again/,
   ],
   "the command is not on the PATH": [
     (box) => rmSync(box.path(COMMAND)),

@@ -7,9 +7,9 @@ import { join } from "node:path";
 import { onTestFinished, vi } from "vitest";
 import { emptyDraft, withAnswer } from "../../src/core/draft.ts";
 import { DEFAULTS } from "../../src/core/settings.ts";
-import { dataDir } from "../../src/hosts/shared/paths.ts";
 import { Inbox } from "../../src/inbox/inbox.ts";
 import { readChangedFile } from "../../src/secrets/shown-file.ts";
+import { dataDir } from "../../src/system/paths.ts";
 import { memoryStore } from "./store.ts";
 
 export const BIN = join(import.meta.dirname, "../../dist/hosts/cli/bin.js");

@@ -6,7 +6,7 @@ import type { Stop } from "../../asking/stop.ts";
 import { attempt } from "../../core/attempt.ts";
 import { processName } from "../../system/process.ts";
 import type { Hook } from "../shared/hooks/hook.ts";
-import { abandonment, endOf, eventsIn, publish, settingsOf, showNotice } from "../shared/hooks/waiting.ts";
+import { abandonment, endOf, eventsIn, publish, showNotice } from "../shared/hooks/waiting.ts";
 import { type CallEnd, type Decision, type Dialog, type ToolCall, ToolCallSchema } from "./dialect.ts";
 import { AGENT, PLAN_TOOL, QUESTION_TOOL } from "./names.ts";
 import { approvalDialog, noticeFor } from "./permission.ts";
@@ -80,7 +80,7 @@ export async function onDialog(hook: Hook, mailbox: string): Promise<void> {
   if (!mayHold) hook.release();
   const gone = abandonment(hook).then(() => undefined);
   const transcript = new Transcript(event);
-  const [ids, settings] = await Promise.all([transcript.idsOf(call), settingsOf(hook)]);
+  const ids = await transcript.idsOf(call);
   const dialog = mayHold ? dialogOf(hook, call, ids) : undefined;
 
   // At Esc, Claude Code ends the shell. Once released, the shell ends by itself.
@@ -91,7 +91,7 @@ export async function onDialog(hook: Hook, mailbox: string): Promise<void> {
   const ended = Promise.race([told, transcript.endOf(ids), gone, cancelled]);
 
   const name = event.agent_id ? `subagent ${event.agent_type}` : undefined;
-  const stopped = { ...transcript.told(), agent: AGENT, name, settings };
+  const stopped = { ...transcript.told(), agent: AGENT, name };
   if (!dialog) {
     const status = ended.then((end) => (end ? "answered" : "withdrawn"));
     return showNotice(hook, noticeFor(call), stopped, status);

@@ -10,7 +10,7 @@ import { tooLate } from "../../inbox/reply.ts";
 import { unsentLines } from "../../inbox/words.ts";
 import { discardSecret, expireSecrets, keepSecret } from "../../secrets/files.ts";
 import type { RequestState, Requests } from "../../store/requests.ts";
-import { type Context, print, refuseAgent, UsageError, warn } from "./command.ts";
+import { type Context, print, refuseAgent, splitAtDashes, UsageError, warn } from "./command.ts";
 import { openInbox, report, VIA, withRequest } from "./request.ts";
 import { diskText } from "./show.ts";
 import { readStdin } from "./stdin.ts";
@@ -59,8 +59,7 @@ function readArguments({ request }: RequestState, written: string[]): (AnswerDra
 
 /** An answer may begin with a hyphen, so after the id nothing but --as-agent is read as a flag. */
 function readCommand(args: string[]): { id?: string; written: string[]; asAgent: boolean } {
-  const end = args.includes("--") ? args.indexOf("--") : args.length;
-  const [before, after] = [args.slice(0, end), args.slice(end + 1)];
+  const [before, after] = splitAtDashes(args);
   const [id, ...written] = [...before.filter((arg) => arg !== AS_AGENT), ...after];
   if (id?.startsWith("-")) throw new UsageError(`Unknown option "${id}".`);
   if (id !== undefined && written.length === 0) throw new UsageError("The answer is missing.");
@@ -72,7 +71,7 @@ export async function run(context: Context): Promise<void> {
   const { id, written, asAgent } = readCommand(context.args);
   if (!asAgent) refuseAgent(`The person answers this. If they told you to answer for them, add ${AS_AGENT}.`);
   void expireSecrets(data);
-  const inbox = await openInbox(context);
+  const inbox = openInbox(context);
   await withRequest(inbox, id, (item) => answer(inbox, item, { data, written, asAgent }));
 }
 

@@ -6,7 +6,7 @@ import { openInbox, report, VIA, withRequest } from "./request.ts";
 export async function run(context: Context): Promise<void> {
   const [id] = parse(context.args, {}, 1).positionals;
   refuseAgent("Only the person may dismiss a question.");
-  const inbox = await openInbox(context);
+  const inbox = openInbox(context);
   await withRequest(inbox, id, (item) => cancel(inbox, item));
 }
 

@@ -1,6 +1,5 @@
 // What a subcommand is, and the ways in which one fails.
 
-import { once } from "node:events";
 import { type ParseArgsOptionsConfig, parseArgs } from "node:util";
 import { clean, errorText } from "../../core/text.ts";
 import { agentMark } from "../../system/agent-marks.ts";
@@ -15,14 +14,6 @@ export interface Context {
 
 /** A subcommand's file exports this as `run`. Any error that it throws is printed, and is exit status 1. */
 export type Run = (context: Context) => void | Promise<void>;
-
-/** The signals that tell a command to end. */
-export const END_SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
-
-/** Resolves at the first of those. */
-export function untilSignalled(): Promise<unknown> {
-  return Promise.race(END_SIGNALS.map((signal) => once(process, signal)));
-}
 
 /** The command was called wrongly: exit status 2. */
 export class UsageError extends Error {}
@@ -48,6 +39,14 @@ export function parse<const Options extends ParseArgsOptionsConfig>(
   return parsed;
 }
 
+export const FLAG = { type: "boolean" } as const;
+
+/** The arguments before the first `--`, and those after it. */
+export function splitAtDashes(args: string[]): [before: string[], after: string[]] {
+  const end = args.indexOf("--");
+  return end < 0 ? [args, []] : [args.slice(0, end), args.slice(end + 1)];
+}
+
 /** The value of a flag that takes seconds. */
 export function secondsOf(flag: string, value: string, most: number): number {
   if (/^\d+(\.\d+)?$/.test(value) && Number(value) <= most) return Number(value);
@@ -63,6 +62,13 @@ export function refuseAgent(advice: string): void {
 /** Prints lines, with nothing in them that a terminal would obey. */
 export function print(text: string): void {
   process.stdout.write(`${clean(text)}\n`);
+}
+
+/** A line for each row, with the cells in columns. */
+export function tableText(rows: string[][]): string {
+  const widthOf = (column: number): number => rows.reduce((most, row) => Math.max(most, row[column]?.length ?? 0), 0);
+  const widths = rows[0]?.slice(0, -1).map((_, column) => widthOf(column)) ?? [];
+  return rows.map((row) => row.map((cell, column) => cell.padEnd(widths[column] ?? 0)).join("  ")).join("\n");
 }
 
 /** JSON that `print` leaves whole: what a terminal would obey is escaped, and so reads back as it was. */

@@ -9,9 +9,7 @@ import {
   searchAll,
 } from "../../decisions/record.ts";
 import { choiceText, DONE, decisionLog, factsText, remarkLines } from "../../decisions/words.ts";
-import { type Context, jsonText, parse, print, refuseAgent, UsageError, warn } from "./command.ts";
-
-const FLAG = { type: "boolean" } as const;
+import { type Context, FLAG, jsonText, parse, print, refuseAgent, UsageError, warn } from "./command.ts";
 
 function change({ args, data }: Context, name: DecisionChange): void {
   const id = parse(args, {}, 2).positionals[1]?.trim().toLowerCase();

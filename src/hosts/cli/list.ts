@@ -3,7 +3,7 @@ import { distinctLabels } from "../../core/labels.ts";
 import { stateText, summaryOf } from "../../inbox/words.ts";
 import { JoinedInbox } from "../../links/joined.ts";
 import type { RequestState } from "../../store/requests.ts";
-import { type Context, jsonText, parse, print, warn } from "./command.ts";
+import { type Context, FLAG, jsonText, parse, print, tableText, warn } from "./command.ts";
 
 const LINK_WAIT_SECONDS = 5;
 
@@ -32,12 +32,11 @@ function asTable(inbox: JoinedInbox, items: RequestState[]): string {
     inbox.labelOf(item.request.id),
     summaryOf(item.request),
   ]);
-  const widths = [0, 1, 2, 3].map((column) => rows.reduce((most, row) => Math.max(most, row[column]?.length ?? 0), 0));
-  return rows.map((row) => row.map((cell, column) => cell.padEnd(widths[column] ?? 0)).join("  ")).join("\n");
+  return tableText(rows);
 }
 
 export async function run({ args, data }: Context): Promise<void> {
-  const { json } = parse(args, { json: { type: "boolean" } }).values;
+  const { json } = parse(args, { json: FLAG }).values;
   const inbox = new JoinedInbox({ data, warn });
   const printTable = (items: RequestState[]): unknown => items.length > 0 && print(asTable(inbox, items));
   // This machine's rows wait for no link.

@@ -1,15 +1,14 @@
 #!/usr/bin/env node
 // The `ask-anywhere` command. Exit status: 0 done or queued, 1 refused, 2 wrong usage, 3 not answered.
 import { errorText } from "../../core/text.ts";
-import { dataDir, findAgentDir } from "../shared/paths.ts";
-import { type Context, print, UsageError, warn } from "./command.ts";
+import { dataDir, findAgentDir } from "../../system/paths.ts";
+import { type Context, print, splitAtDashes, tableText, UsageError, warn } from "./command.ts";
 import { COMMANDS, type Command } from "./commands.ts";
 
 const HELP = ["--help", "-h"];
 
 function overview(): string {
-  const rows = Object.entries(COMMANDS).map(([name, { usage, summary }]) => [`${name} ${usage}`, summary] as const);
-  const width = Math.max(...rows.map(([call]) => call.length));
+  const rows = Object.entries(COMMANDS).map(([name, { usage, summary }]) => [`  ${name} ${usage}`, summary]);
   return [
     "Answer the questions of every agent on this machine.",
     "",
@@ -17,7 +16,7 @@ function overview(): string {
     "",
     "Without a command, in a terminal: choose a request, answer it, and wait for more.",
     "",
-    ...rows.map(([call, summary]) => `  ${call.padEnd(width)}  ${summary}`),
+    tableText(rows),
     "",
     "ask-anywhere COMMAND --help says more, and --version prints the version.",
     "The inbox is in Pi's agent directory: PI_CODING_AGENT_DIR, or else ~/.pi/agent.",
@@ -43,7 +42,7 @@ async function main([name, ...args]: string[]): Promise<void> {
   if (name === "--version" || name === "-v") return print((await import("../../system/package.ts")).version());
   const command = Object.hasOwn(COMMANDS, name) ? COMMANDS[name] : undefined;
   if (!command) throw new UsageError(`There is no command "${name}". Run ask-anywhere --help for the list.`);
-  const options = args.includes("--") ? args.slice(0, args.indexOf("--")) : args;
+  const [options] = splitAtDashes(args);
   if (options.some((arg) => HELP.includes(arg)))
     return print([usageOf(name, command), `${command.summary}.`, command.details].filter(Boolean).join("\n\n"));
   try {

@@ -3,8 +3,9 @@
 import { StdioServerTransport } from "@modelcontextprotocol/server/stdio";
 import { packageRoot, version } from "../../system/package.ts";
 import { serveMcp } from "../mcp/server.ts";
-import { type Context, parse, secondsOf, untilSignalled, warn } from "./command.ts";
-import { loadSettings } from "./settings.ts";
+import { untilSignalled } from "../shared/lifetime.ts";
+import { loadSettings } from "../shared/settings-file.ts";
+import { type Context, parse, secondsOf, warn } from "./command.ts";
 
 /** Under the 60 seconds at which most clients give up on a call. */
 const DEFAULT_WAIT = "50";
@@ -15,7 +16,7 @@ const LONGEST_LINE = 256 * 1024 * 1024;
 export async function run({ args, agentDir, data }: Context): Promise<void> {
   const { wait = DEFAULT_WAIT } = parse(args, { wait: { type: "string" } }).values;
   const waitMs = secondsOf("--wait", wait, LONGEST_WAIT) * 1000;
-  const settings = await loadSettings(agentDir);
+  const settings = loadSettings(agentDir, warn);
   const host = { version: version(), root: packageRoot(), data, cwd: process.cwd(), settings, warn };
   const transport = new StdioServerTransport(process.stdin, process.stdout, { maxBufferSize: LONGEST_LINE });
   await serveMcp({ ...host, waitMs }, transport, untilSignalled());

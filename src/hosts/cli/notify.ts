@@ -6,12 +6,12 @@ import { newToken } from "../../inbox/format.ts";
 import { pageAddress } from "../../inbox/ring/address.ts";
 import type { RingNotice } from "../../inbox/ring/notice.ts";
 import { channelsOf } from "../../inbox/ring/ringer.ts";
+import { loadSettings } from "../shared/settings-file.ts";
 import { type Context, parse, print, warn } from "./command.ts";
-import { loadSettings } from "./settings.ts";
 
 export async function run({ args, agentDir, data }: Context): Promise<void> {
   parse(args, {});
-  const { values, path } = await loadSettings(agentDir);
+  const { values, path } = loadSettings(agentDir, warn);
   const click = pageAddress(data);
   const channels = channelsOf(data, values);
   if (channels.length === 0) throw new Error(`Nothing can ring: set "ntfy.url" or "notifyCommand" in ${path}.`);

@@ -1,7 +1,9 @@
 // `relay`: keeps a client's waits in the inbox for as long as the client runs. Its plugin or its hook starts this.
+
+import { untilSignalled } from "../shared/lifetime.ts";
 import type { RelayHost } from "../shared/relay/chat.ts";
-import { type Context, parse, UsageError, untilSignalled, warn } from "./command.ts";
-import { loadSettings } from "./settings.ts";
+import { loadSettings } from "../shared/settings-file.ts";
+import { type Context, parse, UsageError, warn } from "./command.ts";
 
 const CLIENTS: Record<string, () => Promise<{ relay(host: RelayHost): Promise<void> }>> = {
   codex: () => import("../codex/relay.ts"),
@@ -14,7 +16,7 @@ export async function run({ args, agentDir, data }: Context): Promise<void> {
   const load = Object.hasOwn(CLIENTS, name) ? CLIENTS[name] : undefined;
   if (!load) throw new UsageError("A client runs this, as `setup` has written it.");
   const host = { data, takesApprovals: values.approvals ?? false, ended: untilSignalled(), warn };
-  await (await load()).relay({ ...host, loadSettings: () => loadSettings(agentDir) });
+  await (await load()).relay({ ...host, loadSettings: () => loadSettings(agentDir, warn) });
   // After a signal the connection is still open.
   process.exit();
 }

@@ -5,15 +5,15 @@ import { brief } from "../../core/text.ts";
 import type { Submitted } from "../../core/types.ts";
 import { JoinedInbox } from "../../links/joined.ts";
 import type { RequestState } from "../../store/requests.ts";
+import { loadSettings } from "../shared/settings-file.ts";
 import { type Context, print, UsageError, warn } from "./command.ts";
-import { loadSettings } from "./settings.ts";
 
 /** The name of this surface in an outcome. */
 export const VIA = "command";
 
 /** The inbox, for a command that answers. */
-export async function openInbox({ agentDir, data }: Context): Promise<JoinedInbox> {
-  return new JoinedInbox({ data, warn, settings: await loadSettings(agentDir) });
+export function openInbox({ agentDir, data }: Context): JoinedInbox {
+  return new JoinedInbox({ data, warn, settings: loadSettings(agentDir, warn) });
 }
 
 /** Runs `use` on the request with this id, and then closes the inbox. Only a linked request's id starts its link. */

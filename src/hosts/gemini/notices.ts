@@ -4,7 +4,7 @@ import { noticeForm } from "../../core/stops/forms.ts";
 import type { Form } from "../../core/types.ts";
 import type { Hook } from "../shared/hooks/hook.ts";
 import { Rows } from "../shared/hooks/rows.ts";
-import { eventsIn, settingsOf, showNotice, showTurn, TAIL_BYTES } from "../shared/hooks/waiting.ts";
+import { eventsIn, showNotice, showTurn, TAIL_BYTES } from "../shared/hooks/waiting.ts";
 
 /** The name that it gives itself over MCP too. */
 const AGENT = "gemini-cli-mcp-client";
@@ -61,7 +61,7 @@ export async function onDialog(hook: Hook, mailbox: string): Promise<void> {
     transcript.first((row) => (isCancelled(row) ? "withdrawn" : undefined)),
   ]);
   const prompt = textOf(rows.findLast((row) => row.type === "user" && textOf(row)));
-  const stopped = { agent: AGENT, said: textOf(reply), prompt, settings: await settingsOf(hook) };
+  const stopped = { agent: AGENT, said: textOf(reply), prompt };
   await showNotice(hook, formOf(details, reply), stopped, ended);
 }
 

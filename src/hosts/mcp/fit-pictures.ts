@@ -3,7 +3,7 @@ import { once } from "node:events";
 import { join } from "node:path";
 import { Worker } from "node:worker_threads";
 import { MAX_IMAGES } from "../../core/limits.ts";
-import { asItIs, type PreparePicture } from "../shared/pictures.ts";
+import { asItIs, type PreparePicture } from "../../system/pictures.ts";
 import type { Encoded } from "./resize-worker.ts";
 
 /**

@@ -2,11 +2,11 @@
 
 import { sourceText } from "../../core/source.ts";
 import type { Requests } from "../../store/requests.ts";
+import { cacheDir } from "../../system/paths.ts";
 import { DialogsSurface } from "../../ui/dialogs/index.ts";
 import { hasDisplay } from "../../ui/web/server/display.ts";
 import { WindowSurface } from "../../ui/web/server/index.ts";
 import { pageFiles } from "../shared/page-files.ts";
-import { cacheDir } from "../shared/paths.ts";
 import { WindowPlaces } from "../shared/window-places.ts";
 import { elicitedDialogs } from "./elicitation.ts";
 import type { Client, McpHost } from "./host.ts";

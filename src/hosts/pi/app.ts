@@ -14,7 +14,7 @@ import { TOOL_NAME } from "../../core/declaration.ts";
 import { secretsIn } from "../../secrets/files.ts";
 import { readChangedFile } from "../../secrets/shown-file.ts";
 import type { Journal } from "../../store/journal.ts";
-import { dataDir } from "../shared/paths.ts";
+import { dataDir } from "../../system/paths.ts";
 import { sessionJournal } from "./branch/journal.ts";
 import { isBeforeMessage } from "./branch/read.ts";
 import { keepingOf } from "./recall.ts";
@@ -24,7 +24,7 @@ import { messageRenderer, toolRenderers } from "./transcript/rows.ts";
 
 /** Flags override the file, for this run. */
 async function loadSettings({ pi, settings, tell }: Runtime): Promise<void> {
-  const warnings: (string | undefined)[] = await settings.load();
+  const warnings: (string | undefined)[] = settings.load();
   for (const key of ["surface", "headless"] as const) {
     const flag = pi.getFlag(`ask-${key}`);
     if (flag !== undefined) warnings.push(settings.override(key, flag, `--ask-${key}`));

@@ -7,7 +7,7 @@ import { TOOL_NAME } from "../../core/declaration.ts";
 import { isObject } from "../../core/json.ts";
 import { expireSecrets } from "../../secrets/files.ts";
 import { MASK, type Mask, maskerFor } from "../../secrets/mask.ts";
-import { expandHome } from "../shared/paths.ts";
+import { expandHome } from "../../system/paths.ts";
 import { MESSAGE_TYPE } from "./branch/read.ts";
 
 /** The fields of messages, their parts and session entries that a model reads. Ids, signatures and pictures are not. */

@@ -4,7 +4,19 @@ const { createHash } = require("node:crypto");
 const { existsSync, readFileSync } = require("node:fs");
 const { join } = require("node:path");
 
-/** @typedef {"hosts/pi" | "hosts/cli" | "hosts/opencode" | "window" | "resize" | "web/page" | "web/rich" | "web/frame" | "web/mermaid"} Part A folder of dist/. */
+/** The folders of dist/. */
+const PARTS = /** @type {const} */ ([
+  "hosts/pi",
+  "hosts/cli",
+  "hosts/opencode",
+  "window",
+  "resize",
+  "web/page",
+  "web/rich",
+  "web/frame",
+  "web/mermaid",
+]);
+/** @typedef {(typeof PARTS)[number]} BuildPart */
 
 /** In each part's folder: `{ files, digest }`, for the files that it was made from and those that it holds. */
 const RECORD = "built.json";
@@ -31,7 +43,7 @@ function isCheckout(root) {
 
 /**
  * @param {string} root The package's folder.
- * @param {Part} part
+ * @param {BuildPart} part
  * @returns {boolean}
  */
 function isBuilt(root, part) {
@@ -45,4 +57,4 @@ function isBuilt(root, part) {
   }
 }
 
-module.exports = { RECORD, digestOf, isCheckout, isBuilt };
+module.exports = { PARTS, RECORD, digestOf, isCheckout, isBuilt };

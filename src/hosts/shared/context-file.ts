@@ -8,7 +8,7 @@ import { referencedPath } from "../../core/call/file-reference.ts";
 import { brief, errorText } from "../../core/text.ts";
 import type { Form } from "../../core/types.ts";
 import { readShownFile } from "../../secrets/shown-file.ts";
-import { dataDir, expandHome, findAgentDir } from "./paths.ts";
+import { dataDir, expandHome, findAgentDir } from "../../system/paths.ts";
 
 const QUIET_MS = 300;
 const SETTLE_LIMIT_MS = 2000;

@@ -26,11 +26,6 @@ export function readText(path: string, { keepsMark = false } = {}): string {
   }
 }
 
-/** An empty object if there is no such file. */
-export async function readJsonFile(path: string, parse = parseJsonText): Promise<JsonObject> {
-  return parse(readText(path));
-}
-
 /** False, with nothing changed, if the file was saved meanwhile: an editor does not respect our lock. */
 function tryUpdate(path: string, change: Change, parse: typeof parseJsonText, mode?: number): boolean {
   const before = readText(path);

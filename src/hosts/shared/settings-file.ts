@@ -5,7 +5,8 @@ import { foldKey, isObject, type JsonObject } from "../../core/json.ts";
 import { Listeners } from "../../core/listeners.ts";
 import { DEFAULTS, readSetting, type SettingKey, type Settings, type SettingsAccess } from "../../core/settings.ts";
 import { brief, errorText } from "../../core/text.ts";
-import { readJsonFile, updateJsonFile } from "./json-file.ts";
+import { readText, updateJsonFile } from "./json-file.ts";
+import { parseJsonText } from "./json-text.ts";
 
 const KEYS = Object.keys(DEFAULTS) as SettingKey[];
 const GROUPS = new Set(KEYS.flatMap((key) => key.split(".").slice(0, -1)));
@@ -33,9 +34,9 @@ export class SettingsFile implements SettingsAccess {
   }
 
   /** Reads the file, and returns a warning for each thing in it that is not used. */
-  async load(): Promise<string[]> {
+  load(): string[] {
     try {
-      const entries = entriesOf(await readJsonFile(this.path));
+      const entries = entriesOf(parseJsonText(readText(this.path)));
       return entries.flatMap(({ name, path, value }) => {
         if (name === "$schema" || value === null) return [];
         const key = KEYS.find((each) => foldKey(each) === name);
@@ -76,4 +77,11 @@ export class SettingsFile implements SettingsAccess {
       throw new Error(`${this.path} was left as it is, so this holds only until Pi exits: ${errorText(error)}.`);
     });
   }
+}
+
+/** The settings as they are now. `warn` hears of each thing in the file that is not used. */
+export function loadSettings(agentDir: string, warn: (message: string) => void = () => {}): SettingsFile {
+  const settings = new SettingsFile(agentDir);
+  for (const warning of settings.load()) warn(warning);
+  return settings;
 }

@@ -1,7 +1,7 @@
 // How a client says what goes into which of its files. Installing, removing and checking all follow from that.
 import { join } from "node:path";
 import { BIN, NODE, packageRoot } from "../../system/package.ts";
-import { findAgentDir } from "./paths.ts";
+import { findAgentDir } from "../../system/paths.ts";
 
 /** A value at a key of a JSON or TOML file. What the person has there is never replaced, and an object only gains fields. */
 export interface ValuePart {

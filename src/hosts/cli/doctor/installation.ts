@@ -9,21 +9,14 @@ import { launch, shellLine } from "../../shared/setup.ts";
 import { COMMAND, findProgram } from "../setup/on-path.ts";
 import type { Check } from "./check.ts";
 
-const PARTS = [
-  "hosts/pi",
-  "hosts/cli",
-  "hosts/opencode",
-  "window",
-  "web/page",
-  "web/rich",
-  "web/frame",
-  "web/mermaid",
-] as const;
-
 export const checkBuild: Check = () => {
   const [subject, root] = ["Build", packageRoot()];
   const require = process.getBuiltinModule("node:module").createRequire(join(root, "package.json"));
-  const { isBuilt, isCheckout }: typeof import("../../shared/built.cjs") = require("./src/hosts/shared/built.cjs");
+  const {
+    PARTS,
+    isBuilt,
+    isCheckout,
+  }: typeof import("../../shared/built.cjs") = require("./src/hosts/shared/built.cjs");
   const stale = PARTS.filter((part) => !isBuilt(root, part));
   if (stale.length === 0) return [{ subject, text: `${version()} in ${root}` }];
   const cure = isCheckout(root) ? `Run "npm run build" in ${root}` : "Install the package again.";
@@ -46,9 +39,9 @@ export const checkCommand: Check = () => {
   return [{ subject, text: `${path} ${text}`, cure: `Delete it, and run: ${setup}` }];
 };
 
-export const checkSettings: Check = async ({ agentDir }) => {
+export const checkSettings: Check = ({ agentDir }) => {
   const [subject, settings] = ["Settings", new SettingsFile(agentDir)];
-  const warnings = await settings.load();
+  const warnings = settings.load();
   if (warnings.length === 0) return [{ subject, text: existsSync(settings.path) ? settings.path : "the defaults" }];
   return warnings.map((text) => ({ subject, text, cure: `Edit ${settings.path}` }));
 };

@@ -5,18 +5,12 @@ import { backgroundFlags, isOutdated, runningServer } from "../../../inbox/page/
 import { pageAddress } from "../../../inbox/ring/address.ts";
 import { RING_LIMIT_MS } from "../../../inbox/ring/notice.ts";
 import { reachNtfy } from "../../../inbox/ring/ntfy.ts";
-import { SettingsFile } from "../../shared/settings-file.ts";
+import { loadSettings } from "../../shared/settings-file.ts";
 import { lastComplaint } from "../serve/background.ts";
 import { addressesOf } from "../serve/options.ts";
 import type { Check } from "./check.ts";
 
 const SERVE = "ask-anywhere serve --background";
-
-async function ntfyUrl(agentDir: string): Promise<string> {
-  const settings = new SettingsFile(agentDir);
-  await settings.load();
-  return settings.values["ntfy.url"];
-}
 
 /** Why the page does not open at this address, or undefined if it does. */
 export async function faultAt(address: string): Promise<string | undefined> {
@@ -38,7 +32,7 @@ export const checkPage: Check = async ({ agentDir, data }) => {
       return [
         { subject, text: `its background server is down${complaint ? `: ${complaint}` : ""}`, cure: `Run: ${SERVE}` },
       ];
-    if (address && (await ntfyUrl(agentDir)))
+    if (address && loadSettings(agentDir).values["ntfy.url"])
       return [
         { subject, text: `a notification opens ${address}, which is not served`, cure: "Run: ask-anywhere setup" },
       ];
@@ -65,7 +59,7 @@ export const checkPage: Check = async ({ agentDir, data }) => {
 };
 
 export const checkNtfy: Check = async ({ agentDir }) => {
-  const [subject, url] = ["ntfy", await ntfyUrl(agentDir)];
+  const [subject, url] = ["ntfy", loadSettings(agentDir).values["ntfy.url"]];
   if (!url) return [{ subject, text: "not used" }];
   try {
     await reachNtfy(url);

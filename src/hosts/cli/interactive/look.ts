@@ -1,10 +1,13 @@
 // The panel's colours and keys without Pi.
 import { join } from "node:path";
 import { styleText } from "node:util";
-import { type KeybindingsConfig, KeybindingsManager, TUI_KEYBINDINGS } from "@earendil-works/pi-tui";
+import { type KeybindingsConfig, KeybindingsManager, setKeybindings, TUI_KEYBINDINGS } from "@earendil-works/pi-tui";
+import { isStrings } from "../../../core/json.ts";
 import { errorText } from "../../../core/text.ts";
 import type { Color, Look } from "../../../ui/terminal/look.ts";
-import { readJsonFile } from "../../shared/json-file.ts";
+import { readText } from "../../shared/json-file.ts";
+import { parseJsonText } from "../../shared/json-text.ts";
+import { warn } from "../command.ts";
 
 /** From the terminal's own palette, which suits its background. Any other colour is plain text. */
 const COLORS: Partial<Record<Color, "cyan" | "blue" | "gray" | "green" | "yellow" | "red">> = {
@@ -49,12 +52,21 @@ const APP_KEYS = {
   "app.editor.external": { defaultKeys: "ctrl+g" },
 } as const;
 
-/** The keys as Pi has them, with the person's keybindings.json. */
-export async function loadBindings(agentDir: string, warn: (message: string) => void): Promise<KeybindingsManager> {
+function loadBindings(agentDir: string): KeybindingsConfig {
   const path = join(agentDir, "keybindings.json");
-  const file = await readJsonFile(path).catch((error) => {
+  try {
+    const entries = Object.entries(parseJsonText(readText(path)));
+    const usable = entries.filter(([, keys]) => isStrings([keys].flat()));
+    return Object.fromEntries(usable) as KeybindingsConfig;
+  } catch (error) {
     warn(`${path} cannot be read, so the usual keys apply: ${errorText(error)}.`);
-  });
-  const own = Object.entries(file ?? {}).filter(([, keys]) => [keys].flat().every((key) => typeof key === "string"));
-  return new KeybindingsManager({ ...TUI_KEYBINDINGS, ...APP_KEYS }, Object.fromEntries(own) as KeybindingsConfig);
+    return {};
+  }
+}
+
+/** Puts the keys in force as Pi has them, with the person's keybindings.json. */
+export function takeBindings(agentDir: string): KeybindingsManager {
+  const bindings = new KeybindingsManager({ ...TUI_KEYBINDINGS, ...APP_KEYS }, loadBindings(agentDir));
+  setKeybindings(bindings);
+  return bindings;
 }

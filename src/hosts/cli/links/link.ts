@@ -6,14 +6,15 @@ import { offerInbox } from "../../../links/far.ts";
 import { LINK_NAME, readLinks, writeLinks } from "../../../links/stored.ts";
 import { expireSecrets } from "../../../secrets/files.ts";
 import { version } from "../../../system/package.ts";
-import { type Context, parse, print, UsageError, untilSignalled, warn } from "../command.ts";
-import { loadSettings } from "../settings.ts";
+import { untilSignalled } from "../../shared/lifetime.ts";
+import { loadSettings } from "../../shared/settings-file.ts";
+import { type Context, FLAG, parse, print, splitAtDashes, UsageError, warn } from "../command.ts";
 import { tryLink } from "./try.ts";
 
 /** The inbox here has no links of its own, so a machine offers only what was asked on it. */
 async function runFarSide({ agentDir, data }: Context): Promise<void> {
   void expireSecrets(data);
-  const inbox = new Inbox({ data, warn, settings: await loadSettings(agentDir) });
+  const inbox = new Inbox({ data, warn, settings: loadSettings(agentDir, warn) });
   const read = offerInbox({ inbox, data, version: version(), write: (text) => void process.stdout.write(text) });
   const input = process.stdin.setEncoding("utf8").on("data", (chunk: string) => {
     try {
@@ -30,11 +31,12 @@ async function runFarSide({ agentDir, data }: Context): Promise<void> {
 
 export async function run(context: Context): Promise<void> {
   const { args, data } = context;
-  const end = args.includes("--") ? args.indexOf("--") : args.length;
-  if (end === args.length && args.length > 1) throw new UsageError("Put -- between the name and the command.");
-  const { values, positionals } = parse(args.slice(0, end), { stdio: { type: "boolean" } }, 1);
+  const [before, command] = splitAtDashes(args);
+  if (before.length === args.length && args.length > 1)
+    throw new UsageError("Put -- between the name and the command.");
+  const { values, positionals } = parse(before, { stdio: FLAG }, 1);
   if (values.stdio) return runFarSide(context);
-  const [name, command] = [positionals[0]?.toLowerCase(), args.slice(end + 1)];
+  const name = positionals[0]?.toLowerCase();
   if (!name || !command[0]) throw new UsageError("Give a name and a command: link devbox -- ssh devbox ask-anywhere");
   if (!LINK_NAME.test(name)) throw new UsageError("A name has up to 32 letters, digits, hyphens and underscores.");
   const others = (): ReturnType<typeof readLinks> => readLinks(data).filter((each) => each.name !== name);

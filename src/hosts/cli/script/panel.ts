@@ -1,14 +1,11 @@
 // A script's question in the terminal where the script runs.
-import { CombinedAutocompleteProvider, ProcessTerminal, setKeybindings, TuiMainScreen } from "@earendil-works/pi-tui";
+import { CombinedAutocompleteProvider, ProcessTerminal, TuiMainScreen } from "@earendil-works/pi-tui";
 import type { Settings } from "../../../core/settings.ts";
 import { keepSecret } from "../../../secrets/files.ts";
 import type { RequestState, Requests } from "../../../store/requests.ts";
 import { Panel } from "../../../ui/terminal/panel.ts";
-import { warn } from "../command.ts";
-import { LOOK, loadBindings } from "../interactive/look.ts";
-
-/** Shows an open request, and returns the way to give the terminal back. */
-type Show = (store: Requests, id: string) => () => void;
+import { type Context, warn } from "../command.ts";
+import { LOOK, takeBindings } from "../interactive/look.ts";
 
 /** pi-tui draws on `process.stdout`, which is the result's here. Returns the way to undo this. */
 function drawOnStderr(): () => void {
@@ -17,46 +14,44 @@ function drawOnStderr(): () => void {
   return () => Object.defineProperty(process, "stdout", stdout);
 }
 
-export async function panelHere(agentDir: string, data: string, settings: Settings): Promise<Show> {
-  const bindings = await loadBindings(agentDir, warn);
-  setKeybindings(bindings);
-  return (store, id) => {
-    const restore = drawOnStderr();
-    const tui = new TuiMainScreen(new ProcessTerminal());
-    const paths = new CombinedAutocompleteProvider([], process.cwd());
-    let isShown = true;
-    const hide = (): void => {
-      if (!isShown) return;
-      isShown = false;
-      tui.clear();
-      tui.renderNow();
-      tui.stop();
-      restore();
-    };
-    const panel = new Panel(
-      {
-        store,
-        tui,
-        bindings,
-        look: LOOK,
-        settings: () => settings,
-        completions: () => paths,
-        keepSecret: (value) => keepSecret(data, value),
-        others: () => 0,
-        nextRequest() {},
-        putAway() {
-          hide();
-          warn("Still waiting. Answer with ask-anywhere in another terminal, or press Ctrl+C to give up.");
-        },
-      },
-      store.get(id) as RequestState,
-    );
-    // An Enter that was typed ahead, or is held down, must not answer.
-    panel.willShow({ isByPerson: false });
-    store.subscribe(() => isShown && tui.requestRender());
-    tui.addChild(panel);
-    tui.setFocus(panel);
-    tui.start();
-    return hide;
+/** Shows an open request, and returns the way to give the terminal back. */
+export function showPanel({ agentDir, data }: Context, settings: Settings, store: Requests, id: string): () => void {
+  const bindings = takeBindings(agentDir);
+  const restore = drawOnStderr();
+  const tui = new TuiMainScreen(new ProcessTerminal());
+  const paths = new CombinedAutocompleteProvider([], process.cwd());
+  let isShown = true;
+  const hide = (): void => {
+    if (!isShown) return;
+    isShown = false;
+    tui.clear();
+    tui.renderNow();
+    tui.stop();
+    restore();
   };
+  const panel = new Panel(
+    {
+      store,
+      tui,
+      bindings,
+      look: LOOK,
+      settings: () => settings,
+      completions: () => paths,
+      keepSecret: (value) => keepSecret(data, value),
+      others: () => 0,
+      nextRequest() {},
+      putAway() {
+        hide();
+        warn("Still waiting. Answer with ask-anywhere in another terminal, or press Ctrl+C to give up.");
+      },
+    },
+    store.get(id) as RequestState,
+  );
+  // An Enter that was typed ahead, or is held down, must not answer.
+  panel.willShow({ isByPerson: false });
+  store.subscribe(() => isShown && tui.requestRender());
+  tui.addChild(panel);
+  tui.setFocus(panel);
+  tui.start();
+  return hide;
 }

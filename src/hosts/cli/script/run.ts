@@ -1,7 +1,3 @@
-// One run of `ask` or `confirm`: asks anew, waits, prints the result, and sets the exit status.
-
-import { once } from "node:events";
-import { constants } from "node:os";
 import { type Dialect, serve } from "../../../asking/dialect.ts";
 import { openFileSession } from "../../../asking/file-session.ts";
 import { withReason } from "../../../asking/reason.ts";
@@ -11,9 +7,9 @@ import { expireSecrets } from "../../../secrets/files.ts";
 import { agentMark } from "../../../system/agent-marks.ts";
 import { isInForeground } from "../../../system/process.ts";
 import { withContextFile } from "../../shared/context-file.ts";
-import { stayAlive } from "../../shared/stay-alive.ts";
-import { type Context, END_SIGNALS, jsonText, secondsOf, UsageError, warn } from "../command.ts";
-import { loadSettings } from "../settings.ts";
+import { stayAlive, untilSignalled } from "../../shared/lifetime.ts";
+import { loadSettings } from "../../shared/settings-file.ts";
+import { type Context, jsonText, secondsOf, UsageError, warn } from "../command.ts";
 
 export const SCRIPT_OPTIONS = {
   context: { type: "string" },
@@ -43,11 +39,12 @@ function isPersonHere(): boolean {
 
 /** The exit status is 0 only if the result `isWanted`. */
 export async function askFromScript(
-  { agentDir, data }: Context,
+  context: Context,
   { timeout, key }: { timeout?: string; key?: string },
   read: () => Call | Promise<Call>,
   isWanted: (result: Result) => boolean,
 ): Promise<void> {
+  const { agentDir, data } = context;
   const limitMs = timeout === undefined ? undefined : secondsOf("--timeout", timeout, LONGEST_TIMEOUT) * 1000;
   if (key?.trim() === "") throw new UsageError("--key needs a name.");
   const { form: written } = await read();
@@ -56,26 +53,22 @@ export async function askFromScript(
   const cwd = process.cwd();
   const form = withReason(await withContextFile(written, cwd, data), { data, cwd });
   if (form.contextError) warn(form.contextError);
-  const settings = await loadSettings(agentDir);
-  const show = isPersonHere()
-    ? await (await import("./panel.ts")).panelHere(agentDir, data, settings.values)
-    : undefined;
+  const settings = loadSettings(agentDir, warn);
+  const here = isPersonHere() ? await import("./panel.ts") : undefined;
   const names = key === undefined ? undefined : [JSON.stringify(["script", cwd]), key];
   const { asker, close } = openFileSession({ data, names, who: { agent: "script", cwd, name: key }, settings, warn });
   const stop = new AbortController();
   let signalled: number | undefined;
   let hide: (() => void) | undefined;
-  for (const name of END_SIGNALS) {
-    void once(process, name).then(() => {
-      signalled = 128 + constants.signals[name];
-      stop.abort();
-    });
-  }
+  void untilSignalled().then((status) => {
+    signalled = status;
+    stop.abort();
+  });
   let isReachable = true;
   const onWaiting = ({ id }: Request): void => {
     // What an earlier run with this key asked in other words, no run asks any more.
     for (const { request } of asker.store.open()) if (request.id !== id) asker.store.settle(request.id, WITHDRAWN);
-    hide = show?.(asker.store, id);
+    hide = here?.showPanel(context, settings.values, asker.store, id);
     isReachable = Boolean(hide || asker.publisher?.isPublished(id));
     if (!isReachable) stop.abort();
     else if (!hide && process.stderr.isTTY)

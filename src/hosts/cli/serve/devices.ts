@@ -1,19 +1,16 @@
 import { ageText } from "../../../core/age.ts";
 import { type Device, Pairing } from "../../../inbox/page/pairing.ts";
-import { type Context, parse, print, UsageError } from "../command.ts";
+import { type Context, parse, print, tableText, UsageError } from "../command.ts";
 
-function asTable(devices: Device[]): string {
-  const width = Math.max(...devices.map(({ name }) => name.length));
-  const row = ({ name, pairedAt, usedAt }: Device): string =>
-    `${name.padEnd(width)}  paired ${ageText(pairedAt)} ago, last used ${ageText(usedAt)} ago`;
-  return devices.map(row).join("\n");
+function rowOf({ name, pairedAt, usedAt }: Device): string[] {
+  return [name, `paired ${ageText(pairedAt)} ago, last used ${ageText(usedAt)} ago`];
 }
 
 export function run({ args, data }: Context): void {
   const [action, name] = parse(args, {}, 2).positionals;
   const pairing = new Pairing(data);
   const devices = pairing.devices();
-  const listing = devices.length > 0 ? asTable(devices) : "No browser is paired.";
+  const listing = tableText(devices.map(rowOf)) || "No browser is paired.";
   if (action === undefined) return void print(listing);
   if (action !== "revoke") throw new UsageError(`Unexpected argument "${action}".`);
   if (name === undefined) throw new UsageError("Name the device to revoke.");

@@ -1,7 +1,7 @@
 // Where `serve` listens, and under which addresses it can be found.
 import { networkInterfaces } from "node:os";
 import type { ServeFlags } from "../../../inbox/page/server-state.ts";
-import { parse, UsageError } from "../command.ts";
+import { FLAG, parse, UsageError } from "../command.ts";
 
 export const DEFAULT_PORT = 27_550;
 /** Interfaces of containers, virtual machines and tunnels, which a phone on the same Wi-Fi cannot reach. */
@@ -12,12 +12,12 @@ function readPort(text: string): number {
   throw new UsageError(`--port must be a number up to 65535, not "${text}".`);
 }
 
-/** A bare name is an HTTPS one. */
-export function readUrl(text: string): string {
+/** A bare name is an HTTPS one. `subject` names the text in a refusal. */
+export function readUrl(text: string, subject = "--url"): string {
   const url = URL.parse(text.includes("://") ? text : `https://${text.trim()}`);
   if (!url || !["http:", "https:"].includes(url.protocol))
-    throw new UsageError(`--url must be an address such as https://laptop.example.ts.net, not "${text}".`);
-  if (url.href !== `${url.origin}/`) throw new UsageError(`--url must have nothing but a host: ${url.origin}`);
+    throw new UsageError(`${subject} must be an address such as https://laptop.example.ts.net, not "${text}".`);
+  if (url.href !== `${url.origin}/`) throw new UsageError(`${subject} must have nothing but a host: ${url.origin}`);
   return url.href;
 }
 
@@ -26,15 +26,14 @@ const MODES = ["background", "stop", "restart", "detached"] as const;
 
 /** `flags` is undefined if none was given. */
 export function readOptions(args: string[]): { mode?: (typeof MODES)[number]; flags?: ServeFlags } {
-  const on = { type: "boolean" } as const;
   const { values } = parse(args, {
     port: { type: "string" },
     url: { type: "string" },
-    lan: on,
-    background: on,
-    stop: on,
-    restart: on,
-    detached: on,
+    lan: FLAG,
+    background: FLAG,
+    stop: FLAG,
+    restart: FLAG,
+    detached: FLAG,
   });
   const { port, url, lan } = values;
   const [mode, other] = MODES.filter((each) => values[each]);

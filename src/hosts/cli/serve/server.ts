@@ -11,19 +11,19 @@ import { hasCode, makePrivateFolder } from "../../../system/files.ts";
 import { tryLock } from "../../../system/lock.ts";
 import { packageRoot } from "../../../system/package.ts";
 import { type InboxHost, serveInbox } from "../../../ui/web/server/inbox-site.ts";
+import { stayAlive, untilSignalled } from "../../shared/lifetime.ts";
 import { pageFiles } from "../../shared/page-files.ts";
-import { stayAlive } from "../../shared/stay-alive.ts";
-import { type Context, print, untilSignalled } from "../command.ts";
+import { loadSettings } from "../../shared/settings-file.ts";
+import { type Context, print, warn } from "../command.ts";
 import { openInbox } from "../request.ts";
-import { loadSettings } from "../settings.ts";
 import { decisionsReply } from "./decisions.ts";
 import { announce } from "./link.ts";
 import { addressesOf } from "./options.ts";
 
-async function hostFor(inbox: JoinedInbox, pairing: Pairing, { agentDir, data }: Context): Promise<InboxHost> {
+function hostFor(inbox: JoinedInbox, pairing: Pairing, { agentDir, data }: Context): InboxHost {
   return {
     store: inbox,
-    settings: await loadSettings(agentDir),
+    settings: loadSettings(agentDir, warn),
     root: packageRoot(),
     files: pageFiles(data),
     decisions: (query) => decisionsReply(data, query),
@@ -49,12 +49,12 @@ export async function servePage(context: Context, flags: ServeFlags, isBackgroun
     const where = pageAddress(data) ?? "another address";
     throw new Error(`The inbox is already being served, at ${where}. For a new link, run ask-anywhere pair.`);
   }
-  const inbox = await openInbox(context);
+  const inbox = openInbox(context);
   try {
     const pairing = new Pairing(data);
     inbox.watch();
     void expireSecrets(data);
-    const server = await serveInbox(await hostFor(inbox, pairing, context), port, reach).catch((error) => {
+    const server = await serveInbox(hostFor(inbox, pairing, context), port, reach).catch((error) => {
       if (!hasCode(error, "EADDRINUSE", "EACCES")) throw new Error(`The page cannot be served: ${errorText(error)}.`);
       const cause = hasCode(error, "EACCES") ? "is not open to this user" : "is in use by another program";
       throw new Error(`Port ${port} ${cause}. Choose another with --port.`);

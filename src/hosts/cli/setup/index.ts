@@ -1,10 +1,8 @@
 // `setup`: the guided pass, or one name.
-import { type Context, parse, UsageError, warn } from "../command.ts";
+import { type Context, FLAG, parse, UsageError, warn } from "../command.ts";
 import { planAll, planFor } from "./plan.ts";
 import { review } from "./review.ts";
 import { TARGETS } from "./targets.ts";
-
-const FLAG = { type: "boolean" } as const;
 
 export async function run(context: Context): Promise<void> {
   const flags = { yes: { ...FLAG, short: "y" }, remove: FLAG, approvals: FLAG, mcp: FLAG } as const;

@@ -3,7 +3,7 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { isObject, type JsonObject } from "../../../core/json.ts";
-import { expandHome } from "../../shared/paths.ts";
+import { expandHome } from "../../../system/paths.ts";
 
 function folderOf(source: string, agentDir: string): string {
   const npmName = /^npm:(@?[^@]+)/.exec(source)?.[1];

@@ -3,7 +3,7 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { existsSync } from "node:fs";
 import { errorText } from "../../../core/text.ts";
-import { SettingsFile } from "../../shared/settings-file.ts";
+import { loadSettings } from "../../shared/settings-file.ts";
 import { type Launch, launch, shellLine } from "../../shared/setup.ts";
 import type { Runtime } from "../runtime.ts";
 
@@ -34,7 +34,5 @@ export async function runSetup({ ctx, paths, settings, tell }: Runtime): Promise
     return { render: () => [], invalidate() {} };
   });
   // The pass may have set the ntfy topic.
-  const saved = new SettingsFile(paths.agentDir);
-  await saved.load();
-  settings.override("ntfy.url", saved.values["ntfy.url"], "ntfy.url");
+  settings.override("ntfy.url", loadSettings(paths.agentDir).values["ntfy.url"], "ntfy.url");
 }

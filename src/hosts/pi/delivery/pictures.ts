@@ -2,7 +2,8 @@
 import type { ImageContent, TextContent } from "@earendil-works/pi-ai";
 import { resizeImage } from "@earendil-works/pi-coding-agent";
 import type { Result } from "../../../core/types.ts";
-import { asItIs, attachPictures, keepPicture, type PreparePicture } from "../../shared/pictures.ts";
+import { asItIs, keepPicture, type PreparePicture } from "../../../system/pictures.ts";
+import { attachPictures } from "../../shared/pictures.ts";
 import type { Runtime } from "../runtime.ts";
 
 /** Resizing also finds a damaged picture, which the provider would refuse together with the whole request. */

@@ -9,7 +9,7 @@ import { BadAnswer, SECRET_ELSEWHERE } from "../../../core/written.ts";
 import type { RequestState } from "../../../store/requests.ts";
 import type { Store } from "../../../store/store.ts";
 import { PRIVATE_FILE } from "../../../system/files.ts";
-import { readJsonFile, updateJsonFile } from "../../shared/json-file.ts";
+import { readText, updateJsonFile } from "../../shared/json-file.ts";
 import { parseJsonAsWritten } from "../../shared/json-text.ts";
 import { differsFrom, readAnswers, writtenIn } from "./answers.ts";
 import { type Filed, fileRequest, readFiled, VERSION } from "./format.ts";
@@ -188,6 +188,6 @@ export class FileSurface {
   }
 
   async #read(): Promise<Filed[]> {
-    return readFiled(await readJsonFile(this.path, parseJsonAsWritten)).requests;
+    return readFiled(parseJsonAsWritten(readText(this.path))).requests;
   }
 }

@@ -5,7 +5,7 @@ import type { WaitEnd } from "../../../asking/waiters.ts";
 import type { Form, Request } from "../../../core/types.ts";
 import type { Store } from "../../../store/store.ts";
 import { whenEnded } from "../../../system/process.ts";
-import { stayAlive } from "../../shared/stay-alive.ts";
+import { stayAlive } from "../../shared/lifetime.ts";
 import type { Publishing } from "../inbox/publishing.ts";
 
 /** A subagent waits for `seconds`, and only while its parent runs. */

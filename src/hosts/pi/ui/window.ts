@@ -2,10 +2,10 @@
 
 import { errorText } from "../../../core/text.ts";
 import type { RequestState, Requests } from "../../../store/requests.ts";
+import { cacheDir } from "../../../system/paths.ts";
 import { hasDisplay } from "../../../ui/web/server/display.ts";
 import type { WindowStatus, WindowSurface } from "../../../ui/web/server/index.ts";
 import { pageFiles } from "../../shared/page-files.ts";
-import { cacheDir } from "../../shared/paths.ts";
 import { WindowPlaces } from "../../shared/window-places.ts";
 import { savePicture } from "../delivery/pictures.ts";
 import type { Queue } from "../inbox/queue.ts";

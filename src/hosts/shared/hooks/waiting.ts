@@ -1,5 +1,3 @@
-// What the hooks of any client need in order to keep a stop in the inbox.
-import { once } from "node:events";
 import * as v from "valibot";
 import { type Told, withReason } from "../../../asking/reason.ts";
 import { openStop, type Stop, type StopOptions } from "../../../asking/stop.ts";
@@ -7,7 +5,8 @@ import { closingQuestion } from "../../../core/prose/index.ts";
 import { listsTurn, noticeForm } from "../../../core/stops/forms.ts";
 import type { Form } from "../../../core/types.ts";
 import { processName, whenEnded } from "../../../system/process.ts";
-import { SettingsFile } from "../settings-file.ts";
+import { untilSignalled } from "../lifetime.ts";
+import { loadSettings } from "../settings-file.ts";
 import type { Hook } from "./hook.ts";
 import { Rows } from "./rows.ts";
 
@@ -29,16 +28,10 @@ export function endOf(pid: number): Promise<void> {
 
 /** Resolves once the client has ended, or has told this process to. */
 export function abandonment({ client }: Hook): Promise<unknown> {
-  return Promise.race([endOf(client), ...["SIGINT", "SIGTERM", "SIGHUP"].map((signal) => once(process, signal))]);
+  return Promise.race([endOf(client), untilSignalled()]);
 }
 
-export async function settingsOf({ agentDir }: Hook): Promise<SettingsFile> {
-  const settings = new SettingsFile(agentDir);
-  await settings.load();
-  return settings;
-}
-
-export interface Stopped extends Told, Pick<StopOptions, "settings" | "promptedAt" | "awaitsReceipt"> {
+export interface Stopped extends Told, Pick<StopOptions, "promptedAt" | "awaitsReceipt"> {
   agent: string;
   /** The subagent's name. */
   name?: string;
@@ -48,9 +41,10 @@ export interface Stopped extends Told, Pick<StopOptions, "settings" | "promptedA
 export function publish(hook: Hook, form: Form, { agent, name, said, prompt, ...options }: Stopped): Stop | undefined {
   const { data, warn } = hook;
   const { cwd, session_id: chat } = hook.event;
-  if (form.kind === "notice" && options.settings.values.stops === "off") return undefined;
+  const settings = loadSettings(hook.agentDir);
+  if (form.kind === "notice" && settings.values.stops === "off") return undefined;
   const who = { agent, name, cwd, chat };
-  return openStop(withReason(form, { data, cwd, said, prompt }), { ...options, data, warn, who });
+  return openStop(withReason(form, { data, cwd, said, prompt }), { ...options, settings, data, warn, who });
 }
 
 /** Keeps a notice in the inbox until it is dismissed, the client is gone, or `ended` says how the wait ended. */
@@ -65,7 +59,7 @@ export async function showNotice(
   await stop?.endInClient(await Promise.race([ended, gone, stop.answered.then(() => "withdrawn" as const)]));
 }
 
-interface Turn extends Omit<Stopped, "settings"> {
+interface Turn extends Stopped {
   said: string;
   /** Where the person can reply. */
   where: string;
@@ -75,11 +69,10 @@ interface Turn extends Omit<Stopped, "settings"> {
 
 /** Shows a turn that has ended, if the `stops` setting lists it, until the session's next event. */
 export async function showTurn(hook: Hook, mailbox: string, { where, promptEvent, ...turn }: Turn): Promise<void> {
-  const settings = await settingsOf(hook);
-  if (!listsTurn(settings.values.stops, turn.said)) return;
+  if (!listsTurn(loadSettings(hook.agentDir).values.stops, turn.said)) return;
   const form = noticeForm({ what: closingQuestion(turn.said) ?? "The turn has ended", where, context: turn.said });
   const ended = eventsIn(mailbox).first(({ hook_event_name: name }) =>
     name === promptEvent ? "answered" : "withdrawn",
   );
-  await showNotice(hook, form, { ...turn, settings }, ended);
+  await showNotice(hook, form, turn, ended);
 }

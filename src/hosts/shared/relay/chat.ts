@@ -15,7 +15,7 @@ export interface RelayHost {
   /** Our folder in the agent directory. */
   data: string;
   /** A relay outlives changes to the settings, so it reads them for each wait. */
-  loadSettings(): Promise<{ readonly values: Settings }>;
+  loadSettings(): { readonly values: Settings };
   /** Permission prompts can be answered in the inbox. */
   takesApprovals: boolean;
   /** Resolves when the relay is told to end. */
@@ -83,7 +83,7 @@ export class Chat {
   async show(key: string, wait: Wait): Promise<void> {
     const { data, warn, loadSettings } = this.#host;
     const { cwd, name, said, prompt, promptedAt } = this.about;
-    const settings = await loadSettings();
+    const settings = loadSettings();
     this.end(key, "withdrawn");
     if (wait.form.kind === "notice" && settings.values.stops === "off") return;
     const reply = this.#isAskedBack && !wait.form.kind ? clean(said ?? "").trim() || undefined : undefined;
@@ -102,7 +102,7 @@ export class Chat {
 
   /** Shows a turn that ended with this message, if the `stops` setting lists it. `send` is as in a `Wait`. */
   async showTurn(said: string, send: (message: UserMessage) => Promise<boolean>): Promise<void> {
-    const { stops } = (await this.#host.loadSettings()).values;
+    const { stops } = this.#host.loadSettings().values;
     const isListed = listsTurn(this.#isAskedBack && stops !== "off" ? "all" : stops, said);
     this.#isAskedBack = false;
     if (!said.trim() || !isListed) return;

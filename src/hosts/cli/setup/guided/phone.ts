@@ -4,20 +4,20 @@ import { confirm, log, select, text } from "@clack/prompts";
 import { readSetting } from "../../../../core/settings.ts";
 import { clean, errorText } from "../../../../core/text.ts";
 import { backgroundFlags, type ServeFlags } from "../../../../inbox/page/server-state.ts";
-import type { Context } from "../../command.ts";
+import { loadSettings } from "../../../shared/settings-file.ts";
+import { type Context, warn } from "../../command.ts";
 import { faultAt } from "../../doctor/phone.ts";
 import { startBackground } from "../../serve/background.ts";
 import { announce } from "../../serve/link.ts";
 import { addressesOf, argsOf, DEFAULT_PORT, lanAddresses, readUrl } from "../../serve/options.ts";
-import { loadSettings } from "../../settings.ts";
 import { planOf } from "../plan.ts";
 import { answerTo, fail } from "./prompt.ts";
 
 function urlFault(typed = ""): string | undefined {
   try {
-    return void readUrl(typed);
+    return void readUrl(typed, "It");
   } catch (error) {
-    return errorText(error).replace("--url", "It");
+    return errorText(error);
   }
 }
 
@@ -45,7 +45,7 @@ async function chooseWay(current: ServeFlags | undefined): Promise<ServeFlags | 
 }
 
 async function offerNtfy(context: Context): Promise<void> {
-  const settings = await loadSettings(context.agentDir);
+  const settings = loadSettings(context.agentDir, warn);
   if (settings.values["ntfy.url"]) return;
   const message = "Ring it through the ntfy app? Its server learns the project's name and the page's address.";
   if (!(await answerTo(confirm({ message })))) return;

@@ -4,15 +4,15 @@ import { openFileSession } from "../../../../asking/file-session.ts";
 import { readCall } from "../../../../core/call/read.ts";
 import { emptyDraft, withAnswer } from "../../../../core/draft.ts";
 import type { Form } from "../../../../core/types.ts";
-import type { Context } from "../../command.ts";
-import { loadSettings } from "../../settings.ts";
+import { loadSettings } from "../../../shared/settings-file.ts";
+import { type Context, warn } from "../../command.ts";
 import { fail, Stopped } from "./prompt.ts";
 
 const CALL = { question: "Does this test question reach you?", options: ["Yes", "No"] };
 
 export async function askTestQuestion({ agentDir, data }: Context): Promise<void> {
   const who = { agent: "setup", cwd: process.cwd() };
-  const settings = { values: { ...(await loadSettings(agentDir)).values, decisions: false } };
+  const settings = { values: { ...loadSettings(agentDir, warn).values, decisions: false } };
   const { asker, close } = openFileSession({ data, who, settings, warn: fail });
   try {
     const { request, end } = asker.askAndWait(readCall(CALL).form as Form);
