@@ -39,6 +39,15 @@ async function typing(text) {
 }
 
 describe("the list", () => {
+  test("a request whose draft is saved leaves no listener to keep it in memory", async () => {
+    const { page } = await typing("led");
+    const devtools = await page.context().newCDPSession(page);
+    const expression = "getEventListeners(window).pagehide?.length ?? 0";
+    const count = async () =>
+      (await devtools.send("Runtime.evaluate", { expression, includeCommandLineAPI: true })).result.value;
+    await expect.poll(count).toBe(0);
+  });
+
   test("follows the inbox, and says of each request what became of it", async () => {
     const box = machine();
     const page = await phone((await serve(box)).link);

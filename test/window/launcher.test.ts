@@ -2,7 +2,9 @@
 import { cpSync, mkdirSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { beforeEach, describe, expect, test, vi } from "vitest";
+import type { WindowSurface } from "../../src/ui/web/server/index.ts";
 import { httpClient } from "../support/http.ts";
+import { memoryStore } from "../support/store.ts";
 import { fakeBrowser, launch, scratch, setEnv } from "./desktop.ts";
 import { NAME } from "./rig.ts";
 
@@ -27,6 +29,25 @@ async function expectAnswerable({ status }) {
 describe.runIf(process.platform === "linux")("the launcher, on Linux", () => {
   beforeEach(() => {
     setEnv({ DISPLAY: undefined, WAYLAND_DISPLAY: undefined, BROWSER: undefined, WSL_DISTRO_NAME: undefined });
+  });
+
+  test("what follows a page's Ask back opens no second window, whoever hears of it first", async () => {
+    const { store } = memoryStore();
+    let offered: Promise<void> | undefined;
+    let window: WindowSurface | undefined;
+    store.subscribe((change) => {
+      if (change.type === "asked") offered = window?.offer(change.id);
+    });
+    const first = await launch("browser", NAME, { store });
+    window = first.surface;
+    const replacement = { ...store.get(first.id).draft, askBack: "Why?" };
+    await store.submit(first.id, { intent: "clarify", via: "window", replacement });
+    const next = first.ask(NAME);
+    await expect.poll(() => window.status(next)?.address).toBeTruthy();
+    await httpClient(window.status(next).address).load();
+    await offered;
+    // With no display, a launch would have left its cause here.
+    expect(window.status(next).note).toBeUndefined();
   });
 
   test.each([
