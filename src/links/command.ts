@@ -6,14 +6,14 @@ import { withoutAgentMarks } from "../system/agent-marks.ts";
 import { hasCode } from "../system/files.ts";
 import { causeOf, PROMPT } from "./causes.ts";
 import type { Dial } from "./connection.ts";
-import type { Target } from "./stored.ts";
+import type { LinkTarget } from "./stored.ts";
 import { FAR_ARGUMENTS } from "./wire.ts";
 
 /** How long output is read after the command has ended, if something that it left running keeps a pipe open. */
 const LAST_OUTPUT_MS = 500;
 const ENDED = "the command ended. It must pass its stdin on, as docker exec does with -i, and ssh without -n";
 
-export function dialCommand({ command: [program = "", ...args], cwd }: Target): Dial {
+export function dialCommand({ command: [program = "", ...args], cwd }: LinkTarget): Dial {
   return ({ onText, onEnd }) => {
     // In a session of its own it has no terminal to prompt on, and can be ended with whatever it started.
     const detached = process.platform !== "win32";

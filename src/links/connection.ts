@@ -1,15 +1,15 @@
 // One connection to the far side of a link, from its start until the first fault.
 import { errorText } from "../core/text.ts";
 import { farReader } from "./reader.ts";
-import { type Call, type CallResult, type FarMessage, type FarState, lineOf } from "./wire.ts";
+import { type CallResult, type FarMessage, type FarState, type LinkCall, lineOf } from "./wire.ts";
 
-interface Line {
+interface Pipe {
   write(text: string): void;
   close(): void;
 }
 
 /** Opens a line. It calls neither listener before it has returned. */
-export type Dial = (listeners: { onText(chunk: string): void; onEnd(cause: string): void }) => Line;
+export type Dial = (listeners: { onText(chunk: string): void; onEnd(cause: string): void }) => Pipe;
 
 interface ConnectionHost {
   /** May throw, which ends the connection with that cause. */
@@ -28,7 +28,7 @@ const CHECK_EVERY_MS = 30_000;
 
 export class Connection {
   readonly #host: ConnectionHost;
-  readonly #line: Line;
+  readonly #line: Pipe;
   readonly #calls = new Map<number, PromiseWithResolvers<CallResult> & { size: number }>();
   #timer: NodeJS.Timeout;
   #lastCall = 0;
@@ -52,7 +52,7 @@ export class Connection {
   }
 
   /** Rejects with the cause if the connection ends first. The far side may have done it all the same. */
-  async call(message: Call): Promise<CallResult> {
+  async call(message: LinkCall): Promise<CallResult> {
     if (this.#cause) throw new Error(this.#cause);
     const call = ++this.#lastCall;
     const text = lineOf({ call, ...message });

@@ -8,7 +8,7 @@ import type { Inbox } from "../inbox/inbox.ts";
 import { keepSecret } from "../secrets/files.ts";
 import type { RequestState } from "../store/requests.ts";
 import { keepPicture } from "../system/pictures.ts";
-import { type Call, type CallResult, type FarMessage, LINK_FORMAT, lineOf, NearMessageSchema } from "./wire.ts";
+import { type CallResult, type FarMessage, LINK_FORMAT, type LinkCall, lineOf, NearMessageSchema } from "./wire.ts";
 
 interface FarHost {
   inbox: Inbox;
@@ -43,7 +43,7 @@ export function offerInbox({ inbox, data, version, write }: FarHost): (chunk: st
     return draft;
   }
 
-  async function carryOut(call: Call): Promise<CallResult> {
+  async function carryOut(call: LinkCall): Promise<CallResult> {
     switch (call.type) {
       case "refresh":
         inbox.refresh();

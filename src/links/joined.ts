@@ -11,12 +11,12 @@ import { type Change, inQueueOrder, type RequestState, type Submission } from ".
 import { dialCommand } from "./command.ts";
 import { downText, Link } from "./link.ts";
 import { ringFor } from "./ring.ts";
-import { LINKS_FILE, linkFolder, readLinks, type Target } from "./stored.ts";
+import { LINKS_FILE, type LinkTarget, linkFolder, readLinks } from "./stored.ts";
 
 /** Without `watch` or `connect`, it has this machine's requests only, and runs no command. */
 export class JoinedInbox extends Inbox {
   readonly #options: InboxOptions;
-  readonly #links = new Map<string, { link: Link; target: Target; stopRinging?(): void }>();
+  readonly #links = new Map<string, { link: Link; target: LinkTarget; stopRinging?(): void }>();
   readonly #listeners = new Listeners<Change>();
   #watcher?: FSWatcher;
 
@@ -104,7 +104,7 @@ export class JoinedInbox extends Inbox {
     return this.#links.get(linkNameOf(id))?.link;
   }
 
-  #targets(): Target[] {
+  #targets(): LinkTarget[] {
     try {
       return readLinks(this.#options.data);
     } catch (error) {
@@ -128,7 +128,7 @@ export class JoinedInbox extends Inbox {
     if (outdated.length > 0) this.#listeners.emit({ type: "restored" });
   }
 
-  #add(target: Target): Link {
+  #add(target: LinkTarget): Link {
     const { data, warn } = this.#options;
     const link = new Link({ name: target.name, data, warn, dial: dialCommand(target) });
     link.subscribe((change) => this.#listeners.emit(change));

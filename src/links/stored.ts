@@ -15,7 +15,7 @@ const TargetSchema = v.object({
   /** Where the link was made. A command such as docker compose depends on it. */
   cwd: v.string(),
 });
-export type Target = v.InferOutput<typeof TargetSchema>;
+export type LinkTarget = v.InferOutput<typeof TargetSchema>;
 
 const LinksSchema = v.object({ v: v.literal(1), links: v.array(TargetSchema) });
 
@@ -23,7 +23,7 @@ const LinksSchema = v.object({ v: v.literal(1), links: v.array(TargetSchema) });
 export const UnsentSchema = v.object({ v: v.literal(1), bases: v.array(DraftSchema), draft: DraftSchema });
 
 /** Throws if the file is there and cannot be used, so that nothing overwrites it. */
-export function readLinks(data: string): Target[] {
+export function readLinks(data: string): LinkTarget[] {
   const path = join(data, LINKS_FILE);
   if (!existsSync(path)) return [];
   const stored = readStored(LinksSchema, path);
@@ -31,7 +31,7 @@ export function readLinks(data: string): Target[] {
   return stored.links;
 }
 
-export function writeLinks(data: string, links: Target[]): void {
+export function writeLinks(data: string, links: LinkTarget[]): void {
   writeStored(join(data, LINKS_FILE), { v: 1, links });
 }
 

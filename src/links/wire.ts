@@ -73,7 +73,7 @@ const CallSchema = v.variant("type", [
   }),
   v.object({ type: v.literal("takeBack"), id: Id }),
 ]);
-export type Call = v.InferOutput<typeof CallSchema>;
+export type LinkCall = v.InferOutput<typeof CallSchema>;
 
 export const NearMessageSchema = v.intersect([v.object({ call: Index }), CallSchema]);
 

@@ -4,8 +4,8 @@ import { resultOf } from "../../core/result.ts";
 import type { Draft, Form, Outcome } from "../../core/types.ts";
 import type { RequestState } from "../../store/requests.ts";
 
-export const ToolCallSchema = v.object({ tool_name: v.string(), tool_input: v.record(v.string(), v.unknown()) });
-export type ToolCall = v.InferOutput<typeof ToolCallSchema>;
+export const ToolUseSchema = v.object({ tool_name: v.string(), tool_input: v.record(v.string(), v.unknown()) });
+export type ToolUse = v.InferOutput<typeof ToolUseSchema>;
 
 /** What is known of a call whose dialog has closed. */
 export interface CallEnd {
@@ -19,7 +19,7 @@ export interface CallEnd {
 }
 
 /** The output of a PermissionRequest hook. */
-export type Decision =
+export type HookDecision =
   | { behavior: "allow"; updatedInput?: Record<string, unknown>; updatedPermissions?: object[] }
   | { behavior: "deny"; message: string };
 
@@ -27,15 +27,15 @@ export type Decision =
 export interface Dialog {
   form: Form;
   /** Undefined leaves the call to Claude Code's own dialog. */
-  decide(item: RequestState): Decision | undefined;
+  decide(item: RequestState): HookDecision | undefined;
   /** Whether the call ended as this "allow" said. */
-  wasAllowed(end: CallEnd, decision: Extract<Decision, { behavior: "allow" }>): boolean;
+  wasAllowed(end: CallEnd, decision: Extract<HookDecision, { behavior: "allow" }>): boolean;
   /** What the person gave in Claude Code's own dialog, if the end shows that. */
   given(end: CallEnd): Draft | undefined;
 }
 
 /** For an outcome that the tool's own result has no place for. `again` is what the model is to do after an Ask back. */
-export function denial({ request, draft, outcome }: RequestState, lead: string, again: string): Decision {
+export function denial({ request, draft, outcome }: RequestState, lead: string, again: string): HookDecision {
   const result = resultOf(request, draft, outcome as Outcome);
   const isAskBack = result.status === "clarify";
   const told = { ...result, ...(isAskBack && { next: `Answer the user's note, then ${again}.` }) };

@@ -7,7 +7,7 @@ import { attempt } from "../../core/attempt.ts";
 import { processName } from "../../system/process.ts";
 import type { Hook } from "../shared/hooks/hook.ts";
 import { abandonment, endOf, eventsIn, publish, showNotice } from "../shared/hooks/waiting.ts";
-import { type CallEnd, type Decision, type Dialog, type ToolCall, ToolCallSchema } from "./dialect.ts";
+import { type CallEnd, type Dialog, type HookDecision, type ToolUse, ToolUseSchema } from "./dialect.ts";
 import { AGENT, PLAN_TOOL, QUESTION_TOOL } from "./names.ts";
 import { approvalDialog, noticeFor } from "./permission.ts";
 import { planDialog } from "./plan.ts";
@@ -17,19 +17,19 @@ import { Transcript } from "./transcript.ts";
 /** A refusal in the dialog is heard at once. So a call that was allowed here, and is silent for this long, runs. */
 const SILENCE_MS = 2000;
 
-const EndedCallSchema = v.object({ ...ToolCallSchema.entries, tool_use_id: v.string(), tool_response: v.unknown() });
+const EndedCallSchema = v.object({ ...ToolUseSchema.entries, tool_use_id: v.string(), tool_response: v.unknown() });
 
 /** Undefined: the dialog has gone without a result, as at Esc. */
-type End = CallEnd | undefined;
+type DialogEnd = CallEnd | undefined;
 
 /** Resolves at the first later event that shows the dialog closed. Without its id, a call is told by its questions. */
-function toldEnd(mailbox: string, call: ToolCall, ids: string[]): Promise<{ end: End }> {
+function toldEnd(mailbox: string, call: ToolUse, ids: string[]): Promise<{ end: DialogEnd }> {
   const isThis = (other: unknown): other is v.InferOutput<typeof EndedCallSchema> =>
     v.is(EndedCallSchema, other) &&
     (ids.length > 0
       ? isDeepStrictEqual(ids, [other.tool_use_id])
       : other.tool_name === call.tool_name && isDeepStrictEqual(other.tool_input.questions, call.tool_input.questions));
-  return eventsIn(mailbox).first((event): { end: End } | undefined => {
+  return eventsIn(mailbox).first((event): { end: DialogEnd } | undefined => {
     if (event.hook_event_name === "PostToolUse") {
       const mode = event.permission_mode;
       return isThis(event) ? { end: { response: event.tool_response, mode } } : undefined;
@@ -41,7 +41,7 @@ function toldEnd(mailbox: string, call: ToolCall, ids: string[]): Promise<{ end:
 }
 
 /** Undefined for a call that can only be a notice. Of two calls that read alike, no event says which one is meant. */
-function dialogOf({ takesApprovals, data }: Hook, call: ToolCall, ids: string[]): Dialog | undefined {
+function dialogOf({ takesApprovals, data }: Hook, call: ToolUse, ids: string[]): Dialog | undefined {
   if (ids.length > 1) return undefined;
   return attempt(() => {
     if (call.tool_name === QUESTION_TOOL) return questionDialog(call);
@@ -50,7 +50,7 @@ function dialogOf({ takesApprovals, data }: Hook, call: ToolCall, ids: string[])
   });
 }
 
-function wasTaken(dialog: Dialog, decision: Decision, end: End): boolean {
+function wasTaken(dialog: Dialog, decision: HookDecision, end: DialogEnd): boolean {
   if (!end) return false;
   return decision.behavior === "allow"
     ? dialog.wasAllowed(end, decision)
@@ -58,7 +58,7 @@ function wasTaken(dialog: Dialog, decision: Decision, end: End): boolean {
 }
 
 /** Claude Code ignores a hook's answer that comes second, without a word. Only the call's end shows which one it took. */
-async function race(hook: Hook, dialog: Dialog, stop: Stop, ended: Promise<End>): Promise<void> {
+async function race(hook: Hook, dialog: Dialog, stop: Stop, ended: Promise<DialogEnd>): Promise<void> {
   const item = await Promise.race([ended.then(() => undefined), stop.answered]);
   const decision = item && dialog.decide(item);
   if (item && !decision) return stop.close();
@@ -74,7 +74,7 @@ async function race(hook: Hook, dialog: Dialog, stop: Stop, ended: Promise<End>)
 
 export async function onDialog(hook: Hook, mailbox: string): Promise<void> {
   const { event } = hook;
-  const call = v.parse(ToolCallSchema, event);
+  const call = v.parse(ToolUseSchema, event);
   // A background subagent's prompt stays hidden while a hook runs. Only the terminal is known to show its own meanwhile.
   const mayHold = !event.agent_id && process.env.CLAUDE_CODE_ENTRYPOINT === "cli";
   if (!mayHold) hook.release();

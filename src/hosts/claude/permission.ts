@@ -3,14 +3,14 @@ import { isObject } from "../../core/json.ts";
 import { verdictDraft, verdictOf } from "../../core/stops/answers.ts";
 import { approvalForm, noticeForm } from "../../core/stops/forms.ts";
 import type { Form } from "../../core/types.ts";
-import type { CallEnd, Dialog, ToolCall } from "./dialect.ts";
+import type { CallEnd, Dialog, ToolUse } from "./dialect.ts";
 import { isAskingTool, TITLE } from "./names.ts";
 
 /** How Claude Code's result for a call that the person refused begins. */
 const REFUSED = /^(The user doesn't want to proceed|Permission .*denied)/;
 
 /** All of the input. A shell command stands as it is, unless another field, such as leaving the sandbox, bears on it. */
-function shown({ tool_name: tool, tool_input: input }: ToolCall): { command: string; description?: string } {
+function shown({ tool_name: tool, tool_input: input }: ToolUse): { command: string; description?: string } {
   const { command, description, timeout: _, ...rest } = input;
   const isPlain = tool === "Bash" && typeof command === "string" && Object.keys(rest).length === 0;
   if (isPlain) return { command, description: typeof description === "string" ? description : undefined };
@@ -24,7 +24,7 @@ function hasRun({ hasStarted, response, text }: CallEnd): boolean | undefined {
 }
 
 /** Throws if the input is too long to be shown whole. */
-export function approvalDialog(call: ToolCall): Dialog {
+export function approvalDialog(call: ToolUse): Dialog {
   const form = approvalForm({ tool: call.tool_name, ...shown(call) });
   return {
     form,
@@ -43,7 +43,7 @@ export function approvalDialog(call: ToolCall): Dialog {
 }
 
 /** For any dialog that cannot be answered from here. */
-export function noticeFor(call: ToolCall): Form {
+export function noticeFor(call: ToolUse): Form {
   const { command, description } = shown(call);
   const what = isAskingTool(call.tool_name) ? `${TITLE} waits for an answer` : `Allow ${call.tool_name}?`;
   return noticeForm({ what, where: TITLE, command, context: description });

@@ -8,7 +8,7 @@ import { clean } from "../../core/text.ts";
 import type { Form } from "../../core/types.ts";
 import { shownText } from "../../secrets/shown-file.ts";
 import { sentDraft } from "../../store/requests.ts";
-import { type CallEnd, type Dialog, denial, type ToolCall } from "./dialect.ts";
+import { type CallEnd, type Dialog, denial, type ToolUse } from "./dialect.ts";
 import { PLAN_TOOL } from "./names.ts";
 
 const InputSchema = v.object({
@@ -30,7 +30,7 @@ const ACCEPTING = { type: "setMode", mode: "acceptEdits", destination: "session"
 const isApproved = ({ response }: CallEnd): boolean => isObject(response) && "plan" in response;
 
 /** Throws if the call is not as we know it. */
-export function planDialog(call: ToolCall, data: string): Dialog {
+export function planDialog(call: ToolUse, data: string): Dialog {
   const { plan, planFilePath } = v.parse(InputSchema, call.tool_input);
   const question = { question: "Approve this plan?", header: "Plan", options: OPTIONS };
   const form: Form = {

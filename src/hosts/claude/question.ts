@@ -3,7 +3,7 @@ import { isDeepStrictEqual } from "node:util";
 import * as v from "valibot";
 import type { RequestState } from "../../store/requests.ts";
 import { draftFrom, type NativeQuestion, nativeAnswers, nativeForm } from "../shared/native.ts";
-import { type Decision, type Dialog, denial, type ToolCall } from "./dialect.ts";
+import { type Dialog, denial, type HookDecision, type ToolUse } from "./dialect.ts";
 import { QUESTION_TOOL } from "./names.ts";
 
 const Text = v.optional(v.string());
@@ -27,7 +27,7 @@ function partsOf({ options, multiple }: NativeQuestion, given: string | string[]
   return multiple && !isLabel(given) && given.split(", ").every(isLabel) ? given.split(", ") : [given];
 }
 
-function decide(call: ToolCall, asked: NativeQuestion[], item: RequestState): Decision {
+function decide(call: ToolUse, asked: NativeQuestion[], item: RequestState): HookDecision {
   const status = item.outcome?.status;
   if (status !== "answered" && status !== "skipped")
     return denial(item, "The user gave no answer.", `call ${QUESTION_TOOL} again; their picks are kept`);
@@ -39,7 +39,7 @@ function decide(call: ToolCall, asked: NativeQuestion[], item: RequestState): De
 }
 
 /** Throws if the call is not as we know it. */
-export function questionDialog(call: ToolCall): Dialog {
+export function questionDialog(call: ToolUse): Dialog {
   const asked = v
     .parse(v.array(AskedSchema), call.tool_input.questions)
     .map(({ multiSelect, ...rest }) => ({ ...rest, multiple: multiSelect }));

@@ -3,13 +3,13 @@ import { homedir } from "node:os";
 import { join } from "node:path";
 import { TOOL_NAME } from "../../core/declaration.ts";
 import { HAS_HOOKS, hookLine } from "../shared/hooks/line.ts";
-import { type Declaration, mcpLaunch, type Part, SERVER, TIMEOUT_S } from "../shared/setup.ts";
+import { type Declaration, mcpLaunch, SERVER, type SetupPart, TIMEOUT_S } from "../shared/setup.ts";
 import { PLAN_TOOL, QUESTION_TOOL } from "./names.ts";
 
 /** Without a limit of its own, a hook is ended after ten minutes. A timer cannot run much longer than this. */
 const LONGEST_WAIT_S = 24 * 24 * 60 * 60;
 
-function hooks(file: string, approvals: boolean): Part[] {
+function hooks(file: string, approvals: boolean): SetupPart[] {
   const hook = { type: "command", command: hookLine("claude") };
   const waiting = {
     ...hook,
@@ -32,7 +32,7 @@ export const setup: Declaration = ({ approvals, mcp }) => {
   const named = process.env.CLAUDE_CONFIG_DIR;
   const folder = named || join(homedir(), ".claude");
   const settings = join(folder, "settings.json");
-  const server: Part[] = [
+  const server: SetupPart[] = [
     {
       file: join(named || homedir(), ".claude.json"),
       at: ["mcpServers", SERVER],

@@ -8,7 +8,7 @@ import type { Told } from "../../asking/reason.ts";
 import type { HookEvent } from "../shared/hooks/hook.ts";
 import { Rows } from "../shared/hooks/rows.ts";
 import { TAIL_BYTES } from "../shared/hooks/waiting.ts";
-import type { CallEnd, ToolCall } from "./dialect.ts";
+import type { CallEnd, ToolUse } from "./dialect.ts";
 import { isAskingTool } from "./names.ts";
 
 /** Claude Code writes a call there about 100 ms after it has shown the dialog. */
@@ -89,7 +89,7 @@ export class Transcript {
   }
 
   /** The ids of the unfinished calls that this can be, once there is one. The event adds fields to the model's input. */
-  async idsOf({ tool_name: tool, tool_input: given }: ToolCall): Promise<string[]> {
+  async idsOf({ tool_name: tool, tool_input: given }: ToolUse): Promise<string[]> {
     const fits = (input: object = {}): boolean =>
       Object.entries(input).every(([key, value]) => !(key in given) || isDeepStrictEqual(value, given[key]));
     for (const deadline = performance.now() + PATIENCE_MS; ; await sleep(LOOK_EVERY_MS)) {

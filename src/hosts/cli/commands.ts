@@ -2,7 +2,7 @@
 import type { Run } from "./command.ts";
 import { TARGETS } from "./setup/targets.ts";
 
-export interface Command {
+export interface Subcommand {
   /** What follows the name. */
   usage: string;
   summary: string;
@@ -17,7 +17,7 @@ const SCRIPT_FLAGS = [
   "--key NAME              Leave the question open when this run ends, for the next run with this key in this folder.",
 ].join("\n");
 
-export const COMMANDS: Record<string, Command> = {
+export const COMMANDS: Record<string, Subcommand> = {
   list: { usage: "[--json]", summary: "List the open and queued requests", load: () => import("./list.ts") },
   show: { usage: "ID", summary: "Print one request whole, with its draft", load: () => import("./show.ts") },
   answer: {

@@ -3,7 +3,7 @@
 import { errorText } from "../../core/text.ts";
 import { dataDir, findAgentDir } from "../../system/paths.ts";
 import { type Context, print, splitAtDashes, tableText, UsageError, warn } from "./command.ts";
-import { COMMANDS, type Command } from "./commands.ts";
+import { COMMANDS, type Subcommand } from "./commands.ts";
 
 const HELP = ["--help", "-h"];
 
@@ -24,7 +24,7 @@ function overview(): string {
   ].join("\n");
 }
 
-function usageOf(name: string, { usage }: Command): string {
+function usageOf(name: string, { usage }: Subcommand): string {
   return `Usage: ask-anywhere ${name} ${usage}`.trimEnd();
 }
 

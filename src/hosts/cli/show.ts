@@ -24,21 +24,21 @@ import { sentDraft } from "../../store/requests.ts";
 import { type Context, parse, print, warn } from "./command.ts";
 import { withRequest } from "./request.ts";
 
-type Line = string | false | undefined;
+type Piece = string | false | undefined;
 
-function joined(lines: Line[], separator = "\n"): string {
+function joined(lines: Piece[], separator = "\n"): string {
   return lines.filter(Boolean).join(separator);
 }
 
-function indented(text: string | undefined, margin = "  "): Line {
+function indented(text: string | undefined, margin = "  "): Piece {
   return text?.replace(/^/gm, margin).replace(/^ +$/gm, "");
 }
 
-function section(heading: string, ...body: Line[]): Line {
+function section(heading: string, ...body: Piece[]): Piece {
   return body.some(Boolean) && `${heading}\n${indented(joined(body))}`;
 }
 
-function questionText(question: Question, q: number, all: Question[]): Line {
+function questionText(question: Question, q: number, all: Question[]): Piece {
   const { options, multiple, required, freeform, secret, guess } = question;
   const traits = joined(
     [multiple && "choose any", required && "required", !freeform && "no own answer", secret && "secret"],
@@ -60,7 +60,7 @@ function questionText(question: Question, q: number, all: Question[]): Line {
   );
 }
 
-function enteredText(question: Question, entry: ReceiptEntry): Line {
+function enteredText(question: Question, entry: ReceiptEntry): Piece {
   const labels = distinctLabels(question, entry.picks).join(", ");
   const whole = Math.max(labels.length, entry.text.length, 1);
   return section(
@@ -71,7 +71,7 @@ function enteredText(question: Question, entry: ReceiptEntry): Line {
   );
 }
 
-function draftSections(request: Request, draft: Draft, heading: string): Line[] {
+function draftSections(request: Request, draft: Draft, heading: string): Piece[] {
   const { entries, note, askBack } = receiptOf(request, draft);
   return [
     section(
@@ -105,7 +105,7 @@ export function diskText({ context = "" }: Form, text: string): string {
 }
 
 /** The changes since the last round, and that round's comments. */
-function roundSection(form: Form): Line {
+function roundSection(form: Form): Piece {
   const round = roundOf(form);
   if (!round) return undefined;
   const earlier = round.earlier.map((each) => `${linesLabel(each)}. ${earlierLabel(each)}: ${each.text}`);

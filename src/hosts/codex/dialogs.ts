@@ -30,7 +30,7 @@ const QUESTION = "item/tool/requestUserInput";
 
 const keyOf = (id: Incoming["id"]): string => `request ${id}`;
 
-export class Dialogs {
+export class CodexDialogs {
   /** The file in which Codex records the thread. */
   record?: string;
   /** The changes of the turn's edits, by their items' ids. */

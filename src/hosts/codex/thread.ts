@@ -5,7 +5,7 @@ import { Chat, type RelayHost, TURN } from "../shared/relay/chat.ts";
 import { IdSchema, type Incoming, type Peer } from "../shared/relay/peer.ts";
 import { AsyncQuestions } from "./async-questions.ts";
 import { Daemon } from "./daemon.ts";
-import { Dialogs } from "./dialogs.ts";
+import { CodexDialogs } from "./dialogs.ts";
 import { type Item, ItemSchema, StatusSchema, type Turn, TurnSchema, typedIn } from "./protocol.ts";
 
 const CLIENT = { agent: "codex", title: "Codex" };
@@ -17,7 +17,7 @@ const REQUEST_MS = 1000;
 export class Thread {
   readonly #daemon: Daemon;
   readonly #chat: Chat;
-  readonly #dialogs: Dialogs;
+  readonly #dialogs: CodexDialogs;
   readonly #questions: AsyncQuestions;
   /** The ids of the items and the turns that were handled. One may come both in a list and as an event. */
   readonly #seen = new Set<string>();
@@ -31,7 +31,7 @@ export class Thread {
   constructor(host: RelayHost, peer: Peer, id: string) {
     this.#daemon = new Daemon(peer, id);
     this.#chat = new Chat(host, CLIENT, id, homedir());
-    this.#dialogs = new Dialogs(this.#daemon, this.#chat);
+    this.#dialogs = new CodexDialogs(this.#daemon, this.#chat);
     this.#questions = new AsyncQuestions(this.#daemon, this.#chat);
   }
 

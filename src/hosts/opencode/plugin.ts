@@ -4,12 +4,12 @@ import { byLine } from "../../core/by-line.ts";
 import { errorText } from "../../core/text.ts";
 import type { Launch } from "../shared/setup.ts";
 
-type Call = (params: unknown) => Promise<{ data?: unknown; error?: unknown }>;
+type Method = (params: unknown) => Promise<{ data?: unknown; error?: unknown }>;
 
 interface PluginInput {
   directory: string;
   /** `_client` is private. A plugin has no other way to answer a question, or to deny with a reason. */
-  client: { session: Record<string, Call>; _client?: Record<string, Call> };
+  client: { session: Record<string, Method>; _client?: Record<string, Method> };
 }
 
 interface Hooks {
@@ -27,8 +27,8 @@ export function plugin({ client, directory }: PluginInput, relay: Launch): Hooks
   async function serve(line: string): Promise<void> {
     const { id, method, params } = JSON.parse(line);
     try {
-      const api = (method === "post" ? client._client : client.session) as Record<string, Call>;
-      const { data, error } = await (api[method] as Call)(params);
+      const api = (method === "post" ? client._client : client.session) as Record<string, Method>;
+      const { data, error } = await (api[method] as Method)(params);
       write({ id, result: { data, error } });
     } catch (error) {
       write({ id, error: { message: errorText(error) } });

@@ -11,7 +11,7 @@ import { parseJsonText } from "./json-text.ts";
 const MAX_FILE_BYTES = 16 * 1024 * 1024;
 const MAX_TRIES = 10;
 
-type Change = (value: JsonObject) => JsonEdit[] | "remove";
+type Edits = (value: JsonObject) => JsonEdit[] | "remove";
 
 /** Blank if there is no such file. A byte-order mark is dropped, unless `keepsMark`. */
 export function readText(path: string, { keepsMark = false } = {}): string {
@@ -27,7 +27,7 @@ export function readText(path: string, { keepsMark = false } = {}): string {
 }
 
 /** False, with nothing changed, if the file was saved meanwhile: an editor does not respect our lock. */
-function tryUpdate(path: string, change: Change, parse: typeof parseJsonText, mode?: number): boolean {
+function tryUpdate(path: string, change: Edits, parse: typeof parseJsonText, mode?: number): boolean {
   const before = readText(path);
   const isUnchanged = (): boolean => readText(path) === before;
   const edits = change(parse(before));
@@ -43,12 +43,7 @@ function tryUpdate(path: string, change: Change, parse: typeof parseJsonText, mo
 }
 
 /** Changes a file atomically, under a lock that other runs respect. A file that cannot be parsed is left alone. */
-export async function updateJsonFile(
-  path: string,
-  change: Change,
-  parse = parseJsonText,
-  mode?: number,
-): Promise<void> {
+export async function updateJsonFile(path: string, change: Edits, parse = parseJsonText, mode?: number): Promise<void> {
   const { default: lockfile } = await import("proper-lockfile");
   await mkdir(dirname(path), { recursive: true });
   const options = { realpath: false, onCompromised: (): void => {} };

@@ -24,7 +24,7 @@ export interface FilePart {
   isProgram?: boolean;
 }
 
-export type Part = ValuePart | EntryPart | FilePart;
+export type SetupPart = ValuePart | EntryPart | FilePart;
 
 /** The flags of `setup NAME`. Each holds until it is given with `--no-`. */
 export interface SetupOptions {
@@ -41,9 +41,9 @@ export interface SetupContext extends SetupOptions {
 export interface Setup {
   /** The client counts as found if this program is on the PATH, or if this folder exists. Without them, if it has parts or notes. */
   client?: { program: string; folder: string };
-  parts: Part[];
+  parts: SetupPart[];
   /** What version 1 put in, and is now taken out. */
-  retired?: Part[];
+  retired?: SetupPart[];
   /** What the person should know besides, a line each. */
   notes?: string[];
 }

@@ -6,7 +6,7 @@ import { join } from "node:path";
 import * as v from "valibot";
 import { attempt } from "../../core/attempt.ts";
 import { readStored, writeStored } from "../../system/files.ts";
-import type { Place, Places } from "../../ui/web/server/host.ts";
+import type { PagePlace, Places } from "../../ui/web/server/host.ts";
 
 const LIFETIME_MS = 7 * 24 * 60 * 60 * 1000;
 const PlaceSchema = v.object({
@@ -27,13 +27,13 @@ export class WindowPlaces implements Places {
     this.#folder = join(data, "windows");
   }
 
-  get(id: string): Place | undefined {
+  get(id: string): PagePlace | undefined {
     const path = this.#pathOf(id);
     const place = attempt(() => isFresh(path)) ? readStored(PlaceSchema, path) : undefined;
     return place && { port: place.port, token: place.token };
   }
 
-  set(id: string, place: Place | undefined): void {
+  set(id: string, place: PagePlace | undefined): void {
     try {
       if (!place) return void rmSync(this.#pathOf(id), { force: true });
       writeStored(this.#pathOf(id), { v: 1, ...place });

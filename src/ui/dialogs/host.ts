@@ -16,13 +16,13 @@ const FASTEST_PERSON_MS = 300;
 /** In place of a text, from a host that has no text boxes. ACP editors have only lists. */
 export const NO_BOX = Symbol("no text box");
 
-type Reason = "closed" | "stopped" | "unseen";
+type Cause = "closed" | "stopped" | "unseen";
 
 /** Ends the dialogs from wherever they are. `unseen`: the host cancelled a list without showing it. */
 export class Interruption extends Error {
-  readonly reason: Reason;
+  readonly reason: Cause;
 
-  constructor(reason: Reason) {
+  constructor(reason: Cause) {
     super(reason);
     this.reason = reason;
   }

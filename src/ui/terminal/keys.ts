@@ -12,7 +12,7 @@ export type PanelCommand =
   | { type: "editorKey"; isLineEnd: boolean }
   | { type: "externalEditor" | "clipboard" | Exclude<keyof OwnKeys, "tickAll" | "takeOffer" | "pin"> };
 
-export type Command = Action | PanelCommand;
+export type KeyMeaning = Action | PanelCommand;
 
 interface KeyContext {
   bindings: Bindings;
@@ -47,12 +47,12 @@ const LIST_KEYS: Keybinding[] = [
   "tui.input.tab",
 ];
 
-export function readKey(data: string, { bindings, keys, field, isTyping, hasTabs }: KeyContext): Command {
+export function readKey(data: string, { bindings, keys, field, isTyping, hasTabs }: KeyContext): KeyMeaning {
   const is = (id: Keybinding): boolean => bindings.matches(data, id);
   const key = (id: string): boolean => id !== "" && matchesKey(data, id as KeyId);
   const pasted = pastedText(data);
   if (pasted !== undefined) return { type: "paste", text: pasted };
-  const toField: Command = { type: "editorKey", isLineEnd: false };
+  const toField: KeyMeaning = { type: "editorKey", isLineEnd: false };
   const text = printable(data);
   // A letter that someone bound to a list key is still a letter inside text.
   if (text !== undefined && isTyping) return { type: "char", text };

@@ -19,7 +19,7 @@ import { drawPanel } from "./draw/frame.ts";
 import { type Frame, Memory } from "./draw/scene.ts";
 import { editExternally } from "./external-editor.ts";
 import { asPaste, FieldEditor } from "./field.ts";
-import { type Command, endsRequest, type PanelCommand, readKey } from "./keys.ts";
+import { endsRequest, type KeyMeaning, type PanelCommand, readKey } from "./keys.ts";
 import type { Bindings, Look } from "./look.ts";
 import { type OpenedBy, Opening } from "./opening.ts";
 import { CANCEL_KEY, type OwnKeys, ownKeys } from "./own-keys.ts";
@@ -215,7 +215,7 @@ export class Panel implements Component {
     return this.#frame.lines.map(({ text }) => text);
   }
 
-  #run(command: Command, data: string): void {
+  #run(command: KeyMeaning, data: string): void {
     const answering = this.#answering;
     const commands: { [Type in PanelCommand["type"]]: (command: PanelCommand & { type: Type }) => void } = {
       scroll: ({ by }) => this.#frame.panes.find(({ overflows }) => overflows)?.scroll(by),
@@ -231,7 +231,7 @@ export class Panel implements Component {
         this.#isRevealed = this.#typing.secret !== undefined && !this.#isRevealed;
       },
     };
-    const isOwn = (each: Command): each is PanelCommand => each.type in commands;
+    const isOwn = (each: KeyMeaning): each is PanelCommand => each.type in commands;
     if (isOwn(command)) {
       commands[command.type](command as never);
       return;

@@ -16,7 +16,7 @@ import type { Bindings, Theme } from "./look.ts";
 import { keyOf } from "./look.ts";
 
 /** Plain text, one line each. */
-export interface Row {
+export interface PickerRow {
   label: string;
   description?: string;
   /** More lines, under the row. */
@@ -29,7 +29,7 @@ export interface List<Value> {
   title: string;
   values(): Value[];
   /** Called only for the values that are drawn or searched, so a long list opens quickly. */
-  row(value: Value): Row;
+  row(value: Value): PickerRow;
   /** For a list that changes while it is shown. Returns the way to stop. */
   subscribe?(onChange: () => void): () => void;
   /** What is said while there are no values. */
@@ -54,7 +54,7 @@ export class Picker<Value> implements Component {
   readonly #keys: Bindings;
   readonly #done: (value?: Value) => void;
   readonly #input = new Input();
-  readonly #rows = new Map<Value, Row>();
+  readonly #rows = new Map<Value, PickerRow>();
   readonly dispose?: () => void;
   #matches: Value[];
   #focus = 0;
@@ -142,7 +142,7 @@ export class Picker<Value> implements Component {
     return Math.max(3, Math.min(MOST_LINES, this.#tui.terminal.rows - FRAME_ROWS));
   }
 
-  #row(value: Value): Row {
+  #row(value: Value): PickerRow {
     const row = this.#rows.get(value) ?? this.#list.row(value);
     this.#rows.set(value, row);
     return row;

@@ -3,15 +3,15 @@ import { existsSync } from "node:fs";
 import { isDeepStrictEqual as isEqual } from "node:util";
 import { TOOL_NAME } from "../../../core/declaration.ts";
 import { errorText } from "../../../core/text.ts";
-import type { Declaration, Part, Setup, SetupOptions } from "../../shared/setup.ts";
+import type { Declaration, Setup, SetupOptions, SetupPart } from "../../shared/setup.ts";
 import { type Context, UsageError } from "../command.ts";
 import { Files, withFile } from "./edit/files.ts";
 import { asJson } from "./edit/formats.ts";
 import { namesUs } from "./edit/ours.ts";
-import { belongsTo, type Change, contentOf, isSamePlace, Parts, placeOf } from "./edit/parts.ts";
+import { belongsTo, contentOf, isSamePlace, type PartChange, Parts, placeOf } from "./edit/parts.ts";
 import { findProgram } from "./on-path.ts";
 import { type Installed, readRecord, saveRecord } from "./record.ts";
-import { TARGETS, type Target } from "./targets.ts";
+import { type SetupTarget, TARGETS } from "./targets.ts";
 
 export interface Plan {
   name: string;
@@ -20,7 +20,7 @@ export interface Plan {
   isFound: boolean;
   /** It was set up before. */
   isInstalled: boolean;
-  changes: Change[];
+  changes: PartChange[];
   /** The files that change, with links followed. */
   files: string[];
   notes: string[];
@@ -35,12 +35,12 @@ export type Goal = Partial<SetupOptions> | "remove";
  * Parts of ours that the record lacks, as after version 1. A part that does not name this package is ours if its list
  * does, or if there is no record and another part does.
  */
-function tracesOf({ parts, retired = [] }: Setup, files: Files, record: Installed | undefined): Part[] {
+function tracesOf({ parts, retired = [] }: Setup, files: Files, record: Installed | undefined): SetupPart[] {
   const reader = new Parts(files, record?.parts ?? []);
   const present = [...parts, ...retired]
     .filter((part) => !record?.parts.some((each) => isSamePlace(each, part) || belongsTo(each, part)))
     .filter((part) => withFile(part.file, () => reader.has(part)));
-  const isSure = (part: Part): boolean =>
+  const isSure = (part: SetupPart): boolean =>
     namesUs(reader.current(part)) || (retired.includes(part) && [contentOf(part)].flat().includes(TOOL_NAME));
   const traces = !record && present.some(isSure) ? present : present.filter(isSure);
   for (const part of traces) {
@@ -65,7 +65,7 @@ export function planOf(
   const known = [...(record?.parts ?? []), ...traces];
 
   const least = declared({ approvals: true, mcp: false });
-  const isForMcp = (part: Part): boolean =>
+  const isForMcp = (part: SetupPart): boolean =>
     ![...least.parts, ...(least.retired ?? [])].some((each) => isEqual(each, part));
   const before = { approvals: record?.options.approvals ?? false, mcp: record?.options.mcp || traces.some(isForMcp) };
   const options = goal === "remove" ? before : { ...before, ...goal };
@@ -105,7 +105,7 @@ export function planOf(
 
 /** A name that is only in the record, such as the ntfy topic of the guided pass, can only be removed. */
 export async function planFor(name: string, context: Context, goal: Goal): Promise<Plan> {
-  const target: Target | undefined = TARGETS[name];
+  const target: SetupTarget | undefined = TARGETS[name];
   const declare = (await target?.load())?.setup ?? ((): Setup => ({ parts: [] }));
   return planOf(name, target?.title ?? name, declare, context, goal);
 }

@@ -2,11 +2,11 @@
 import { createInterface } from "node:readline/promises";
 import { plural } from "../../../core/text.ts";
 import { print } from "../command.ts";
-import { type Change, contentOf, isSamePlace, placeOf } from "./edit/parts.ts";
+import { contentOf, isSamePlace, type PartChange, placeOf } from "./edit/parts.ts";
 import type { Plan } from "./plan.ts";
 
 /** One line for the changes to one place. */
-function lineOf([first, ...others]: [Change, ...Change[]]): string {
+function lineOf([first, ...others]: [PartChange, ...PartChange[]]): string {
   const { sign, part } = first;
   if ("text" in part) return `${sign} ${part.isProgram ? "a script" : "a file"} of our own`;
   const contents = [first, ...others].map((change) => JSON.stringify(contentOf(change.part)));
@@ -19,7 +19,7 @@ export function changesText({ changes }: Plan): string {
     const places = Map.groupBy(own, ({ sign, part }) =>
       own.find((each) => each.sign === sign && isSamePlace(each.part, part)),
     );
-    return [file, ...[...places.values()].map((group) => `  ${lineOf(group as [Change, ...Change[]])}`)];
+    return [file, ...[...places.values()].map((group) => `  ${lineOf(group as [PartChange, ...PartChange[]])}`)];
   });
   return lines.join("\n");
 }

@@ -8,7 +8,7 @@ import { isObject, isStrings, type JsonObject } from "../../../core/json.ts";
 import { packageRoot } from "../../../system/package.ts";
 import { readText } from "../../shared/json-file.ts";
 import { parseJsonText } from "../../shared/json-text.ts";
-import type { Declaration, EntryPart, Part } from "../../shared/setup.ts";
+import type { Declaration, EntryPart, SetupPart } from "../../shared/setup.ts";
 import { withFile } from "./edit/files.ts";
 import { fieldOf, fieldsOf } from "./edit/frontmatter.ts";
 import { installedPackages } from "./pi-packages.ts";
@@ -55,7 +55,7 @@ export const setup: Declaration = ({ agentDir }) => {
   // Pi's copy of this package, so that a background child does not load two.
   const extension = join(packages.get("pi-ask-anywhere") ?? packageRoot(), "src", "index.ts").replaceAll(sep, "/");
   const bundled = launcher ? agentsIn(join(launcher, "agents")) : [];
-  const [parts, retired]: [Part[], Part[]] = [[], []];
+  const [parts, retired]: [SetupPart[], SetupPart[]] = [[], []];
   const notes: string[] = [];
   for (const agent of [...agentsIn(join(agentDir, "agents")), ...bundled]) {
     const own = additions(agent.file, [], fieldsOf(agent.text), extension);

@@ -7,7 +7,7 @@ import type { Draft } from "../../../core/types.ts";
 import { WORDS } from "../../../core/words.ts";
 import { choiceText, factsText, markdownItem, remarkLines } from "../../../decisions/words.ts";
 import { type Decision, decisionRemarks, decisionText, revisionOf } from "../../../store/decisions.ts";
-import type { List, Row } from "../../../ui/terminal/picker.ts";
+import type { List, PickerRow } from "../../../ui/terminal/picker.ts";
 import type { Runtime, SessionUi } from "../runtime.ts";
 import { pick } from "./picker.ts";
 import { Decided, isOnBranch, type Listed } from "./recorded.ts";
@@ -26,7 +26,7 @@ const LONGEST = 1000;
 
 type Chosen = Listed | "confirm" | "copy" | "change";
 
-function rowOf(decided: Decided, listed: Listed): Row {
+function rowOf(decided: Decided, listed: Listed): PickerRow {
   const line = (text: string): string => brief(text, LONGEST);
   const pinned = decided.isPinned(listed);
   if (isOnBranch(listed))
@@ -100,7 +100,8 @@ export async function showDecisions(runtime: Runtime, sessionUi: SessionUi): Pro
     copy: "Copy as Markdown",
     change: "Pin or forget…",
   };
-  const row = (value: Chosen): Row => (typeof value === "string" ? { label: labels[value] } : rowOf(decided, value));
+  const row = (value: Chosen): PickerRow =>
+    typeof value === "string" ? { label: labels[value] } : rowOf(decided, value);
   const isKept = settings.values.decisions;
   const choice = await pick<Chosen>(runtime, {
     title: "Decisions on this branch",

@@ -59,7 +59,7 @@ export async function showNotice(
   await stop?.endInClient(await Promise.race([ended, gone, stop.answered.then(() => "withdrawn" as const)]));
 }
 
-interface Turn extends Stopped {
+interface EndedTurn extends Stopped {
   said: string;
   /** Where the person can reply. */
   where: string;
@@ -68,7 +68,7 @@ interface Turn extends Stopped {
 }
 
 /** Shows a turn that has ended, if the `stops` setting lists it, until the session's next event. */
-export async function showTurn(hook: Hook, mailbox: string, { where, promptEvent, ...turn }: Turn): Promise<void> {
+export async function showTurn(hook: Hook, mailbox: string, { where, promptEvent, ...turn }: EndedTurn): Promise<void> {
   if (!listsTurn(loadSettings(hook.agentDir).values.stops, turn.said)) return;
   const form = noticeForm({ what: closingQuestion(turn.said) ?? "The turn has ended", where, context: turn.said });
   const ended = eventsIn(mailbox).first(({ hook_event_name: name }) =>

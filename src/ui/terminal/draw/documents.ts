@@ -3,7 +3,7 @@ import { visualWords } from "../../../core/background.ts";
 import { markdownBlocks, previewBlocks } from "../../../core/document/index.ts";
 import { contextViews } from "../../../core/document/views.ts";
 import type { Focus } from "../../../core/focus.ts";
-import { blockParts, type Document, joinParts, type Part, textParts } from "../markdown/document.ts";
+import { blockParts, type Document, joinParts, type LazyLines, textParts } from "../markdown/document.ts";
 import { inline } from "./lines.ts";
 import { Pane } from "./pane.ts";
 import type { Scene } from "./scene.ts";
@@ -12,14 +12,14 @@ function pane({ memory }: Scene, key: string, make: () => Document): Pane {
   return new Pane(memory.layout(key, make), memory.position(key));
 }
 
-function questionParts({ theme, width }: Scene, { question }: Focus): Part[] {
+function questionParts({ theme, width }: Scene, { question }: Focus): LazyLines[] {
   return textParts(question.question, width, (piece) => theme.bold(inline(theme, piece, "text")));
 }
 
 function contextParts(
   { look, width, form, changedFile, window, canOpenWindow, keys }: Scene,
   { question }: Focus,
-): Part[][] {
+): LazyLines[][] {
   const where = canOpenWindow && keys.window ? `which ${keys.window} opens in a window` : undefined;
   return [
     blockParts(look, markdownBlocks(question.detail ?? ""), width),
@@ -40,7 +40,7 @@ export function contextPane(scene: Scene, focus: Focus, pinned: number): Pane {
   const key = `context ${isShared ? "" : `${focus.q} ${pinned}`} ${Boolean(scene.window)} ${Boolean(scene.changedFile)}`;
   return pane(scene, key, () => {
     const [first, ...others] = questionParts(scene, focus);
-    const rest: Part[] = isLong && first ? [() => first().slice(pinned), ...others] : [];
+    const rest: LazyLines[] = isLong && first ? [() => first().slice(pinned), ...others] : [];
     return joinParts(rest, ...contextParts(scene, focus));
   });
 }

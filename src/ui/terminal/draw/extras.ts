@@ -9,7 +9,7 @@ import { unmergedTexts } from "../../../core/unmerged.ts";
 import { WORDS } from "../../../core/words.ts";
 import { wrap } from "./lines.ts";
 import { plainLines, type Scene } from "./scene.ts";
-import { fixed, NOTHING, type Stretch, textRow } from "./text-row.ts";
+import { type ElasticRow, fixed, NOTHING, textRow } from "./text-row.ts";
 
 export type Extra = "note" | "requestNote" | "askBack" | "pictures" | "before" | "unmerged" | "window" | "message";
 
@@ -23,7 +23,10 @@ interface SideField {
   isUnsent?: boolean;
 }
 
-function sideRow(scene: Scene, { field, labels, text, placeholder = "", isAlwaysShown, isUnsent }: SideField): Stretch {
+function sideRow(
+  scene: Scene,
+  { field, labels, text, placeholder = "", isAlwaysShown, isUnsent }: SideField,
+): ElasticRow {
   const { theme, width } = scene;
   const isActive = scene.field === field;
   if (!text && !isActive && !isAlwaysShown) return NOTHING;
@@ -40,7 +43,7 @@ function sideRow(scene: Scene, { field, labels, text, placeholder = "", isAlways
 }
 
 /** A click takes the entry after all. */
-function unmergedRows({ theme, width, form, draft }: Scene): Stretch {
+function unmergedRows({ theme, width, form, draft }: Scene): ElasticRow {
   const entries = unmergedTexts(form, draft).flatMap(({ index, label, text }) => {
     const said = theme.fg("warning", `${WORDS.unmerged}. ${label}: ${brief(text, 1000)}`);
     return plainLines(wrap(said, width), { from: 0, to: width, click: { type: "unmerged", index, isTaken: true } });
@@ -48,9 +51,9 @@ function unmergedRows({ theme, width, form, draft }: Scene): Stretch {
   return fixed(entries);
 }
 
-export function extrasOf(scene: Scene): [Extra, Stretch][] {
+export function extrasOf(scene: Scene): [Extra, ElasticRow][] {
   const { theme, width, form, focus, draft, field, keys, window, message } = scene;
-  const said = (color: "muted" | "warning", text: string | undefined): Stretch =>
+  const said = (color: "muted" | "warning", text: string | undefined): ElasticRow =>
     text ? fixed(plainLines(wrap(theme.fg(color, clean(text)), width))) : NOTHING;
   const own = focus ? [...focus.entry.images, ...picturePaths(focus.entry.text, focus.entry.note)] : [];
   const pictures = [...own, ...requestPictures(scene.receipt)].map(pictureName).join(", ");
@@ -78,6 +81,6 @@ export function extrasOf(scene: Scene): [Extra, Stretch][] {
     unmerged: unmergedRows(scene),
     window: said("muted", [window?.address && `Window: ${window.address}`, window?.note].filter(Boolean).join("\n")),
     message: said("warning", message),
-  }) as [Extra, Stretch][];
+  }) as [Extra, ElasticRow][];
   return extras.filter(([, { want }]) => want > 0);
 }

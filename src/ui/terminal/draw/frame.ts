@@ -13,8 +13,8 @@ import { cut, pad } from "./lines.ts";
 import { OptionList } from "./options.ts";
 import type { Pane } from "./pane.ts";
 import {
+  type Area,
   type Gap,
-  type Part,
   type QuestionWants,
   questionPriorities,
   remainingPriorities,
@@ -23,7 +23,7 @@ import {
 } from "./priorities.ts";
 import { reviewPane } from "./review.ts";
 import { ownRow, searchRow, skipRow } from "./rows.ts";
-import { BLANK, type Frame, type Line, plainLines, type Scene, shifted } from "./scene.ts";
+import { BLANK, type Frame, type PanelLine, plainLines, type Scene, shifted } from "./scene.ts";
 import { sendsBorder } from "./sends.ts";
 import { questionTabs } from "./tabs.ts";
 
@@ -41,7 +41,7 @@ export interface Room {
 }
 
 interface Body extends Frame {
-  budget: Budget<Part>;
+  budget: Budget<Area>;
   /** Whether anything is cut that the reader would show. */
   overflows: boolean;
 }
@@ -54,18 +54,18 @@ function previewWant(scene: Scene, focus: Focus, width: number): number {
   });
 }
 
-function gap(budget: Budget<Part>, part: Gap): Line[] {
+function gap(budget: Budget<Area>, part: Gap): PanelLine[] {
   return budget.of(part) > 0 ? [BLANK] : [];
 }
 
-function drawPreview(scene: Scene, pane: Pane, width: number, height: number): Line[] {
+function drawPreview(scene: Scene, pane: Pane, width: number, height: number): PanelLine[] {
   const lines = pane.draw(scene.theme, width, height, "preview");
   return Array.from({ length: height }, (_, index) =>
     shifted(lines[index] ?? BLANK, scene.theme.fg("borderMuted", "│ "), 2),
   );
 }
 
-function beside(left: Line[], right: Line[], column: number): Line[] {
+function beside(left: PanelLine[], right: PanelLine[], column: number): PanelLine[] {
   return right.map((line, index) => {
     const { text, zones = [] } = left[index] ?? BLANK;
     const moved = shifted(line, `${pad(text, column - 2)}\x1b[0m  `, column);
@@ -112,7 +112,7 @@ function drawQuestion(scene: Scene, focus: Focus, common: Wants, { usual, most }
     preview: isBeside ? 0 : previewLines,
     height,
   };
-  const budget = new Budget<Part>(height).serve(questionPriorities(wants));
+  const budget = new Budget<Area>(height).serve(questionPriorities(wants));
   const rowsHeight = budget.of("search") + budget.of("list") + budget.of("own") + budget.of("skip");
   budget.serve(remainingPriorities(wants, previewLines, isBeside ? rowsHeight : undefined));
 
@@ -138,7 +138,7 @@ function drawQuestion(scene: Scene, focus: Focus, common: Wants, { usual, most }
 function drawReview(scene: Scene, wants: Wants, { usual }: Room): Body {
   const { theme, width } = scene;
   const review = reviewPane(scene);
-  const budget = new Budget<Part>(usual).serve(reviewPriorities(wants, review.want(usual), usual));
+  const budget = new Budget<Area>(usual).serve(reviewPriorities(wants, review.want(usual), usual));
   const title = budget.of("question") > 0 ? [{ text: theme.bold(WORDS.review) }] : [];
   const lines = [...title, ...gap(budget, "gapBody"), ...review.draw(theme, width, budget.of("context"), "answers")];
   return { lines, panes: [review], budget, overflows: false };

@@ -9,7 +9,7 @@ import { clip, oneLine, plural } from "../../../core/text.ts";
 import type { Option } from "../../../core/types.ts";
 import { WORDS } from "../../../core/words.ts";
 import { clipLines, cut, inline, wrap } from "./lines.ts";
-import { BLANK, type Line, plainLines, type Scene } from "./scene.ts";
+import { BLANK, type PanelLine, plainLines, type Scene } from "./scene.ts";
 
 /** No more of a text can show in a row; the reader has the rest. */
 const LONGEST = 1500;
@@ -62,12 +62,12 @@ export class OptionList {
     return { labels, compact, full: isLong ? compact : heights.reduce((sum, height) => sum + height, 0) };
   }
 
-  draw(height: number): Line[] {
+  draw(height: number): PanelLine[] {
     const { q, question, row } = this.#focus;
     const { theme, memory } = this.#scene;
     const listed = this.#listed;
     const { full, compact } = this.wants;
-    let lines: Line[];
+    let lines: PanelLine[];
     if (listed.length === 0 && question.options.length > 0) {
       lines = [{ text: gutter(this.#scene, this.#focus, { focused: false }) + theme.fg("dim", WORDS.noMatch) }];
     } else if (question.options.length <= MOST_ROWS && height >= full) {
@@ -153,7 +153,7 @@ export class OptionList {
     return cut(`${head}  ${this.#scene.theme.fg("dim", start)}`, this.#textWidth);
   }
 
-  #rows(index: number, texts: string[]): Line[] {
+  #rows(index: number, texts: string[]): PanelLine[] {
     const { row } = this.#focus;
     const first = gutter(this.#scene, this.#focus, {
       focused: index === row,

@@ -1,7 +1,7 @@
 import type { Theme } from "../look.ts";
 import type { Document } from "../markdown/document.ts";
 import { pad } from "./lines.ts";
-import { type Line, plainLines } from "./scene.ts";
+import { type PanelLine, plainLines } from "./scene.ts";
 
 const LOW = 4;
 
@@ -30,7 +30,7 @@ export class Pane {
   }
 
   /** Where there is more than fits, the last line says so. A low pane cannot spare all of that line. */
-  draw(theme: Theme, width: number, height: number, name: string): Line[] {
+  draw(theme: Theme, width: number, height: number, name: string): PanelLine[] {
     const isLow = height <= LOW;
     this.overflows = this.#document.measure(height + 1) > height;
     this.shown = this.overflows && !isLow ? height - 1 : height;

@@ -4,8 +4,8 @@ import type { Extra } from "./extras.ts";
 
 export type Gap = "gapTop" | "gapContext" | "gapBody" | "gapPreview" | "gapHints";
 type Row = "search" | "list" | "own" | "skip";
-export type Part = Extra | Gap | Row | "tabs" | "source" | "question" | "context" | "preview" | "hints" | "border";
-type Priorities = Record<string, Claim<Part>[]>;
+export type Area = Extra | Gap | Row | "tabs" | "source" | "question" | "context" | "preview" | "hints" | "border";
+type Priorities = Record<string, Claim<Area>[]>;
 
 /** The lines that the parts of any screen would fill. */
 export interface Wants {
@@ -13,7 +13,7 @@ export interface Wants {
   hints: number;
   extras: [Extra, number][];
   /** The part with the cursor. */
-  typing?: Part;
+  typing?: Area;
 }
 
 export interface QuestionWants extends Wants, Record<Exclude<Row, "list">, number> {
@@ -33,18 +33,18 @@ const { min } = Math;
 /** Eight lines of a plan, the name of its file, and the line that says how much more there is. */
 const PLAN_LINES = 10;
 
-function cursorAndMessage({ extras, typing }: Wants, most: number): Claim<Part>[] {
+function cursorAndMessage({ extras, typing }: Wants, most: number): Claim<Area>[] {
   return extras.flatMap(([part, want]) => (part === typing || part === "message" ? [[part, min(want, most)]] : []));
 }
 
-function entered({ extras }: Wants): Claim<Part>[] {
+function entered({ extras }: Wants): Claim<Area>[] {
   const most: Partial<Record<Extra, number>> = { window: 8, unmerged: 4, before: 3 };
   return extras.map(([part, want]) => [part, min(want, most[part] ?? 1)]);
 }
 
 export function questionPriorities(wants: QuestionWants): Priorities {
   const { list, own, context, preview, typing } = wants;
-  const reading = (most: number): Claim<Part> => ({
+  const reading = (most: number): Claim<Area> => ({
     evenly: [
       ["context", min(context, most)],
       ["preview", min(preview, most)],
@@ -96,7 +96,7 @@ export function questionPriorities(wants: QuestionWants): Priorities {
 
 /** What is left once the options have their height, `rows`. Beside them, a preview's share is what it has beyond that. */
 export function remainingPriorities({ list, context }: QuestionWants, preview: number, rows?: number): Priorities {
-  const reading = (most: number): Claim<Part> => ({
+  const reading = (most: number): Claim<Area> => ({
     evenly: [
       ["context", min(context, Math.max(8, most))],
       ["preview", min(preview - (rows ?? 0), most)],

@@ -10,9 +10,9 @@ import { WORDS } from "../../../core/words.ts";
 import { wrap } from "./lines.ts";
 import { gutter } from "./options.ts";
 import { plainLines, type Scene } from "./scene.ts";
-import { fixed, NOTHING, type Stretch, textRow } from "./text-row.ts";
+import { type ElasticRow, fixed, NOTHING, textRow } from "./text-row.ts";
 
-export function searchRow(scene: Scene, focus: Focus, width: number): Stretch {
+export function searchRow(scene: Scene, focus: Focus, width: number): ElasticRow {
   const { question, answer, row } = focus;
   if (!isSearchable(question)) return NOTHING;
   const { theme, field } = scene;
@@ -39,7 +39,7 @@ function ownPlaceholder({ theme }: Scene, { question, row }: Focus): string {
   return placeholder ? label + theme.fg("dim", `: ${placeholder}`) : label;
 }
 
-function secretRow(scene: Scene, focus: Focus, width: number): Stretch {
+function secretRow(scene: Scene, focus: Focus, width: number): ElasticRow {
   const { theme, field, secret } = scene;
   const prefix = gutter(scene, focus, { focused: focus.row === OWN_ROW });
   const room = Math.max(2, width - visibleWidth(prefix));
@@ -57,7 +57,7 @@ function secretRow(scene: Scene, focus: Focus, width: number): Stretch {
   return fixed(plainLines(prefixed, { from: 0, to: width, click: { type: "choose", row: OWN_ROW } }));
 }
 
-export function ownRow(scene: Scene, focus: Focus, width: number): Stretch {
+export function ownRow(scene: Scene, focus: Focus, width: number): ElasticRow {
   const { question, answer, entry, row } = focus;
   if (!question.freeform) return NOTHING;
   if (question.secret) return secretRow(scene, focus, width);
@@ -72,7 +72,7 @@ export function ownRow(scene: Scene, focus: Focus, width: number): Stretch {
   });
 }
 
-export function skipRow(scene: Scene, focus: Focus, width: number): Stretch {
+export function skipRow(scene: Scene, focus: Focus, width: number): ElasticRow {
   const { theme } = scene;
   const { question, entry, row } = focus;
   if (question.required) return NOTHING;

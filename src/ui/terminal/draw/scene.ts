@@ -70,24 +70,24 @@ export interface Zone {
   fieldLine?: number;
 }
 
-export interface Line {
+export interface PanelLine {
   text: string;
   zones?: Zone[];
 }
 
 export interface Frame {
-  lines: Line[];
+  lines: PanelLine[];
   /** What the scroll keys move: the first of these that does not fit. */
   panes: Pane[];
 }
 
-export const BLANK: Line = { text: "" };
+export const BLANK: PanelLine = { text: "" };
 
-export function plainLines(texts: string[], zone?: Zone): Line[] {
+export function plainLines(texts: string[], zone?: Zone): PanelLine[] {
   return texts.map((text) => ({ text, zones: zone && [zone] }));
 }
 
-export function shifted({ text, zones }: Line, prefix: string, columns: number): Line {
+export function shifted({ text, zones }: PanelLine, prefix: string, columns: number): PanelLine {
   return {
     text: prefix + text,
     zones: zones?.map((zone) => ({ ...zone, from: zone.from + columns, to: zone.to + columns })),

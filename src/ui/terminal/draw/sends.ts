@@ -5,7 +5,7 @@ import { plural } from "../../../core/text.ts";
 import { WORDS } from "../../../core/words.ts";
 import type { Color } from "../look.ts";
 import { cut, rule } from "./lines.ts";
-import type { Line, Scene } from "./scene.ts";
+import type { PanelLine, Scene } from "./scene.ts";
 
 export const ENTRY_COLORS: Record<ReceiptEntry["kind"], Color> = {
   given: "text",
@@ -29,7 +29,7 @@ function sent({ theme, focus, field, sends }: Scene): string {
     .join(theme.fg("muted", " + "));
 }
 
-export function sendsBorder(scene: Scene, width: number): Line {
+export function sendsBorder(scene: Scene, width: number): PanelLine {
   const { theme, form, focus, field, receipt } = scene;
   const label = focus || field === "askBack" ? `${WORDS.sends}: ` : "Also sends: ";
   const said = form.kind === "notice" ? "" : sent(scene);

@@ -7,7 +7,7 @@ import { clip } from "../../../core/text.ts";
 import { WORDS } from "../../../core/words.ts";
 import type { Color, Theme } from "../look.ts";
 import { cut, rule } from "./lines.ts";
-import type { Line, Scene, Zone } from "./scene.ts";
+import type { PanelLine, Scene, Zone } from "./scene.ts";
 
 interface Tab {
   label: string;
@@ -16,7 +16,7 @@ interface Tab {
 }
 
 /** As many tabs around the active one as fit, then `aside` if there is room for it. */
-function tabStrip(theme: Theme, tabs: Tab[], active: number, width: number, aside = ""): Line {
+function tabStrip(theme: Theme, tabs: Tab[], active: number, width: number, aside = ""): PanelLine {
   const cells = tabs.map(({ label, mark }, index) => {
     const text = cut(label, Math.max(3, width - 10));
     if (index !== active) return ` ${mark ? `${mark} ` : ""}${theme.fg("muted", text)} `;
@@ -53,7 +53,7 @@ const MARKS: Record<ReceiptEntry["kind"], [Color, string]> = {
   gap: ["dim", "○"],
 };
 
-export function questionTabs(scene: Scene, width: number): Line {
+export function questionTabs(scene: Scene, width: number): PanelLine {
   const { theme, form, draft, receipt, focus } = scene;
   const header = (q: number): string => plainText(form.questions[q]?.header ?? "");
   const aside = [focus?.question.required && !form.kind && "required", form.title].filter(Boolean).join(" · ");

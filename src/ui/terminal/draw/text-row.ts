@@ -5,17 +5,17 @@ import { clean, clip } from "../../../core/text.ts";
 import type { FieldName } from "../../../core/types.ts";
 import { WORDS } from "../../../core/words.ts";
 import { clipLines, wrap } from "./lines.ts";
-import { type Line, plainLines, type Scene } from "./scene.ts";
+import { type PanelLine, plainLines, type Scene } from "./scene.ts";
 
 /** A row that can be drawn at any height up to the one it wants. */
-export interface Stretch {
+export interface ElasticRow {
   want: number;
-  draw(height: number): Line[];
+  draw(height: number): PanelLine[];
 }
 
-export const NOTHING: Stretch = { want: 0, draw: () => [] };
+export const NOTHING: ElasticRow = { want: 0, draw: () => [] };
 
-export function fixed(lines: Line[]): Stretch {
+export function fixed(lines: PanelLine[]): ElasticRow {
   return { want: lines.length, draw: (height) => lines.slice(0, height) };
 }
 
@@ -30,7 +30,7 @@ interface TextRow {
   isUnsent?: boolean;
 }
 
-export function textRow({ theme, field, editor }: Scene, row: TextRow): Stretch {
+export function textRow({ theme, field, editor }: Scene, row: TextRow): ElasticRow {
   const prefix = row.prefix + (row.isUnsent ? theme.fg("warning", `(${WORDS.notSent}) `) : "");
   const from = Math.min(visibleWidth(prefix), row.width - 3);
   const width = row.width - from;

@@ -7,7 +7,7 @@ import { drawCompared } from "./compared.ts";
 import { drawTable } from "./table.ts";
 
 /** A drawn row, and the source lines that it shows. */
-export interface Row extends Lines {
+export interface DrawnRow extends Lines {
   text: string;
 }
 
@@ -21,9 +21,9 @@ function hanging(text: string, width: number, paint: (text: string) => string): 
   return wrap(paint(body), width - indent).map((row) => " ".repeat(indent) + row);
 }
 
-function drawContent(look: Look, block: Block, width: number): Row[] {
+function drawContent(look: Look, block: Block, width: number): DrawnRow[] {
   const { theme } = look;
-  const rows = (texts: string[]): Row[] => texts.map((text) => ({ text, from: block.from, to: block.to }));
+  const rows = (texts: string[]): DrawnRow[] => texts.map((text) => ({ text, from: block.from, to: block.to }));
   switch (block.kind) {
     case "prose":
       return rows(hanging(block.text, width, (text) => inline(theme, text, block.quotes > 0 ? "mdQuote" : "text")));
@@ -55,7 +55,7 @@ function drawContent(look: Look, block: Block, width: number): Row[] {
 }
 
 /** At least one row, and none wider than `width`. */
-export function drawBlock(look: Look, block: Block, width: number): Row[] {
+export function drawBlock(look: Look, block: Block, width: number): DrawnRow[] {
   const { theme } = look;
   const marker = block.kind === "prose" && block.marker ? `${block.marker} ` : "";
   const room = Math.max(0, width - NARROWEST - marker.length);

@@ -6,7 +6,7 @@ import { clean } from "../../../core/text.ts";
 import { faultOf } from "../diagram/check.ts";
 import { wrap } from "../draw/lines.ts";
 import type { Look } from "../look.ts";
-import type { Row } from "./blocks.ts";
+import type { DrawnRow } from "./blocks.ts";
 
 const ROLE_COLORS = {
   border: "muted",
@@ -38,7 +38,7 @@ function foldLine({ theme }: Look, line: string, width: number): string[] {
   return parts;
 }
 
-export function drawCode(look: Look, lines: CodeLine[], language: string, width: number): Row[] {
+export function drawCode(look: Look, lines: CodeLine[], language: string, width: number): DrawnRow[] {
   const spaced = (text: string): string => text.replaceAll("\t", "    ");
   const highlighted = language && language !== "diff" ? look.highlight(spaced(codeText(lines)), language) : [];
   return lines.flatMap(({ line, text, change }, index) => {
@@ -81,7 +81,7 @@ function diagramArt({ theme }: Look, source: string, width: number): { art: stri
   return { art };
 }
 
-export function drawDiagram(look: Look, { lines }: { lines: CodeLine[] }, width: number): Row[] {
+export function drawDiagram(look: Look, { lines }: { lines: CodeLine[] }, width: number): DrawnRow[] {
   const { art, warning } = diagramArt(look, codeText(lines).replaceAll("\t", "    "), width);
   const { from, to } = linesOf(lines);
   if (!warning && art.length > 0) return art.map((text) => ({ text, from, to }));

@@ -2,7 +2,7 @@ import { stripTerminalSequences, visibleWidth } from "@earendil-works/pi-tui";
 import type { Alignment, Table, TableRow } from "../../../core/document/blocks.ts";
 import { inline, wrap } from "../draw/lines.ts";
 import type { Look } from "../look.ts";
-import type { Row } from "./blocks.ts";
+import type { DrawnRow } from "./blocks.ts";
 
 /** A column of prose is never narrower than this. */
 const READABLE = 18;
@@ -34,7 +34,7 @@ function aligned(text: string, width: number, alignment: Alignment | undefined):
   return " ".repeat(before) + text + " ".repeat(spare - before);
 }
 
-function drawGrid({ theme }: Look, rows: TableRow[], alignments: Alignment[], widths: number[]): Row[] {
+function drawGrid({ theme }: Look, rows: TableRow[], alignments: Alignment[], widths: number[]): DrawnRow[] {
   const bar = theme.fg("borderMuted", "│");
   const border = ([left, middle, right]: string): string =>
     theme.fg("borderMuted", `${left}${widths.map((width) => "─".repeat(width + 2)).join(middle)}${right}`);
@@ -56,7 +56,7 @@ function drawGrid({ theme }: Look, rows: TableRow[], alignments: Alignment[], wi
 }
 
 /** A table that is too wide for a grid: each row is a record, with a line for each cell. */
-function drawRecords({ theme }: Look, [head, ...body]: TableRow[], width: number): Row[] {
+function drawRecords({ theme }: Look, [head, ...body]: TableRow[], width: number): DrawnRow[] {
   const names = head?.cells ?? [];
   const records = body.length > 0 ? body : [{ line: head?.line ?? 0, cells: [] }];
   return records.flatMap(({ line, cells }) => {
@@ -71,7 +71,7 @@ function drawRecords({ theme }: Look, [head, ...body]: TableRow[], width: number
   });
 }
 
-export function drawTable(look: Look, table: Table, width: number): Row[] {
+export function drawTable(look: Look, table: Table, width: number): DrawnRow[] {
   const { theme } = look;
   const rows = table.rows.map(({ line, cells }, index) => {
     const painted = cells.map((cell) => cell && inline(theme, cell, "text"));

@@ -2,7 +2,7 @@
 import { Input, stripTerminalSequences } from "@earendil-works/pi-tui";
 import { findLines, type Hit } from "../../../core/document/find.ts";
 import { clean } from "../../../core/text.ts";
-import type { Place, Sheet } from "./sheet.ts";
+import type { RowPlace, Sheet } from "./sheet.ts";
 
 /** Rows that stay in view above a match. */
 const ROWS_ABOVE = 2;
@@ -11,7 +11,7 @@ export class Search {
   isTyping = true;
   readonly #sheet: Sheet;
   readonly #input = new Input({ prompt: "/" });
-  readonly #start: { top: Place; cursor: Place; hit: Hit };
+  readonly #start: { top: RowPlace; cursor: RowPlace; hit: Hit };
   #hits: Hit[] = [];
   #current = 0;
 

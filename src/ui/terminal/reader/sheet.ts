@@ -2,19 +2,19 @@
 import { type Block, firstLine, type Lines } from "../../../core/document/blocks.ts";
 import type { Hit } from "../../../core/document/find.ts";
 import type { Look } from "../look.ts";
-import { drawBlock, type Row } from "../markdown/blocks.ts";
+import { type DrawnRow, drawBlock } from "../markdown/blocks.ts";
 
 /** A drawn row: its block, and its position among that block's rows. */
-export interface Place {
+export interface RowPlace {
   block: number;
   row: number;
 }
 
-const START: Place = { block: 0, row: 0 };
+const START: RowPlace = { block: 0, row: 0 };
 const NEAR = 8;
-const NO_ROW: Row = { text: "", from: 0, to: 0 };
+const NO_ROW: DrawnRow = { text: "", from: 0, to: 0 };
 
-export function compare(a: Place, b: Place): number {
+export function compare(a: RowPlace, b: RowPlace): number {
   return a.block - b.block || a.row - b.row;
 }
 
@@ -23,7 +23,7 @@ export class Sheet {
   /** The number of the last source line; 0 if the sheet holds no document. */
   readonly length: number;
   readonly #look: Look;
-  readonly #rows = new Map<number, Row[]>();
+  readonly #rows = new Map<number, DrawnRow[]>();
   #width = 0;
   top = START;
   cursor = START;
@@ -50,22 +50,22 @@ export class Sheet {
       this.cursor = near.find((place) => this.at(place).from > 0) ?? START;
       return;
     }
-    const hit = (place: Place): Hit => ({ block: place.block, line: this.at(place).from });
+    const hit = (place: RowPlace): Hit => ({ block: place.block, line: this.at(place).from });
     const [top, cursor] = [hit(this.top), hit(this.cursor)];
     this.#width = width;
     this.#rows.clear();
     [this.top, this.cursor] = [this.placeOf(top), this.placeOf(cursor)];
   }
 
-  at({ block, row }: Place): Row {
+  at({ block, row }: RowPlace): DrawnRow {
     return this.#rowsOf(block)[row] ?? NO_ROW;
   }
 
-  get first(): Place {
+  get first(): RowPlace {
     return START;
   }
 
-  get last(): Place {
+  get last(): RowPlace {
     const block = Math.max(0, this.blocks.length - 1);
     return { block, row: this.#rowsOf(block).length - 1 };
   }
@@ -79,7 +79,7 @@ export class Sheet {
   }
 
   /** A selection grows only over numbered lines. */
-  moveTo(place: Place, selects: boolean): void {
+  moveTo(place: RowPlace, selects: boolean): void {
     const { from, to } = this.at(this.cursor);
     this.anchor = selects ? (this.anchor ?? (from > 0 ? { from, to } : undefined)) : undefined;
     if (!this.anchor || this.at(place).from > 0) this.cursor = place;
@@ -112,26 +112,26 @@ export class Sheet {
   }
 
   /** The row above (-1) or below (1), unless the text ends. */
-  next({ block, row }: Place, by: 1 | -1): Place | undefined {
+  next({ block, row }: RowPlace, by: 1 | -1): RowPlace | undefined {
     if (this.#rowsOf(block)[row + by]) return { block, row: row + by };
     if (!this.blocks[block + by]) return undefined;
     return { block: block + by, row: by > 0 ? 0 : this.#rowsOf(block + by).length - 1 };
   }
 
   /** The source line of the next numbered row, or Infinity if there is none. */
-  lineAfter({ block, row }: Place): number {
+  lineAfter({ block, row }: RowPlace): number {
     return this.#rowsOf(block)[row + 1]?.from || firstLine(this.blocks, block + 1);
   }
 
   /** So many rows further, or as far as the text goes. */
-  shifted(start: Place, rows: number): Place {
+  shifted(start: RowPlace, rows: number): RowPlace {
     let place = start;
     for (let left = Math.abs(rows); left > 0; left--) place = this.next(place, rows > 0 ? 1 : -1) ?? place;
     return place;
   }
 
   /** The first (-1) or last (1) row of a place's source line, at most `most` rows away. */
-  edge(start: Place, by: 1 | -1, most: number): Place {
+  edge(start: RowPlace, by: 1 | -1, most: number): RowPlace {
     const { from } = this.at(start);
     let place = start;
     for (let left = from > 0 ? most : 0; left > 0; left--) {
@@ -143,7 +143,7 @@ export class Sheet {
   }
 
   /** The first row of a source line; of its rows that `prefers` accepts, if there are any. */
-  placeOf({ block, line }: Hit, prefers?: (row: Row) => boolean): Place {
+  placeOf({ block, line }: Hit, prefers?: (row: DrawnRow) => boolean): RowPlace {
     const rows = this.#rowsOf(block);
     const preferred = prefers ? rows.findIndex((row) => row.from <= line && line <= row.to && prefers(row)) : -1;
     return {
@@ -159,7 +159,7 @@ export class Sheet {
   }
 
   /** The first row of a source line. A line that is not drawn, such as a fence, counts as the one before. */
-  placeOfLine(line: number): Place {
+  placeOfLine(line: number): RowPlace {
     const before = this.blocks.findLastIndex(({ from }) => from > 0 && from <= line);
     const block =
       before >= 0
@@ -172,7 +172,7 @@ export class Sheet {
     return this.placeOf({ block, line: drawn?.from ?? line });
   }
 
-  #rowsOf(index: number): Row[] {
+  #rowsOf(index: number): DrawnRow[] {
     const block = this.blocks[index];
     const rows = this.#rows.get(index) ?? (block ? drawBlock(this.#look, block, this.#width) : [NO_ROW]);
     this.#rows.set(index, rows);

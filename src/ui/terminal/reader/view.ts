@@ -9,7 +9,7 @@ import { clean } from "../../../core/text.ts";
 import { clipLines, pad, wrap } from "../draw/lines.ts";
 import type { Theme } from "../look.ts";
 import type { Typed } from "./comment-field.ts";
-import { compare, type Place, type Sheet } from "./sheet.ts";
+import { compare, type RowPlace, type Sheet } from "./sheet.ts";
 
 interface ReaderScene {
   theme: Theme;
@@ -25,7 +25,7 @@ interface ReaderScene {
 
 export interface ViewLine {
   text: string;
-  place?: Place;
+  place?: RowPlace;
   comment?: Numbered;
   /** The line of the field that is drawn here, and the column at which it starts. */
   field?: { line: number; column: number };
@@ -88,7 +88,7 @@ function commentLines({ theme, sheet, width, height, typed }: ReaderScene, comme
 }
 
 /** The comments whose passage ends at this row. The one that is being typed comes first, to stay in view. */
-function under(scene: ReaderScene, place: Place): ViewLine[] {
+function under(scene: ReaderScene, place: RowPlace): ViewLine[] {
   const { sheet, annotations, typed } = scene;
   const { from } = sheet.at(place);
   if (from === 0 || annotations.length === 0) return [];
@@ -111,7 +111,7 @@ function withMatches({ theme, query }: ReaderScene, text: string): string {
   return marked ? marked + sliceByColumn(text, column, visibleWidth(plain) - column, true) + RESET : text;
 }
 
-function drawRow(scene: ReaderScene, place: Place): string {
+function drawRow(scene: ReaderScene, place: RowPlace): string {
   const { theme, sheet, width, annotations, marked } = scene;
   const row = sheet.at(place);
   const isCursor = compare(place, sheet.cursor) === 0;
@@ -137,7 +137,7 @@ function drawRow(scene: ReaderScene, place: Place): string {
 }
 
 /** The highest top from which a row and its comments are still on screen. */
-function topFor(scene: ReaderScene, bottom: Place): Place {
+function topFor(scene: ReaderScene, bottom: RowPlace): RowPlace {
   let top = bottom;
   let used = 1 + under(scene, bottom).length;
   for (let above = scene.sheet.next(top, -1); above; above = scene.sheet.next(top, -1)) {
@@ -151,7 +151,7 @@ function topFor(scene: ReaderScene, bottom: Place): Place {
 /** Scrolls no further than it takes to show the cursor's line, and never past the end. */
 function scrollToCursor(scene: ReaderScene): void {
   const { sheet, height } = scene;
-  const earlier = (a: Place, b: Place): Place => (compare(a, b) < 0 ? a : b);
+  const earlier = (a: RowPlace, b: RowPlace): RowPlace => (compare(a, b) < 0 ? a : b);
   const least = topFor(scene, sheet.edge(sheet.cursor, 1, height - 1));
   const top = compare(sheet.top, least) < 0 ? least : earlier(sheet.top, topFor(scene, sheet.last));
   sheet.top = earlier(top, sheet.cursor);
@@ -161,7 +161,7 @@ export function drawView(scene: ReaderScene): ViewLine[] {
   const { sheet, height } = scene;
   scrollToCursor(scene);
   const lines: ViewLine[] = [];
-  for (let place: Place | undefined = sheet.top; place && lines.length < height; place = sheet.next(place, 1)) {
+  for (let place: RowPlace | undefined = sheet.top; place && lines.length < height; place = sheet.next(place, 1)) {
     lines.push({ text: drawRow(scene, place), place }, ...under(scene, place));
   }
   // With room for one line only, the field matters more than the line that it is about.

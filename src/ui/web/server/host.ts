@@ -25,16 +25,16 @@ export interface PageHost {
 }
 
 /** Where a request's page is served. */
-export interface Place {
+export interface PagePlace {
   port: number;
   token: string;
 }
 
 /** Places that outlast the process, so that an open page finds its request again. Neither method throws. */
 export interface Places {
-  get(id: string): Place | undefined;
+  get(id: string): PagePlace | undefined;
   /** Undefined forgets it. */
-  set(id: string, place: Place | undefined): void;
+  set(id: string, place: PagePlace | undefined): void;
 }
 
 export interface WindowHost extends PageHost {

@@ -1,26 +1,26 @@
 // Puts parts into files, and takes them out. What the person wrote stays, and so does their change to a part of ours.
 import { isDeepStrictEqual as isEqual } from "node:util";
 import { isObject } from "../../../../core/json.ts";
-import type { EntryPart, FilePart, Part, ValuePart } from "../../../shared/setup.ts";
+import type { EntryPart, FilePart, SetupPart, ValuePart } from "../../../shared/setup.ts";
 import type { Files } from "./files.ts";
 import { isStale, namesUs } from "./ours.ts";
 
 /** What a part holds, and what its file has in that place. */
-export function contentOf(part: Part): unknown {
+export function contentOf(part: SetupPart): unknown {
   if ("text" in part) return part.text;
   return "entry" in part ? part.entry : part.value;
 }
 
-export function placeOf(part: Part): string[] {
+export function placeOf(part: SetupPart): string[] {
   return "at" in part ? part.at : [];
 }
 
-export function isSamePlace(a: Part, b: Part): boolean {
+export function isSamePlace(a: SetupPart, b: SetupPart): boolean {
   return a.file === b.file && isEqual(placeOf(a), placeOf(b));
 }
 
 /** Whether `part` is the declared one, with any content, or a field of it. An entry has no identity but its content. */
-export function belongsTo(part: Part, declared: Part): boolean {
+export function belongsTo(part: SetupPart, declared: SetupPart): boolean {
   if ("entry" in part || "entry" in declared) return isEqual(part, declared);
   return part.file === declared.file && placeOf(declared).every((key, depth) => placeOf(part)[depth] === key);
 }
@@ -29,38 +29,38 @@ function fieldsOf({ file, at, value }: ValuePart): ValuePart[] {
   return Object.entries(isObject(value) ? value : {}).map(([key, value]) => ({ file, at: [...at, key], value }));
 }
 
-export interface Change {
+export interface PartChange {
   sign: "+" | "-";
-  part: Part;
+  part: SetupPart;
 }
 
 export class Parts {
   /** In the order in which they were made. They hold only our own content, so they can be printed. */
-  readonly changes: Change[] = [];
+  readonly changes: PartChange[] = [];
   /** Parts of ours that the person has changed, and that stay although they were to go. */
-  readonly kept: Part[] = [];
+  readonly kept: SetupPart[] = [];
   readonly #files: Files;
-  readonly #known: Part[];
+  readonly #known: SetupPart[];
 
   /** `known` is what was put in before. */
-  constructor(files: Files, known: Part[]) {
+  constructor(files: Files, known: SetupPart[]) {
     this.#files = files;
     this.#known = known;
   }
 
   /** What the file has in the part's place: its text, the value, or the whole list. */
-  current(part: Part): unknown {
+  current(part: SetupPart): unknown {
     return "text" in part ? this.#files.text(part.file) : this.#files.get(part.file, part.at);
   }
 
   /** Whether the part is there, as declared or in a form that still names this package. */
-  has(part: Part): boolean {
+  has(part: SetupPart): boolean {
     if ("entry" in part) return this.#indexOf(part) >= 0;
     return isEqual(this.current(part), contentOf(part)) || namesUs(this.current(part));
   }
 
   /** Returns what is ours afterwards. Throws if another program has the part's name. */
-  putIn(part: Part): Part[] {
+  putIn(part: SetupPart): SetupPart[] {
     if ("entry" in part) return this.#putEntry(part);
     const current = this.current(part);
     const isTaken = isObject(current) ? Object.keys(current).length > 0 : "text" in part && current !== "";
@@ -69,14 +69,14 @@ export class Parts {
     return this.#putContent(part, this.#known);
   }
 
-  takeOut(part: Part): void {
+  takeOut(part: SetupPart): void {
     if ("entry" in part) return void this.#takeEntry(part);
     const current = this.current(part);
     if (isEqual(current, contentOf(part)) || (isObject(current) && namesUs(current))) this.#set(part, "-");
     else if (current) this.kept.push(part);
   }
 
-  #set(part: ValuePart | FilePart, sign: Change["sign"]): void {
+  #set(part: ValuePart | FilePart, sign: PartChange["sign"]): void {
     if ("text" in part) this.#files.setText(part.file, sign === "+" ? part.text : "", part.isProgram);
     else this.#files.edit(part.file, { path: part.at, value: sign === "+" ? part.value : undefined });
     // A file that is wholly ours goes with its text.
@@ -84,7 +84,7 @@ export class Parts {
     this.changes.push({ sign, part });
   }
 
-  #putContent(part: ValuePart | FilePart, known: Part[]): Part[] {
+  #putContent(part: ValuePart | FilePart, known: SetupPart[]): SetupPart[] {
     const [current, wanted] = [this.current(part), contentOf(part)];
     const ours = known.find((each) => isSamePlace(each, part));
     if ("value" in part && isObject(wanted) && isObject(current)) {
@@ -118,7 +118,7 @@ export class Parts {
     );
   }
 
-  #putEntry(part: EntryPart): Part[] {
+  #putEntry(part: EntryPart): SetupPart[] {
     const list = this.#listOf(part);
     const isKnown = this.#known.some((each) => isEqual(each, part));
     if (list.some((item) => isEqual(item, part.entry))) return isKnown ? [part] : [];

@@ -5,7 +5,7 @@ import type { Context } from "../../command.ts";
 import { planAll } from "../plan.ts";
 import { changesText } from "../review.ts";
 import { offerPhone } from "./phone.ts";
-import { answerTo, fail, Stopped } from "./prompt.ts";
+import { answerTo, fail, Quit } from "./prompt.ts";
 import { askTestQuestion } from "./test-question.ts";
 
 async function connect(context: Context): Promise<void> {
@@ -42,7 +42,7 @@ export async function guide(context: Context): Promise<void> {
         : "Done. ask-anywhere doctor checks all this at any time.",
     );
   } catch (error) {
-    if (!(error instanceof Stopped)) throw error;
+    if (!(error instanceof Quit)) throw error;
     cancel("Stopped. What is done stays, and you can run this again.");
     process.exitCode = 1;
   }

@@ -3,7 +3,7 @@ import { isCancel, log } from "@clack/prompts";
 import { clean } from "../../../../core/text.ts";
 
 /** The person pressed Esc or Ctrl+C. */
-export class Stopped extends Error {}
+export class Quit extends Error {}
 
 /** Reports a step that failed. The pass goes on, and ends with exit status 1. */
 export function fail(message: string): void {
@@ -14,6 +14,6 @@ export function fail(message: string): void {
 /** The prompt's answer. Throws `Stopped` if it was cancelled. */
 export async function answerTo<Value>(prompt: Promise<Value>): Promise<Exclude<Value, symbol>> {
   const value = await prompt;
-  if (isCancel(value)) throw new Stopped();
+  if (isCancel(value)) throw new Quit();
   return value as Exclude<Value, symbol>;
 }

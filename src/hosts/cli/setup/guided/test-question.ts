@@ -6,7 +6,7 @@ import { emptyDraft, withAnswer } from "../../../../core/draft.ts";
 import type { Form } from "../../../../core/types.ts";
 import { loadSettings } from "../../../shared/settings-file.ts";
 import { type Context, warn } from "../../command.ts";
-import { fail, Stopped } from "./prompt.ts";
+import { fail, Quit } from "./prompt.ts";
 
 const CALL = { question: "Does this test question reach you?", options: ["Yes", "No"] };
 
@@ -27,7 +27,7 @@ export async function askTestQuestion({ agentDir, data }: Context): Promise<void
       await asker.store.submit(request.id, { intent: "send", via: "terminal", replacement });
     }
     const item = asker.store.get(request.id);
-    if (!item?.outcome) throw new Stopped();
+    if (!item?.outcome) throw new Quit();
     const { outcome, draft } = item;
     const isYes = outcome.status === "answered" && (outcome.replacement ?? draft).answers[0]?.picks?.[0] === 0;
     if (isYes) log.success(`Your “Yes” has arrived, by way of the ${outcome.via}.`);

@@ -3,7 +3,7 @@ import { amountsOf, percentages } from "./amounts.ts";
 import { leastWidth, named, tableCells, textOf } from "./cells.ts";
 import { element, styled } from "./element.ts";
 
-type Target = string | Element;
+type ChartTarget = string | Element;
 
 interface Titled {
   title?: string;
@@ -15,7 +15,7 @@ interface Datum {
   color?: string;
 }
 
-function draw(target: Target, { title }: Titled, content: HTMLElement): void {
+function draw(target: ChartTarget, { title }: Titled, content: HTMLElement): void {
   const figure = element("figure", "pi-chart", title && element("figcaption", "", title), content);
   const find = (): Element | null => (typeof target === "string" ? document.querySelector(target) : target);
   const place = (): void => {
@@ -41,7 +41,7 @@ function colour(given: string | undefined): string | undefined {
 }
 
 /** Stands in for a chart whose proportions would be wrong. */
-function valuesOnly(target: Target, data: Datum[], options: Titled, cause: string): void {
+function valuesOnly(target: ChartTarget, data: Datum[], options: Titled, cause: string): void {
   const rows = data.map(({ label, value }) =>
     element("tr", "", element("td", "", label), element("td", "pi-number", value)),
   );
@@ -54,7 +54,7 @@ function valuesOnly(target: Target, data: Datum[], options: Titled, cause: strin
 }
 
 export function barChart(
-  target: Target,
+  target: ChartTarget,
   given: Datum[],
   options: Titled & { highlightIndex?: number; showValues?: boolean } = {},
 ): void {
@@ -97,7 +97,7 @@ function sharesOf(data: Datum[]): number[] | string {
 }
 
 export function pieChart(
-  target: Target,
+  target: ChartTarget,
   given: Datum[],
   options: Titled & { donut?: boolean; showLegend?: boolean } = {},
 ): void {
@@ -129,7 +129,7 @@ export function pieChart(
 }
 
 export function table(
-  target: Target,
+  target: ChartTarget,
   headers: string[],
   rows: unknown[],
   options: Titled & { highlightColumn?: number; striped?: boolean; compact?: boolean } = {},
@@ -149,7 +149,7 @@ export function table(
   draw(target, options, element("table", classes.join(" "), element("thead", "", head), element("tbody", "", body)));
 }
 
-export function prosCons(target: Target, pros: string[], cons: string[], options: Titled = {}): void {
+export function prosCons(target: ChartTarget, pros: string[], cons: string[], options: Titled = {}): void {
   const side = (name: string, items: string[] = []): HTMLElement => {
     const list = [items].flat().map((item) => element("li", "", textOf(item)));
     return element("div", `pi-${name.toLowerCase()}`, element("strong", "", name), element("ul", "", list));
@@ -158,7 +158,7 @@ export function prosCons(target: Target, pros: string[], cons: string[], options
 }
 
 export function timeline(
-  target: Target,
+  target: ChartTarget,
   steps: { date?: string; title: string; status?: "complete" | "current" | "pending" }[],
   options: Titled = {},
 ): void {
@@ -169,7 +169,7 @@ export function timeline(
 }
 
 export function metrics(
-  target: Target,
+  target: ChartTarget,
   figures: { label: string; value: string | number; change?: string | number; trend?: string }[],
   options: Titled = {},
 ): void {

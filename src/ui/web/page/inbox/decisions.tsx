@@ -8,9 +8,9 @@ import type { DecisionsQuery, DecisionsReply } from "../../protocol.ts";
 import { pastText, post } from "../net/api.ts";
 import { directionOf } from "../view/direction.ts";
 
-type Change = NonNullable<DecisionsQuery["change"]>;
+type RowChange = NonNullable<DecisionsQuery["change"]>;
 
-function Row({ row, change }: { row: DecisionsReply["rows"][number]; change(change: Change): void }): JSX.Element {
+function Row({ row, change }: { row: DecisionsReply["rows"][number]; change(change: RowChange): void }): JSX.Element {
   const { id, question, choice, remarks, facts, pinned } = row;
   const [isAsking, setAsking] = useState(false);
   const button = (label: string, onClick: () => void): JSX.Element => (
@@ -42,7 +42,7 @@ export function Decisions({ onBack }: { onBack(): void }): JSX.Element {
   const [reply, setReply] = useState<DecisionsReply>();
   const [failure, setFailure] = useState<string>();
   const latest = useRef(0);
-  async function load(change?: Change): Promise<void> {
+  async function load(change?: RowChange): Promise<void> {
     const turn = ++latest.current;
     try {
       const next = await post<DecisionsReply>("decisions", { words, change });

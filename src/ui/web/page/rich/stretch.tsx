@@ -6,7 +6,7 @@ import { type Annotation, annotationsUnder } from "../../../../core/document/mar
 import { BlockView } from "./blocks.tsx";
 import { type CommentActions, CommentView, EarlierView } from "./comment.tsx";
 
-export interface Stretch {
+export interface BlockRun {
   blocks: Block[];
   /** The position of its first block in the document. */
   start: number;
@@ -26,8 +26,8 @@ function rowsOf(block: Block): number {
   return "text" in block ? 1 + Math.floor(block.text.length / COLUMNS) : 0.5;
 }
 
-export function stretchesOf(blocks: Block[]): Stretch[] {
-  const stretches: Stretch[] = [];
+export function stretchesOf(blocks: Block[]): BlockRun[] {
+  const stretches: BlockRun[] = [];
   blocks.forEach((block, start) => {
     let last = stretches.at(-1);
     if (!last || last.rows >= ROWS) {
@@ -44,7 +44,7 @@ export function stretchesOf(blocks: Block[]): Stretch[] {
 }
 
 interface Props {
-  stretch: Stretch;
+  stretch: BlockRun;
   /** Draw it now, wherever it is. */
   isWanted: boolean;
   dark: boolean;

@@ -4,14 +4,14 @@ import { useMemo, useState } from "preact/hooks";
 import type { Block, Lines } from "../../../../core/document/blocks.ts";
 import type { ContextView } from "../../../../core/document/views.ts";
 import { cursorStops } from "./lines.ts";
-import { type Stretch, stretchesOf } from "./stretch.tsx";
+import { type BlockRun, stretchesOf } from "./stretch.tsx";
 
 export type ViewName = ContextView["name"];
 
 export interface Layout {
   name: ViewName;
   blocks: Block[];
-  stretches: Stretch[];
+  stretches: BlockRun[];
   stops: Lines[];
 }
 

@@ -4,10 +4,10 @@ import { SURFACE_DEFAULTS } from "../../../../core/surface-settings.ts";
 import { IS_NATIVE } from "../net/api.ts";
 import { IS_MAC } from "./appearance.ts";
 
-export type Command = "note" | "askBack" | "reader" | "skip" | "pin" | "cancel";
+export type PageCommand = "note" | "askBack" | "reader" | "skip" | "pin" | "cancel";
 
 /** The page's own key, and the setting that adds one. The panel's defaults are mostly keys that a browser keeps. */
-const KEYS: Record<Command, { own: string; setting?: "keys.note" | "keys.askBack" | "keys.reader" }> = {
+const KEYS: Record<PageCommand, { own: string; setting?: "keys.note" | "keys.askBack" | "keys.reader" }> = {
   note: { own: "alt+c", setting: "keys.note" },
   askBack: { own: "alt+b", setting: "keys.askBack" },
   reader: { own: "ctrl+o", setting: "keys.reader" },
@@ -15,7 +15,7 @@ const KEYS: Record<Command, { own: string; setting?: "keys.note" | "keys.askBack
   pin: { own: "alt+p" },
   cancel: { own: "alt+x" },
 };
-const COMMANDS = Object.keys(KEYS) as Command[];
+const COMMANDS = Object.keys(KEYS) as PageCommand[];
 const MODIFIERS = { ctrl: "ctrlKey", alt: "altKey", shift: "shiftKey", super: "metaKey" } as const;
 const MAC_SIGNS: Record<string, string> = { ctrl: "⌃", alt: "⌥", shift: "⇧", super: "⌘" };
 const KEY_NAMES: Record<string, string> = { return: "enter", space: " " };
@@ -27,7 +27,7 @@ const TAKEN = IS_NATIVE
 type Keys = Partial<Settings>;
 
 /** The key that the person has chosen, if the page can have it. */
-function chosenKey(command: Command, keys: Keys): string | undefined {
+function chosenKey(command: PageCommand, keys: Keys): string | undefined {
   const { setting } = KEYS[command];
   const key = setting && keys[setting] !== SURFACE_DEFAULTS[setting] ? keys[setting] : undefined;
   return key && !TAKEN.test(key) ? key : undefined;
@@ -50,7 +50,7 @@ function matches(key: string | undefined, event: KeyboardEvent): boolean {
   );
 }
 
-export function commandFor(event: KeyboardEvent, keys: Keys): Command | undefined {
+export function commandFor(event: KeyboardEvent, keys: Keys): PageCommand | undefined {
   return (
     COMMANDS.find((command) => matches(chosenKey(command, keys), event)) ??
     COMMANDS.find((command) => matches(KEYS[command].own, event))
@@ -65,7 +65,7 @@ export function keyLabel(key: string): string {
 }
 
 /** Undefined where another command has been given this one's key. */
-export function commandLabel(command: Command, keys: Keys): string | undefined {
+export function commandLabel(command: PageCommand, keys: Keys): string | undefined {
   const key = chosenKey(command, keys) ?? KEYS[command].own;
   const owner = COMMANDS.find((each) => chosenKey(each, keys) === key) ?? command;
   return owner === command ? keyLabel(key) : undefined;

@@ -2,7 +2,7 @@
 import type { Action } from "../../../../core/reduce/step.ts";
 import { IS_NATIVE } from "../net/api.ts";
 import { IS_MAC, IS_TOUCH } from "./appearance.ts";
-import { type Command, commandFor } from "./bindings.ts";
+import { commandFor, type PageCommand } from "./bindings.ts";
 import { isGuarded } from "./guard.ts";
 import type { Page } from "./page.ts";
 import { arrivalAt, placeOf, TEXT_BOXES } from "./place.ts";
@@ -19,7 +19,7 @@ const EDIT_KEYS: Record<string, string> = { a: "selectAll", c: "copy", v: "paste
 const STEPS: Record<string, 1 | -1> = { ArrowDown: 1, ArrowUp: -1 };
 const SIDES: Record<string, 1 | -1> = { ArrowRight: 1, ArrowLeft: -1 };
 
-function commandMeaning(page: Page, command: Command): Meaning {
+function commandMeaning(page: Page, command: PageCommand): Meaning {
   if (command === "note") return { type: "open", field: page.answering.focus ? "note" : "requestNote" };
   if (command === "askBack") return { type: "open", field: "askBack" };
   if (command === "skip" || command === "pin") return { type: command };

@@ -4,13 +4,13 @@ import { canPin } from "../../../../core/earlier.ts";
 import { entryText, type ReceiptEntry } from "../../../../core/receipt.ts";
 import { isHiddenBySearch, isOnlyFocused } from "../../../../core/reduce/finish.ts";
 import { WORDS } from "../../../../core/words.ts";
-import { type Command, commandLabel, keyLabel, SUBMIT_KEY } from "../state/bindings.ts";
+import { commandLabel, keyLabel, type PageCommand, SUBMIT_KEY } from "../state/bindings.ts";
 import type { Page } from "../state/page.ts";
 
-type Hint = [keys: string | undefined, effect: string | JSX.Element, style?: string];
+type PageHint = [keys: string | undefined, effect: string | JSX.Element, style?: string];
 
 /** Enter picks the focused row, which Submit does not. Where it would send another answer, the hint names that. */
-function enterEffect({ answering, isQuestionnaire }: Page): Hint[1] {
+function enterEffect({ answering, isQuestionnaire }: Page): PageHint[1] {
   const { focus } = answering;
   if (!focus) return "Send";
   const { question, answer, row } = focus;
@@ -25,9 +25,9 @@ function enterEffect({ answering, isQuestionnaire }: Page): Hint[1] {
 }
 
 /** The most useful first, since a narrow window shows only those that fit. */
-function hintsOf(page: Page): (Hint | false | undefined)[] {
+function hintsOf(page: Page): (PageHint | false | undefined)[] {
   const { field, focus } = page.answering;
-  const newLine: Hint = [keyLabel("shift+enter"), "New line"];
+  const newLine: PageHint = [keyLabel("shift+enter"), "New line"];
   if (field === "askBack") return [["Enter", "Send question"], newLine, ["Esc", "Back"]];
   if (field === "comment") return [["Enter", "Done"], newLine];
   if (field === "note" || field === "requestNote")
@@ -37,7 +37,10 @@ function hintsOf(page: Page): (Hint | false | undefined)[] {
       [SUBMIT_KEY, WORDS.submit],
     ];
   const { options = [], multiple, required, secret } = focus?.question ?? {};
-  const command = (name: Command, effect: string): Hint => [commandLabel(name, page.appearance.settings), effect];
+  const command = (name: PageCommand, effect: string): PageHint => [
+    commandLabel(name, page.appearance.settings),
+    effect,
+  ];
   const digits = Math.min(options.length, 9);
   const isOnRows = field === "rows" && focus;
   return [
@@ -55,7 +58,7 @@ function hintsOf(page: Page): (Hint | false | undefined)[] {
 }
 
 export function Hints({ page }: { page: Page }): JSX.Element {
-  const hints = hintsOf(page).filter((hint): hint is Hint => Array.isArray(hint) && hint[0] !== undefined);
+  const hints = hintsOf(page).filter((hint): hint is PageHint => Array.isArray(hint) && hint[0] !== undefined);
   return (
     <ul class="hints" aria-label="Keys">
       {hints.map(([keys, effect, style]) => (
