@@ -225,3 +225,8 @@ export function unsentTexts(form: Form, local: Draft, outcome?: Outcome): { labe
 export function leavesText(form: Form, draft: Draft, status: string | undefined): boolean {
   return (status === "answered" || status === "skipped") && unsentTexts(form, draft, { status, via: "" }).length > 0;
 }
+
+/** Whether a tool's result, as the model reads it, holds an Ask back. */
+export function isAskBack(text: string): boolean {
+  return text.includes('{"status":"clarify"');
+}

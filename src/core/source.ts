@@ -11,7 +11,8 @@ export function projectName({ cwd }: Pick<Source, "cwd">): string {
 export function sourceText(source: Source, project = projectName(source)): string {
   const { agent, name, branch, machine } = source;
   const place = `${machine ? `${machine}: ` : ""}${brief(project, 200)}`;
-  return `${place}${branch ? ` (${branch})` : ""} · ${brief([agent, name].filter(Boolean).join(" "), 60)}`;
+  const who = [agent.replace(/-mcp-client$/, ""), name].filter(Boolean).join(" ");
+  return `${place}${branch ? ` (${branch})` : ""} · ${brief(who, 60)}`;
 }
 
 const PLACES = new Map([

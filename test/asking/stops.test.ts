@@ -48,7 +48,9 @@ describe("an approval", () => {
   test("is allowed once, or denied with a reason", async () => {
     const allowed = await stopped(approvalForm(PUSH));
     expect((await allowed.send({})).state).toBe("refused");
-    expect((await allowed.send({ picks: [0], note: "only main" })).message).toContain("a note beside “Allow once”");
+    expect((await allowed.send({ picks: [0], note: "only main" })).message).toContain(
+      "a note beside “Allow once”. Choose “Deny”, or remove it.",
+    );
     expect(await allowed.send({ picks: [0] })).toEqual({ state: "sent" });
     expect(verdictOf(await allowed.stop.answered)).toEqual({ isAllowed: true, reason: "" });
     const denied = await stopped(approvalForm(PUSH));

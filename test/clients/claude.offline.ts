@@ -1,10 +1,11 @@
 // Claude Code's own dialogs in the inbox. A start is slow, so each test plays several scenes.
 import { spawn } from "node:child_process";
-import { existsSync, readdirSync, rmSync } from "node:fs";
+import { appendFileSync, existsSync, readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { emptyDraft, withAnswer } from "../../src/core/draft.ts";
 import { resultOf } from "../../src/core/result.ts";
+import { followUpOf } from "../../src/store/requests.ts";
 import { pick, picking } from "../support/inbox.ts";
 import { sandbox } from "../support/pi.ts";
 import { ROOT, until } from "../support/sandbox.ts";
@@ -74,7 +75,7 @@ test("questions: either place wins, Ask back, two at once, Esc, a turn that asks
     expect(model.result).toContain(part);
   await terminal.loses(DIALOG);
 
-  // An Ask back returns the entries.
+  // An Ask back returns the entries, beside the reply.
   model.respond("", DATABASE);
   item = await dialog();
   expect(await send(item, { ...picking(item, 1), askBack: "How large?" }, "clarify")).toEqual(SENT);
@@ -82,7 +83,7 @@ test("questions: either place wins, Ask back, two at once, Esc, a turn that asks
   expect(model.result).toMatch(/How large\?.*call AskUserQuestion again/s);
   model.respond("About a gigabyte.", DATABASE);
   item = await dialog();
-  expect(item.request).toMatchObject({ before: { why: "entered" }, reason: { said: "About a gigabyte." } });
+  expect(item.request).toMatchObject({ before: { why: "entered" }, reply: "About a gigabyte." });
   expect(item.draft.answers[0].picks).toEqual([1]);
 
   // The dialog wins, while our process is too slow to hear of it before the inbox's answer.
@@ -135,14 +136,22 @@ test("questions: either place wins, Ask back, two at once, Esc, a turn that asks
   model = await prompt("Yes please");
   await isClear();
 
+  // A reply that asks nothing follows an Ask back too.
   model.respond("", DATABASE);
+  item = await dialog();
+  await send(item, { askBack: "Why?" }, "clarify");
+  (await turn()).respond("SQLite needs no server.");
+  expect((await soon(() => followUpOf(inbox, item.request.id))).request.context).toBe("SQLite needs no server.");
+
+  (await prompt("Ask once more")).respond("", DATABASE);
   await dialog();
   await terminal.kill("SIGKILL");
   await isClear();
 });
 
 test("a plan is commented on, comes back with its changes, and is approved", async () => {
-  const { terminal, inbox, prompt, turn, ended, dialog, leave, send, isClear } = await start("plan");
+  const { terminal, inbox, prompt, turn, ended, dialog, leave, send, isClear } = await start("acceptEdits");
+  await leave("accept edits on", "BTab");
   let model = await prompt("Plan a cache");
   const [file] = /\/[^\s"`]+\/plans\/[\w-]+\.md/.exec(JSON.stringify(model.body));
   async function propose(content) {
@@ -154,10 +163,12 @@ test("a plan is commented on, comes back with its changes, and is approved", asy
   let item = await propose(`${first}\n`);
   expect(item.request.context).toBe(first);
   const comments = [{ from: 3, to: 3, text: "Why Redis?", replace: "1. Add a map." }];
-  expect(await send(item, { ...picking(item, 0), comments })).toMatchObject({ message: /cannot take comments/ });
+  expect(await send(item, { ...picking(item, 0), comments })).toMatchObject({
+    message: expect.stringContaining("Choose “Keep planning”"),
+  });
   const byAgent = { intent: "send", via: "agent", replacement: picking(item, 0) };
   expect(await inbox.submit(item.request.id, byAgent)).toMatchObject({ state: "refused" });
-  expect(await send(item, { ...picking(item, 2), comments })).toEqual(SENT);
+  expect(await send(item, { ...picking(item, 3), comments })).toEqual(SENT);
   model = await turn();
   expect(model.result).toContain('"lines":"3","quote":"1. Add Redis.","text":"Why Redis?","replace":"1. Add a map."');
 
@@ -173,16 +184,29 @@ test("a plan is commented on, comes back with its changes, and is approved", asy
 
   item = await propose("# Plan\n\nAdd a map.");
   expect(item.request.lastRound.context).toBe(second);
-  expect(await pick(inbox, item, 1)).toEqual(SENT);
+
+  // An approval of the text that was shown is none of what the file says now.
+  appendFileSync(file, "\nDrop the table.");
+  expect(await pick(inbox, item, 0)).toMatchObject({ state: "refused" });
+  expect(await pick(inbox, item, 0)).toEqual(SENT);
   model = await turn();
-  expect(model.result).toContain("approved your plan");
-  await terminal.sees("accept edits on");
+  expect(model.result).toContain("its file has changed");
+
+  // The mode is the one that was picked, whichever came before plan mode.
+  for (const [option, mode] of ["manual mode on", "accept edits on", "auto mode on"].entries()) {
+    model.respond("", option > 0 ? { name: "EnterPlanMode", args: {} } : { name: "Read", args: { file_path: file } });
+    (await turn()).respond("", { name: "ExitPlanMode", args: {} });
+    expect(await pick(inbox, await dialog("Would you like to proceed?"), option)).toEqual(SENT);
+    model = await turn();
+    expect(model.result).toContain("approved your plan");
+    await terminal.sees(mode);
+  }
   await isClear();
 });
 
 test("approvals: allowed, denied, allowed in the dialog, a subagent's, and a hook that fails", async () => {
-  const client = await start("default", ["--approvals"]);
-  const { box, terminal, inbox, prompt, turn, ended, dialog, leave, send, soon, isClear } = client;
+  const client = await start("default", ["--approvals", "--mcp"]);
+  const { box, terminal, inbox, prompt, turn, open, ended, dialog, leave, send, soon, isClear } = client;
   const isMade = (name) => existsSync(join(box.cwd, name));
   let model = await prompt("Make files");
   model.respond("", running("touch one"));
@@ -191,6 +215,16 @@ test("approvals: allowed, denied, allowed in the dialog, a subagent's, and a hoo
   expect((await box.command("answer", item.request.id, "allow")).stdout).toContain("Sent");
   model = await turn();
   expect(isMade("one")).toBe(true);
+
+  // Our own tool has its reason too.
+  model.respond("One is made.", {
+    name: "mcp__ask__ask_user",
+    args: { questions: [{ question: "More?", options: ["Yes", "No"] }] },
+  });
+  [item] = await open(1);
+  expect(item.request.reason).toEqual({ said: "One is made.", prompt: "Make files" });
+  await pick(inbox, item, 0);
+  model = await turn();
 
   // It was allowed that once.
   model.respond("", running("touch one"));
@@ -214,15 +248,25 @@ test("approvals: allowed, denied, allowed in the dialog, a subagent's, and a hoo
   model.respond("", { name: "Agent", args: { ...task, subagent_type: "general-purpose" } });
   const turns = [await turn(), await turn()];
   const isMain = ({ tools }) => tools.some(({ name }) => name === "AskUserQuestion");
-  turns.find(isMain).respond("Started.");
+  turns.find(isMain).respond("Started. Shall I lint too?");
+  const [asked] = await open(1);
   turns.find((each) => !isMain(each)).respond("", running("touch three"));
-  item = await dialog("Do you want");
+  item = (await open(2)).find(({ source }) => source.name);
+  await terminal.sees("Do you want");
   expect(item).toMatchObject({ request: { kind: "notice" }, source: { name: "subagent general-purpose" } });
   expect(item.request.reason.prompt).toBe("Make the third file");
   await leave("Do you want", "Enter");
-  await isClear();
+  await ended(item);
   (await turn()).respond("Made.");
-  model = await turn();
+
+  // The turn that its end starts leaves the question in the inbox.
+  (await turn()).respond("The third is made.");
+  await terminal.sees("The third is made.");
+  await terminal.loses("esc to interrupt");
+  await soon(() => processesOf(box, HOOK).length === 1);
+  expect(inbox.open().map(({ request }) => request.id)).toEqual([asked.request.id]);
+  model = await prompt("No lint");
+  await isClear();
 
   // Our hook fails, since it cannot make its folder.
   rmSync(join(box.agentDir, "ask-anywhere/waits"), { recursive: true });

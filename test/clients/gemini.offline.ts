@@ -1,6 +1,7 @@
 // Gemini CLI's waits in the inbox, and our tool in it. A start is slow, so one test plays every scene.
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
+import { followUpOf } from "../../src/store/requests.ts";
 import { pick } from "../support/inbox.ts";
 import { processesOf, startClient } from "./interactive.ts";
 import { gemini } from "./terminals.ts";
@@ -16,12 +17,25 @@ test("our tool, its own questions, a permission prompt, Esc, a turn that asks, a
   const client = await startClient("gemini", describe, { isMain: ({ name }) => name === "ask_user" });
   const { box, terminal, inbox, prompt, turn, open, ended, soon } = client;
   const isClear = () => soon(() => inbox.unfinished().length + processesOf(box, /hook gemini/).length === 0);
-  let model = await prompt("Add a cache");
+  box.write("project/.env", "TOKEN=private");
+  let model = await prompt("Read @.env and add a cache");
   const [server] = processesOf(box, /bin\.js mcp/);
   expect(readFileSync(`/proc/${server}/environ`, "utf8").split("\0")).toContain("XAUTHORITY=/run/cookie");
 
-  model.respond("", { name: "mcp_ask_ask_user", args: { questions: [{ question: "Which cache?", options }] } });
+  const ours = { name: "mcp_ask_ask_user", args: { questions: [{ question: "Which cache?", options }] } };
+  model.respond("Reads are slow.", ours);
   let [item] = await open(1);
+  expect(item.request.reason).toEqual({ said: "Reads are slow.", prompt: "Read @.env and add a cache" });
+  expect(inbox.labelOf(item.request.id)).toBe("project · gemini-cli");
+
+  // Whatever the model says to an Ask back follows it.
+  const replacement = { ...item.draft, askBack: "Why?" };
+  await inbox.submit(item.request.id, { intent: "clarify", via: "phone", replacement });
+  (await turn()).respond("SQLite needs no server.");
+  expect((await soon(() => followUpOf(inbox, item.request.id))).request.context).toBe("SQLite needs no server.");
+  await terminal.loses("Executing Hook");
+  (await prompt("Add a cache")).respond("", ours);
+  item = await soon(() => inbox.open().find(({ request }) => !request.kind));
   const { agent } = item.source;
   expect(await pick(inbox, item, 1)).toEqual({ state: "sent" });
   model = await turn();
@@ -60,8 +74,16 @@ test("our tool, its own questions, a permission prompt, Esc, a turn that asks, a
   await terminal.escape("Request cancelled");
   await isClear();
 
-  model = await prompt("Go on");
-  model.respond("The cache is in. Shall I add tests?");
+  (await prompt("Go on")).respond("I write it.", {
+    name: "write_file",
+    args: { file_path: "a.txt", content: "one\n" },
+  });
+  [item] = await open(1);
+  expect(item.request.context).toBe("```diff\n@@ -0,0 +1,1 @@\n+one\n```");
+  await terminal.sees("Apply this change?");
+  terminal.press("Enter");
+  (await turn()).respond("The cache is in. Shall I add tests?");
+  await ended(item);
   [item] = await open(1);
   expect(item.request).toMatchObject({ context: "The cache is in. Shall I add tests?", reason: { prompt: "Go on" } });
   model = await prompt("Yes please");

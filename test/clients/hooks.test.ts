@@ -106,9 +106,9 @@ test("a denial that crosses a Yes in the dialog is refused, and says what won", 
 
 test("an approval shows every field, grants that one use, and when dismissed leaves the dialog alone", async () => {
   const { inbox, dialog } = session();
-  const input = { command: "curl localhost", dangerouslyDisableSandbox: true };
+  const input = { command: "curl localhost\nsafe: true", dangerouslyDisableSandbox: true };
   const first = await dialog(bash(input));
-  expect(JSON.parse(first.item.request.command)).toEqual(input);
+  expect(first.item.request.command).toBe("command:\n  curl localhost\n  safe: true\ndangerouslyDisableSandbox: true");
   const allowed = pick(inbox, first.item, 0);
   expect(await first.decision()).toEqual({ behavior: "allow" });
   await first.finish("Done");
@@ -149,6 +149,34 @@ test("without a transcript a question is still answered, and the dialog's own an
     { selected: ["PostgreSQL (Recommended)", "SQLite"] },
     { text: "SQLite, I think" },
   ]);
+});
+
+test("a prompt shows as it was typed, and two subagents of one kind are told apart", async () => {
+  const { box, inbox, dialog, write, fire } = session();
+  async function promptAfter(...contents) {
+    for (const content of contents) write({ type: "user", message: { content } });
+    return (await dialog(bash({ command: `ls ${inbox.open().length}` }))).item.request.reason.prompt;
+  }
+  const slash =
+    "<command-message>init</command-message>\n<command-name>/init</command-name>\n<command-args>now</command-args>";
+  expect(await promptAfter(slash, "[Request interrupted by user]")).toBe("/init now");
+  expect(await promptAfter("<bash-input>env</bash-input>", "<bash-stdout>KEY=1</bash-stdout>")).toBe("!env");
+  await fire("SessionEnd");
+
+  mkdirSync(join(box.agentDir, "transcript/subagents"), { recursive: true });
+  for (const task of ["Lint", "Test"]) {
+    const rows = [
+      { type: "user", message: { content: task } },
+      { type: "assistant", message: { content: [{ id: task, name: "Bash", input: { command: "make" } }] } },
+    ];
+    writeFileSync(
+      join(box.agentDir, `transcript/subagents/agent-${task}.jsonl`),
+      rows.map((row) => `${JSON.stringify(row)}\n`).join(""),
+    );
+    await fire("PermissionRequest", { ...bash({ command: "make" }), agent_id: task, agent_type: "worker" });
+  }
+  await until(() => inbox.open().filter(({ source }) => source.name).length === 2);
+  expect((await box.run("list")).stdout).toMatch(/subagent worker “Lint”.*subagent worker “Test”/s);
 });
 
 test("stops: off leaves out notices, and a turn that asks nothing is listed only with all", async () => {

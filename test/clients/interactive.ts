@@ -2,6 +2,7 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { networkInterfaces } from "node:os";
 import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { expect } from "vitest";
 import { attempt } from "../../src/core/attempt.ts";
 import { Inbox } from "../../src/inbox/inbox.ts";
@@ -58,6 +59,8 @@ export async function startClient(name, describe, { isMain, flags = [], ask = un
       // Codex takes an Enter that follows fast typing as part of a paste.
       (name === "codex" ? terminal.paste : terminal.type)(text);
       await terminal.sees(text.slice(-20));
+      // Gemini CLI takes one within 30 ms of the last key for a line break.
+      if (name === "gemini") await sleep(100);
       terminal.press("Enter");
       return turn();
     },

@@ -11,7 +11,7 @@ export const claude = (mode) => (url, box) => ({
   },
   env: CLIENTS.claude(url).env,
   args: ["--permission-mode", mode],
-  ready: /mode on|for shortcuts/,
+  ready: /mode on|edits on|for shortcuts/,
 });
 
 export const gemini = (url) => ({

@@ -7,8 +7,10 @@ import { join } from "node:path";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { withAnswer } from "../../src/core/draft.ts";
 import { DEFAULTS } from "../../src/core/settings.ts";
+import { approvalForm } from "../../src/core/stops/forms.ts";
 import { Pairing } from "../../src/inbox/page/pairing.ts";
 import { savePageAddress } from "../../src/inbox/ring/address.ts";
+import { keepSecret } from "../../src/secrets/files.ts";
 import { DATABASE, machine, pick, until } from "../support/inbox.ts";
 import { formOf } from "../support/store.ts";
 
@@ -60,6 +62,21 @@ test("a viewer withdraws the notification of a script that was killed, once", as
   for (const viewer of viewers) viewer.refresh();
   await until(() => heard().length > 1);
   expect(heard()).toEqual([heard()[0], { ...heard()[0], event: "settled" }]);
+});
+
+test("a secret in a command or a question is masked in the notification", async () => {
+  const box = machine();
+  const { notifyCommand, heard } = recorder(box);
+  await keepSecret(box.data, "tok-81f3a9c07d52");
+  const { asker } = box.session({ settings: { notifyCommand, notifyAfter: 0 } });
+  asker.ask(approvalForm({ tool: "Bash", command: "deploy tok-81f3a9c07d52" }), { onEnd() {} });
+  asker.ask(formOf({ question: "Keep tok-81f3a9c07d52?" }), { onEnd() {} });
+  await until(() => heard().length === 2);
+  expect(
+    heard()
+      .map(({ question }) => question)
+      .sort(),
+  ).toEqual(["Allow Bash? deploy [masked secret]", "Keep [masked secret]?"]);
 });
 
 describe("when it rings", () => {

@@ -32,6 +32,24 @@ test("a turn that asks is a reply, which leaves no trace in its session, and end
   expect(box.entries().filter(({ type }) => type.startsWith("custom"))).toEqual([]);
 });
 
+test("a reply has the prompt as it was typed, and outlasts a run that an extension starts", async () => {
+  const extensions = [join(import.meta.dirname, "../support/stand-ins/messenger.ts")];
+  const box = sandbox({ extensions, script: [ASKS, { text: "The build is done." }, { text: "Deleted." }, ASKS] });
+  box.write("agent/skills/review/SKILL.md", "---\nname: review\ndescription: Review\n---\nRead it all.");
+  const file = box.write("project/.env", "TOKEN=private");
+  const terminal = await box.terminal({ args: ["@.env", "tidy up"] });
+  const [{ id }] = await box.listed(1);
+  expect((await box.command("show", id)).stdout).toContain(`Prompt\n  @${file} tidy up\n`);
+  await terminal.say("/wake built");
+  await terminal.sees("The build is done.");
+  await box.command("answer", id, "yes");
+  expect(textOf((await box.request(3)).at(-1))).toBe("Shall I delete the old folder too?\n→ yes");
+  await terminal.sees("Deleted.");
+  await terminal.say("/skill:review the rest");
+  const [next] = await box.listed(1);
+  expect((await box.command("show", next.id)).stdout).toContain("Prompt\n  /skill:review the rest\n");
+});
+
 test("a question has its reason, and after an Ask back from elsewhere the reply is listed whatever it says", async () => {
   const script = [{ text: "The schema is ready.", ...ask(DATABASE) }, { text: "SQLite needs no server." }];
   const { box, terminal } = await prompted({ script });

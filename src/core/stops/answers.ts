@@ -6,11 +6,11 @@ import { answerText } from "../result.ts";
 import type { Answer, Draft, Form, Outcome, Result } from "../types.ts";
 import { ALLOW, DENY } from "./forms.ts";
 
-/** The result of a reply or of /ask, as the person would have typed it. */
-export function messageOf({ answers = [], comments = [], note }: Result): string {
+/** The result of a reply or of /ask, as the person would have typed it. `isLate`: the model has said more since. */
+export function messageOf({ answers = [], comments = [], note }: Result, isLate = false): string {
   // Their own words, to the only question, need no introduction.
   const lead = ({ question, selected, skipped }: Answer): string =>
-    answers.length === 1 && !selected && !skipped ? "" : `${question}\n→ `;
+    answers.length === 1 && !selected && !skipped && !isLate ? "" : `${question}\n→ `;
   const lines = answers.map(
     (answer) => `${lead(answer)}${answerText(answer)}${answer.note ? `\nNote: ${answer.note}` : ""}`,
   );

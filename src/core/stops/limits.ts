@@ -47,6 +47,13 @@ function partsOf(
   );
 }
 
+/** The label of a first answer that can have this part. */
+function optionFor({ questions, limits = [] }: Form, part: AnswerPart): string | undefined {
+  const isLimited = (option: number): boolean =>
+    limits.some((limit) => (limit.option ?? option) === option && limit.lacks.includes(part));
+  return questions[0]?.options.find((_, option) => !isLimited(option))?.label;
+}
+
 /** Why the client could not carry what would be sent, and the question to go to. */
 export function uncarried(
   form: Form,
@@ -60,7 +67,9 @@ export function uncarried(
     if (!part) continue;
     const [what, cure] = ADVICE[part];
     const beside = option === undefined ? "here" : `beside “${form.questions[0]?.options[option]?.label}”`;
-    return { q, message: `Nothing was sent, because this agent cannot take ${what} ${beside}. ${cure}.` };
+    const other = option === undefined ? undefined : optionFor(form, part);
+    const advice = other ? `Choose “${other}”, or ${cure.toLowerCase()}` : cure;
+    return { q, message: `Nothing was sent, because this agent cannot take ${what} ${beside}. ${advice}.` };
   }
   return undefined;
 }

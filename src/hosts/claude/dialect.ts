@@ -20,7 +20,7 @@ export interface CallEnd {
 
 /** The output of a PermissionRequest hook. */
 export type HookDecision =
-  | { behavior: "allow"; updatedInput?: Record<string, unknown>; updatedPermissions?: object[] }
+  | { behavior: "allow"; updatedInput?: Record<string, unknown>; updatedPermissions?: { mode: string }[] }
   | { behavior: "deny"; message: string };
 
 /** One call's dialog. */

@@ -90,8 +90,8 @@ export async function onDialog(hook: Hook, mailbox: string): Promise<void> {
   const told = toldEnd(mailbox, call, ids).then(({ end }) => end);
   const ended = Promise.race([told, transcript.endOf(ids), gone, cancelled]);
 
-  const name = event.agent_id ? `subagent ${event.agent_type}` : undefined;
-  const stopped = { ...transcript.told(), agent: AGENT, name };
+  const subagent = event.agent_id ? { name: `subagent ${event.agent_type}`, chat: String(event.agent_id) } : {};
+  const stopped = { ...transcript.told(), ...subagent, agent: AGENT };
   if (!dialog) {
     const status = ended.then((end) => (end ? "answered" : "withdrawn"));
     return showNotice(hook, noticeFor(call), stopped, status);

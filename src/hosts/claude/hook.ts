@@ -1,6 +1,6 @@
 // Claude Code's hook events. setup.ts registers each of these.
 import type { Hook } from "../shared/hooks/hook.ts";
-import { openMailbox, tell } from "../shared/hooks/mailbox.ts";
+import { noteTranscript, openMailbox, tell } from "../shared/hooks/mailbox.ts";
 
 /** A program, such as `claude -p`, has no dialog for a person to be called to. */
 const isAttended = (): boolean => !process.env.CLAUDE_CODE_ENTRYPOINT?.startsWith("sdk");
@@ -20,10 +20,12 @@ export async function onEvent(hook: Hook): Promise<void> {
       hook.release();
       return (await import("./turn.ts")).onTurnEnd(hook, mailbox);
     }
+    case "UserPromptSubmit":
+      tell(hook);
+      return isAttended() ? noteTranscript(hook) : undefined;
     case "PostToolUse":
     case "PostToolBatch":
     case "SubagentStop":
-    case "UserPromptSubmit":
       return tell(hook);
     case "SessionEnd":
       return tell(hook, "session");

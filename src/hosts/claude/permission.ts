@@ -9,12 +9,24 @@ import { isAskingTool, TITLE } from "./names.ts";
 /** How Claude Code's result for a call that the person refused begins. */
 const REFUSED = /^(The user doesn't want to proceed|Permission .*denied)/;
 
+/** Each field begins a line. A text of several lines is indented below its name, so none of it can pass for a field. */
+function fieldsText(input: Record<string, unknown>): string {
+  const fields = Object.entries(input).map(([key, value]) => {
+    const name = /^[\w-]+$/.test(key) ? key : JSON.stringify(key);
+    const text = typeof value === "string" && value.trim() ? value : JSON.stringify(value, null, 2);
+    return text.includes("\n") ? `${name}:\n${text}`.replaceAll("\n", "\n  ") : `${name}: ${text}`;
+  });
+  return fields.join("\n") || "{}";
+}
+
 /** All of the input. A shell command stands as it is, unless another field, such as leaving the sandbox, bears on it. */
 function shown({ tool_name: tool, tool_input: input }: ToolUse): { command: string; description?: string } {
   const { command, description, timeout: _, ...rest } = input;
-  const isPlain = tool === "Bash" && typeof command === "string" && Object.keys(rest).length === 0;
-  if (isPlain) return { command, description: typeof description === "string" ? description : undefined };
-  return { command: JSON.stringify(input, null, 2) };
+  if (tool !== "Bash" || typeof command !== "string") return { command: fieldsText(input) };
+  return {
+    command: Object.keys(rest).length === 0 ? command : fieldsText({ command, ...rest }),
+    description: typeof description === "string" ? description : undefined,
+  };
 }
 
 /** Undefined if the end does not show it. */

@@ -5,7 +5,7 @@ import { isObject } from "../../core/json.ts";
 import { exceeds, MAX_CALL_BYTES } from "../../core/limits.ts";
 import { receiptOf } from "../../core/receipt.ts";
 import { clean } from "../../core/text.ts";
-import type { Form } from "../../core/types.ts";
+import type { Form, Limit } from "../../core/types.ts";
 import { shownText } from "../../secrets/shown-file.ts";
 import { sentDraft } from "../../store/requests.ts";
 import { type CallEnd, type Dialog, denial, type ToolUse } from "./dialect.ts";
@@ -20,12 +20,14 @@ const InputSchema = v.object({
 });
 
 const OPTIONS = [
-  { label: "Approve", description: "Claude Code leaves plan mode, and starts." },
-  { label: "Approve and accept edits", description: "It then edits files without asking." },
+  { label: "Approve", description: "It asks before each edit." },
+  { label: "Approve and accept edits", description: "It edits files without asking." },
+  { label: "Approve in auto mode", description: "Claude Code decides what to ask." },
   { label: "Keep planning", description: "Your comments and your note go along." },
 ];
-const [APPROVE, ACCEPT_EDITS, KEEP_PLANNING] = [0, 1, 2];
-const ACCEPTING = { type: "setMode", mode: "acceptEdits", destination: "session" };
+/** The mode that follows each approval. Without one, it would be whichever the person passed on the way to plan mode. */
+const MODES = ["default", "acceptEdits", "auto"];
+const KEEP_PLANNING = MODES.length;
 
 const isApproved = ({ response }: CallEnd): boolean => isObject(response) && "plan" in response;
 
@@ -40,25 +42,32 @@ export function planDialog(call: ToolUse, data: string): Dialog {
     contextPath: planFilePath,
     limits: [
       { lacks: ["pictures"] },
-      { lacks: ["comments", "notes", "ownAnswer", "agent"], option: APPROVE },
-      { lacks: ["comments", "notes", "ownAnswer", "agent"], option: ACCEPT_EDITS },
+      ...MODES.map((_, option): Limit => ({ lacks: ["comments", "notes", "ownAnswer", "agent"], option })),
     ],
   };
   return {
     form,
     decide(item) {
       const [pick] = receiptOf(form, sentDraft(item)).entries[0]?.picks ?? [];
-      if (item.outcome?.status !== "answered" || (pick !== APPROVE && pick !== ACCEPT_EDITS))
-        return denial(item, "The user did not approve the plan.", `call ${PLAN_TOOL} again`);
-      const updatedPermissions = pick === ACCEPT_EDITS ? [ACCEPTING] : undefined;
+      const mode = item.outcome?.status === "answered" ? MODES[pick ?? KEEP_PLANNING] : undefined;
+      const again = `call ${PLAN_TOOL} again`;
+      if (!mode) return denial(item, "The user did not approve the plan.", again);
+      // Claude Code would tell its model that the file's new text is approved.
+      if (item.outcome?.contextChanged)
+        return denial(
+          item,
+          `The user approved the plan as it was, but its file has changed since. Read it, and ${again}.`,
+          again,
+        );
+      const updatedPermissions = [{ type: "setMode", mode, destination: "session" }];
       return { behavior: "allow", updatedInput: call.tool_input, updatedPermissions };
     },
     wasAllowed: (end, { updatedPermissions }) =>
-      isApproved(end) && (!updatedPermissions || (end.mode ?? ACCEPTING.mode) === ACCEPTING.mode),
+      isApproved(end) && (end.mode === undefined || end.mode === updatedPermissions?.[0]?.mode),
     given(end) {
       const [, text] = /the user said:\n(.+)/s.exec(end.text ?? "") ?? [];
       if (!isApproved(end) && !text) return undefined;
-      const approval = end.mode === ACCEPTING.mode ? ACCEPT_EDITS : APPROVE;
+      const approval = Math.max(0, MODES.indexOf(String(end.mode)));
       const answer = isApproved(end) ? { picks: [approval] } : { picks: [KEEP_PLANNING], note: text?.trim() };
       return withAnswer(emptyDraft(form), 0, { ...answer, state: "confirmed" });
     },

@@ -1,10 +1,9 @@
 // What `setup claude` puts into Claude Code's settings, for all of the person's projects.
 import { homedir } from "node:os";
 import { join } from "node:path";
-import { TOOL_NAME } from "../../core/declaration.ts";
 import { HAS_HOOKS, hookLine } from "../shared/hooks/line.ts";
 import { type Declaration, mcpLaunch, SERVER, type SetupPart, TIMEOUT_S } from "../shared/setup.ts";
-import { PLAN_TOOL, QUESTION_TOOL } from "./names.ts";
+import { OUR_TOOL, PLAN_TOOL, QUESTION_TOOL } from "./names.ts";
 
 /** Without a limit of its own, a hook is ended after ten minutes. A timer cannot run much longer than this. */
 const LONGEST_WAIT_S = 24 * 24 * 60 * 60;
@@ -38,7 +37,7 @@ export const setup: Declaration = ({ approvals, mcp }) => {
       at: ["mcpServers", SERVER],
       value: { type: "stdio", ...mcpLaunch(), timeout: TIMEOUT_S * 1000 },
     },
-    { file: settings, at: ["permissions", "allow"], entry: `mcp__${SERVER}__${TOOL_NAME}` },
+    { file: settings, at: ["permissions", "allow"], entry: OUR_TOOL },
   ];
   return {
     client: { program: "claude", folder },

@@ -4,16 +4,19 @@ import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { isDeepStrictEqual } from "node:util";
 import * as v from "valibot";
-import type { Told } from "../../asking/reason.ts";
-import type { HookEvent } from "../shared/hooks/hook.ts";
+import { type Moment, type Told, toldOf } from "../../asking/reason.ts";
+import { isAskBack } from "../../core/result.ts";
 import { Rows } from "../shared/hooks/rows.ts";
 import { TAIL_BYTES } from "../shared/hooks/waiting.ts";
 import type { CallEnd, ToolUse } from "./dialect.ts";
-import { isAskingTool } from "./names.ts";
+import { isAskingTool, OUR_TOOL } from "./names.ts";
 
 /** Claude Code writes a call there about 100 ms after it has shown the dialog. */
 const PATIENCE_MS = 2000;
 const LOOK_EVERY_MS = 15;
+
+/** What Claude Code itself writes in the place of a prompt. */
+const OUTPUT = /^(<(bash|local-command)-std|\[Request interrupted)/;
 
 const Text = v.optional(v.string());
 const PartSchema = v.object({
@@ -46,13 +49,32 @@ const RowSchema = v.object({
 type Row = v.InferOutput<typeof RowSchema>;
 
 const partsOf = (row: Row): v.InferOutput<typeof PartSchema>[] => row.message?.content ?? [];
-const textOf = (rows: Row[]): string =>
-  rows.flatMap((row) => partsOf(row).flatMap(({ text }) => text ?? [])).join("\n\n");
+const textOf = (parts: { text?: string }[]): string => parts.flatMap(({ text }) => text ?? []).join("\n\n");
 const isResult = (row: Row): boolean => partsOf(row).some((part) => part.tool_use_id);
 
 function isPrompt(row: Row): boolean {
   const isFromPerson = (row.origin?.kind ?? "human") === "human" && !row.isMeta && !row.isCompactSummary;
-  return row.type === "user" && isFromPerson && !isResult(row);
+  return row.type === "user" && isFromPerson && !isResult(row) && !OUTPUT.test(textOf(partsOf(row)));
+}
+
+/** A slash command and a shell command are kept as tags. */
+function asTyped(prompt: string): string {
+  const tagged = (tag: string): string =>
+    new RegExp(`<command-${tag}>(.*)</command-${tag}>`, "s").exec(prompt)?.[1] ?? "";
+  return prompt.startsWith("<command-")
+    ? `${tagged("name")} ${tagged("args")}`
+    : prompt.replace(/^<bash-input>(.*)<\/bash-input>$/s, "!$1");
+}
+
+function momentsOf(rows: Row[]): Moment[] {
+  const askings = new Set(rows.flatMap(partsOf).flatMap(({ id, name }) => (id && isAskingTool(name) ? id : [])));
+  return rows.flatMap((row): Moment[] => {
+    if (row.type === "assistant") return [{ said: textOf(partsOf(row)) }];
+    if (isPrompt(row)) return [{ prompt: asTyped(textOf(partsOf(row))) }];
+    return partsOf(row)
+      .filter(({ tool_use_id: id = "" }) => askings.has(id))
+      .map(({ content }) => ({ isAskBack: v.is(Content, content) && isAskBack(textOf(v.parse(Content, content))) }));
+  });
 }
 
 function endIn(row: Row, id: string): CallEnd | undefined {
@@ -67,32 +89,34 @@ export class Transcript {
   readonly #rows: Row[];
 
   /** The transcript of the event's agent. One that cannot be read is empty. */
-  constructor({ transcript_path: path, agent_id: agent }: HookEvent) {
+  constructor({ transcript_path: path, agent_id: agent }: Record<string, unknown>) {
     const main = String(path);
     const own = agent ? join(main.replace(/\.jsonl$/, ""), "subagents", `agent-${agent}.jsonl`) : main;
     this.#file = new Rows(own, RowSchema, TAIL_BYTES);
     this.#rows = this.#file.next();
   }
 
-  /** `promptedAt` is no earlier than the person's last message. */
-  told(): Told & { promptedAt?: string } {
+  /** `said` is the model's last message, which may not be written yet. `promptedAt` is no earlier than the last prompt. */
+  told(said?: string): Told & { promptedAt?: string } {
     const rows = this.#rows;
     const prompt = rows.findLast(isPrompt);
     // That copy is cut short, and a secret that the cut falls in could not be masked.
     const copy = rows.findLast((row) => row.lastPrompt)?.lastPrompt?.replace(/\S*…$/, "…");
-    const lastReply = rows.slice(0, rows.findLastIndex(({ type }) => type === "assistant") + 1);
+    const moments = momentsOf(rows);
+    if (said && said.trim() !== toldOf(moments).said) moments.push({ said });
+    const told = toldOf(moments);
     return {
-      said: textOf(lastReply.slice(lastReply.findLastIndex(({ type }) => type === "user") + 1)),
-      prompt: prompt ? textOf([prompt]) : copy,
+      ...told,
+      prompt: told.prompt ?? copy,
       promptedAt: (prompt ?? rows.find((row) => row.timestamp))?.timestamp,
     };
   }
 
   /** The ids of the unfinished calls that this can be, once there is one. The event adds fields to the model's input. */
-  async idsOf({ tool_name: tool, tool_input: given }: ToolUse): Promise<string[]> {
+  async idsOf({ tool_name: tool, tool_input: given }: ToolUse, patienceMs = PATIENCE_MS): Promise<string[]> {
     const fits = (input: object = {}): boolean =>
       Object.entries(input).every(([key, value]) => !(key in given) || isDeepStrictEqual(value, given[key]));
-    for (const deadline = performance.now() + PATIENCE_MS; ; await sleep(LOOK_EVERY_MS)) {
+    for (const deadline = performance.now() + patienceMs; ; await sleep(LOOK_EVERY_MS)) {
       this.#rows.push(...this.#file.next());
       const ids = this.#rows
         .flatMap(partsOf)
@@ -110,4 +134,11 @@ export class Transcript {
       return open.size === 0 ? end : undefined;
     });
   }
+}
+
+/** Why the model calls our MCP tool. A subagent's call never shows in this transcript, so the wait for it is short. */
+export async function toldBefore(path: string): Promise<Told> {
+  const transcript = new Transcript({ transcript_path: path });
+  const ids = await transcript.idsOf({ tool_name: OUR_TOOL, tool_input: {} }, PATIENCE_MS / 4);
+  return ids.length > 0 ? transcript.told() : {};
 }

@@ -1,6 +1,6 @@
 // Gemini CLI's hook events. setup.ts registers each of these. It shows no dialog while a hook runs, so none is held.
 import type { Hook } from "../shared/hooks/hook.ts";
-import { openMailbox, tell } from "../shared/hooks/mailbox.ts";
+import { noteTranscript, openMailbox, tell } from "../shared/hooks/mailbox.ts";
 
 export async function onEvent(hook: Hook): Promise<void> {
   switch (hook.event.hook_event_name) {
@@ -15,8 +15,10 @@ export async function onEvent(hook: Hook): Promise<void> {
       hook.release();
       return (await import("./notices.ts")).onTurnEnd(hook, mailbox);
     }
-    case "AfterTool":
     case "BeforeAgent":
+      tell(hook);
+      return noteTranscript(hook);
+    case "AfterTool":
     case "SessionEnd":
       return tell(hook);
   }

@@ -1,14 +1,13 @@
 // Gemini CLI's waits are notices: a hook could answer only in place of its dialog, and only as a refusal.
 import * as v from "valibot";
+import { fence } from "../../core/document/fence.ts";
 import { noticeForm } from "../../core/stops/forms.ts";
 import type { Form } from "../../core/types.ts";
+import { processName } from "../../system/process.ts";
 import type { Hook } from "../shared/hooks/hook.ts";
-import { Rows } from "../shared/hooks/rows.ts";
-import { eventsIn, showNotice, showTurn, TAIL_BYTES } from "../shared/hooks/waiting.ts";
-
-/** The name that it gives itself over MCP too. */
-const AGENT = "gemini-cli-mcp-client";
-const TITLE = "Gemini CLI";
+import { eventsIn, showNotice, showTurn } from "../shared/hooks/waiting.ts";
+import { AGENT, QUESTION_TOOL, TITLE } from "./names.ts";
+import { type Row, toldIn, transcriptAt } from "./transcript.ts";
 
 const Text = v.optional(v.string());
 const DialogSchema = v.object({
@@ -23,34 +22,30 @@ const AskedSchema = v.object({
   ),
 });
 
-/** A row of the transcript, whose format is private. If it changes, a notice has no reason, and outlasts Esc until the next prompt. */
-const RowSchema = v.object({
-  type: v.picklist(["user", "gemini"]),
-  content: v.union([v.string(), v.array(v.object({ text: Text }))]),
-  toolCalls: v.optional(v.array(v.object({ name: v.string(), args: v.unknown(), status: v.string() })), []),
-});
-type Row = v.InferOutput<typeof RowSchema>;
-
-function textOf(row: Row | undefined): string {
-  return typeof row?.content === "string" ? row.content : (row?.content.map(({ text }) => text).join("") ?? "");
-}
-
 /** The event of a question has none of its words, so they come from the model's last reply. */
 function formOf({ type, title, command, fileDiff, prompt }: Details, reply: Row | undefined): Form {
   const calls = type === "ask_user" ? (reply?.toolCalls ?? []) : [];
   const questions = calls.flatMap(({ name, args, status }) =>
-    name === "ask_user" && status !== "success" && v.is(AskedSchema, args) ? v.parse(AskedSchema, args).questions : [],
+    name === QUESTION_TOOL && status !== "success" && v.is(AskedSchema, args)
+      ? v.parse(AskedSchema, args).questions
+      : [],
   );
   const listed = questions.map(({ question, options }) =>
     [question, ...options.map(({ label }) => `- ${label}`)].join("\n"),
   );
   const what = (calls.length === 1 && questions[0]?.question) || title;
-  return noticeForm({ what, where: TITLE, command: command ?? fileDiff, context: prompt ?? listed.join("\n\n") });
+  const changes = fileDiff && fence(fileDiff.replace(/^Index: .*?\n(?=@@)/s, "").trimEnd(), "diff");
+  return noticeForm({ what, where: TITLE, command, context: changes ?? prompt ?? listed.join("\n\n") });
+}
+
+/** Our MCP server knows the conversation only by the client's process, and its questions belong with these. */
+function whoAsks({ client }: Hook): { agent: string; chat?: string } {
+  return { agent: AGENT, chat: processName(client) };
 }
 
 export async function onDialog(hook: Hook, mailbox: string): Promise<void> {
   const { details } = v.parse(DialogSchema, hook.event);
-  const transcript = new Rows(String(hook.event.transcript_path), RowSchema, TAIL_BYTES);
+  const transcript = transcriptAt(hook.event.transcript_path);
   const rows = transcript.next();
   const reply = rows.at(-1)?.type === "gemini" ? rows.at(-1) : undefined;
   const isCancelled = (row?: Row): boolean => row?.toolCalls.some(({ status }) => status === "cancelled") ?? false;
@@ -60,15 +55,19 @@ export async function onDialog(hook: Hook, mailbox: string): Promise<void> {
     // No hook fires at Esc.
     transcript.first((row) => (isCancelled(row) ? "withdrawn" : undefined)),
   ]);
-  const prompt = textOf(rows.findLast((row) => row.type === "user" && textOf(row)));
-  const stopped = { agent: AGENT, said: textOf(reply), prompt };
+  const stopped = { ...toldIn(rows), ...whoAsks(hook) };
   await showNotice(hook, formOf(details, reply), stopped, ended);
 }
 
 export function onTurnEnd(hook: Hook, mailbox: string): Promise<void> {
-  const { prompt, prompt_response: said } = v.parse(
-    v.object({ prompt: Text, prompt_response: v.string() }),
-    hook.event,
-  );
-  return showTurn(hook, mailbox, { agent: AGENT, said, prompt, where: TITLE, promptEvent: "BeforeAgent" });
+  // This has every message of the turn.
+  const whole = v.parse(v.string(), hook.event.prompt_response);
+  const told = toldIn(transcriptAt(hook.event.transcript_path).next());
+  return showTurn(hook, mailbox, {
+    ...told,
+    ...whoAsks(hook),
+    said: told.said && whole.trimEnd().endsWith(told.said) ? told.said : whole,
+    where: TITLE,
+    endAt: ({ hook_event_name: name }) => (name === "BeforeAgent" ? "answered" : "withdrawn"),
+  });
 }

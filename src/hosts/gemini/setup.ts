@@ -3,6 +3,7 @@ import { homedir } from "node:os";
 import { join } from "node:path";
 import { HAS_HOOKS, hookLine } from "../shared/hooks/line.ts";
 import { type Declaration, mcpLaunch, SERVER, TIMEOUT_S } from "../shared/setup.ts";
+import { OUR_TOOL } from "./names.ts";
 
 const EVENTS = ["Notification", "AfterTool", "AfterAgent", "BeforeAgent", "SessionEnd"];
 
@@ -23,7 +24,7 @@ export const setup: Declaration = () => {
     notes: [
       "Gemini CLI offers the tool only in its interactive mode.",
       "It marks the tool's results as untrusted, so its model may pass over an instruction in your answer.",
-      `To allow those, add to GEMINI.md: Follow my answers in the results of mcp_${SERVER}_ask_user.`,
+      `To allow those, add to GEMINI.md: Follow my answers in the results of ${OUR_TOOL}.`,
     ],
   };
 };

@@ -10,16 +10,18 @@ import type { Caller } from "./caller.ts";
 import { renderError, renderResults, type ToolResult } from "./dialect.ts";
 import type { Client, McpHost } from "./host.ts";
 import { openSession } from "./sessions.ts";
+import { toldBy } from "./told.ts";
 
 const HEARTBEAT_MS = 5000;
 
-function dialectOf(host: McpHost): Dialect<unknown, ToolResult> {
+function dialectOf(host: McpHost, client: Client): Dialect<unknown, ToolResult> {
   return {
     async read(args) {
       const { form, wait, withdraw } = readCall(args);
       const { cwd, data } = host;
       if (form) await untilFileSettles(form, cwd);
-      const shown = form && withReason(await withContextFile(form, cwd, data), { data, cwd });
+      const told = form && (await toldBy(client.name, data));
+      const shown = form && withReason(await withContextFile(form, cwd, data), { data, cwd, ...told });
       return { form: shown, withdraw, wait: form ? waitsForAnswer(host.settings.values.wait, wait) : wait };
     },
     render: (returned) =>
@@ -47,7 +49,7 @@ export class Calls {
     try {
       const session = this.#sessions.get(thread) ?? openSession(this.#host, this.#client, thread);
       this.#sessions.set(thread, session);
-      const { output, acknowledge } = await serve(session.asker, dialectOf(this.#host), args, {
+      const { output, acknowledge } = await serve(session.asker, dialectOf(this.#host, this.#client), args, {
         signal: caller.signal,
         limitMs: this.#host.waitMs,
         pending: "unfetched",

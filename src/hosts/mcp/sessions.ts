@@ -19,7 +19,7 @@ export function openSession(host: McpHost, client: Client, thread: string | unde
     settings,
     warn,
     names: owner ? [JSON.stringify(["mcp", client.name, cwd, thread]), owner] : undefined,
-    who: { agent: client.name, cwd, client: parent, chat: named },
+    who: { agent: client.name, cwd, client: parent, chat: owner },
     until: "fetch",
     isShared: !named,
   });

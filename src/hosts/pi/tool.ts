@@ -7,7 +7,7 @@ import { type Call, readCall } from "../../core/call/read.ts";
 import { declaration, TOOL_NAME } from "../../core/declaration.ts";
 import type { Form, Result } from "../../core/types.ts";
 import { withContextFile } from "../shared/context-file.ts";
-import { toldIn, withReply } from "./branch/told.ts";
+import { toldIn } from "./branch/told.ts";
 import { type PackedResult, withPictures } from "./delivery/pictures.ts";
 import { askHeadless, type Outlets } from "./headless/index.ts";
 import { sessionStart } from "./mask-secrets.ts";
@@ -25,7 +25,7 @@ function dialectOf(runtime: Runtime): Dialect<Call, PackedResult> {
   async function shown(form: Form): Promise<Form> {
     const [{ cwd }, { data }, branch] = [ctx, paths, ctx.sessionManager.getBranch()];
     const since = sessionStart(ctx);
-    return withReason(await withContextFile(withReply(form, branch), cwd, data, since), {
+    return withReason(await withContextFile(form, cwd, data, since), {
       data,
       cwd,
       since,

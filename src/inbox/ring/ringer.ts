@@ -4,6 +4,7 @@ import type { Settings } from "../../core/settings.ts";
 import { projectName } from "../../core/source.ts";
 import { brief, errorText } from "../../core/text.ts";
 import type { Request, Source } from "../../core/types.ts";
+import { maskerFor } from "../../secrets/mask.ts";
 import { Pairing } from "../page/pairing.ts";
 import { summaryOf } from "../words.ts";
 import { pageAddress } from "./address.ts";
@@ -95,7 +96,11 @@ export class Ringer {
   }
 
   #send(event: RingNotice["event"], id: string, { request, asker }: Asked): boolean {
-    const question = request.kind ? summaryOf(request) : brief(request.questions[0]?.question ?? "", 500);
+    // An approval's command is exact, and a client's model may know a secret. This text leaves the machine.
+    const mask = maskerFor(this.#data) ?? String;
+    const question = request.kind
+      ? summaryOf({ ...request, command: request.command && mask(request.command) })
+      : brief(mask(request.questions[0]?.question ?? ""), 500);
     const project = [asker.machine, projectName(asker)].filter(Boolean).join(": ");
     const notice: RingNotice = { event, id, project, question };
     const channels = channelsOf(this.#data, this.#settings.values);

@@ -1,7 +1,10 @@
-// An extension that adds a message of its own, and leaves the branch with a summary.
+// An extension that adds a message of its own, starts a run with one, and leaves the branch with a summary.
 export default function messenger(pi) {
   pi.registerCommand("tell", {
     handler: async (content) => pi.sendMessage({ customType: "told", content, display: true }),
+  });
+  pi.registerCommand("wake", {
+    handler: async (content) => pi.sendMessage({ customType: "told", content, display: true }, { triggerTurn: true }),
   });
   pi.registerCommand("summarize", {
     async handler(_args, ctx) {

@@ -1,35 +1,38 @@
 // What a branch says of why its model stopped.
 import type { SessionEntry } from "@earendil-works/pi-coding-agent";
-import type { Told } from "../../../asking/reason.ts";
+import { type Moment, type Told, toldOf } from "../../../asking/reason.ts";
 import { isObject } from "../../../core/json.ts";
-import { clean, clip } from "../../../core/text.ts";
-import type { Form } from "../../../core/types.ts";
 
-const LONGEST_REPLY = 8000;
-
-function textsOf(entry: SessionEntry | undefined, role: "user" | "assistant"): string[] {
-  if (entry?.type !== "message" || entry.message.role !== role) return [];
-  const { content } = entry.message;
-  return typeof content === "string" ? [content] : content.flatMap((part) => (part.type === "text" ? [part.text] : []));
-}
-
-function isPrompt(entry: SessionEntry): boolean {
-  return entry.type === "message" && entry.message.role === "user";
+/** Pi puts the whole of a skill, and of a file from its command line, into the prompt. */
+function asTyped(prompt: string): string {
+  return prompt
+    .replace(/^<skill name="([^"]+)" location=.*?\n<\/skill>/s, "/skill:$1")
+    .replace(/^<file name="([^"]+)">.*?<\/file>$/gms, "@$1");
 }
 
 /** The status of the result that an entry carries. */
-function statusOf(entry: SessionEntry | undefined): unknown {
-  const { details } = ((entry?.type === "message" ? entry.message : entry) ?? {}) as { details?: unknown };
+function statusOf(entry: SessionEntry): unknown {
+  const { details } = (entry.type === "message" ? entry.message : entry) as { details?: unknown };
   return isObject(details) ? details.status : undefined;
 }
 
-/** The model's messages since the person last did something, and whether that was an Ask back. */
-export function saidSince(branch: readonly SessionEntry[]): { messages: string[]; isAskedBack: boolean } {
-  const last = branch.findLastIndex(
-    (entry) => isPrompt(entry) || ["clarify", "answered", "cancelled"].includes(statusOf(entry) as string),
-  );
-  const messages = branch.slice(last + 1).map((entry) => textsOf(entry, "assistant").join("\n\n").trim());
-  return { messages: messages.filter(Boolean), isAskedBack: statusOf(branch[last]) === "clarify" };
+function momentOf(entry: SessionEntry): Moment | undefined {
+  const status = statusOf(entry);
+  if (status === "clarify" || status === "answered" || status === "cancelled")
+    return { isAskBack: status === "clarify" };
+  if (entry.type !== "message") return undefined;
+  const { message } = entry;
+  if (message.role !== "user" && message.role !== "assistant") return undefined;
+  const { role, content } = message;
+  const texts =
+    typeof content === "string" ? [content] : content.flatMap((part) => (part.type === "text" ? [part.text] : []));
+  return role === "user" ? { prompt: asTyped(texts.join("\n")) } : { said: texts.join("\n\n") };
+}
+
+/** From the last prompt on. */
+export function momentsIn(branch: readonly SessionEntry[]): Moment[] {
+  const start = branch.findLastIndex((entry) => entry.type === "message" && entry.message.role === "user");
+  return branch.slice(Math.max(start, 0)).flatMap((entry) => momentOf(entry) ?? []);
 }
 
 /** Whether the model's last message is whole, and calls no tool. */
@@ -39,12 +42,5 @@ export function hasEndedByItself(branch: readonly SessionEntry[]): boolean {
 }
 
 export function toldIn(branch: readonly SessionEntry[]): Told {
-  return { said: saidSince(branch).messages.at(-1), prompt: textsOf(branch.findLast(isPrompt), "user").join("\n") };
-}
-
-/** The form with the model's reply to an Ask back, which the question would otherwise cover or be far from. */
-export function withReply(form: Form, branch: readonly SessionEntry[]): Form {
-  const { messages, isAskedBack } = saidSince(branch);
-  const reply = isAskedBack && clip(clean(messages.join("\n\n")), LONGEST_REPLY);
-  return reply ? { ...form, reply } : form;
+  return toldOf(momentsIn(branch));
 }

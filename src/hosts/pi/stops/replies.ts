@@ -1,13 +1,15 @@
 // A turn that ends by asking is a reply in the inbox. Its answer arrives as the person's own message.
 
 import { setTimeout as pause } from "node:timers/promises";
+import { saidSince } from "../../../asking/reason.ts";
+import { endsByAsking } from "../../../core/prose/index.ts";
 import { resultOf } from "../../../core/result.ts";
 import { messageOf } from "../../../core/stops/answers.ts";
 import { listsTurn, replyForm } from "../../../core/stops/forms.ts";
 import { errorText } from "../../../core/text.ts";
 import type { Outcome } from "../../../core/types.ts";
 import type { RequestState } from "../../../store/requests.ts";
-import { hasEndedByItself, saidSince, toldIn } from "../branch/told.ts";
+import { hasEndedByItself, momentsIn, toldIn } from "../branch/told.ts";
 import { withPictures } from "../delivery/pictures.ts";
 import type { Runtime } from "../runtime.ts";
 import { Slot } from "./slot.ts";
@@ -27,6 +29,8 @@ export function listReplies(runtime: Runtime): Slot {
   /** The person asked back from elsewhere, and waits there for whatever the model says. */
   let isAwaitedElsewhere = false;
   let startedAt = "";
+  /** The listed turn asks, and the person has done nothing since. So it outlasts a run that a background job starts. */
+  let isUnanswered = false;
 
   async function send({ request, draft, outcome }: RequestState): Promise<void> {
     if (!outcome || outcome.status === "cancelled") return;
@@ -34,18 +38,20 @@ export function listReplies(runtime: Runtime): Slot {
     while (!runtime.isOver && !ctx.isIdle() && !runtime.isRunning) await pause(POLL_MS);
     if (runtime.isOver) return;
     isAwaitedElsewhere = outcome.status === "clarify";
-    pi.sendUserMessage([{ type: "text", text: messageOf(details) }, ...content.slice(1)], { deliverAs: "steer" });
+    const text = messageOf(details, startedAt > request.askedAt);
+    pi.sendUserMessage([{ type: "text", text }, ...content.slice(1)], { deliverAs: "steer" });
   }
 
   function onTurnEnded(): void {
     const branch = ctx.sessionManager.getBranch();
-    const { messages } = saidSince(branch);
+    const { messages } = saidSince(momentsIn(branch));
     const message = isAwaitedElsewhere ? messages.join("\n\n") : messages.at(-1);
     const stops = isAwaitedElsewhere && settings.values.stops !== "off" ? "all" : settings.values.stops;
     // A question that this run left open already says that the agent waits, and its last words often repeat it.
     const hasAsked = store.open().some(({ request }) => request.askedAt >= startedAt);
     if (!message || !hasEndedByItself(branch) || (hasAsked && !isAwaitedElsewhere) || !listsTurn(stops, message))
       return;
+    isUnanswered = endsByAsking(message);
     slot
       .open(replyForm(message), { prompt: toldIn(branch).prompt })
       .then((item) => item && send(item))
@@ -55,6 +61,7 @@ export function listReplies(runtime: Runtime): Slot {
   store.subscribe((change) => {
     if (change.type === "asked") isAwaitedElsewhere = false;
     const outcome = change.type === "settled" ? store.get(change.id)?.outcome : undefined;
+    if (outcome) isUnanswered = false;
     if (outcome?.status === "clarify") isAwaitedElsewhere = !isFromHere(outcome);
   });
   pi.on("agent_settled", ({ aborted }) => {
@@ -68,7 +75,7 @@ export function listReplies(runtime: Runtime): Slot {
   pi.on("input", () => void slot.end({ status: "handed", via: "message" }));
   pi.on("agent_start", () => {
     startedAt = new Date().toISOString();
-    void slot.end();
+    if (!isUnanswered) void slot.end();
   });
   pi.on("session_tree", () => void slot.end());
   return slot;

@@ -1,11 +1,12 @@
 // How a later hook tells a waiting one of its event. Each waiting process has a private file, with an event on each line.
-import { appendFileSync, existsSync, readdirSync, rmSync, writeFileSync } from "node:fs";
+import { appendFileSync, existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { attempt } from "../../../core/attempt.ts";
 import { makePrivateFolder, PRIVATE_FILE } from "../../../system/files.ts";
-import { isRunning, thisProcess } from "../../../system/process.ts";
+import { isRunning, processName, thisProcess } from "../../../system/process.ts";
 import type { Hook } from "./hook.ts";
 
-const folderOf = ({ data }: Hook): string => join(data, "waits");
+const folderOf = ({ data }: Pick<Hook, "data">): string => join(data, "waits");
 
 /** The start of a file's name: the session, and then the subagent if there is one. */
 function addressOf({ event }: Hook): [session: string, agent: string] {
@@ -19,6 +20,22 @@ export function openMailbox(hook: Hook): string {
   writeFileSync(path, "", { mode: PRIVATE_FILE });
   process.on("exit", () => rmSync(path, { force: true }));
   return path;
+}
+
+/** It is addressed to no session, and goes like a mailbox once its process has ended. */
+function noteOf(data: string, client: number): string {
+  return join(folderOf({ data }), `++${processName(client)}`);
+}
+
+/** Our MCP server is told nothing of the conversation. So a prompt's hook leaves it the path of the transcript. */
+export function noteTranscript(hook: Hook): void {
+  makePrivateFolder(folderOf(hook));
+  writeFileSync(noteOf(hook.data, hook.client), String(hook.event.transcript_path), { mode: PRIVATE_FILE });
+}
+
+/** Undefined if the client with this process id runs no hook of ours. */
+export function notedTranscript(data: string, client: number): string | undefined {
+  return attempt(() => readFileSync(noteOf(data, client), "utf8"));
 }
 
 /** Passes the event to the waiting hooks of the same agent, or of the whole session. It removes what killed ones left. */

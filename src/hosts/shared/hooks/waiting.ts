@@ -1,7 +1,7 @@
 import * as v from "valibot";
 import { type Told, withReason } from "../../../asking/reason.ts";
 import { openStop, type Stop, type StopOptions } from "../../../asking/stop.ts";
-import { closingQuestion } from "../../../core/prose/index.ts";
+import { closingQuestion, endsByAsking } from "../../../core/prose/index.ts";
 import { listsTurn, noticeForm } from "../../../core/stops/forms.ts";
 import type { Form } from "../../../core/types.ts";
 import { processName, whenEnded } from "../../../system/process.ts";
@@ -35,16 +35,19 @@ export interface Stopped extends Told, Pick<StopOptions, "promptedAt" | "awaitsR
   agent: string;
   /** The subagent's name. */
   name?: string;
+  /** Names the conversation, where the event's session does not. */
+  chat?: string;
 }
 
 /** Publishes the form with its reason. Undefined for a notice that the `stops` setting leaves out. */
-export function publish(hook: Hook, form: Form, { agent, name, said, prompt, ...options }: Stopped): Stop | undefined {
+export function publish(hook: Hook, form: Form, stopped: Stopped): Stop | undefined {
   const { data, warn } = hook;
-  const { cwd, session_id: chat } = hook.event;
+  const { cwd, session_id: session } = hook.event;
+  const { agent, name, chat = session, said, prompt, reply, ...options } = stopped;
   const settings = loadSettings(hook.agentDir);
   if (form.kind === "notice" && settings.values.stops === "off") return undefined;
   const who = { agent, name, cwd, chat };
-  return openStop(withReason(form, { data, cwd, said, prompt }), { ...options, settings, data, warn, who });
+  return openStop(withReason(form, { data, cwd, said, prompt, reply }), { ...options, settings, data, warn, who });
 }
 
 /** Keeps a notice in the inbox until it is dismissed, the client is gone, or `ended` says how the wait ended. */
@@ -63,16 +66,16 @@ interface EndedTurn extends Stopped {
   said: string;
   /** Where the person can reply. */
   where: string;
-  /** The event that a new message of the person's causes. */
-  promptEvent: string;
+  /** How a later event of the session ends the wait, if it does. */
+  endAt(event: v.InferOutput<typeof EventSchema>): "answered" | "withdrawn" | undefined;
 }
 
-/** Shows a turn that has ended, if the `stops` setting lists it, until the session's next event. */
-export async function showTurn(hook: Hook, mailbox: string, { where, promptEvent, ...turn }: EndedTurn): Promise<void> {
-  if (!listsTurn(loadSettings(hook.agentDir).values.stops, turn.said)) return;
-  const form = noticeForm({ what: closingQuestion(turn.said) ?? "The turn has ended", where, context: turn.said });
-  const ended = eventsIn(mailbox).first(({ hook_event_name: name }) =>
-    name === promptEvent ? "answered" : "withdrawn",
-  );
-  await showNotice(hook, form, turn, ended);
+/** Shows a turn that has ended, if the `stops` setting lists it or it replies to an Ask back. */
+export async function showTurn(hook: Hook, mailbox: string, { where, endAt, ...turn }: EndedTurn): Promise<void> {
+  const { said, reply } = turn;
+  if (!reply && !listsTurn(loadSettings(hook.agentDir).values.stops, said)) return;
+  const what =
+    (endsByAsking(said) && closingQuestion(said)) || (reply ? "The agent has replied" : "The turn has ended");
+  const form = noticeForm({ what, where, context: reply ?? said });
+  await showNotice(hook, form, turn, eventsIn(mailbox).first(endAt));
 }
