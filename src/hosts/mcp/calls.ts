@@ -10,7 +10,6 @@ import type { Caller } from "./caller.ts";
 import { renderError, renderResults, type ToolResult } from "./dialect.ts";
 import type { Client, McpHost } from "./host.ts";
 import { openSession } from "./sessions.ts";
-import { toldBy } from "./told.ts";
 
 const HEARTBEAT_MS = 5000;
 
@@ -20,7 +19,7 @@ function dialectOf(host: McpHost, client: Client): Dialect<unknown, ToolResult> 
       const { form, wait, withdraw } = readCall(args);
       const { cwd, data } = host;
       if (form) await untilFileSettles(form, cwd);
-      const told = form && (await toldBy(client.name, data));
+      const told = form && (await host.toldBy(client.name));
       const shown = form && withReason(await withContextFile(form, cwd, data), { data, cwd, ...told });
       return { form: shown, withdraw, wait: form ? waitsForAnswer(host.settings.values.wait, wait) : wait };
     },

@@ -1,4 +1,5 @@
 import type { ElicitRequestFormParams } from "@modelcontextprotocol/server";
+import type { Told } from "../../asking/reason.ts";
 import type { SettingsAccess } from "../../core/settings.ts";
 
 /** What the server needs from the command that runs it. */
@@ -11,6 +12,8 @@ export interface McpHost {
   settings: SettingsAccess;
   /** How long a call waits before it returns `pending`. */
   waitMs: number;
+  /** Why the model of the client with this name calls now, as far as that is known. */
+  toldBy(client: string): Promise<Told>;
   warn(message: string): void;
 }
 
