@@ -1,4 +1,4 @@
-// Real Codex with our hook and our relay. A start takes long, so one test goes through all of its waits.
+// Real Codex with our hook and our relay. A start takes long, so each test goes through many waits.
 import { existsSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
@@ -45,10 +45,6 @@ test("both kinds of question, approvals and replies are answered in either place
     expect(await late).toMatchObject({ state: "refused", message: expect.stringContaining("own dialog") });
     return (await ended(item)).outcome;
   }
-  terminal.press("Down");
-  await terminal.sees("› 2. Trust all");
-  terminal.press("Enter");
-  await terminal.sees("for shortcuts");
   let turn = await client.prompt("store the orders");
   expect(JSON.stringify(turn.body)).not.toMatch(/ask_user|ask-anywhere/);
 
@@ -180,4 +176,34 @@ test("both kinds of question, approvals and replies are answered in either place
   for (const pid of processesOf(box, /app-server/)) process.kill(pid, "SIGKILL");
   await open(0);
   await soon(() => relays().length === 0);
+});
+
+test("by default a prompt is a notice, and Codex works as before once the relay is gone", async () => {
+  const { box, terminal, prompt, turn, open, ended, soon } = await startClient("codex", codex, { isMain });
+  const relays = () => processesOf(box, /relay codex/);
+
+  expect((await box.command("doctor")).stdout).toContain("Codex: connected");
+
+  // Esc takes the turn's open questions with it.
+  (await prompt("go")).respond("", askLater("For orders?"), askLater("For logs?"));
+  await Promise.all([open(2), turn()]);
+  terminal.press("Escape");
+  await open(0);
+  await terminal.sees(/interrupted/i);
+
+  (await prompt("make the files")).respond("", run("touch one"));
+  const [item] = await open(1);
+  expect(item.request).toMatchObject({ kind: "notice", command: expect.stringContaining("touch one") });
+  await terminal.sees("Yes, proceed");
+  terminal.press("y");
+  expect((await ended(item)).outcome.via).toBe("client");
+
+  // The daemon outlives a restart of Codex, so the relay ends by itself when it is taken out.
+  (await turn()).respond("", run("touch two"));
+  await open(1);
+  expect(await box.command("setup", "codex", "--remove", "--yes")).toMatchObject({ code: 0 });
+  await Promise.all([open(0), soon(() => relays().length === 0), terminal.sees("$ touch two")]);
+  terminal.press("y");
+  await turn();
+  expect(existsSync(join(box.cwd, "two"))).toBe(true);
 });

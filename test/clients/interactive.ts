@@ -21,7 +21,8 @@ export function processesOf(box, pattern = /(?:)/) {
 
 /**
  * `describe(url, box)` gives the client on the model at `url`: `files` in the home folder before `setup`, `env`, `args`,
- * and `ready`, which is on its screen once it takes a prompt. `isMain` tells a tool of the conversation's own requests.
+ * and `ready`, which is on its screen once it takes a prompt, or leads it there.
+ * `isMain` tells a tool of the conversation's own requests.
  * `flags` follow `setup NAME`; with null, setup does not run. `ask` is our settings.
  */
 export async function startClient(name, describe, { isMain, flags = [], ask = undefined }) {
@@ -43,7 +44,7 @@ export async function startClient(name, describe, { isMain, flags = [], ask = un
   });
   const soon = (condition) =>
     until(condition, () => `${condition}\nInbox: ${JSON.stringify(inbox.open())}\n${terminal.screen()}`);
-  await terminal.sees(ready);
+  await (typeof ready === "function" ? ready(terminal) : terminal.sees(ready));
 
   /** The model's next request. It waits for `respond(text, ...calls)`, and has `results`, `result` and `body`. */
   const turn = () => soon(() => model.turns.shift());
@@ -62,6 +63,9 @@ export async function startClient(name, describe, { isMain, flags = [], ask = un
       // Gemini CLI takes one within 30 ms of the last key for a line break.
       if (name === "gemini") await sleep(100);
       terminal.press("Enter");
+      // While a thread starts, Codex keeps the text and drops the Enter.
+      const isKept = () => terminal.screen().match(/^› .*/gm)?.at(-1) === `› ${text}`;
+      if (name === "codex") await soon(() => model.turns.length > 0 || void (isKept() && terminal.press("Enter")));
       return turn();
     },
     /** Waits until so many requests are open, and resolves to them. */

@@ -105,9 +105,30 @@ test("questions, approvals and replies are answered in either place", async () =
   turn = await client.prompt("yes, go on");
   expect((await ended(item)).outcome).toMatchObject({ status: "handed" });
 
-  // Killed.
+  // A relay that is killed leaves the dialog working, and the next event starts another.
+  turn.respond("", ask("Without us?"));
+  await Promise.all([open(1), terminal.sees(DIALOG)]);
+  process.kill(relay, "SIGKILL");
+  await soon(() => !processesOf(box).includes(relay));
+  expect((await box.command("list", "--json")).stdout).not.toContain("Without us?");
+  terminal.press("Enter");
+  turn = await client.turn();
+  expect(turn.result).toContain('"Without us?"="PostgreSQL"');
+
+  // After an Ask back, the model's words come with its next question.
+  const asking = () => soon(() => inbox.open().find(({ request }) => request.questions[0].question === "Anyone?"));
   turn.respond("", ask("Anyone?"));
-  [item] = await open(1);
+  item = await asking();
+  expect(await send(item, { ...emptyDraft(item.request), askBack: "How large?" }, "clarify")).toEqual({
+    state: "sent",
+  });
+  turn = await client.turn();
+  expect(turn.result).toContain("ask again: How large?");
+  turn.respond("A gigabyte.", ask("Anyone?"));
+  item = await asking();
+  expect(item.request.reply).toBe("A gigabyte.");
+
+  // Killed.
   await terminal.kill("SIGKILL");
   expect((await ended(item)).outcome.status).toBe("withdrawn");
   await soon(() => processesOf(box, /relay opencode/).length === 0);

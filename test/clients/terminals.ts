@@ -1,4 +1,6 @@
 // How real clients are run in a terminal, for `startClient`.
+import { existsSync } from "node:fs";
+import { join } from "node:path";
 import { CLIENTS } from "./clients.ts";
 
 export const claude = (mode) => (url, box) => ({
@@ -43,5 +45,12 @@ ${CLIENTS.codex(url).before}
 trust_level = "trusted"
 `,
   },
-  ready: "Trust all and continue",
+  async ready(terminal) {
+    if (!existsSync(join(box.dir, ".codex/hooks.json"))) return terminal.sees("for shortcuts");
+    await terminal.sees("Trust all and continue");
+    terminal.press("Down");
+    await terminal.sees("› 2. Trust all");
+    terminal.press("Enter");
+    return terminal.sees("for shortcuts");
+  },
 });

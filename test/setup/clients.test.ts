@@ -1,8 +1,9 @@
 // Each client's files, through setup and back.
-import { statSync } from "node:fs";
+import { rmSync, statSync } from "node:fs";
 import { parse as parseToml } from "@decimalturn/toml-patch";
 import { parse as parseJsonc } from "jsonc-parser";
 import { describe, expect, test } from "vitest";
+import { checkAgents } from "../../src/hosts/cli/doctor/agents.ts";
 import { changesText } from "../../src/hosts/cli/setup/review.ts";
 import { BIN } from "../support/inbox.ts";
 import { home } from "./rig.ts";
@@ -103,6 +104,44 @@ describe.each(Object.entries(CLIENTS))("setup %s", (name, { file, mine, others, 
       expect.stringMatching(cause),
       false,
       before,
+    ]);
+  });
+});
+
+describe.each([
+  [
+    "codex",
+    ".codex/hooks.json",
+    { ".codex/hooks.json": '{"hooks":{"SessionStart":[{"hooks":[{"command":"mine"}]}]}}' },
+  ],
+  ["opencode", ".config/opencode/plugins/ask-anywhere.js", { ".config/opencode/plugins/mine.js": "" }],
+])("the relay of %s", (name, ours, mine) => {
+  const { file, servers } = CLIENTS[name];
+
+  test("goes in without the server, takes approvals only while asked to, and comes out exactly", async () => {
+    const box = home({ ...mine, [file]: CLIENTS[name].mine });
+    const before = box.snapshot();
+    const flags = [];
+    for (const goal of [{}, { approvals: true }, {}, { approvals: false }]) {
+      await box.setup(name, goal);
+      flags.push(box.read(ours).includes("--approvals"));
+    }
+    expect([flags, box.read(file)]).toEqual([[false, true, true, false], before[file]]);
+    await box.setup(name, "remove");
+    expect(box.snapshot()).toEqual(before);
+  });
+
+  test("is missed by doctor beside version 1's server, which stays when it goes in", async () => {
+    const box = home({ [file]: CLIENTS[name].mine });
+    await box.setup(name, MCP);
+    const server = servers(box.read(file)).ask;
+    for (const path of [box.path(ours), box.data]) rmSync(path, { recursive: true });
+    const findings = () => checkAgents(box.context);
+    expect(await findings()).toMatchObject([{ text: expect.stringContaining(ours), cure: expect.any(String) }]);
+    await box.setup(name);
+    expect(servers(box.read(file)).ask).toEqual(server);
+    expect(await findings()).toMatchObject([
+      { text: name === "codex" ? expect.stringContaining("trust") : "connected" },
     ]);
   });
 });

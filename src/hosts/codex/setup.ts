@@ -1,5 +1,7 @@
 // What `setup codex` puts into Codex's settings.
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
+import { attempt } from "../../core/attempt.ts";
 import { HAS_HOOKS, hookLine } from "../shared/hooks/line.ts";
 import { type Declaration, mcpLaunch, SERVER, shellLine, TIMEOUT_S } from "../shared/setup.ts";
 import { codexHome, hooksFile } from "./paths.ts";
@@ -13,6 +15,11 @@ const PASSED_ON = [
   "DBUS_SESSION_BUS_ADDRESS",
   "SSH_CONNECTION",
 ];
+
+/** Whether the person has ever trusted a hook at our event. Only Codex can tell if that holds for ours as it is now. */
+function hasTrusted(config: string): boolean {
+  return attempt(() => readFileSync(config, "utf8"))?.includes("hooks.json:session_start:") ?? false;
+}
 
 export const setup: Declaration = ({ approvals, mcp }) => {
   const folder = codexHome();
@@ -37,5 +44,6 @@ export const setup: Declaration = ({ approvals, mcp }) => {
     client,
     parts: [{ file: hooksFile(), at: ["hooks", "SessionStart"], entry: { hooks } }, ...(mcp ? tool : [])],
     notes: ["Codex asks you to trust a new or changed hook. Until you do, its questions do not reach the inbox."],
+    awaits: hasTrusted(file) ? undefined : "Start Codex, and trust our hook when it asks.",
   };
 };

@@ -46,6 +46,8 @@ export interface Setup {
   retired?: SetupPart[];
   /** What the person should know besides, a line each. */
   notes?: string[];
+  /** What the person has yet to do in the client, for the parts to work. */
+  awaits?: string;
 }
 
 /** A client's setup.ts exports this as `setup`. It writes nothing. */

@@ -8,9 +8,9 @@ import type { Check, Finding } from "./check.ts";
 async function checkAgent(name: string, subject: string, context: Context): Promise<Finding[]> {
   const setup = `ask-anywhere setup ${name}`;
   try {
-    const { isFound, isInstalled, files } = await planFor(name, context, {});
+    const { isFound, isInstalled, files, awaits } = await planFor(name, context, {});
     if (!isFound && !isInstalled) return [];
-    if (files.length === 0) return [{ subject, text: "connected" }];
+    if (files.length === 0) return [{ subject, text: awaits ? `set up. ${awaits}` : "connected" }];
     if (!isInstalled) return [{ subject, text: `found, and not connected. To connect it: ${setup}` }];
     return [{ subject, text: `our settings are missing or out of date in ${files.join(", ")}`, cure: `Run: ${setup}` }];
   } catch (error) {

@@ -24,6 +24,7 @@ export interface Plan {
   /** The files that change, with links followed. */
   files: string[];
   notes: string[];
+  awaits?: string;
   /** Throws if a file cannot be written, or was saved since the plan was made. */
   apply(): void;
 }
@@ -95,6 +96,7 @@ export function planOf(
     changes: parts.changes,
     files: files.changed,
     notes: [...(goal === "remove" ? [] : notes), ...kept, ...restart],
+    awaits: setup.awaits,
     apply() {
       files.write();
       const installed = wanted.length > 0 ? { options, parts: placed, holders: files.holders } : undefined;
