@@ -1,11 +1,11 @@
-// What our hooks cost Claude Code and Gemini CLI, and how soon their dialogs are in the inbox.
+// What our hooks and relays cost the clients, and how soon their dialogs are in the inbox.
 import { spawnSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { encode } from "gpt-tokenizer/encoding/o200k_base";
 import { test } from "vitest";
 import { hookLine } from "../src/hosts/shared/hooks/line.ts";
 import { processesOf, startClient } from "../test/clients/interactive.ts";
-import { claude, gemini } from "../test/clients/terminals.ts";
+import { claude, codex, gemini, opencode } from "../test/clients/terminals.ts";
 import { pick } from "../test/support/inbox.ts";
 import { sandbox } from "../test/support/pi.ts";
 import { median, ms, repeat, timed } from "./figure.ts";
@@ -16,6 +16,14 @@ const options = ["PostgreSQL", "SQLite"].map((label) => ({ label, description: l
 const CLIENTS = {
   claude: { title: "Claude Code", describe: claude("default"), tool: "AskUserQuestion", more: { multiSelect: false } },
   gemini: { title: "Gemini CLI", describe: gemini, tool: "ask_user", more: { type: "choice" } },
+  opencode: { title: "opencode", describe: opencode, tool: "question", dialog: "Type your own answer" },
+  codex: {
+    title: "Codex",
+    describe: codex,
+    tool: "request_user_input",
+    more: { id: "db" },
+    dialog: "None of the above",
+  },
 };
 
 const within = (what, value, limit, unit) => ({
@@ -27,12 +35,19 @@ const within = (what, value, limit, unit) => ({
 
 function start(name, flags = []) {
   const { describe, tool } = CLIENTS[name];
-  return startClient(name, describe, { isMain: (each) => each.name === tool, flags });
+  return startClient(name, describe, { isMain: (each) => each.name.startsWith(tool), flags });
 }
 
 test.each(Object.keys(CLIENTS))("%s asks", async (name) => {
-  const { title, tool, more } = CLIENTS[name];
+  const { title, tool, more = {}, dialog = /enter to select/i } = CLIENTS[name];
   const { box, terminal, inbox, prompt, turn, open } = await start(name);
+  if (name === "codex") {
+    // Only there does its question block.
+    (await prompt("hello")).reply();
+    await terminal.sees("Worked for");
+    terminal.press("BTab");
+    await terminal.sees("Plan mode");
+  }
   let model = await prompt("go");
   const rounds = await repeat(ROUNDS, async (round) => {
     const question = `Which database for part ${round}?`;
@@ -40,13 +55,13 @@ test.each(Object.keys(CLIENTS))("%s asks", async (name) => {
     model.respond("", { name: tool, args: { questions: [{ question, header: "Database", options, ...more }] } });
     const [item] = await open(1);
     const listed = performance.now() - asked;
-    await terminal.sees(/enter to select/i);
-    const peaks = processesOf(box, /bin\.js hook /).map(
+    await terminal.sees(dialog);
+    const peaks = processesOf(box, /bin\.js (hook|relay) /).map(
       (pid) => /VmHWM:\s+(\d+)/.exec(readFileSync(`/proc/${pid}/status`, "utf8"))[1],
     );
     const answered = performance.now();
     const sent = item.request.kind ? terminal.press("Enter") : pick(inbox, item, 1);
-    await terminal.loses(/enter to select/i);
+    await terminal.loses(dialog);
     const closed = performance.now() - answered;
     [model] = await Promise.all([turn(), sent, open(0)]);
     return { listed, closed, megabytes: (Math.max(...peaks) * 1024) / 1e6 };
@@ -54,8 +69,8 @@ test.each(Object.keys(CLIENTS))("%s asks", async (name) => {
   const of = (key) => median(rounds.map((round) => round[key]));
   report([
     within(`${title}: the model's call, to the inbox`, of("listed"), 500, "ms"),
-    ...(name === "claude" ? [within(`${title}: an answer there, to its dialog closed`, of("closed"), 300, "ms")] : []),
-    within(`${title}: peak memory of the waiting hook`, of("megabytes"), 60, "MB"),
+    ...(name !== "gemini" ? [within(`${title}: an answer there, to its dialog closed`, of("closed"), 300, "ms")] : []),
+    within(`${title}: peak memory of our waiting process`, of("megabytes"), 60, "MB"),
   ]);
 });
 
@@ -84,4 +99,16 @@ test("the tokens of a request", async () => {
   }
   const added = (await tokens([])) - (await tokens(null));
   report([within("Claude Code: added to its third request by `setup`", added, 0, "tokens")]);
+});
+
+test.each(["codex", "opencode"])("the tokens of a request of %s", async (name) => {
+  async function tokens(flags) {
+    const { box, prompt } = await start(name, flags);
+    const { system, instructions, tools, messages, input } = (await prompt("go")).body;
+    const said = (messages ?? input).map((message) => message.content ?? message.tools);
+    const text = JSON.stringify([system, instructions, tools, said]);
+    return encode(text.replaceAll(box.dir.split("ask-").at(-1), "")).length;
+  }
+  const added = (await tokens([])) - (await tokens(null));
+  report([within(`${CLIENTS[name].title}: added to its first request by \`setup\``, added, 0, "tokens")]);
 });
