@@ -1,5 +1,5 @@
 // Which options a search lists: those that contain every word of it, whatever the case and the accents.
-import { plainText } from "./inline.ts";
+import { inlineSpans, plainText, type Span } from "./inline.ts";
 import type { Question } from "./types.ts";
 
 /** Longer lists than the digit keys reach are searched by typing. */
@@ -66,7 +66,7 @@ export function searchOptions(question: Question, text: string): number[] {
 }
 
 /** The positions to highlight in a label's plain text. */
-export function matchedPositions(label: string, text: string): Set<number> {
+function matchedPositions(label: string, text: string): Set<number> {
   const parts = label.split("").map(folded);
   const origins = parts.flatMap((part, position) => Array<number>(part.length).fill(position));
   const [whole, query] = [parts.join(""), folded(text).trim()];
@@ -76,4 +76,22 @@ export function matchedPositions(label: string, text: string): Set<number> {
       return at < 0 ? [] : origins.slice(at, at + word.length);
     }),
   );
+}
+
+/** A line's spans, each cut into runs that match `query` or do not. No cut falls inside a character. */
+export function matchedSpans(text: string, query = ""): (Span & { runs: { text: string; isMatch: boolean }[] })[] {
+  const spans = inlineSpans(text);
+  if (!query.trim()) return spans.map((span) => ({ ...span, runs: [{ text: span.text, isMatch: false }] }));
+  const positions = matchedPositions(spans.map((span) => span.text).join(""), query);
+  let position = 0;
+  return spans.map((span) => {
+    const runs: { text: string; isMatch: boolean }[] = [];
+    for (const character of span.text.match(/.[\p{M}\p{Cf}]*/gsu) ?? []) {
+      const [last, isMatch] = [runs.at(-1), positions.has(position)];
+      if (last?.isMatch === isMatch) last.text += character;
+      else runs.push({ text: character, isMatch });
+      position += character.length;
+    }
+    return { ...span, runs };
+  });
 }

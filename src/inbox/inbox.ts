@@ -76,7 +76,7 @@ export class Inbox implements Requests {
   readonly #ended = new Set<string>();
   /** Requests whose reply from here awaits its verdict. They show as open until then. */
   readonly #replying = new Set<string>();
-  readonly #listeners = new Listeners<Change>();
+  protected readonly listeners = new Listeners<Change>();
   #labels?: Map<string, string>;
   #hasRead = false;
   /** While the whole folder is read, listeners hear nothing. They hear `restored` at the end. */
@@ -200,7 +200,7 @@ export class Inbox implements Requests {
   }
 
   subscribe(listener: (change: Change) => void): () => void {
-    return this.#listeners.subscribe(listener);
+    return this.listeners.subscribe(listener);
   }
 
   #reread(id: string): Listing | undefined {
@@ -302,6 +302,6 @@ export class Inbox implements Requests {
   }
 
   #emit(change: Change): void {
-    if (!this.#isLoading) this.#listeners.emit(change);
+    if (!this.#isLoading) this.listeners.emit(change);
   }
 }

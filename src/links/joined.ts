@@ -2,12 +2,11 @@
 import { type FSWatcher, watch } from "node:fs";
 import { attempt } from "../core/attempt.ts";
 import { isEqual } from "../core/json.ts";
-import { Listeners } from "../core/listeners.ts";
 import { errorText } from "../core/text.ts";
 import type { Draft, Submitted } from "../core/types.ts";
 import { Inbox, type InboxOptions } from "../inbox/inbox.ts";
 import { Ringer } from "../inbox/ring/ringer.ts";
-import { type Change, inQueueOrder, type RequestState, type Submission } from "../store/requests.ts";
+import { inQueueOrder, type RequestState, type Submission } from "../store/requests.ts";
 import { dialCommand } from "./command.ts";
 import { downText, Link } from "./link.ts";
 import { ringFor } from "./ring.ts";
@@ -17,13 +16,11 @@ import { LINKS_FILE, type LinkTarget, linkFolder, readLinks } from "./stored.ts"
 export class JoinedInbox extends Inbox {
   readonly #options: InboxOptions;
   readonly #links = new Map<string, { link: Link; target: LinkTarget; stopRinging?(): void }>();
-  readonly #listeners = new Listeners<Change>();
   #watcher?: FSWatcher;
 
   constructor(options: InboxOptions) {
     super(options);
     this.#options = options;
-    super.subscribe((change) => this.#listeners.emit(change));
   }
 
   /** Also keeps the links connected, rings for their requests, and follows `link` and `unlink`. */
@@ -96,10 +93,6 @@ export class JoinedInbox extends Inbox {
     return this.#linkOf(id)?.takeBack(id) ?? super.takeBack(id);
   }
 
-  override subscribe(listener: (change: Change) => void): () => void {
-    return this.#listeners.subscribe(listener);
-  }
-
   #linkOf(id: string): Link | undefined {
     return this.#links.get(linkNameOf(id))?.link;
   }
@@ -125,13 +118,13 @@ export class JoinedInbox extends Inbox {
       this.#links.set(link.name, { link, target, stopRinging });
       link.watch();
     }
-    if (outdated.length > 0) this.#listeners.emit({ type: "restored" });
+    if (outdated.length > 0) this.listeners.emit({ type: "restored" });
   }
 
   #add(target: LinkTarget): Link {
     const { data, warn } = this.#options;
     const link = new Link({ name: target.name, data, warn, dial: dialCommand(target) });
-    link.subscribe((change) => this.#listeners.emit(change));
+    link.subscribe((change) => this.listeners.emit(change));
     this.#links.set(link.name, { link, target });
     return link;
   }

@@ -39,13 +39,19 @@ async function typing(text) {
 }
 
 describe("the list", () => {
-  test("a request whose draft is saved leaves no listener to keep it in memory", async () => {
+  test("neither a saved request nor its picture is held in memory once it is left", async () => {
     const { page } = await typing("led");
     const devtools = await page.context().newCDPSession(page);
     const expression = "getEventListeners(window).pagehide?.length ?? 0";
     const count = async () =>
       (await devtools.send("Runtime.evaluate", { expression, includeCommandLineAPI: true })).result.value;
     await expect.poll(count).toBe(0);
+
+    await page.locator("input[type=file]").setInputFiles({ name: "a.png", mimeType: "image/png", buffer: PNG });
+    const address = await page.locator(".pictures img[src]").getAttribute("src");
+    await page.evaluate("URL.revokeObjectURL = (address) => { window.revoked = address; }; 0");
+    await page.goBack();
+    await expect.poll(() => page.evaluate("window.revoked")).toBe(address);
   });
 
   test("follows the inbox, and says of each request what became of it", async () => {

@@ -2,7 +2,7 @@
 import * as fc from "fast-check";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { reduce } from "../../src/core/reduce/index.ts";
-import { matchedPositions } from "../../src/core/search.ts";
+import { matchedSpans } from "../../src/core/search.ts";
 import { KEY, openPanel, pasted } from "../support/panel.ts";
 
 const { up, down, enter, esc, tab, shiftTab, ctrlC, ctrlN } = KEY;
@@ -30,7 +30,10 @@ describe("a search", () => {
   });
 
   test("highlights the letters as they are written", () => {
-    expect([...matchedPositions("Große São", "sao")]).toEqual([6, 7, 8]);
+    const matches = (label, query) =>
+      matchedSpans(label, query).flatMap(({ runs }) => runs.filter((run) => run.isMatch).map((run) => run.text));
+    expect(matches("Große São", "sao")).toEqual(["São"]);
+    expect(matches("**Cafe\u0301** noir", "cafe n")).toEqual(["Cafe\u0301", " n"]);
   });
 
   test("lets Select all take only the rows that contain it", () => {

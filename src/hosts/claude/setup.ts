@@ -42,7 +42,7 @@ export const setup: Declaration = ({ approvals, mcp }) => {
   return {
     client: { program: "claude", folder },
     parts: HAS_HOOKS ? [...(mcp ? server : []), ...hooks(settings, approvals)] : server,
-    // It made Claude Code wait for every other MCP tool too.
+    // This variable makes Claude Code wait for every other MCP tool too.
     retired: [{ file: settings, at: ["env", "CLAUDE_CODE_MCP_AUTO_BACKGROUND_MS"], value: "0" }],
   };
 };

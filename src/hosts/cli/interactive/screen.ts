@@ -1,21 +1,18 @@
-// The list of requests or one request's panel, under a log of what came of each.
-
-import { devNull } from "node:os";
-import { CombinedAutocompleteProvider, type Component, Container, Text, type TUI } from "@earendil-works/pi-tui";
+import { type Component, Container, Text, type TUI } from "@earendil-works/pi-tui";
 import { queuedText } from "../../../core/endings.ts";
 import type { Settings } from "../../../core/settings.ts";
 import { clean } from "../../../core/text.ts";
-import type { Outcome, Source, Submitted } from "../../../core/types.ts";
+import type { Outcome, Submitted } from "../../../core/types.ts";
 import { WORDS } from "../../../core/words.ts";
 import { inListOrder, rowOf } from "../../../inbox/rows.ts";
 import { endingText, sentText, summaryOf, unsentLines } from "../../../inbox/words.ts";
 import { JoinedInbox } from "../../../links/joined.ts";
-import { keepSecret } from "../../../secrets/files.ts";
 import { type Change, following, followUpOf, type RequestState } from "../../../store/requests.ts";
 import type { Bindings, Color } from "../../../ui/terminal/look.ts";
-import { Panel } from "../../../ui/terminal/panel.ts";
+import type { Panel } from "../../../ui/terminal/panel.ts";
 import { Picker } from "../../../ui/terminal/picker.ts";
 import { LOOK } from "./look.ts";
+import { commandPanel } from "./panel.ts";
 
 interface ScreenHost {
   tui: TUI;
@@ -161,18 +158,13 @@ export class InboxScreen {
     const { tui, bindings, settings, data } = this.#host;
     const store = this.#inbox;
     const { id } = item.request;
-    const { cwd, machine } = item.source as Source;
-    // Another machine's folder names none here.
-    const paths = new CombinedAutocompleteProvider([], machine ? devNull : cwd);
-    return new Panel(
+    return commandPanel(
       {
         store,
         tui,
         bindings,
-        look: LOOK,
-        settings: () => settings,
-        completions: () => paths,
-        keepSecret: (value) => keepSecret(data, value),
+        data,
+        settings,
         onSubmitted: (_item, submitted) => this.#onSubmitted(id, submitted),
         others: () => store.open().length - 1,
         nextRequest: () => this.#show(following(store.open(), id)?.request.id ?? id),

@@ -1,11 +1,10 @@
 // A script's question in the terminal where the script runs.
-import { CombinedAutocompleteProvider, ProcessTerminal, TuiMainScreen } from "@earendil-works/pi-tui";
+import { ProcessTerminal, TuiMainScreen } from "@earendil-works/pi-tui";
 import type { Settings } from "../../../core/settings.ts";
-import { keepSecret } from "../../../secrets/files.ts";
 import type { RequestState, Requests } from "../../../store/requests.ts";
-import { Panel } from "../../../ui/terminal/panel.ts";
 import { type Context, warn } from "../command.ts";
-import { LOOK, takeBindings } from "../interactive/look.ts";
+import { takeBindings } from "../interactive/look.ts";
+import { commandPanel } from "../interactive/panel.ts";
 
 /** pi-tui draws on `process.stdout`, which is the result's here. Returns the way to undo this. */
 function drawOnStderr(): () => void {
@@ -19,7 +18,6 @@ export function showPanel({ agentDir, data }: Context, settings: Settings, store
   const bindings = takeBindings(agentDir);
   const restore = drawOnStderr();
   const tui = new TuiMainScreen(new ProcessTerminal());
-  const paths = new CombinedAutocompleteProvider([], process.cwd());
   let isShown = true;
   const hide = (): void => {
     if (!isShown) return;
@@ -29,15 +27,13 @@ export function showPanel({ agentDir, data }: Context, settings: Settings, store
     tui.stop();
     restore();
   };
-  const panel = new Panel(
+  const panel = commandPanel(
     {
       store,
       tui,
       bindings,
-      look: LOOK,
-      settings: () => settings,
-      completions: () => paths,
-      keepSecret: (value) => keepSecret(data, value),
+      data,
+      settings,
       others: () => 0,
       nextRequest() {},
       putAway() {

@@ -8,7 +8,7 @@ export const COMMAND = "ask-anywhere";
 const MARK = `Written by ${COMMAND} setup`;
 const IS_WINDOWS = process.platform === "win32";
 
-/** Less those that npm adds for one run. */
+/** The folders on the PATH, without those that npm adds for one run. */
 function pathFolders(): string[] {
   const folders = (process.env.PATH ?? "").split(delimiter).filter(Boolean);
   return folders.map((folder) => resolve(folder)).filter((folder) => !folder.endsWith(join("node_modules", ".bin")));

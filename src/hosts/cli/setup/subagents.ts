@@ -49,7 +49,7 @@ export const setup: Declaration = ({ agentDir }) => {
   const settings = withFile(file, () => parseJsonText(readText(file)));
   const packages = withFile(file, () => installedPackages(settings, agentDir));
   const launcher = packages.get("pi-subagents");
-  // It would report the name as an unknown tool.
+  // That package would report ask_user in a list as an unknown tool.
   if (packages.has("@tintinweb/pi-subagents") && !launcher && !existsSync(join(agentDir, "extensions", "subagent")))
     return { parts: [], notes: ["@tintinweb/pi-subagents gives its agents ask_user without any setting."] };
   // Pi's copy of this package, so that a background child does not load two.

@@ -1,7 +1,8 @@
 // Small pieces of styled text that every part of the panel uses.
 
 import { truncateToWidth, visibleWidth, wrapTextWithAnsi } from "@earendil-works/pi-tui";
-import { inlineSpans, type Span } from "../../../core/inline.ts";
+import type { Span } from "../../../core/inline.ts";
+import { matchedSpans } from "../../../core/search.ts";
 import type { Color, Theme } from "../look.ts";
 
 /** A line wider than the terminal ends Pi, so every line passes through here last. */
@@ -56,26 +57,15 @@ function paint(theme: Theme, text: string, style: Span["style"], color: Color): 
   return style === "strike" ? theme.strikethrough(painted) : painted;
 }
 
-/** Text with its inline Markdown drawn. `marked` holds the positions of a search's matches. */
-export function inline(theme: Theme, text: string, color: Color, marked?: Set<number>): string {
-  let out = "";
-  let position = 0;
-  for (const span of inlineSpans(text)) {
-    for (let start = 0, end = 0; start < span.text.length; start = end) {
-      const isMatch = marked?.has(position + start) ?? false;
-      end = marked ? start + 1 : span.text.length;
-      while (end < span.text.length && (marked?.has(position + end) === isMatch || isContinuation(span.text, end)))
-        end++;
-      const run = span.text.slice(start, end);
-      out += isMatch ? theme.underline(theme.bold(theme.fg("warning", run))) : paint(theme, run, span.style, color);
-    }
-    position += span.text.length;
-    if (span.href) out += theme.fg("mdLinkUrl", ` (${span.href})`);
-  }
-  return out;
+/** Text with its inline Markdown drawn, and what matches `query` highlighted. */
+export function inline(theme: Theme, text: string, color: Color, query?: string): string {
+  const pieces = matchedSpans(text, query).flatMap(({ runs, style, href }) => [
+    ...runs.map((run) => (run.isMatch ? drawMatch(theme, run.text) : paint(theme, run.text, style, color))),
+    href ? theme.fg("mdLinkUrl", ` (${href})`) : "",
+  ]);
+  return pieces.join("");
 }
 
-/** Whether a style that began at `index` would split a character. */
-function isContinuation(text: string, index: number): boolean {
-  return /[\p{Cs}\p{M}\p{Cf}]/u.test(text.charAt(index)) && !/[\ud800-\udbff]/.test(text.charAt(index));
+export function drawMatch(theme: Theme, text: string): string {
+  return theme.underline(theme.bold(theme.fg("warning", text)));
 }

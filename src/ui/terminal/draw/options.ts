@@ -4,7 +4,7 @@ import { takesPositions } from "../../../core/digits.ts";
 import type { Focus } from "../../../core/focus.ts";
 import { plainText } from "../../../core/inline.ts";
 import { markedOptions } from "../../../core/receipt.ts";
-import { matchedPositions, searchOptions } from "../../../core/search.ts";
+import { searchOptions } from "../../../core/search.ts";
 import { clip, oneLine, plural } from "../../../core/text.ts";
 import type { Option } from "../../../core/types.ts";
 import { WORDS } from "../../../core/words.ts";
@@ -102,10 +102,9 @@ export class OptionList {
     const { theme } = this.#scene;
     const { question, row } = this.#focus;
     const label = clip((question.options[index] as Option).label, longest);
-    const marked = filter.trim() ? matchedPositions(plainText(label), filter) : undefined;
     const isPicked = !question.multiple && this.#marked[0] === index;
     return (
-      inline(theme, label, index === row ? "accent" : "text", marked) + (isPicked ? theme.fg("success", " ✓") : "")
+      inline(theme, label, index === row ? "accent" : "text", filter) + (isPicked ? theme.fg("success", " ✓") : "")
     );
   }
 

@@ -6,7 +6,7 @@ import { findRanges } from "../../../core/document/find.ts";
 import { type Annotation, annotationsUnder } from "../../../core/document/margin.ts";
 import { type EarlierComment, earlierLabel } from "../../../core/document/round.ts";
 import { clean } from "../../../core/text.ts";
-import { clipLines, pad, wrap } from "../draw/lines.ts";
+import { clipLines, drawMatch, pad, wrap } from "../draw/lines.ts";
 import type { Theme } from "../look.ts";
 import type { Typed } from "./comment-field.ts";
 import { compare, type RowPlace, type Sheet } from "./sheet.ts";
@@ -104,7 +104,7 @@ function withMatches({ theme, query }: ReaderScene, text: string): string {
   const plain = query ? stripTerminalSequences(text) : "";
   let [marked, column] = ["", 0];
   for (const [start, end] of findRanges(plain, query)) {
-    const match = theme.underline(theme.bold(theme.fg("warning", plain.slice(start, end))));
+    const match = drawMatch(theme, plain.slice(start, end));
     marked += sliceByColumn(text, column, visibleWidth(plain.slice(0, start)) - column, true) + RESET + match;
     column = visibleWidth(plain.slice(0, end));
   }

@@ -47,7 +47,7 @@ export class PageConnection extends Listeners {
   readonly #settings: SharedSettings;
   readonly #follower: Follower;
   readonly #local: LocalDraft;
-  readonly #pictures = new Map<string, Promise<string>>();
+  readonly #pictures = new Map<string, Promise<Blob>>();
   /** The version of the draft that was submitted from here, unless that is known to have failed. */
   #submitted?: string;
   #stashTimer?: ReturnType<typeof setTimeout>;
@@ -174,16 +174,16 @@ export class PageConnection extends Listeners {
       throw new Error("It cannot be read.");
     });
     const { path } = await callForJson<Kept>(this.#pictureAddress(), body);
-    this.#pictures.set(path, Promise.resolve(URL.createObjectURL(file)));
+    this.#pictures.set(path, Promise.resolve(file));
     return path;
   }
 
-  /** An address at which an `img` can show an attached picture. */
-  picture(path: string): Promise<string> {
-    const address = this.#pictures.get(path) ?? call(this.#pictureAddress(path)).then(URL.createObjectURL);
-    this.#pictures.set(path, address);
-    address.catch(() => this.#pictures.delete(path));
-    return address;
+  /** An attached picture's content. */
+  picture(path: string): Promise<Blob> {
+    const content = this.#pictures.get(path) ?? call(this.#pictureAddress(path));
+    this.#pictures.set(path, content);
+    content.catch(() => this.#pictures.delete(path));
+    return content;
   }
 
   /** Resolves to the path of the value's file, for an answer's `secret`. Rejects with a message for the person. */

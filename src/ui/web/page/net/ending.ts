@@ -51,3 +51,10 @@ export function endingOf(
   const hasUnsent = !isDiscarded && (hasUnmerged || entriesOf(mine).some((entry) => !sentEntries.has(entry)));
   return { ...end, sent, unsent: hasUnsent || leavesText(form, mine, end.status) ? mine : undefined };
 }
+
+/** All that was typed into a draft whose questions are no longer known. */
+export function typedTexts({ answers, note, askBack, comments, unmerged = [] }: Draft): string[] {
+  const texts = answers.flatMap((answer) => [answer.text, answer.search, answer.note]);
+  const aside = unmerged.map((entry) => (entry.part === "comment" ? commentText(entry) : entry.text));
+  return [...texts, note, askBack, ...comments.map(commentText), ...aside].filter((text) => text.trim());
+}

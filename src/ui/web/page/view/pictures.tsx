@@ -41,7 +41,12 @@ function Thumbnail({
   name: string;
 }): JSX.Element {
   const [address, setAddress] = useState<string>();
-  useEffect(() => void connection.picture(path).then(setAddress, () => {}), [path]);
+  useEffect(() => {
+    const made = connection.picture(path).then(URL.createObjectURL);
+    made.then(setAddress, () => {});
+    // The browser holds a picture in memory for as long as its address is valid.
+    return () => void made.then(URL.revokeObjectURL, () => {});
+  }, [path]);
   return <img src={address} alt={name} />;
 }
 

@@ -2,11 +2,10 @@
 
 import type { ComponentChildren, JSX } from "preact";
 import { useRef, useState } from "preact/hooks";
-import { commentText } from "../../../../core/document/comments.ts";
 import { errorText } from "../../../../core/text.ts";
-import type { Draft } from "../../../../core/types.ts";
 import { WORDS } from "../../../../core/words.ts";
 import { Gone } from "../net/connection.ts";
+import { typedTexts } from "../net/ending.ts";
 import { Icon, type IconName } from "./icons.tsx";
 
 interface ScreenProps {
@@ -51,11 +50,6 @@ export function Copyable({ children }: { children: ComponentChildren }): JSX.Ele
       </button>
     </div>
   );
-}
-
-function typedTexts({ answers, note, askBack, comments }: Draft): string[] {
-  const texts = answers.flatMap((answer) => [answer.text, answer.search, answer.note]);
-  return [...texts, note, askBack, ...comments.map(commentText)].filter((text) => text.trim());
 }
 
 /** Of a request that `isGone`, nobody here knows what was sent. */
