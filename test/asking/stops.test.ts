@@ -104,6 +104,15 @@ describe("an approval", () => {
   });
 });
 
+test("a plan is in sight at 80x24, with its reason after it", async () => {
+  const context = Array.from({ length: 20 }, (_, line) => `- Step ${line + 1}`).join("\n");
+  const reason = { prompt: "Plan a cache", said: "I have read the store.\n\nThree steps are risky." };
+  const { inbox, id } = await stopped({ ...formOf(DATABASE), context, contextFile: "plan.md", reason });
+  const panel = panelOn(inbox, id);
+  expect(panel.screen()).toContain("Step 8");
+  expect(panel.press(KEY.ctrlO).type("G").screen()).toMatch(/Step 20.*Plan a cache.*Three steps are risky/s);
+});
+
 test("a notice says where to go, takes no answer, and Enter dismisses it", async () => {
   const { inbox, id, item, stop, send } = await stopped(noticeForm(DIALOG));
   expect((await send({ picks: [0] })).message).toBe("This cannot be answered from here. Answer in its terminal.");

@@ -44,15 +44,23 @@ export function lineBlocks(kind: "prose" | "heading" | "caption" | "warning", te
   }));
 }
 
-/** The blocks under a command, what was said before, and the name of the context's file or why that is not shown. */
+function quoteBlocks(text: string | undefined): Block[] {
+  return text ? outside(markdownBlocks(text.replace(/^/gm, "> "))) : [];
+}
+
+/**
+ * The blocks under a command, what was said before, and the name of the context's file or why that is not shown.
+ * A file is what the question is about, so the reason follows it and cannot push it out of sight.
+ */
 export function underHead(form: Form, blocks: Block[]): Block[] {
   const { contextFile, contextError, reply, command, reason } = form;
-  const said = [reason?.said, reply].filter(Boolean).join("\n\n");
+  const why = [...lineBlocks("caption", promptText(form)), ...quoteBlocks(reason?.said)];
   const groups = [
     lineBlocks("warning", whereText(form)),
     command ? outside(codeBlocks(command.split("\n"), 1, "", UNNESTED)) : [],
-    [...lineBlocks("caption", promptText(form)), ...outside(markdownBlocks(said ? said.replace(/^/gm, "> ") : ""))],
+    [...(contextFile ? [] : why), ...quoteBlocks(reply)],
     [...lineBlocks("warning", contextError), ...lineBlocks("caption", contextFile), ...blocks],
+    contextFile ? why : [],
   ];
   return groups.filter(({ length }) => length > 0).flatMap((group, index) => (index > 0 ? [GAP, ...group] : group));
 }
