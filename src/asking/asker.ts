@@ -1,7 +1,7 @@
 // One session's asking, in any host: which request a call is, how it is published, and how its wait ends.
 
-import { isDeepStrictEqual } from "node:util";
 import { emptyDraft } from "../core/draft.ts";
+import { isEqual } from "../core/json.ts";
 import type { PendingReason } from "../core/result.ts";
 import { brief } from "../core/text.ts";
 import type { Draft, Form, Origin, Outcome, Queued, Request } from "../core/types.ts";
@@ -193,7 +193,7 @@ export class Asker {
       ({ request }) =>
         // Where chats share a session, two calls that wait at once are two requests.
         !(this.isShared && this.#waiters.has(request.id)) &&
-        isDeepStrictEqual(request.origin, origin) &&
+        isEqual(request.origin, origin) &&
         isSameForm(form, request),
     );
   }

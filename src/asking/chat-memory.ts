@@ -1,15 +1,13 @@
 // A conversation's ended questions, where each is asked by an asker of its own. The next one needs them for a plan's
 // second round, and for the entries of an Ask back. Each has a journal file, so askers that run at once share none.
-import { readdirSync, rmSync, statSync } from "node:fs";
+import { readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { attempt } from "../core/attempt.ts";
-import { newToken } from "../inbox/format.ts";
-import { groupOf } from "../inbox/group.ts";
+import { groupOf, newToken } from "../inbox/format.ts";
 import type { Journal } from "../store/journal.ts";
-import { makePrivateFolder, replaceFile } from "../system/files.ts";
+import { makePrivateFolder, oldPathsIn, replaceFile } from "../system/files.ts";
 import { fileJournal } from "./file-journal.ts";
 
-const KEPT_MS = 30 * 24 * 60 * 60 * 1000;
 /** How many of a conversation's newest questions are read. */
 const REMEMBERED = 50;
 
@@ -37,8 +35,7 @@ export function chatMemory(data: string, chat: string): ChatMemory {
       attempt(() => {
         makePrivateFolder(folder);
         replaceFile(file, lines.join("\n"));
-        for (const path of names.splice(0).map((name) => join(folder, name)))
-          if (Date.now() - statSync(path).mtimeMs > KEPT_MS) rmSync(path);
+        for (const path of oldPathsIn(folder)) rmSync(path);
       });
     },
   };

@@ -1,9 +1,9 @@
 // A journal in a file of its own, one JSON entry a line, for a host that has no Pi session.
 
-import { appendFileSync, readFileSync, statSync, truncateSync } from "node:fs";
+import { appendFileSync, statSync, truncateSync } from "node:fs";
 import { attempt } from "../core/attempt.ts";
 import { type Journal, type JournalEntry, requestIdOf } from "../store/journal.ts";
-import { hasCode, PRIVATE_FILE, replaceFile } from "../system/files.ts";
+import { PRIVATE_FILE, readIfThere, replaceFile } from "../system/files.ts";
 
 function sizeOf(path: string): number {
   return statSync(path, { throwIfNoEntry: false })?.size ?? 0;
@@ -31,15 +31,8 @@ export function fileJournal(path: string): Journal {
       }
     },
     read() {
-      try {
-        return readFileSync(path, "utf8")
-          .split("\n")
-          .filter(Boolean)
-          .map((line) => attempt(() => JSON.parse(line)));
-      } catch (error) {
-        if (hasCode(error, "ENOENT")) return [];
-        throw error;
-      }
+      const lines = readIfThere(path)?.toString().split("\n") ?? [];
+      return lines.filter(Boolean).map((line) => attempt(() => JSON.parse(line)));
     },
   };
 }

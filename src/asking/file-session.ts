@@ -1,17 +1,15 @@
 // An asker for a host that has no session of its own to write in, published in the inbox.
-import { readdirSync, rmSync, statSync } from "node:fs";
-import { join } from "node:path";
+import { readdirSync, rmSync } from "node:fs";
+import { basename, join } from "node:path";
 import { attempt } from "../core/attempt.ts";
 import { Folder } from "../inbox/folder.ts";
-import { newToken, type Who } from "../inbox/format.ts";
-import { groupOf } from "../inbox/group.ts";
+import { groupOf, newToken, type Who } from "../inbox/format.ts";
 import type { PublisherOptions } from "../inbox/publisher.ts";
-import { MISSING_MS } from "../inbox/sweep.ts";
 import { secretsIn } from "../secrets/files.ts";
 import { readChangedFile } from "../secrets/shown-file.ts";
 import type { Journal } from "../store/journal.ts";
 import { passedOverText } from "../store/replay.ts";
-import { makePrivateFolder } from "../system/files.ts";
+import { makePrivateFolder, oldPathsIn } from "../system/files.ts";
 import { tryLock } from "../system/lock.ts";
 import { Asker, type AskerOptions } from "./asker.ts";
 import { withDraftFiles } from "./draft-files.ts";
@@ -57,9 +55,9 @@ function removeJournal(folder: string, name: string): void {
 
 /** Removes old journals that no process has and that have nothing in the inbox, as those of clients that have ended. */
 function removeForsaken(folder: string, inbox: Folder): void {
-  for (const file of readdirSync(folder).filter((each) => each.endsWith(JOURNAL))) {
-    const name = file.slice(0, -JOURNAL.length);
-    if (Date.now() - statSync(join(folder, file)).mtimeMs < MISSING_MS || inbox.stems(groupOf(name)).size > 0) continue;
+  for (const file of oldPathsIn(folder, JOURNAL)) {
+    const name = basename(file, JOURNAL);
+    if (inbox.stems(groupOf(name)).size > 0) continue;
     const release = tryLock(join(folder, `${name}.lock`));
     if (release) removeJournal(folder, name);
     release?.();

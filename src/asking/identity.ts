@@ -1,12 +1,7 @@
 // When two askings are one. This is the only place that compares them.
 import { createHash } from "node:crypto";
-import { isDeepStrictEqual } from "node:util";
+import { isEqual } from "../core/json.ts";
 import type { Form, Question } from "../core/types.ts";
-
-/** Equal as stored, where a field that is undefined is a field that is missing. */
-function isEqual(a: unknown, b: unknown): boolean {
-  return isDeepStrictEqual(JSON.parse(JSON.stringify(a)), JSON.parse(JSON.stringify(b)));
-}
 
 /** All that the asker wrote around the questions. */
 function surroundings({ kind, title, command, context, contextFile, html }: Form): unknown[] {
@@ -20,9 +15,9 @@ function written({ earlier: _, ...question }: Question): Question {
 
 /** Whether the two read exactly the same, so that an answer to one answers the other. */
 export function isSameForm(form: Form, other: Form): boolean {
-  return (
-    form.questions[0]?.question === other.questions[0]?.question &&
-    isEqual([form.questions.map(written), surroundings(form)], [other.questions.map(written), surroundings(other)])
+  return isEqual(
+    [form.questions.map(written), surroundings(form)],
+    [other.questions.map(written), surroundings(other)],
   );
 }
 

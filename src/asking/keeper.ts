@@ -1,6 +1,5 @@
 // Keeps the project's record in step with one session's store, and looks up what was chosen before.
 
-import { createHash } from "node:crypto";
 import { isPinned } from "../core/earlier.ts";
 import { isEqual } from "../core/json.ts";
 import { questionName } from "../core/labels.ts";
@@ -9,7 +8,6 @@ import type { Settings } from "../core/settings.ts";
 import { errorText } from "../core/text.ts";
 import type { Earlier, Form, Origin, Question } from "../core/types.ts";
 import type { Recorded } from "../decisions/format.ts";
-import { projectOf } from "../decisions/project.ts";
 import { type DecisionRecord, recordOf } from "../decisions/record.ts";
 import type { Who } from "../inbox/format.ts";
 import { maskerFor } from "../secrets/mask.ts";
@@ -17,6 +15,8 @@ import { isForModel } from "../store/audience.ts";
 import { type Decision, decisionsOf } from "../store/decisions.ts";
 import type { Change, RequestState } from "../store/requests.ts";
 import type { Store } from "../store/store.ts";
+import { projectOf } from "../system/git.ts";
+import { shortHash } from "../system/hash.ts";
 import { askingKeys } from "./identity.ts";
 
 export interface Keeping {
@@ -32,7 +32,7 @@ export interface Keeping {
 /** A fork, and a parent that has taken over a subagent's assumption, give it the same id. */
 export function decisionId({ item: { request }, q }: Decision): string {
   const { id, askedAt } = request.copyOf ?? request;
-  return createHash("sha256").update(`${id} ${askedAt} ${q}`).digest("hex").slice(0, 10);
+  return shortHash(`${id} ${askedAt} ${q}`, 10);
 }
 
 /** Whether something was answered or assumed. A skip counts only for what was said with it. */

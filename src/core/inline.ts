@@ -29,8 +29,7 @@ const MARKS = [
   // Stars inside a Latin word stay as typed, and must not pair with later ones.
   String.raw`(?<=[a-z])\*\*\w{1,500}\*\*`,
 ].join("|");
-/** Its classes of Unicode take a while to compile, so it is made when it is first needed. */
-let marks: RegExp | undefined;
+const MARK = new RegExp(MARKS, "gu");
 const HAS_MARK = /[`*~[]/;
 /** The style of each group of `MARKS` that holds marked text. */
 const STYLES = Object.entries({
@@ -54,10 +53,10 @@ function spansOf({ 0: typed, groups = {} }: RegExpExecArray): Span[] {
 
 export function inlineSpans(text: string): Span[] {
   if (!HAS_MARK.test(text)) return text ? [{ text }] : [];
-  marks ??= new RegExp(MARKS, "gu");
+
   const spans: Span[] = [];
   let end = 0;
-  for (const match of text.matchAll(marks)) {
+  for (const match of text.matchAll(MARK)) {
     if (match.index > end) spans.push({ text: text.slice(end, match.index) });
     spans.push(...spansOf(match));
     end = match.index + match[0].length;
@@ -68,7 +67,6 @@ export function inlineSpans(text: string): Span[] {
 
 /** The text as it reads once its marks are drawn. */
 export function plainText(text: string): string {
-  if (!HAS_MARK.test(text)) return text;
   return inlineSpans(text)
     .map((span) => span.text)
     .join("");

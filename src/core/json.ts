@@ -25,7 +25,7 @@ export function foldKeys(object: JsonObject): Map<string, unknown> {
   return fields;
 }
 
-/** Whether two JSON values say the same, whatever the order of their keys. */
+/** Whether two JSON values say the same, whatever the order of their keys. An undefined field is a missing one. */
 export function isEqual(a: unknown, b: unknown): boolean {
   if (a === b || typeof a !== "object" || typeof b !== "object" || !a || !b) return a === b;
   return Object.keys({ ...a, ...b }).every((key) => isEqual((a as JsonObject)[key], (b as JsonObject)[key]));

@@ -54,7 +54,7 @@ function findOptions({ rows }: SearchIndex, query: string): number[] {
     if (words.every((word) => label.includes(word) || description.includes(word)))
       ranks[rank(label, query, words)]?.push(position);
   });
-  return ([] as number[]).concat(...ranks);
+  return ranks.flat();
 }
 
 /** The positions of the options to list, best first. A blank search lists all. */

@@ -1,7 +1,7 @@
 // A file of lines that many processes change without a lock: each only appends, or overwrites bytes where they stand.
-import { appendFileSync, closeSync, openSync, readFileSync, writeSync } from "node:fs";
+import { appendFileSync, closeSync, openSync, writeSync } from "node:fs";
 import { dirname } from "node:path";
-import { hasCode, makePrivateFolder, PRIVATE_FILE } from "../system/files.ts";
+import { makePrivateFolder, PRIVATE_FILE, readIfThere } from "../system/files.ts";
 
 export interface FileLine {
   /** Its first byte's position in the file. */
@@ -11,12 +11,7 @@ export interface FileLine {
 
 /** Empty if the file is missing. */
 export function readBytes(path: string): Buffer {
-  try {
-    return readFileSync(path);
-  } catch (error) {
-    if (hasCode(error, "ENOENT")) return Buffer.alloc(0);
-    throw error;
-  }
+  return readIfThere(path) ?? Buffer.alloc(0);
 }
 
 /** The lines that hold a text, first to last. */

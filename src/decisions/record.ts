@@ -1,15 +1,14 @@
-// One project's decisions: a private file with a line of JSON for each, which every agent writes.
-import { createHash } from "node:crypto";
-import { existsSync, readdirSync } from "node:fs";
 import { basename, join } from "node:path";
 import { safeParse } from "valibot";
 import { attempt } from "../core/attempt.ts";
 import { isEqual, isObject, type JsonObject } from "../core/json.ts";
 import { folded } from "../core/search.ts";
 import { brief, errorText, plural } from "../core/text.ts";
+import { pathsIn } from "../system/files.ts";
+import { projectOf } from "../system/git.ts";
+import { shortHash } from "../system/hash.ts";
 import { forgottenLine, jsonField, lineOf, RECORD_FORMAT, type Recorded, RecordedSchema } from "./format.ts";
 import { appendLine, blank, type FileLine, linesWith, overwrite, readBytes } from "./lines.ts";
-import { projectOf } from "./project.ts";
 import { searchText } from "./words.ts";
 
 const FOLDER = "decisions";
@@ -158,14 +157,12 @@ export class DecisionRecord {
 export function recordOf(data: string, cwd: string): DecisionRecord {
   const project = projectOf(cwd);
   const name = basename(project).replace(/\W+/g, "-").slice(0, 40);
-  const hash = createHash("sha256").update(project).digest("hex").slice(0, 16);
-  return new DecisionRecord(join(data, FOLDER, `${name}_${hash}${ENDING}`));
+
+  return new DecisionRecord(join(data, FOLDER, `${name}_${shortHash(project, 16)}${ENDING}`));
 }
 
 export function allRecords(data: string): DecisionRecord[] {
-  const folder = join(data, FOLDER);
-  const names = existsSync(folder) ? readdirSync(folder).filter((name) => name.endsWith(ENDING)) : [];
-  return names.map((name) => new DecisionRecord(join(folder, name)));
+  return pathsIn(join(data, FOLDER), ENDING).map((path) => new DecisionRecord(path));
 }
 
 export function searchAll(records: DecisionRecord[], query: string): Found {

@@ -1,8 +1,7 @@
 // What subagents assumed, carried to the session that started them, now or when it is next open.
 import { isRunning, thisProcess } from "../system/process.ts";
 import { Folder } from "./folder.ts";
-import { type Assumptions, newToken } from "./format.ts";
-import { groupOf } from "./group.ts";
+import { type Assumptions, groupOf, newToken } from "./format.ts";
 
 /** A session whose subagents report to it. */
 export interface Recipient {

@@ -13,6 +13,7 @@ import {
   RequestSchema,
   SourceSchema,
 } from "../core/types.ts";
+import { shortHash } from "../system/hash.ts";
 
 export const INBOX_FORMAT = 1;
 
@@ -128,6 +129,11 @@ export type FileContent<Of extends Kind> = v.InferOutput<(typeof SCHEMAS)[Of]>;
 export function newToken(): string {
   const least = 10 * 36 ** 7;
   return Math.floor(least + Math.random() * (36 ** 8 - least)).toString(36);
+}
+
+/** How the stems of one session begin, so that it finds its files without reading others. */
+export function groupOf(name: string): string {
+  return `${shortHash(name, 12)}-`;
 }
 
 /** A stem is GROUP-ID. The id is new for each opening of a request, so an old reply cannot settle a reopened one. */

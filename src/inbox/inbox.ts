@@ -1,6 +1,7 @@
 // The viewer's side of the inbox: every session's requests, behind the interface that surfaces know.
 
 import { judge } from "../core/answers.ts";
+import { isEqual } from "../core/json.ts";
 import { Listeners } from "../core/listeners.ts";
 import type { Settings } from "../core/settings.ts";
 import type { Draft, Submitted } from "../core/types.ts";
@@ -60,8 +61,8 @@ function changeOf(before: Listing | undefined, after: Listing): Change | undefin
   if (before.item.outcome && !outcome) return { type: "restored" };
   const was = before.item;
   if (outcome && (!was.outcome || before.token !== after.token)) return { type: "settled", id };
-  if (JSON.stringify(was.queued) !== JSON.stringify(queued)) return { type: "queued", id };
-  const isSame = isAwaited(before) === isAwaited(after) && JSON.stringify(was.source) === JSON.stringify(source);
+  if (!isEqual(was.queued, queued)) return { type: "queued", id };
+  const isSame = isAwaited(before) === isAwaited(after) && isEqual(was.source, source);
   return isSame ? undefined : { type: "waiting", id };
 }
 

@@ -3,7 +3,7 @@ import { sourceText } from "../core/source.ts";
 import { brief } from "../core/text.ts";
 import type { Source } from "../core/types.ts";
 import type { RequestState } from "../store/requests.ts";
-import { groupOf } from "./group.ts";
+import { groupOf } from "./format.ts";
 
 /** For each folder, the shortest end of its path that no other has. */
 function projectsOf(folders: string[]): Map<string, string> {

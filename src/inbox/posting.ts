@@ -1,6 +1,5 @@
-// One request in the inbox, open or queued, from its owner's side.
-import { isDeepStrictEqual } from "node:util";
 import { fitsForm } from "../core/draft.ts";
+import { isEqual } from "../core/json.ts";
 import { brief, errorText } from "../core/text.ts";
 import type { Intent, Outcome, Submitted } from "../core/types.ts";
 import { type RequestState, sentDraft } from "../store/requests.ts";
@@ -181,7 +180,7 @@ export class Posting {
   #isOutcome({ token, intent, via, draft, takesBack }: Reply): boolean {
     const { outcome } = this.#item;
     if (!outcome || takesBack || via !== outcome.via || intent !== intentOf(outcome.status)) return false;
-    return token === this.#entry.taken?.token || isDeepStrictEqual(draft, outcome.replacement);
+    return token === this.#entry.taken?.token || isEqual(draft, outcome.replacement);
   }
 
   /** Shows viewers a queued outcome that was given in this process. Returns its token. */

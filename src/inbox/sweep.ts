@@ -1,6 +1,7 @@
 // Keeps the folder level: removes endings that have been seen, and what killed processes left behind.
 import { rmSync, statSync } from "node:fs";
 import { join } from "node:path";
+import { KEPT_MS } from "../system/files.ts";
 import { isRunning } from "../system/process.ts";
 import { type Folder, splitName } from "./folder.ts";
 import { idOf } from "./format.ts";
@@ -16,9 +17,6 @@ export const ACKNOWLEDGEMENT_MS = 10_000;
 const LEFTOVER_MS = MINUTE;
 const ASSUMPTIONS_MS = 7 * 24 * 60 * MINUTE;
 
-/** How long a request outlasts a session that cannot be found. */
-export const MISSING_MS = 30 * 24 * 60 * MINUTE;
-
 /**
  * Whether nobody will take the entry. It marks one whose session is missing, so that its time can be counted. If it
  * ended with its process, `ringer` withdraws its notification then.
@@ -32,7 +30,7 @@ function isAbandoned(folder: Folder, stem: string, markAge: number | undefined, 
   if (isGone && markAge === undefined && folder.create(stem, "missing", {}) && isRinging)
     ringer?.withdraw(idOf(stem), entry);
   if (!isGone && markAge !== undefined) folder.remove(stem, "missing");
-  return isGone && (markAge ?? 0) > (entry.asker.file ? MISSING_MS : LEFTOVER_MS);
+  return isGone && (markAge ?? 0) > (entry.asker.file ? KEPT_MS : LEFTOVER_MS);
 }
 
 export function sweep(folder: Folder, ringer?: Ringer, now = Date.now()): void {

@@ -2,14 +2,14 @@
 // Its fingerprints stay, so that the sessions of that day go on masking it. `data` is our folder in the agent directory.
 
 import { randomBytes } from "node:crypto";
-import { existsSync, lstatSync, readdirSync, readFileSync } from "node:fs";
+import { existsSync, lstatSync, readFileSync } from "node:fs";
 import { chmod, rm, writeFile } from "node:fs/promises";
 import { basename, join, resolve } from "node:path";
 import { attempt } from "../core/attempt.ts";
 import { exceeds, MAX_ANSWER_BYTES } from "../core/limits.ts";
 import { errorText } from "../core/text.ts";
 import type { SecretFiles } from "../store/secrets.ts";
-import { makePrivateFolder, PRIVATE_FILE, PRIVATE_FOLDER, readStored, writeStored } from "../system/files.ts";
+import { makePrivateFolder, PRIVATE_FILE, PRIVATE_FOLDER, pathsIn, readStored, writeStored } from "../system/files.ts";
 import { type Fingerprint, FingerprintsSchema, fingerprintsOf } from "./fingerprints.ts";
 import { type Spelling, spellings } from "./spellings.ts";
 
@@ -28,9 +28,8 @@ function newName(): string {
   return randomBytes(6).toString("hex");
 }
 
-function pathsIn(folder: string): string[] {
-  const names = existsSync(folder) ? (attempt(() => readdirSync(folder)) ?? []) : [];
-  return names.filter((name) => NAME.test(name)).map((name) => join(folder, name));
+function ownPathsIn(folder: string): string[] {
+  return (attempt(() => pathsIn(folder)) ?? []).filter((path) => NAME.test(basename(path)));
 }
 
 /** Has these texts masked in every session that begins within a day, or has begun. Throws if they cannot be stored. */
@@ -111,7 +110,7 @@ export function secretsIn(data: string): SecretFiles {
  * at its start, without waiting for it. It never rejects, and keeps no process alive.
  */
 export async function expireSecrets(data: string): Promise<void> {
-  for (const path of pathsIn(folderIn(data))) {
+  for (const path of ownPathsIn(folderIn(data))) {
     readValue(data, path);
     const left = timeLeft(path);
     if (left > 0) removeAfter(path, left);
@@ -124,8 +123,8 @@ export async function expireSecrets(data: string): Promise<void> {
  * ended at the time `since`. Never throws.
  */
 export function knownSecrets(data: string, since: number): { values: string[]; gone: Fingerprint[] } {
-  const kept = new Map(pathsIn(folderIn(data)).map((path) => [basename(path), readValue(data, path)]));
-  const gone = pathsIn(join(data, MASKS))
+  const kept = new Map(ownPathsIn(folderIn(data)).map((path) => [basename(path), readValue(data, path)]));
+  const gone = ownPathsIn(join(data, MASKS))
     .filter((path) => !kept.get(basename(path)) && (attempt(() => lstatSync(path).mtimeMs) ?? 0) + LIFETIME_MS > since)
     .flatMap((path) => readStored(FingerprintsSchema, path)?.fingerprints ?? []);
   return { values: [...kept.values()].filter(Boolean), gone };

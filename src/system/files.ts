@@ -3,6 +3,7 @@ import {
   existsSync,
   linkSync,
   mkdirSync,
+  readdirSync,
   readFileSync,
   realpathSync,
   renameSync,
@@ -10,15 +11,39 @@ import {
   statSync,
   writeFileSync,
 } from "node:fs";
-import { dirname } from "node:path";
+import { dirname, join } from "node:path";
 import { type GenericSchema, type InferOutput, parse } from "valibot";
 import { attempt } from "../core/attempt.ts";
 
 export const PRIVATE_FILE = 0o600;
 export const PRIVATE_FOLDER = 0o700;
 
+/** How long a file outlasts the session that it belongs to, which may only have been moved. */
+export const KEPT_MS = 30 * 24 * 60 * 60 * 1000;
+
 export function hasCode(error: unknown, ...codes: string[]): boolean {
   return codes.includes((error as NodeJS.ErrnoException).code ?? "");
+}
+
+/** Undefined if the file is missing. Throws for any other cause. */
+export function readIfThere(path: string): Buffer | undefined {
+  try {
+    return readFileSync(path);
+  } catch (error) {
+    if (hasCode(error, "ENOENT")) return undefined;
+    throw error;
+  }
+}
+
+/** The paths of a folder's entries whose names have this ending. A missing folder has none. */
+export function pathsIn(folder: string, ending = ""): string[] {
+  const names = existsSync(folder) ? readdirSync(folder) : [];
+  return names.filter((name) => name.endsWith(ending)).map((name) => join(folder, name));
+}
+
+/** Those of `pathsIn` that have not changed for `KEPT_MS`. */
+export function oldPathsIn(folder: string, ending = ""): string[] {
+  return pathsIn(folder, ending).filter((path) => Date.now() - statSync(path).mtimeMs > KEPT_MS);
 }
 
 export function makePrivateFolder(path: string): void {
@@ -73,9 +98,9 @@ export function replaceEditedFile(path: string, text: string, isUnchanged: () =>
 }
 
 /** Replaces a private JSON file, and makes its folder if need be. */
-export function writeStored(path: string, value: object): void {
+export function writeStored(path: string, value: object, flush = false): void {
   makePrivateFolder(dirname(path));
-  replaceFile(path, JSON.stringify(value));
+  replaceFile(path, JSON.stringify(value), flush);
 }
 
 /** A JSON file's content. Undefined for one that is missing, damaged or from a later version. */

@@ -1,4 +1,6 @@
 // A process is named by its id and its start time, so a reused id is not taken for the process that had it before.
+
+import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 
 const CHECK_EVERY_MS = 500;
@@ -23,7 +25,6 @@ function startOnLinux(pid: number): string | undefined {
 }
 
 function byPs(pid: number, column: string): string {
-  const { execFileSync } = process.getBuiltinModule("node:child_process");
   const env = { ...process.env, LC_ALL: "C", TZ: "UTC" };
   return execFileSync("/bin/ps", ["-o", `${column}=`, "-p", String(pid)], { encoding: "utf8", env }).replace(/\W/g, "");
 }

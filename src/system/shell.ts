@@ -15,6 +15,11 @@ interface ShellOptions {
   signal?: AbortSignal;
 }
 
+/** The text as one word of a POSIX shell's command. */
+export function shellWord(text: string): string {
+  return /^[\w./:@%+=-]+$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`;
+}
+
 /** Resolves to what the command printed. Rejects with the cause. */
 export function runShell(command: string, input: string, options: ShellOptions): Promise<string> {
   const { limitMs, cwd, outputBytes } = options;

@@ -1,7 +1,7 @@
 // Where Codex keeps what we use.
 import { homedir } from "node:os";
 import { join } from "node:path";
-import { groupOf } from "../../inbox/group.ts";
+import { groupOf } from "../../inbox/format.ts";
 
 export function codexHome(): string {
   return process.env.CODEX_HOME || join(homedir(), ".codex");

@@ -1,10 +1,9 @@
-// Keeps the text of a call's results short enough that no client cuts it. What is too long goes by a file's path.
-import { createHash } from "node:crypto";
 import { join } from "node:path";
 import { isObject, type JsonObject } from "../../core/json.ts";
 import { clip, errorText } from "../../core/text.ts";
 import type { Result } from "../../core/types.ts";
 import { makePrivateFolder, replaceFile } from "../../system/files.ts";
+import { shortHash } from "../../system/hash.ts";
 
 /** Codex has the lowest limit: 10,000 bytes for a model that it does not know. */
 const MOST_BYTES = 9000;
@@ -40,7 +39,7 @@ function turnOf({ holder, key }: Field): number {
 
 /** Named after its content, so that a result that is sent again makes no second file. */
 function keep(folder: string, text: string, extension: string): string {
-  const path = join(folder, `${createHash("sha256").update(text).digest("hex").slice(0, 16)}.${extension}`);
+  const path = join(folder, `${shortHash(text, 16)}.${extension}`);
   makePrivateFolder(folder);
   replaceFile(path, text);
   return path;

@@ -2,6 +2,7 @@
 import { join } from "node:path";
 import { BIN, NODE, packageRoot } from "../../system/package.ts";
 import { findAgentDir } from "../../system/paths.ts";
+import { shellWord } from "../../system/shell.ts";
 
 /** A value at a key of a JSON or TOML file. What the person has there is never replaced, and an object only gains fields. */
 export interface ValuePart {
@@ -71,9 +72,8 @@ export function launch(...args: string[]): Launch {
 
 /** A launch as one line for a POSIX shell. */
 export function shellLine({ command, args, env }: Launch): string {
-  const quoted = (word: string): string => (/^[\w/.:@=-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`);
-  const variables = Object.entries(env ?? {}).map(([name, value]) => `${name}=${quoted(value)}`);
-  return [...variables, ...[command, ...args].map(quoted)].join(" ");
+  const variables = Object.entries(env ?? {}).map(([name, value]) => `${name}=${shellWord(value)}`);
+  return [...variables, ...[command, ...args].map(shellWord)].join(" ");
 }
 
 /** Our MCP server's name. Clients put it before the tool's name in every request, so it is short. */

@@ -2,12 +2,12 @@
 // need no lock, and removing the file is the whole of using a code or revoking a device.
 
 import { hash, randomBytes, randomInt } from "node:crypto";
-import { existsSync, readdirSync, rmSync, statSync, unlinkSync, utimesSync } from "node:fs";
+import { rmSync, statSync, unlinkSync, utimesSync } from "node:fs";
 import { join } from "node:path";
 import * as v from "valibot";
 import { attempt } from "../../core/attempt.ts";
 import { CleanText } from "../../core/types.ts";
-import { readStored, writeStored } from "../../system/files.ts";
+import { pathsIn, readStored, writeStored } from "../../system/files.ts";
 
 const CODE_MS = 5 * 60 * 1000;
 /** Without I, L, O and U, which are read as others. Twelve of these are 60 bits. */
@@ -110,9 +110,7 @@ export class Pairing {
   }
 
   #paths(kind: "codes" | "devices"): string[] {
-    const folder = join(this.#data, kind);
-    const names = existsSync(folder) ? readdirSync(folder) : [];
-    return names.filter((name) => name.endsWith(".json")).map((name) => join(folder, name));
+    return pathsIn(join(this.#data, kind), ".json");
   }
 
   #pathOf(kind: "codes" | "devices", secret: string): string {

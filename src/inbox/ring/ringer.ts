@@ -5,10 +5,12 @@ import { projectName } from "../../core/source.ts";
 import { brief, errorText } from "../../core/text.ts";
 import type { Request, Source } from "../../core/types.ts";
 import { maskerFor } from "../../secrets/mask.ts";
+import { runShell } from "../../system/shell.ts";
 import { Pairing } from "../page/pairing.ts";
 import { summaryOf } from "../words.ts";
 import { pageAddress } from "./address.ts";
 import { RING_LIMIT_MS, type RingNotice } from "./notice.ts";
+import { postToNtfy } from "./ntfy.ts";
 
 /** A rate limit lets some through, so a success does not show that a failure is over. */
 const WARN_EVERY_MS = 60 * 60_000;
@@ -36,7 +38,6 @@ export function channelsOf(data: string, settings: Settings): RingChannel[] {
   const command: RingChannel = {
     name: "notifyCommand",
     async send(notice) {
-      const { runShell } = await import("../../system/shell.ts");
       await runShell(notifyCommand, `${JSON.stringify(notice)}\n`, { limitMs: RING_LIMIT_MS });
     },
   };
@@ -44,7 +45,7 @@ export function channelsOf(data: string, settings: Settings): RingChannel[] {
     name: "ntfy",
     async send(notice) {
       if (notice.event === "settled" && hasOnlyApplePhones(data)) return;
-      await (await import("./ntfy.ts")).postToNtfy({ url, showQuestion, click: pageAddress(data, notice.id) }, notice);
+      await postToNtfy({ url, showQuestion, click: pageAddress(data, notice.id) }, notice);
     },
   };
   return [...(notifyCommand ? [command] : []), ...(url ? [ntfy] : [])];

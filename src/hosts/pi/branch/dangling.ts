@@ -1,11 +1,11 @@
 // Calls that have no result, or none that still holds, because Pi was killed or the person went back in the tree.
-import type { AssistantMessage, ToolCall } from "@earendil-works/pi-ai";
+import type { ToolCall } from "@earendil-works/pi-ai";
 import type { ContextEvent, SessionEntry } from "@earendil-works/pi-coding-agent";
+import { attempt } from "../../../core/attempt.ts";
 import { readCall } from "../../../core/call/read.ts";
 import { TOOL_NAME } from "../../../core/declaration.ts";
 import { isObject, type JsonObject } from "../../../core/json.ts";
 import { pendingResult, resultOf } from "../../../core/result.ts";
-import type { Form } from "../../../core/types.ts";
 import { isForModel } from "../../../store/audience.ts";
 import type { Store } from "../../../store/store.ts";
 import { withContextFile } from "../../shared/context-file.ts";
@@ -26,23 +26,10 @@ export interface DanglingCall {
   isLast: boolean;
 }
 
-function isOurCall(part: AssistantMessage["content"][number]): part is ToolCall {
-  return part.type === "toolCall" && part.name === TOOL_NAME;
-}
-
 /** Pi runs a message's calls however it stopped, unless it failed or was cut short. */
 function callsOf(message: Message): ToolCall[] {
   if (message.role !== "assistant" || (message.stopReason !== "toolUse" && message.stopReason !== "stop")) return [];
-  return message.content.filter(isOurCall);
-}
-
-function formOf(args: unknown): Form | undefined {
-  try {
-    return readCall(args).form;
-  } catch {
-    // A call that would have been refused asks nothing.
-    return undefined;
-  }
+  return message.content.filter((part): part is ToolCall => part.type === "toolCall" && part.name === TOOL_NAME);
 }
 
 export function danglingCalls(branch: readonly SessionEntry[]): DanglingCall[] {
@@ -68,14 +55,11 @@ export function danglingCalls(branch: readonly SessionEntry[]): DanglingCall[] {
       for (const call of latest) calls.add(call);
     }
   };
-  // This runs once, before the JIT has seen it, so the many messages that are far from a call are passed over early.
-  branch.forEach((entry) => {
-    if (entry.type === "message") {
-      const { message } = entry;
-      if (latest.length > 0 || (message.role === "assistant" && message.content.some(isOurCall))) takeMessage(message);
-    } else if (entry.type === "custom" && entry.customType === JOURNAL_TYPE && isObject(entry.data))
+  for (const entry of branch) {
+    if (entry.type === "message") takeMessage(entry.message);
+    else if (entry.type === "custom" && entry.customType === JOURNAL_TYPE && isObject(entry.data))
       takeOurs(entry.data, namedRequestId(entry.data));
-  });
+  }
   for (const call of latest) call.isLast = true;
   return [...calls];
 }
@@ -87,7 +71,7 @@ export async function reopenLastCalls(
   dangling: DanglingCall[],
 ): Promise<void> {
   for (const call of dangling) {
-    const form = call.isLast && call.requestId === undefined ? formOf(call.arguments) : undefined;
+    const form = call.isLast && call.requestId === undefined ? attempt(() => readCall(call.arguments).form) : undefined;
     if (form) call.requestId = moves.reopenCall(call.id, await withContextFile(form, ctx.cwd, paths.data)).id;
   }
 }

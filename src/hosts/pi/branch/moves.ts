@@ -1,7 +1,6 @@
-// Requests follow the branch, but what the person entered follows the request, also to another branch or a fork.
-import { isDeepStrictEqual } from "node:util";
 import type { Asker } from "../../../asking/asker.ts";
 import { hasEntries } from "../../../core/draft.ts";
+import { isEqual } from "../../../core/json.ts";
 import { resultOf } from "../../../core/result.ts";
 import type { Draft, Form, Request, Result } from "../../../core/types.ts";
 import { isForModel } from "../../../store/audience.ts";
@@ -22,13 +21,11 @@ function entriesAfterMove(item: RequestState, left: RequestState): JournalEntry[
   if (item.outcome === UNRECORDED && left.outcome && left.outcome !== UNRECORDED)
     return [{ op: "settled", id, ...left.outcome, draft: left.draft }];
   // The branch ends between an outcome and its delivery, and the person has since sent, changed or taken back that one.
-  const isOutdated = left.delivered || !isDeepStrictEqual(left.outcome, item.outcome);
+  const isOutdated = left.delivered || !isEqual(left.outcome, item.outcome);
   const reopens = !item.delivered && isForModel(item) && isOutdated;
   const draft = keptDraft(left);
   const bringsDraft =
-    (reopens || !item.outcome) &&
-    (hasEntries(draft) || !hasEntries(item.draft)) &&
-    JSON.stringify(draft) !== JSON.stringify(item.draft);
+    (reopens || !item.outcome) && (hasEntries(draft) || !hasEntries(item.draft)) && !isEqual(draft, item.draft);
   const entries: JournalEntry[] = reopens ? [{ op: "reopened", id }] : [];
   return bringsDraft ? [...entries, { op: "draft", id, draft }] : entries;
 }

@@ -79,15 +79,14 @@ export function readBranch(branch: readonly SessionEntry[]): unknown[] {
     if (op === "settled" && fromProse.has(id)) awaitingMessage.add(id);
     if (op === "reopened") awaitingMessage.delete(id);
   };
-  // This runs once, before the JIT has seen it, and there `forEach` is much quicker than an iterator.
-  branch.forEach((entry) => {
+  for (const entry of branch) {
     if (entry.type === "message") {
       const { message } = entry;
-      if (message.role === "user" && awaitingMessage.size > 0) {
-        awaitingMessage.forEach(deliver);
+      if (message.role === "user") {
+        for (const id of awaitingMessage) deliver(id);
         awaitingMessage.clear();
-      } else if (message.role === "assistant" && calls.size > 0) {
-        message.content.forEach((part) => void (part.type === "toolCall" && calls.delete(part.id)));
+      } else if (message.role === "assistant") {
+        for (const part of message.content) if (part.type === "toolCall") calls.delete(part.id);
       } else if (message.role === "toolResult" && message.toolName === TOOL_NAME) {
         takeResult(callOf(message.toolCallId), message.details);
       }
@@ -97,7 +96,7 @@ export function readBranch(branch: readonly SessionEntry[]): unknown[] {
     } else if (entry.type === "custom_message" && entry.customType === MESSAGE_TYPE && isObject(entry.details)) {
       deliver(entry.details.id);
     }
-  });
+  }
   return stored.filter((entry) => {
     const proof = proofs.get(entry);
     return !proof?.call.pending.includes(proof.id);

@@ -10,6 +10,7 @@ import {
   statSync,
   truncateSync,
 } from "node:fs";
+import { attempt } from "../../../core/attempt.ts";
 
 const NEWLINE = 0x0a;
 
@@ -36,10 +37,7 @@ export function appendWhole(file: string | undefined, append: () => void): void 
   }
 }
 
+/** Some filesystems cannot flush. The entry is written all the same, so that is no failure. */
 export function flushToDisk(file: string): void {
-  try {
-    if (existsSync(file)) appendFileSync(file, "", { flush: true });
-  } catch {
-    // Some filesystems cannot. The entry is written all the same, and Pi has it.
-  }
+  if (existsSync(file)) attempt(() => appendFileSync(file, "", { flush: true }));
 }

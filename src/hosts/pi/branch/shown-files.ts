@@ -1,14 +1,11 @@
 // Others may read a session file, so the text of a file shown with "@PATH" is kept in our private folder instead.
 import { randomBytes } from "node:crypto";
-import { existsSync, readdirSync, rmSync, statSync, utimesSync } from "node:fs";
+import { existsSync, rmSync, utimesSync } from "node:fs";
 import { join } from "node:path";
 import * as v from "valibot";
 import { attempt } from "../../../core/attempt.ts";
 import type { Journal } from "../../../store/journal.ts";
-import { makePrivateFolder, readStored, replaceFile } from "../../../system/files.ts";
-
-/** How long a text outlasts its last use when its sessions are gone, since they may only have been moved. */
-const ORPHAN_MS = 30 * 24 * 60 * 60 * 1000;
+import { oldPathsIn, readStored, writeStored } from "../../../system/files.ts";
 
 /** `sessions` are the session files that name the text: the one that asked, and its forks. */
 const KeptTextSchema = v.object({ v: v.literal(1), sessions: v.array(v.string()), text: v.string() });
@@ -20,13 +17,11 @@ const NamingEntry = v.looseObject({
 });
 
 function write(data: string, name: string, shown: KeptText): void {
-  makePrivateFolder(join(data, "shown"));
-  replaceFile(join(data, "shown", `${name}.json`), JSON.stringify(shown), true);
+  writeStored(join(data, "shown", `${name}.json`), shown, true);
 }
 
 function removeOrphans(folder: string): void {
-  for (const path of readdirSync(folder).map((name) => join(folder, name))) {
-    if (Date.now() - statSync(path).mtimeMs < ORPHAN_MS) continue;
+  for (const path of oldPathsIn(folder)) {
     const sessions = readStored(KeptTextSchema, path)?.sessions;
     if (sessions && !sessions.some((file) => existsSync(file))) rmSync(path);
     else utimesSync(path, new Date(), new Date());

@@ -4,12 +4,9 @@ import { dirname, join } from "node:path";
 import type { SessionShutdownEvent } from "@earendil-works/pi-coding-agent";
 import type { Who } from "../../../inbox/format.ts";
 import type { Publisher } from "../../../inbox/publisher.ts";
+import { shellWord } from "../../../system/shell.ts";
 import { runningParent } from "../headless/parent.ts";
 import type { Runtime } from "../runtime.ts";
-
-function shellWord(text: string): string {
-  return /^[\w./:@%+=-]+$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`;
-}
 
 /** pi-subagents names a session "subagent-AGENT-" and the id of its run. */
 function shortName(name: string | undefined): string | undefined {
