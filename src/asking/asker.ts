@@ -26,7 +26,7 @@ export interface AskerOptions extends Omit<StoreOptions, "asker"> {
   isBeforeMessage?(id: string): boolean;
 }
 
-export interface AskOptions {
+interface AskOptions {
   origin?: Origin;
   callId?: string;
   /** What a new request starts from. */

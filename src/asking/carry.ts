@@ -1,11 +1,12 @@
 // What a new request starts from, when the person has entered something for an earlier one. Entries are filled in only
 // under the very words that they were given for. Otherwise they are offered, and the person takes them or not.
 import { givenHeader } from "../core/call/header.ts";
+import { documentText } from "../core/document/comments.ts";
 import { BLANK_ANSWER, emptyDraft, hasEntries } from "../core/draft.ts";
 import { distinctLabels } from "../core/labels.ts";
 import { entryOf, isDone, isOwnWords, withSearch } from "../core/receipt.ts";
 import { isSearchable, searchOptions } from "../core/search.ts";
-import type { AnswerDraft, Before, Draft, Form, Passage, Question } from "../core/types.ts";
+import type { AnswerDraft, Before, Draft, Form, Question } from "../core/types.ts";
 import { type RequestState, sentDraft } from "../store/requests.ts";
 import { hasSameQuestions, includesForm } from "./identity.ts";
 
@@ -46,10 +47,6 @@ function carried(old: Question, answer: AnswerDraft, question: Question): Answer
   };
 }
 
-function textOf(form: Form, { preview }: Passage): string | undefined {
-  return preview ? form.questions[preview.q]?.options[preview.option]?.preview : form.context;
-}
-
 /** The position of the one question of `earlier` with these words, or -1. */
 function sameWords({ question, header }: Question, earlier: Form): number {
   const found = earlier.questions.filter((each) => each.question === question);
@@ -70,7 +67,9 @@ export function carryOver(earlier: RequestState, form: Form, counterpart = sameW
   const next = { ...emptyDraft(form), answers, note: draft.note, tab: unchanged ? draft.tab : 0 };
   if (outcome?.status === "clarify") return next;
   // The model has not heard these. A comment counts in lines, so it needs the same text under it.
-  const comments = unchanged ? draft.comments.filter((each) => textOf(form, each) === textOf(request, each)) : [];
+  const comments = unchanged
+    ? draft.comments.filter((each) => documentText(form, each) === documentText(request, each))
+    : [];
   return { ...next, comments, askBack: draft.askBack, askBackAside: draft.askBackAside };
 }
 

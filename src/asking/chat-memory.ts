@@ -11,7 +11,7 @@ import { fileJournal } from "./file-journal.ts";
 /** How many of a conversation's newest questions are read. */
 const REMEMBERED = 50;
 
-export interface ChatMemory {
+interface ChatMemory {
   /** Reads the earlier questions, and keeps new entries in memory. */
   journal: Journal;
   /** Stores the new entries, which must be of a question that has ended. If that fails, the next one starts afresh. */

@@ -8,7 +8,7 @@ import type { Asker, WaitOptions } from "./asker.ts";
 import type { WaitEnd } from "./waiters.ts";
 
 /** What a call returns about one request. `answersOf` gives a settled item's answers by position. */
-export interface Returned {
+interface Returned {
   result: Result;
   item?: RequestState;
 }
@@ -21,7 +21,7 @@ export interface Dialect<Input, Output> {
   render(returned: [Returned, ...Returned[]], input: Input): Output | Promise<Output>;
 }
 
-export interface ServeOptions extends WaitOptions {
+interface ServeOptions extends WaitOptions {
   callId?: string;
   /** What a `pending` result says, where the host's own reason holds for all. */
   pending?: PendingReason;
@@ -33,7 +33,7 @@ export interface ServeOptions extends WaitOptions {
   onWaiting?(request: Request): void;
 }
 
-export interface Served<Output> {
+interface Served<Output> {
   output: Output;
   /** Says whether the client took the output. If it did not, the outcomes in it are held again. */
   acknowledge(isTaken: boolean): void;

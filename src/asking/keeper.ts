@@ -10,7 +10,7 @@ import type { Earlier, Form, Origin, Question } from "../core/types.ts";
 import type { Recorded } from "../decisions/format.ts";
 import { type DecisionRecord, recordOf } from "../decisions/record.ts";
 import type { Who } from "../inbox/format.ts";
-import { maskerFor } from "../secrets/mask.ts";
+import { maskerFor, maskJson } from "../secrets/mask.ts";
 import { isForModel } from "../store/audience.ts";
 import { type Decision, decisionsOf } from "../store/decisions.ts";
 import type { Change, RequestState } from "../store/requests.ts";
@@ -206,11 +206,7 @@ export class Keeper {
 
   #masked(decision: Decision, { data, who }: Keeping): Recorded {
     const { question, answer, remarks, ...rest } = recordedOf(decision, who, projectOf(who.cwd));
-    const mask = maskerFor(data, 0) ?? String;
-    const texts = JSON.stringify({ question, answer, remarks }, (_, each) =>
-      typeof each === "string" ? mask(each) : each,
-    );
-    const masked: Pick<Recorded, "question" | "answer" | "remarks"> = JSON.parse(texts);
+    const masked = maskJson({ question, answer, remarks }, maskerFor(data, 0) ?? String);
     // The answer's name for the question may be cut inside a secret.
     return { ...rest, ...masked, answer: { ...masked.answer, question: questionName(masked) } };
   }

@@ -8,7 +8,7 @@ import type { Store } from "../store/store.ts";
  * `owed`: the host carries it as soon as it can. `held`: it waits for somebody to do something, and can be changed
  * until then. `in flight`: a call or the host has it, and is not yet known to have passed it on.
  */
-export type Delivery = "owed" | "held" | "in flight" | "delivered";
+type Delivery = "owed" | "held" | "in flight" | "delivered";
 
 /** The answer to /ask is a message of the person's own. It needs no other to go, and a host never drops it. */
 export function isOwnMessage({ request }: RequestState): boolean {

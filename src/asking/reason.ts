@@ -1,7 +1,7 @@
 // Why an agent stopped, for a person who does not see its transcript.
 import { brief, clean, clip } from "../core/text.ts";
 import type { Form } from "../core/types.ts";
-import { maskerFor } from "../secrets/mask.ts";
+import { maskerFor, maskJson } from "../secrets/mask.ts";
 import { gitBranch } from "../system/git.ts";
 
 const LONGEST_SAID = 1200;
@@ -71,8 +71,6 @@ export function withReason(form: Form, { data, cwd, since, said = "", prompt = "
     branch: brief(gitBranch(cwd) ?? "", 60) || undefined,
   };
   const quotes = form.kind === "reply" || form.kind === "notice";
-  const masked = (key: string, value: unknown): unknown =>
-    typeof value === "string" && QUOTED.has(key) ? mask(value) : value;
-  const shown: Form = quotes ? JSON.parse(JSON.stringify(form, masked)) : form;
+  const shown = quotes ? maskJson(form, mask, QUOTED) : form;
   return { ...shown, ...(replied && { reply: clip(replied, LONGEST_REPLY) }), reason };
 }

@@ -22,7 +22,7 @@ interface Problem {
   field?: "askBack";
 }
 
-type Verdict = { ok: true; status: Outcome["status"] } | ({ ok: false } & Problem);
+type Judgement = { ok: true; status: Outcome["status"] } | ({ ok: false } & Problem);
 
 function oversized(form: Form, { entries, note, askBack, comments }: Receipt): Problem | undefined {
   const tooLong = (text: string): boolean => exceeds(text, MAX_ANSWER_BYTES);
@@ -45,8 +45,14 @@ function unfinished(question: Question, answer: AnswerDraft, { kind, picks }: Re
   return kind === "gap" ? `Answer “${question.header}”, or skip it.` : undefined;
 }
 
+/** The status that a submission ends its request with. */
+export function statusOf(form: Form, draft: Draft, intent: Intent): Outcome["status"] {
+  if (intent !== "send") return intent === "cancel" ? "cancelled" : "clarify";
+  return receiptOf(form, draft).entries.every(({ kind }) => kind === "skipped") ? "skipped" : "answered";
+}
+
 /** `via` is the surface that sends, where that is known. */
-export function judge(form: Form, draft: Draft, intent: Intent, via?: string): Verdict {
+export function judge(form: Form, draft: Draft, intent: Intent, via?: string): Judgement {
   if (form.kind === "approval" && via === "agent")
     return { ok: false, message: "Only the person can allow or deny this, never an agent." };
   if (intent === "cancel") return { ok: true, status: "cancelled" };
@@ -67,5 +73,5 @@ export function judge(form: Form, draft: Draft, intent: Intent, via?: string): V
     const message = unfinished(form.questions[q] as Question, draft.answers[q] as AnswerDraft, entry);
     if (message) return { ok: false, q, message };
   }
-  return { ok: true, status: receipt.entries.every(({ kind }) => kind === "skipped") ? "skipped" : "answered" };
+  return { ok: true, status: statusOf(form, draft, intent) };
 }

@@ -1,7 +1,8 @@
 // A request's background for surfaces that show only text.
 import { roundOf } from "./document/round.ts";
+import { plainText } from "./inline.ts";
 import { whereText } from "./stops/limits.ts";
-import { clean, clip } from "./text.ts";
+import { brief, clean, clip } from "./text.ts";
 import type { Form } from "./types.ts";
 
 const ENTITIES: Record<string, string> = { amp: "&", lt: "<", gt: ">", quot: '"', apos: "'", nbsp: " " };
@@ -75,4 +76,9 @@ export function withCommand(line: string, command: string | undefined): string {
 /** One line that names a request. */
 export function headline(form: Form): string {
   return form.title ?? form.questions[0]?.question ?? "";
+}
+
+/** The headline as plain text, short enough for a list. */
+export function shortHeadline(form: Form): string {
+  return plainText(brief(headline(form), 100));
 }

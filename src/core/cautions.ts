@@ -1,5 +1,5 @@
 // Sending stops once: answers that are valid, but may not be what the person means. `Answering` shows each caution in
-// place of sending, and sends when the same caution comes up again. To add one, add a rule to `RULES`.
+// place of sending, and sends when the same caution comes up again.
 import { dayOf, earlierChoice, repeatsEarlier } from "./earlier.ts";
 import { entryText, type Receipt } from "./receipt.ts";
 import { plural } from "./text.ts";
@@ -17,7 +17,7 @@ export interface Sending {
 type Rule = (sending: Sending) => string[];
 
 /** The positions of the questions that would be answered with a guess that the person had not chosen. */
-export function unaskedGuesses({ before, sent }: Sending): number[] {
+function unaskedGuesses({ before, sent }: Sending): number[] {
   return before.entries.flatMap(({ kind, picks, text }, q) => {
     const entry = sent.entries[q];
     return kind === "guess" && entry?.text === text && entry.picks.join() === picks.join() ? [q] : [];

@@ -137,6 +137,11 @@ export class Folder {
     for (const kind of kinds) this.attempt(() => rmSync(this.pathOf(stem, kind), { force: true, recursive: true }));
   }
 
+  /** Removes an entry, and the files that belong to it. */
+  removeEntry(stem: string): void {
+    this.remove(stem, "open", "reply", "draft", "missing");
+  }
+
   /** Makes the folder, and keeps other users out of it. */
   ensure(): boolean {
     return this.attempt(() => {

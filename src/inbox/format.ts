@@ -1,10 +1,12 @@
 // The files of the inbox folder. Each is JSON with a version `v`, and is named STEM.KIND. docs/integrate.md lists them.
 
 import * as v from "valibot";
+import { statusOf } from "../core/answers.ts";
 import {
   ChangedFileSchema,
   CleanText,
   DraftSchema,
+  type Form,
   Index,
   IntentSchema,
   type Outcome,
@@ -64,6 +66,11 @@ const EntrySchema = v.object({
 });
 export type InboxEntry = v.InferOutput<typeof EntrySchema>;
 
+/** Whether a notification is out, and has yet to be withdrawn. */
+export function isRinging({ rung, silenced }: InboxEntry): boolean {
+  return Boolean(rung && !silenced);
+}
+
 /** The person's last word on a request. It is queued until the request ends, and a later one may take its place. */
 const ReplySchema = v.object({
   token: v.string(),
@@ -80,13 +87,8 @@ const ReplySchema = v.object({
 export type Reply = v.InferOutput<typeof ReplySchema>;
 
 /** The outcome that a reply asks for. */
-export function outcomeOf({ intent, via, draft }: Reply): Outcome {
-  const sent = draft.answers.every(({ state }) => state === "skipped") ? "skipped" : "answered";
-  return {
-    status: ({ send: sent, clarify: "clarify", cancel: "cancelled" } as const)[intent],
-    via,
-    replacement: draft,
-  };
+export function outcomeOf(form: Form, { intent, via, draft }: Reply): Outcome {
+  return { status: statusOf(form, draft, intent), via, replacement: draft };
 }
 
 /** How a request ended. It acknowledges the reply whose token it has. */

@@ -18,7 +18,7 @@ import {
 import { isRunning, thisProcess } from "../system/process.ts";
 import { type Recipient, takeAssumptions } from "./assumptions.ts";
 import { Folder } from "./folder.ts";
-import { type InboxEntry, idOf, type Kind, newToken, type Reply, type Who } from "./format.ts";
+import { type InboxEntry, idOf, isRinging, type Kind, newToken, type Reply, type Who } from "./format.ts";
 import { labelsOf } from "./labels.ts";
 import { isMissing, type Listing, type ListingOptions, readListing } from "./listing.ts";
 import { sendReply, tooLate } from "./reply.ts";
@@ -216,7 +216,7 @@ export class Inbox implements Requests {
     if (this.#replying.has(id)) return { state: "refused", message: "An answer is already on its way." };
     const look = (): Listing => readListing(stem, { folder: this.#folder, isRunning, earlier: listing }) ?? listing;
     // An owner that runs withdraws its own notification.
-    const silenced = this.#ringer && entry.rung && !entry.silenced && !item.source?.running;
+    const silenced = this.#ringer && isRinging(entry) && !item.source?.running;
     const reply = { ...content, token: newToken(), to: entry.request.id, silenced };
     this.#drafts.get(id)?.flush();
     this.#replying.add(id);

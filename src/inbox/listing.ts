@@ -70,11 +70,11 @@ export function readListing(stem: string, { folder, kinds, earlier, ...reading }
     if (!reply || reply.takesBack) return listing;
     const until = taken?.token === reply.token ? taken.until : undefined;
     const queued = { until, resume: running ? undefined : asker.resume };
-    return { ...listing, item: { ...listing.item, outcome: outcomeOf(reply), queued } };
+    return { ...listing, item: { ...listing.item, outcome: outcomeOf(entry.request, reply), queued } };
   }
   if (!earlier?.entry) return earlier;
   const item = itemOf(stem, earlier.entry, false, earlier);
   const taken = folder.read(stem, "taken", item.request);
-  const outcome = taken ? outcomeOf(taken) : VANISHED;
+  const outcome = taken ? outcomeOf(item.request, taken) : VANISHED;
   return { stem, asker: earlier.asker, token: taken?.token, item: { ...item, outcome } };
 }

@@ -6,7 +6,7 @@ import { type RequestState, sentDraft } from "../store/requests.ts";
 import type { Store } from "../store/store.ts";
 import { thisProcess } from "../system/process.ts";
 import type { Folder } from "./folder.ts";
-import { type InboxEntry, idOf, newToken, outcomeOf, type Reply, type Who } from "./format.ts";
+import { type InboxEntry, idOf, isRinging, newToken, outcomeOf, type Reply, type Who } from "./format.ts";
 import type { Ringer } from "./ring/ringer.ts";
 import { SharedDraft } from "./shared-draft.ts";
 import { endingText } from "./words.ts";
@@ -170,9 +170,9 @@ export class Posting {
     const token = won && !item.queued ? reply.token : undefined;
     const ending = { request: this.#entry.request, asker, status, via, draft, token, at: item.endedAt };
     if (!folder.write(this.stem, "done", ending) && won) folder.link(this.stem, "reply", "taken");
-    folder.remove(this.stem, "open", "reply", "draft", "missing");
+    folder.removeEntry(this.stem);
     if (!reply || won || reply.takesBack || !fitsForm(request, reply.draft)) return;
-    const late = endingText(request, reply.draft, outcomeOf(reply));
+    const late = endingText(request, reply.draft, outcomeOf(request, reply));
     warn(`An answer to “${brief(request.questions[0]?.question ?? "", 80)}” came too late, and was not sent. ${late}`);
   }
 
@@ -193,7 +193,7 @@ export class Posting {
 
   /** Withdraws the notification, once. */
   #silence(): void {
-    if (!this.#entry.rung || this.#entry.silenced) return;
+    if (!isRinging(this.#entry)) return;
     this.#entry = { ...this.#entry, silenced: true };
     this.#owner.ringer.withdraw(idOf(this.stem), this.#entry);
   }

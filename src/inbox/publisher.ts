@@ -150,7 +150,7 @@ export class Publisher {
     const own = new Set([...this.#postings.values()].map(({ stem }) => stem));
     for (const [stem, kinds] of folder.stems(this.#group)) {
       if (!kinds.has("open") || own.has(stem)) continue;
-      if (kinds.has("done")) folder.remove(stem, "open", "reply", "draft");
+      if (kinds.has("done")) folder.removeEntry(stem);
       else this.#adopt(stem);
     }
     for (const item of store.all())

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { KEPT_MS } from "../system/files.ts";
 import { isRunning } from "../system/process.ts";
 import { type Folder, splitName } from "./folder.ts";
-import { idOf } from "./format.ts";
+import { idOf, isRinging } from "./format.ts";
 import { isMissing } from "./listing.ts";
 import type { Ringer } from "./ring/ringer.ts";
 
@@ -25,9 +25,9 @@ function isAbandoned(folder: Folder, stem: string, markAge: number | undefined, 
   const entry = folder.read(stem, "open");
   if (!entry) return false;
   const isGone = !isRunning(entry.owner) && isMissing(entry.asker);
-  const isRinging = entry.rung && !entry.silenced && !entry.asker.file;
+
   // Of several that sweep at once, one makes the mark.
-  if (isGone && markAge === undefined && folder.create(stem, "missing", {}) && isRinging)
+  if (isGone && markAge === undefined && folder.create(stem, "missing", {}) && isRinging(entry) && !entry.asker.file)
     ringer?.withdraw(idOf(stem), entry);
   if (!isGone && markAge !== undefined) folder.remove(stem, "missing");
   return isGone && (markAge ?? 0) > (entry.asker.file ? KEPT_MS : LEFTOVER_MS);
@@ -45,7 +45,7 @@ export function sweep(folder: Folder, ringer?: Ringer, now = Date.now()): void {
       if (file?.kind === "open") {
         const mark = `${file.stem}.missing`;
         if (isAbandoned(folder, file.stem, names.has(mark) ? ageOf(mark) : undefined, ringer))
-          folder.remove(file.stem, "open", "reply", "draft", "missing");
+          folder.removeEntry(file.stem);
       } else if (file?.kind === "done") endings.push({ name, stem: file.stem, age: ageOf(name) });
       else if (file ? !names.has(`${file.stem}.open`) : /\.(tmp|lock)$/.test(name)) {
         if (ageOf(name) > (file?.kind === "assumed" ? ASSUMPTIONS_MS : LEFTOVER_MS)) remove(name);

@@ -1,8 +1,7 @@
 // How the inbox's requests are described, in Pi and by the command.
 
-import { headline, withCommand } from "../core/background.ts";
+import { shortHeadline, withCommand } from "../core/background.ts";
 import { isDismissal, unansweredText } from "../core/endings.ts";
-import { plainText } from "../core/inline.ts";
 import { answersOf, answerText, unsentTexts } from "../core/result.ts";
 import { placeText } from "../core/source.ts";
 import { brief } from "../core/text.ts";
@@ -13,7 +12,7 @@ import { sentDraft } from "../store/requests.ts";
 /** A request in one line of plain text: its title or first question, and how many more questions it has. */
 export function summaryOf(form: Form): string {
   const more = form.questions.length - 1;
-  const summary = plainText(brief(headline(form), 100)) + (more > 0 ? ` (+${more})` : "");
+  const summary = shortHeadline(form) + (more > 0 ? ` (+${more})` : "");
   return withCommand(summary, form.command);
 }
 

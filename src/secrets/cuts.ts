@@ -1,5 +1,5 @@
 // Finds the start of a value where a text is cut off, and its end where a text resumes.
-import type { Stretch } from "./fingerprints.ts";
+import type { Occurrence } from "./fingerprints.ts";
 import { ARMOUR, inAddress, inBase64, inJson, longLines } from "./spellings.ts";
 
 const SHORTEST = 12;
@@ -19,8 +19,8 @@ const COMMON_START = new RegExp(
 /** An address from its host on, a PEM file's last line, or a word. */
 const COMMON_END = new RegExp(String.raw`(?:@[\w.-]+(?:[:/?][^@]*)?|${ARMOUR.source}|[^\p{L}\p{N}]${WORD})$`, "u");
 
-function findPart(text: string, whole: string, seed: string, part: "start" | "end"): Stretch[] {
-  const spans: Stretch[] = [];
+function findPart(text: string, whole: string, seed: string, part: "start" | "end"): Occurrence[] {
+  const spans: Occurrence[] = [];
   for (let at = text.indexOf(seed), searched = 0; at >= 0; at = text.indexOf(seed, searched)) {
     let [from, to] = [at, at + seed.length];
     if (part === "start") while (to < text.length && text[to] === whole[to - from]) to++;
@@ -36,7 +36,7 @@ function findPart(text: string, whole: string, seed: string, part: "start" | "en
 }
 
 /** A function that gives the places of such parts of these values. A part that other texts have too is none. */
-export function cutFinder(values: string[]): (text: string) => Stretch[] {
+export function cutFinder(values: string[]): (text: string) => Occurrence[] {
   const wholes = values
     .map((value) => value.trim())
     .flatMap((value) => [

@@ -23,8 +23,8 @@ const FingerprintSchema = v.object({
 export type Fingerprint = v.InferOutput<typeof FingerprintSchema>;
 export const FingerprintsSchema = v.object({ v: v.literal(1), fingerprints: v.array(FingerprintSchema) });
 
-/** Where a part of a text starts, and where the text goes on. */
-export type Stretch = [from: number, to: number];
+/** Where a match starts, and where the text goes on. */
+export type Occurrence = [from: number, to: number];
 
 function bucketOf(first: number, second: number): number {
   return Math.imul((first << 16) | second, BASE) >>> 22;
@@ -65,7 +65,7 @@ export function fingerprintsOf(spellings: Spelling[]): Fingerprint[] {
 }
 
 /** Under four characters, a text stands alone only on a line of its own. */
-function standsAlone(text: string, [from, to]: Stretch): boolean {
+function standsAlone(text: string, [from, to]: Occurrence): boolean {
   const neighbour = to - from < 4 ? /[^\r\n]/ : /[\p{L}\p{N}_]/u;
   return !neighbour.test(text.charAt(from - 1) + text.charAt(to));
 }
@@ -77,7 +77,7 @@ interface Candidate {
   next: Candidate | undefined;
 }
 
-/** The places in `flat` where a fingerprint's bucket and sum fit. This loop is most of masking's time. */
+/** The places in `flat` where a fingerprint's bucket and sum fit.  */
 function likelyPlaces({ flat, sums }: Scan, buckets: (Candidate | undefined)[]): [number, Fingerprint][] {
   const likely: [number, Fingerprint][] = [];
   for (let at = 0; at < flat.length; at++) {
@@ -93,7 +93,7 @@ function likelyPlaces({ flat, sums }: Scan, buckets: (Candidate | undefined)[]):
 }
 
 /** A function that gives the places of these spellings in a text, in one pass. They may overlap. */
-export function finder(fingerprints: Fingerprint[]): (text: string) => Stretch[] {
+export function finder(fingerprints: Fingerprint[]): (text: string) => Occurrence[] {
   const buckets = Array.from({ length: BUCKETS }, (): Candidate | undefined => undefined);
   for (const print of fingerprints) {
     let power = 1;
@@ -107,9 +107,9 @@ export function finder(fingerprints: Fingerprint[]): (text: string) => Stretch[]
     const { flat, places } = scanned;
     /** Where each spelling's last match ended. Without this, a run of one character would take quadratic time. */
     const ends = new Map<Fingerprint, number>();
-    return likelyPlaces(scanned, buckets).flatMap(([at, print]): Stretch[] => {
+    return likelyPlaces(scanned, buckets).flatMap(([at, print]): Occurrence[] => {
       const end = at + print.length;
-      const span: Stretch = [places[at] as number, (places[end - 1] as number) + 1];
+      const span: Occurrence = [places[at] as number, (places[end - 1] as number) + 1];
       if (at < (ends.get(print) ?? 0) || (print.isAlone && !standsAlone(text, span))) return [];
       if (digest(print.salt, flat.slice(at, end)) !== print.sha256) return [];
       ends.set(print, end);

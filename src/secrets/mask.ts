@@ -3,15 +3,15 @@
 import { attempt } from "../core/attempt.ts";
 import { cutFinder } from "./cuts.ts";
 import { keepFingerprints, knownSecrets } from "./files.ts";
-import { finder, fingerprintsOf, type Stretch } from "./fingerprints.ts";
+import { finder, fingerprintsOf, type Occurrence } from "./fingerprints.ts";
 import { spellings } from "./spellings.ts";
 
 export const MASK = "[masked secret]";
 
 export type Mask = (text: string) => string;
 
-function hide(text: string, spans: Stretch[]): string {
-  const joined: Stretch[] = [];
+function hide(text: string, spans: Occurrence[]): string {
+  const joined: Occurrence[] = [];
   for (const [from, to] of spans.sort(([a], [b]) => a - b)) {
     const last = joined.at(-1);
     if (last && from < last[1]) last[1] = Math.max(last[1], to);
@@ -53,4 +53,11 @@ export function maskerFor(data: string, since = Date.now()): Mask | undefined {
 /** One text with its secrets masked, as `maskerFor` says. */
 export function maskText(data: string, text: string, since?: number): string {
   return maskerFor(data, since)?.(text) ?? text;
+}
+
+/** A copy of JSON data with its texts masked: all, or only those under these `keys`. */
+export function maskJson<Data>(data: Data, mask: Mask, keys?: Set<string>): Data {
+  const masked = (key: string, value: unknown): unknown =>
+    typeof value === "string" && (keys?.has(key) ?? true) ? mask(value) : value;
+  return JSON.parse(JSON.stringify(data, masked));
 }

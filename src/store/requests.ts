@@ -94,7 +94,12 @@ export function followUpOf(requests: Requests, id: string): RequestState | undef
 export function inQueueOrder(items: RequestState[], isAwaited: (id: string) => boolean): RequestState[] {
   const byAge = ({ request: a }: RequestState, { request: b }: RequestState): number =>
     a.askedAt < b.askedAt ? -1 : Number(a.askedAt > b.askedAt);
-  const groups = Map.groupBy(items.toSorted(byAge), ({ request }) => isAwaited(request.id));
+  return awaitedFirst(items.toSorted(byAge), isAwaited);
+}
+
+/** Those that a call waits for first, and otherwise in the order given. */
+export function awaitedFirst(items: RequestState[], isAwaited: (id: string) => boolean): RequestState[] {
+  const groups = Map.groupBy(items, ({ request }) => isAwaited(request.id));
   return [true, false].flatMap((isWaitedFor) => groups.get(isWaitedFor) ?? []);
 }
 

@@ -10,7 +10,14 @@ import { ChangedFiles, type ReadChange } from "./changed-files.ts";
 import { type JournalEntry, requestIdOf } from "./journal.ts";
 import { Recorder, type RecorderHost } from "./recorder.ts";
 import { applyEntry, type Replay, replay, withoutLastText } from "./replay.ts";
-import { type Change, type RequestState, type Requests, type Submission, takenBackDraft } from "./requests.ts";
+import {
+  awaitedFirst,
+  type Change,
+  type RequestState,
+  type Requests,
+  type Submission,
+  takenBackDraft,
+} from "./requests.ts";
 import { type SecretFiles, Secrets } from "./secrets.ts";
 
 interface StoreHost extends RecorderHost {
@@ -81,10 +88,8 @@ export class Store implements Requests {
   }
 
   open(): RequestState[] {
-    const rank = (item: RequestState): number => (this.isAwaited(item.request.id) ? 0 : 1);
-    return this.all()
-      .filter((item) => !item.outcome)
-      .sort((a, b) => rank(a) - rank(b));
+    const open = this.all().filter((item) => !item.outcome);
+    return awaitedFirst(open, (id) => this.isAwaited(id));
   }
 
   isAwaited(id: string): boolean {

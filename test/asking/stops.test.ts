@@ -9,7 +9,7 @@ import { emptyDraft, withAnswer } from "../../src/core/draft.ts";
 import { resultOf } from "../../src/core/result.ts";
 import { DEFAULTS } from "../../src/core/settings.ts";
 import { messageOf, verdictOf } from "../../src/core/stops/answers.ts";
-import { approvalForm, listsTurn, noticeForm, replyForm, withLimit } from "../../src/core/stops/forms.ts";
+import { approvalForm, listsTurn, noticeForm, replyForm } from "../../src/core/stops/forms.ts";
 import { requestText } from "../../src/hosts/cli/show.ts";
 import { endingText, summaryOf } from "../../src/inbox/words.ts";
 import { keepSecret } from "../../src/secrets/files.ts";
@@ -147,13 +147,13 @@ test.each([
 ])("a client that lacks %s stops the sending, and the draft stays", async (part, words, answer, fields) => {
   const { store, asker } = memoryStore();
   const plain = formOf({ ...DATABASE, context: "A plan" });
-  const { id } = asker.ask(withLimit(plain, { lacks: [part] }));
+  const { id } = asker.ask({ ...plain, limits: [{ lacks: [part] }] });
   const draft = { ...withAnswer(emptyDraft(plain), 0, answer), ...fields };
   const intent = part === "askBack" ? "clarify" : "send";
   store.edit(id, draft);
   expect((await store.submit(id, { intent, via: "window" })).message).toContain(`cannot take ${words}`);
   expect(store.getOpen(id).draft).toEqual(draft);
-  expect(judge(withLimit(plain, { lacks: [part], option: 1 }), draft, intent).ok).toBe(true);
+  expect(judge({ ...plain, limits: [{ lacks: [part], option: 1 }] }, draft, intent).ok).toBe(true);
 });
 
 test.each([
@@ -252,4 +252,17 @@ test("what follows an Ask back is the same conversation's next stop, and no othe
   expect(followUpOf(inbox, id)).toBeUndefined();
   await stopped(replyForm("Because of the load."), { box, who: { chat: "one" } });
   expect((await until(() => followUpOf(inbox, id))).request.context).toBe("Because of the load.");
+});
+
+test("text typed over a skip is queued as an answer, in the inbox as in its session", async () => {
+  const box = machine();
+  const { asker, store, publisher } = box.session();
+  const request = asker.ask(formOf(DATABASE));
+  await publisher.close();
+  const inbox = box.viewer();
+  const { id } = inbox.open()[0].request;
+  const replacement = withAnswer(emptyDraft(request), 0, { state: "skipped", text: "MySQL" });
+  await inbox.submit(id, { intent: "send", via: "phone", replacement });
+  await store.submit(request.id, { intent: "send", via: "terminal", replacement });
+  expect([inbox.get(id).outcome.status, store.get(request.id).outcome.status]).toEqual(["answered", "answered"]);
 });

@@ -1,12 +1,13 @@
 import { execFileSync } from "node:child_process";
-import { mkdirSync, mkdtempSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
+import { mkdirSync, mkdtempSync, rmSync, symlinkSync, utimesSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import * as v from "valibot";
 import { afterAll, expect, test, vi } from "vitest";
 import { readCall } from "../../src/core/call/read.ts";
 import { FormSchema } from "../../src/core/types.ts";
+import { reopenLastCalls } from "../../src/hosts/pi/branch/dangling.ts";
 import { untilFileSettles, withContextFile } from "../../src/hosts/shared/context-file.ts";
 import { keepSecret } from "../../src/secrets/files.ts";
 
@@ -72,6 +73,22 @@ test("a kept secret in the file is masked", async () => {
   await keepSecret(data, "sk-live-0123456789");
   write(".env", "KEY=sk-live-0123456789\n");
   expect((await shown("@.env")).context).toBe("KEY=[masked secret]");
+});
+
+test("a call that Pi reopens masks a secret from the session's first day too", async () => {
+  const value = "sk-old-9876543210";
+  const kept = await keepSecret(data, value);
+  const then = new Date(Date.now() - 3 * 86_400_000);
+  rmSync(kept);
+  utimesSync(join(data, "masks", basename(kept)), then, then);
+  write("old.env", `KEY=${value}`);
+  const sessionManager = { getHeader: () => ({ timestamp: then.toISOString() }), getEntries: () => [] };
+  const reopenCall = vi.fn(() => ({ id: "a" }));
+  const call = { id: "call", isLast: true, arguments: { question: "Good?", context: "@old.env" } };
+  await reopenLastCalls({ ctx: { cwd: dir, sessionManager }, paths: { data } }, { reopenCall }, [call]);
+  expect(reopenCall.mock.calls[0][1].context).toBe("KEY=[masked secret]");
+  // A session that began after the secret's day does not mask it.
+  expect((await shown("@old.env")).context).toBe(`KEY=${value}`);
 });
 
 test("a host that sees no other calls waits for a file that is about to be written", async () => {

@@ -36,10 +36,15 @@ export function linesLabel({ from, to }: Lines): string {
   return from === to ? `Line ${from}` : `Lines ${from}-${to}`;
 }
 
+/** The whole text of the document that a passage is in. */
+export function documentText({ questions, context }: Form, { preview }: Passage): string {
+  return (preview ? questions[preview.q]?.options[preview.option]?.preview : context) ?? "";
+}
+
 /** The text of a passage, as it was written. */
-export function passageText({ questions, context }: Form, { preview, from, to }: Passage): string {
-  const source = preview ? questions[preview.q]?.options[preview.option]?.preview : context;
-  return (source ?? "")
+export function passageText(form: Form, passage: Passage): string {
+  const { from, to } = passage;
+  return documentText(form, passage)
     .split("\n", to)
     .slice(Math.max(0, from - 1))
     .join("\n");

@@ -3,7 +3,7 @@ import { withoutRecommendation } from "../call/recommended.ts";
 import { hasQuestionMark, type ProseLine, sentencesOf } from "./lines.ts";
 
 /** A question as the call reader takes it. */
-export interface OfferedChoice {
+interface OfferedChoice {
   question: string;
   options: { label: string; description?: string }[];
 }

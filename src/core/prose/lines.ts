@@ -2,7 +2,7 @@
 import type { Block } from "../document/blocks.ts";
 import { readMarkdown } from "../document/markdown.ts";
 
-export interface Mark {
+interface Mark {
   /** `choice`: "a)", "B." and "Option 3:". */
   kind: "bullet" | "box" | "number" | "choice";
   /** From 1. Bullets and boxes have none. */

@@ -3,17 +3,12 @@ import { exceeds, MAX_CALL_BYTES } from "../limits.ts";
 import { closingQuestion, endsByAsking, formForMessage, isReplyBox } from "../prose/index.ts";
 import type { Settings } from "../settings.ts";
 import { brief, clean, clip, literal } from "../text.ts";
-import type { Form, Limit, Question } from "../types.ts";
+import type { Form, Question } from "../types.ts";
 import { WORDS } from "../words.ts";
 
 /** The positions of an approval's options. */
 export const [ALLOW, DENY] = [0, 1];
 const CHOICE = { multiple: false, required: true, freeform: false } satisfies Partial<Question>;
-
-/** The form, for a client whose result has no place for these parts. With `option`, only beside that first answer. */
-export function withLimit(form: Form, limit: Limit): Form {
-  return { ...form, limits: [...(form.limits ?? []), limit] };
-}
 
 /** Whether the `stops` setting lists a turn that ended with this message. */
 export function listsTurn(stops: Settings["stops"], message: string): boolean {

@@ -72,6 +72,8 @@ export class Runtime {
     else printLine(`${TOOL_NAME}: ${clean(message)}`);
   };
 
+  readonly warn = (message: string): void => this.tell(message, "warning");
+
   /** `close` runs just before the session is over, and Pi waits for its promise. */
   atShutdown(close: (event: SessionShutdownEvent) => Promise<unknown>): void {
     this.#atShutdown = close;

@@ -2,17 +2,15 @@
 
 import type { AgentToolResult, ToolDefinition } from "@earendil-works/pi-coding-agent";
 import { type Dialect, serve, waitsForAnswer } from "../../asking/dialect.ts";
-import { withReason } from "../../asking/reason.ts";
 import { type Call, readCall } from "../../core/call/read.ts";
 import { declaration, TOOL_NAME } from "../../core/declaration.ts";
 import type { Form, Result } from "../../core/types.ts";
-import { withContextFile } from "../shared/context-file.ts";
 import { toldIn } from "./branch/told.ts";
 import { type PackedResult, withPictures } from "./delivery/pictures.ts";
 import { askHeadless, type Outlets } from "./headless/index.ts";
-import { sessionStart } from "./mask-secrets.ts";
 import type { OtherCalls } from "./other-calls.ts";
 import type { Runtime } from "./runtime.ts";
+import { withShownFile, withTold } from "./shown-form.ts";
 
 /** Pi validates what `prepareArguments` returns, so the call that was read travels beside the declared fields. */
 function prepare(args: unknown): { questions: object[]; call: Call } {
@@ -21,16 +19,10 @@ function prepare(args: unknown): { questions: object[]; call: Call } {
 }
 
 function dialectOf(runtime: Runtime): Dialect<Call, PackedResult> {
-  const { ctx, paths, settings } = runtime;
+  const { ctx, settings } = runtime;
   async function shown(form: Form): Promise<Form> {
-    const [{ cwd }, { data }, branch] = [ctx, paths, ctx.sessionManager.getBranch()];
-    const since = sessionStart(ctx);
-    return withReason(await withContextFile(form, cwd, data, since), {
-      data,
-      cwd,
-      since,
-      ...toldIn(branch),
-    });
+    const told = toldIn(ctx.sessionManager.getBranch());
+    return withTold(runtime, await withShownFile(runtime, form), told);
   }
   return {
     read: async ({ form, ...call }) => ({

@@ -8,7 +8,7 @@ import { referencedPath } from "../../core/call/file-reference.ts";
 import { brief, errorText } from "../../core/text.ts";
 import type { Form } from "../../core/types.ts";
 import { readShownFile } from "../../secrets/shown-file.ts";
-import { dataDir, expandHome, findAgentDir } from "../../system/paths.ts";
+import { expandHome } from "../../system/paths.ts";
 
 const QUIET_MS = 300;
 const SETTLE_LIMIT_MS = 2000;
@@ -17,12 +17,7 @@ const SETTLE_LIMIT_MS = 2000;
  * The form with the text of the file that its context names, as that is now, or else with the reason why not. Never
  * rejects. Kept secrets are masked, as `maskerFor` says of `since`, because a comment quotes its lines to the model.
  */
-export async function withContextFile(
-  form: Form,
-  cwd: string,
-  data = dataDir(findAgentDir()),
-  since?: number,
-): Promise<Form> {
+export async function withContextFile(form: Form, cwd: string, data: string, since?: number): Promise<Form> {
   const written = referencedPath(form.context);
   if (written === undefined) return form;
   const path = resolve(cwd, expandHome(written));

@@ -2,7 +2,7 @@
 import { brief, errorText } from "../../core/text.ts";
 import { RING_LIMIT_MS, type RingNotice } from "./notice.ts";
 
-export interface Topic {
+interface Topic {
   url: string;
   showQuestion: boolean;
   /** What a tap opens. */

@@ -8,8 +8,8 @@ import { isObject, type JsonObject } from "../../../core/json.ts";
 import { pendingResult, resultOf } from "../../../core/result.ts";
 import { isForModel } from "../../../store/audience.ts";
 import type { Store } from "../../../store/store.ts";
-import { withContextFile } from "../../shared/context-file.ts";
 import type { Runtime } from "../runtime.ts";
+import { withShownFile } from "../shown-form.ts";
 import type { Moves } from "./moves.ts";
 import { hasOutcome, JOURNAL_TYPE, namedRequestId } from "./read.ts";
 
@@ -66,13 +66,13 @@ export function danglingCalls(branch: readonly SessionEntry[]): DanglingCall[] {
 
 /** Where the branch ends on a call that the journal has not recorded, opens its request. */
 export async function reopenLastCalls(
-  { ctx, paths }: Pick<Runtime, "ctx" | "paths">,
+  runtime: Pick<Runtime, "ctx" | "paths">,
   moves: Moves,
   dangling: DanglingCall[],
 ): Promise<void> {
   for (const call of dangling) {
     const form = call.isLast && call.requestId === undefined ? attempt(() => readCall(call.arguments).form) : undefined;
-    if (form) call.requestId = moves.reopenCall(call.id, await withContextFile(form, ctx.cwd, paths.data)).id;
+    if (form) call.requestId = moves.reopenCall(call.id, await withShownFile(runtime, form)).id;
   }
 }
 

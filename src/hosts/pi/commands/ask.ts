@@ -6,19 +6,11 @@ import { hasEntries } from "../../../core/draft.ts";
 import { formForMessage, isReplyBox, withMessage } from "../../../core/prose/index.ts";
 import { brief, errorText } from "../../../core/text.ts";
 import type { Form } from "../../../core/types.ts";
+import { lastMessage } from "../branch/told.ts";
 import type { Runtime, SessionUi } from "../runtime.ts";
-import { byCommand, byModel, Cancelled, textOf } from "./converters.ts";
+import { byCommand, byModel, Cancelled } from "./converters.ts";
 
 const MODEL_KEY = "alt+m";
-
-function lastMessage({ ctx }: Runtime): string | undefined {
-  return ctx.sessionManager
-    .getBranch()
-    .map((entry) =>
-      entry.type === "message" && entry.message.role === "assistant" ? textOf(entry.message.content) : "",
-    )
-    .findLast((text) => text.trim());
-}
 
 function formIn(output: string): Form | undefined {
   try {
@@ -104,7 +96,7 @@ async function askAbout(runtime: Runtime, sessionUi: SessionUi, message: string,
 }
 
 export async function askLast(runtime: Runtime, sessionUi: SessionUi, args: string): Promise<void> {
-  const message = lastMessage(runtime);
+  const message = lastMessage(runtime.ctx.sessionManager.getBranch());
   if (message === undefined) return runtime.tell("The model has not said anything yet.");
   await askAbout(runtime, sessionUi, message, args.trim() === "model");
 }

@@ -3,6 +3,7 @@ import { BorderedLoader } from "@earendil-works/pi-coding-agent";
 import { MAX_CALL_BYTES } from "../../../core/limits.ts";
 import { runShell } from "../../../system/shell.ts";
 import { isTyping, QUIET_MS } from "../../../ui/terminal/guard.ts";
+import { messageText } from "../branch/told.ts";
 import type { Runtime } from "../runtime.ts";
 
 const COMMAND_LIMIT_MS = 8000;
@@ -12,10 +13,6 @@ Leave options out for a free-text question. Keep the message's wording, and inve
 
 /** The person pressed Esc. */
 export class Cancelled extends Error {}
-
-export function textOf(content: { type: string; text?: string }[]): string {
-  return content.flatMap((part) => (part.type === "text" ? [part.text] : [])).join("\n\n");
-}
 
 /** In the terminal a loader takes the editor's place while `work` runs, and Esc there cancels. */
 async function withLoader<Value>(
@@ -67,5 +64,5 @@ export async function byModel(runtime: Runtime, message: string): Promise<string
     modelRegistry.complete(model, request, { signal }),
   );
   if (errorMessage) throw new Error(errorMessage);
-  return textOf(content);
+  return messageText(content);
 }

@@ -1,7 +1,6 @@
 // /question, and its shortcut.
 import type { AutocompleteItem } from "@earendil-works/pi-tui";
-import { headline } from "../../../core/background.ts";
-import { plainText } from "../../../core/inline.ts";
+import { shortHeadline } from "../../../core/background.ts";
 import { brief } from "../../../core/text.ts";
 import type { RequestState } from "../../../store/requests.ts";
 import type { Runtime, SessionUi } from "../runtime.ts";
@@ -9,10 +8,6 @@ import { pick } from "./picker.ts";
 
 const CLEAR = "clear";
 const NONE = "No question is waiting. /decisions lists the earlier ones.";
-
-function nameOf({ request }: RequestState): string {
-  return plainText(brief(headline(request), 100));
-}
 
 function tellUnknown({ tell }: Runtime, id: string): void {
   tell(`No open question has the id “${brief(id, 20)}”.`, "warning");
@@ -27,7 +22,7 @@ async function clear(runtime: Runtime, named: string | undefined): Promise<void>
     pick(runtime, {
       title: "Which did you answer in chat?",
       values: () => open,
-      row: (item) => ({ label: nameOf(item) }),
+      row: (item) => ({ label: shortHeadline(item.request) }),
     });
   const id = named ?? (open.length === 1 ? open[0] : await choose())?.request.id;
   if (id === undefined || runtime.isOver) return;
@@ -36,7 +31,7 @@ async function clear(runtime: Runtime, named: string | undefined): Promise<void>
   if (store.isAwaited(id))
     return tell("The agent still waits for this one. Answer it, or send a message first.", "warning");
   store.settle(id, { status: "handed", via: "chat" });
-  tell(`Cleared “${nameOf(item)}”. The model is told nothing.`);
+  tell(`Cleared “${shortHeadline(item.request)}”. The model is told nothing.`);
 }
 
 export async function question(runtime: Runtime, sessionUi: SessionUi, args: string): Promise<void> {
@@ -57,7 +52,7 @@ export function questionCompletions({ queue }: SessionUi, prefix: string): Autoc
   const ids = open.map((item) => ({
     value: lead + item.request.id,
     label: item.request.id,
-    description: nameOf(item),
+    description: shortHeadline(item.request),
   }));
   const clearing = { value: CLEAR, label: CLEAR, description: "Clear a question that you answered in chat" };
   // A completion for what is already typed would only take the Enter that sends it.

@@ -22,7 +22,7 @@ import type { Runtime } from "../runtime.ts";
 import type { PackedResult } from "./pictures.ts";
 
 /** Pi has no event for the end of being busy with something other than a run, such as compacting. */
-const POLL_MS = 100;
+export const POLL_MS = 100;
 
 type Parcel = Omit<CustomMessageEntryDraft, "content"> & PackedResult;
 type Packed = [item: RequestState, parcel: Parcel][];
@@ -31,6 +31,11 @@ interface CourierHost extends Pick<Runtime, "isRunning" | "isOver" | "isHeadless
   readonly asker: Asker;
   readonly pi: Pick<ExtensionAPI, "sendMessage" | "sendUserMessage">;
   readonly ctx: Pick<ExtensionContext, "isIdle" | "signal" | "sessionManager">;
+}
+
+/** Sends a result as the person's own message. During a run, that steers it. */
+export function sendAsPerson(pi: CourierHost["pi"], { details, content }: PackedResult, isLate = false): void {
+  pi.sendUserMessage([{ type: "text", text: messageOf(details, isLate) }, ...content.slice(1)], { deliverAs: "steer" });
 }
 
 export class Courier {
@@ -145,9 +150,7 @@ export class Courier {
     if (this.#comingPrompts > 0 || (!ctx.isIdle() && !isRunning)) return this.#schedule(POLL_MS);
     const own = owed.filter(isOwnMessage);
     if (ctx.isIdle()) await this.#send(own.length === 0);
-    for (const { details, content } of this.#claim(await this.#pack(own))) {
-      pi.sendUserMessage([{ type: "text", text: messageOf(details) }, ...content.slice(1)], { deliverAs: "steer" });
-    }
+    for (const parcel of this.#claim(await this.#pack(own))) sendAsPerson(pi, parcel);
   }
 
   async #pack(items: RequestState[]): Promise<Packed> {

@@ -1,13 +1,12 @@
 // A filed request can be handed to another session with the pending file. The session that asked does not run then,
 // so the one that settled the request ends its entry.
 import { Folder } from "../../../inbox/folder.ts";
-import { idOf } from "../../../inbox/format.ts";
+import { idOf, isRinging } from "../../../inbox/format.ts";
 import { Ringer } from "../../../inbox/ring/ringer.ts";
 import { isRunning } from "../../../system/process.ts";
 import type { Runtime } from "../runtime.ts";
 
-export async function endAdoptedEntries({ paths, settings, tell }: Runtime, ids: string[]): Promise<void> {
-  const warn = (message: string): void => tell(message, "warning");
+export async function endAdoptedEntries({ paths, settings, warn }: Runtime, ids: string[]): Promise<void> {
   // The session's publisher has warned of an inbox that cannot be used.
   const folder = new Folder(paths.data, () => {});
   const ringer = new Ringer(paths.data, settings, warn);
@@ -16,7 +15,7 @@ export async function endAdoptedEntries({ paths, settings, tell }: Runtime, ids:
     const entry = kinds.has("open") && !kinds.has("reply") ? folder.read(stem, "open") : undefined;
     if (!entry || !ids.includes(entry.request.id) || isRunning(entry.owner)) continue;
     folder.remove(stem, "open", "draft");
-    if (entry.rung) ringer.withdraw(idOf(stem), entry);
+    if (isRinging(entry)) ringer.withdraw(idOf(stem), entry);
   }
   await ringer.idle();
 }

@@ -7,6 +7,7 @@ import { brief, errorText } from "../../../core/text.ts";
 import type { AnswerDraft, Request } from "../../../core/types.ts";
 import { BadAnswer, SECRET_ELSEWHERE } from "../../../core/written.ts";
 import type { RequestState } from "../../../store/requests.ts";
+import { sentDraft } from "../../../store/requests.ts";
 import type { Store } from "../../../store/store.ts";
 import { PRIVATE_FILE } from "../../../system/files.ts";
 import { readText, updateJsonFile } from "../../shared/json-file.ts";
@@ -166,7 +167,7 @@ export class FileSurface {
       const answer = read[index];
       return answer instanceof BadAnswer || (answer && differsFrom(question, answer, sent[index]));
     });
-    const hasNewNote = filed.note.trim() !== "" && filed.note !== (outcome.replacement ?? draft).note;
+    const hasNewNote = filed.note.trim() !== "" && filed.note !== sentDraft({ draft, outcome }).note;
     if (q < 0 && !hasNewNote) return undefined;
     const [question, answer] = [request.questions[Math.max(q, 0)], sent[Math.max(q, 0)]];
     const fate = answer ? `answered from ${placeText(outcome.via)} with “${brief(answerText(answer), 80)}”` : "closed";

@@ -6,9 +6,9 @@ import { join } from "node:path";
 import { errorText, plural } from "../../../core/text.ts";
 import type { Outcome, Request } from "../../../core/types.ts";
 import { makePrivateFolder } from "../../../system/files.ts";
-import { withContextFile } from "../../shared/context-file.ts";
 import { asAttachment } from "../compat.ts";
 import type { Runtime } from "../runtime.ts";
+import { withShownFile } from "../shown-form.ts";
 import { endAdoptedEntries } from "./adopted.ts";
 import { readAttachment } from "./attachment.ts";
 import { FileSurface, PENDING_FILE } from "./index.ts";
@@ -32,7 +32,7 @@ export class PendingFile {
       session: ctx.sessionManager.getSessionId(),
       isAttended: !runtime.isHeadless,
       isStillNeeded: (id) => this.#attached.includes(id),
-      warn: (text) => runtime.tell(text, "warning"),
+      warn: runtime.warn,
     });
     store.subscribe((change) => {
       if (change.type === "settled") this.#tidy();
@@ -67,7 +67,7 @@ export class PendingFile {
 
   /** Takes over the requests of a pending file that is attached to a prompt. Returns the prompt with the file in it. */
   async adopt(typed: string): Promise<string> {
-    const { store, tell, ctx, paths } = this.#runtime;
+    const { store, tell } = this.#runtime;
     const { prompt, requests, error } = await this.#withNamedFile(typed).then(readAttachment, (error) => ({
       prompt: typed,
       requests: [],
@@ -77,7 +77,7 @@ export class PendingFile {
       tell(`The attached ${PENDING_FILE} cannot be read, and is left as it is: ${errorText(error)}.`, "warning");
     for (const { filed, form } of requests) {
       this.#attached.push(filed.id);
-      const shown = await withContextFile(form, ctx.cwd, paths.data);
+      const shown = await withShownFile(this.#runtime, form);
       const item = store.get(filed.id) ?? store.get(store.add(shown, { id: filed.id }).id);
       if (!item || item.outcome) continue;
       const problem = this.#file.take(item, filed);

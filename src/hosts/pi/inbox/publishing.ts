@@ -52,8 +52,8 @@ export class Publishing {
 
   /** The session's requests are published when this returns. */
   publisher(): Publisher {
-    const { asker, paths, settings, tell } = this.#runtime;
-    const warn = (message: string): void => tell(message, "warning");
+    const { asker, paths, settings, warn } = this.#runtime;
+
     return asker.publisher ?? asker.publish({ data: paths.data, who: whoAsks(this.#runtime), settings, warn });
   }
 

@@ -4,6 +4,7 @@ import type { SessionStartEvent } from "@earendil-works/pi-coding-agent";
 import { Listeners } from "../../../core/listeners.ts";
 import type { Draft, Submitted } from "../../../core/types.ts";
 import type { Change, RequestState, Requests, Submission } from "../../../store/requests.ts";
+import { awaitedFirst } from "../../../store/requests.ts";
 import type { Runtime } from "../runtime.ts";
 import { Viewer } from "./viewer.ts";
 
@@ -82,8 +83,7 @@ export class Queue implements Requests {
   }
 
   open(): RequestState[] {
-    const rank = ({ request }: RequestState): number => Number(!this.isAwaited(request.id));
-    return [...this.#runtime.store.open(), ...(this.#viewer?.guests() ?? [])].sort((a, b) => rank(a) - rank(b));
+    return awaitedFirst([...this.#runtime.store.open(), ...(this.#viewer?.guests() ?? [])], (id) => this.isAwaited(id));
   }
 
   isAwaited(id: string): boolean {

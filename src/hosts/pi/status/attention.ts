@@ -1,19 +1,20 @@
-// One derived state, "an agent cannot go on without the person", and every signal that follows it.
-import { headline } from "../../../core/background.ts";
-import { plainText } from "../../../core/inline.ts";
-import { brief } from "../../../core/text.ts";
+import type { EventBus } from "@earendil-works/pi-coding-agent";
+import { shortHeadline } from "../../../core/background.ts";
 import type { RequestState, Requests } from "../../../store/requests.ts";
 
 /** Turns a signal on, and returns the way to turn it off. */
 export type Signal = (label: string) => (() => void) | undefined;
 
+export function herdrSignal(events: EventBus): Signal {
+  return (label) => {
+    events.emit("herdr:blocked", { active: true, label });
+    return () => events.emit("herdr:blocked", { active: false });
+  };
+}
+
 /** The requests that hold an agent up: those that a call waits for and, once the agent is idle, all that it asked. */
 export function holdingUp(open: RequestState[], requests: Requests, isRunning: boolean): RequestState[] {
   return open.filter(({ request }) => requests.isAwaited(request.id) || (!isRunning && request.origin.kind === "tool"));
-}
-
-function labelOf({ request }: RequestState): string {
-  return plainText(brief(headline(request), 100));
 }
 
 export class Attention {
@@ -34,13 +35,13 @@ export class Attention {
   update(waiting: RequestState[]): void {
     const [first] = waiting;
     const offs = this.#offs;
-    if (first && !offs) this.#offs = this.#signals.map((signal) => signal(labelOf(first)));
+    if (first && !offs) this.#offs = this.#signals.map((signal) => signal(shortHeadline(first.request)));
     else if (!first && offs) {
       this.#offs = undefined;
       for (const off of offs) off?.();
     }
     const fresh = waiting.find(({ request }) => !this.#rung.has(request.id));
     for (const { request } of waiting) this.#rung.add(request.id);
-    if (fresh) this.#ring?.(labelOf(fresh));
+    if (fresh) this.#ring?.(shortHeadline(fresh.request));
   }
 }

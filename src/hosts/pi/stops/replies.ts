@@ -4,18 +4,15 @@ import { setTimeout as pause } from "node:timers/promises";
 import { saidSince } from "../../../asking/reason.ts";
 import { endsByAsking } from "../../../core/prose/index.ts";
 import { resultOf } from "../../../core/result.ts";
-import { messageOf } from "../../../core/stops/answers.ts";
 import { listsTurn, replyForm } from "../../../core/stops/forms.ts";
 import { errorText } from "../../../core/text.ts";
 import type { Outcome } from "../../../core/types.ts";
 import type { RequestState } from "../../../store/requests.ts";
 import { hasEndedByItself, momentsIn, toldIn } from "../branch/told.ts";
+import { POLL_MS, sendAsPerson } from "../delivery/courier.ts";
 import { withPictures } from "../delivery/pictures.ts";
 import type { Runtime } from "../runtime.ts";
 import { Slot } from "./slot.ts";
-
-/** Pi has no event for the end of being busy with something other than a run, such as compacting. */
-const POLL_MS = 100;
 
 /** Whether an outcome was given beside the transcript. One from the inbox brings its own draft, from any terminal. */
 function isFromHere({ via, replacement }: Outcome): boolean {
@@ -34,12 +31,11 @@ export function listReplies(runtime: Runtime): Slot {
 
   async function send({ request, draft, outcome }: RequestState): Promise<void> {
     if (!outcome || outcome.status === "cancelled") return;
-    const { details, content } = await withPictures(runtime, resultOf(request, draft, outcome));
+    const packed = await withPictures(runtime, resultOf(request, draft, outcome));
     while (!runtime.isOver && !ctx.isIdle() && !runtime.isRunning) await pause(POLL_MS);
     if (runtime.isOver) return;
     isAwaitedElsewhere = outcome.status === "clarify";
-    const text = messageOf(details, startedAt > request.askedAt);
-    pi.sendUserMessage([{ type: "text", text }, ...content.slice(1)], { deliverAs: "steer" });
+    sendAsPerson(pi, packed, startedAt > request.askedAt);
   }
 
   function onTurnEnded(): void {

@@ -1,12 +1,12 @@
 // One stop of this session at a time, kept apart from the session's file and from its own panel.
 
-import { type Told, withReason } from "../../../asking/reason.ts";
+import type { Told } from "../../../asking/reason.ts";
 import { openStop, type Stop } from "../../../asking/stop.ts";
 import type { Form, Outcome } from "../../../core/types.ts";
 import type { RequestState } from "../../../store/requests.ts";
 import { whoAsks } from "../inbox/publishing.ts";
-import { sessionStart } from "../mask-secrets.ts";
 import type { Runtime } from "../runtime.ts";
+import { withTold } from "../shown-form.ts";
 
 export class Slot {
   readonly #runtime: Runtime;
@@ -19,13 +19,11 @@ export class Slot {
 
   /** Ends the stop before. Resolves to the request if the person answers or dismisses it in the inbox. */
   open(form: Form, told: Told): Promise<RequestState | undefined> {
-    const { ctx, paths, settings, tell } = this.#runtime;
-    const { data } = paths;
+    const { paths, settings, warn } = this.#runtime;
     const { session: chat, agent, cwd, name } = whoAsks(this.#runtime);
     void this.end();
-    const explained = withReason(form, { data, cwd, since: sessionStart(ctx), ...told });
-    const warn = (message: string): void => tell(message, "warning");
-    this.#stop = openStop(explained, { data, settings, warn, who: { chat, agent, cwd, name } });
+    const who = { chat, agent, cwd, name };
+    this.#stop = openStop(withTold(this.#runtime, form, told), { data: paths.data, settings, warn, who });
     return this.#stop.answered;
   }
 

@@ -1,12 +1,13 @@
 // The transcript's rows for a call and for its outcome.
 import type { MessageRenderer, Theme, ToolRenderers } from "@earendil-works/pi-coding-agent";
 import { Box, type Component } from "@earendil-works/pi-tui";
+import * as v from "valibot";
 import { headline } from "../../../core/background.ts";
 import { readCall } from "../../../core/call/read.ts";
 import { plainText } from "../../../core/inline.ts";
-import { isObject } from "../../../core/json.ts";
 import { brief, clean, clip, plural } from "../../../core/text.ts";
 import type { Result } from "../../../core/types.ts";
+import { AnswerSchema } from "../../../core/types.ts";
 import type { RequestState } from "../../../store/requests.ts";
 import type { Store } from "../../../store/store.ts";
 import { cut, wrap } from "../../../ui/terminal/draw/lines.ts";
@@ -28,29 +29,21 @@ function cachedRow(draw: (width: number) => string[], subject: () => unknown = (
   };
 }
 
-/** A session may hold results of the ask_user that was installed before this one. */
+const Answers = v.optional(v.array(AnswerSchema));
+/** The parts of a result that a row draws. */
+const DrawnSchema = v.object({
+  status: v.picklist(Object.keys(HEADINGS)),
+  answers: Answers,
+  partial: Answers,
+  was: Answers,
+  note: v.optional(v.string()),
+  about: v.optional(v.object({ question: v.string() })),
+  comments: v.optional(v.array(v.object({ on: v.string(), lines: v.string(), quote: v.string(), text: v.string() }))),
+});
+
+/** A session may hold results of another extension's ask_user. */
 function isResult(details: unknown): details is Result {
-  if (!isObject(details) || typeof details.status !== "string" || !Object.hasOwn(HEADINGS, details.status))
-    return false;
-  const isAnswers = (list: unknown = []): boolean =>
-    Array.isArray(list) &&
-    list.every(
-      (each) =>
-        isObject(each) &&
-        typeof each.question === "string" &&
-        typeof (each.note ?? "") === "string" &&
-        Array.isArray(each.selected ?? []),
-    );
-  const hasTexts = (value: unknown, ...keys: string[]): boolean =>
-    isObject(value) && keys.every((key) => typeof value[key] === "string");
-  const { comments = [], about } = details;
-  return (
-    Array.isArray(comments) &&
-    comments.every((comment) => hasTexts(comment, "on", "lines", "quote", "text")) &&
-    (about === undefined || hasTexts(about, "question")) &&
-    [details.answers, details.partial, details.was].every((list) => isAnswers(list)) &&
-    typeof (details.note ?? "") === "string"
-  );
+  return v.is(DrawnSchema, details);
 }
 
 function outcomeRow(

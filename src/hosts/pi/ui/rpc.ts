@@ -3,9 +3,8 @@
 import { DialogsSurface } from "../../../ui/dialogs/index.ts";
 import { Queue } from "../inbox/queue.ts";
 import type { Runtime, SessionUi } from "../runtime.ts";
-import { Attention, holdingUp } from "../status/attention.ts";
+import { Attention, herdrSignal, holdingUp } from "../status/attention.ts";
 import { dockParts } from "../status/dock.ts";
-import { herdrSignal } from "../status/signals.ts";
 import { Interrupts } from "./interrupts.ts";
 import { LazyWindow } from "./window.ts";
 

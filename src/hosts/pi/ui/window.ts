@@ -1,4 +1,4 @@
-// The window surface, which costs nothing until someone opens it.
+// The window surface. Its server is loaded when a request first needs it.
 
 import { errorText } from "../../../core/text.ts";
 import type { RequestState, Requests } from "../../../store/requests.ts";
