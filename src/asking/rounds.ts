@@ -25,8 +25,8 @@ function keepsMostLines(form: Form, earlier: Form): boolean {
 }
 
 /**
- * A document with a name is told by that. Any other revises a text that was commented on, or was itself a revision: the
- * latest whose lines it mostly keeps, or else the one just before it.
+ * A document with a name is told by that. Otherwise it revises a text that was commented on, or was itself a revision:
+ * the latest whose lines it mostly keeps, or else, unless it is a file, the one just before it.
  */
 function lastReading(form: Form, read: RequestState[]): RequestState | undefined {
   const same = nameOf(form) && read.findLast(({ request }) => nameOf(request) === nameOf(form));
@@ -37,7 +37,7 @@ function lastReading(form: Form, read: RequestState[]): RequestState | undefined
   const kept = inReview.findLast(({ request }) => keepsMostLines(form, request));
   if (kept) return kept;
   const last = inReview.at(-1);
-  if (!last || last !== read.at(-1)) return undefined;
+  if (!last || last !== read.at(-1) || nameOf(form)) return undefined;
   return commentsOf(last).length > 0 || hasSameQuestions(form, last.request) ? last : undefined;
 }
 

@@ -96,6 +96,15 @@ test("a plan without a file is followed past a question about something else", a
   expect(lastRound).toMatchObject({ context: ROUNDS[0], comments: ROUND_COMMENTS });
 });
 
+test.each([
+  [ROUNDS[1], ROUNDS[0]],
+  ["Release notes", undefined],
+])("a new file follows a commented text only if it keeps most of its lines (%#)", async (text, followed) => {
+  const { store, ask, show } = planSession();
+  await answerWith(store, ask({ ...ASK, context: ROUNDS[0] }), ROUND_COMMENTS);
+  expect(store.get(await show(text)).request.lastRound?.context).toBe(followed);
+});
+
 describe("a suggestion", () => {
   const context = "One\nTwo\nThree\nFour";
 

@@ -69,7 +69,7 @@ test("suggestions are sent, and stop the guess once", async () => {
   await page.getByText("Three", { exact: true }).click();
   await press(page, "Enter");
   await button(page, "Suggest deleting").click();
-  await button(page, "Submit").click();
+  await button(page, "Submit").dblclick();
   await page.getByText("You have 2 comments").waitFor();
   expect(result()).toBeUndefined();
   await button(page, "Submit").click();

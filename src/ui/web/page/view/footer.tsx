@@ -162,7 +162,8 @@ export function Footer({ page }: { page: Page }): JSX.Element {
           id="submit"
           class="button primary"
           aria-busy={answering.pending !== undefined}
-          onClick={() => page.act({ type: "send" })}
+          // The second half of a double click would pass a stop that the first has only just shown.
+          onClick={({ detail }) => detail < 2 && page.act({ type: "send" })}
         >
           {answering.pending ? "Sending…" : isNotice ? WORDS.dismiss : WORDS.submit}
           <span class="key" aria-hidden="true">
