@@ -27,6 +27,8 @@ export interface FileSessionOptions
   names?: string[];
   /** Without `names`: holds earlier requests, all of which have ended and been delivered. */
   journal?: Journal;
+  /** The folder whose project has the decisions, if that is not `who.cwd`. */
+  projectDir?: string;
   who: Omit<Who, "session" | "file">;
 }
 
@@ -66,7 +68,7 @@ function removeForsaken(folder: string, inbox: Folder): void {
 
 /** It has taken the queued replies when it returns. With `names`, it throws if our folder cannot be written. */
 export function openFileSession(given: FileSessionOptions): FileSession {
-  const { names, journal = { append() {}, read: () => [] }, who, until, isShared, isBeforeMessage, ...inbox } = given;
+  const { names, journal = { append() {}, read: () => [] }, who, until, isShared, isBeforeMessage, projectDir, ...inbox } = given;
   const { data, warn } = inbox;
   const options = {
     secrets: secretsIn(data),
@@ -75,7 +77,7 @@ export function openFileSession(given: FileSessionOptions): FileSession {
     until,
     isShared,
     isBeforeMessage,
-    keeping: (): Keeping => ({ data, who, settings: inbox.settings }),
+    keeping: (): Keeping => ({ data, who: { ...who, cwd: projectDir ?? who.cwd }, settings: inbox.settings }),
   };
   if (!names) {
     const asker = new Asker({ ...options, journal });

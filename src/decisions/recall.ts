@@ -10,6 +10,7 @@ import { remarkLines } from "./words.ts";
 const MOST_TOKENS = 1500;
 /** For the heading, and the sentence about the rest. */
 const FRAME_TOKENS = 70;
+const FRAME_BYTES = 220;
 const LONGEST_QUESTION = 500;
 
 const OWN = "The answers to your questions before the summary, word for word, newest first. They still hold:";
@@ -35,16 +36,15 @@ function itemOf(decision: Recorded, isDated: boolean): string {
 }
 
 /** The newest that fit. An answer is never cut, so one that is too long even alone is left out. */
-function listOf(heading: string, decisions: Recorded[]): string | undefined {
-  if (decisions.length === 0) return undefined;
+function listOf(heading: string, decisions: Recorded[], mostBytes: number): string {
+  if (decisions.length === 0) return "";
+  const fits = (text: string): boolean =>
+    Buffer.byteLength(text) <= mostBytes - FRAME_BYTES && tokensOf(text) <= MOST_TOKENS - FRAME_TOKENS;
   const items: string[] = [];
-  let room = MOST_TOKENS - FRAME_TOKENS;
   for (const decision of decisions) {
     const item = itemOf(decision, heading === PINNED);
-    const tokens = tokensOf(item) + 1;
-    if (tokens > MOST_TOKENS - FRAME_TOKENS) continue;
-    room -= tokens;
-    if (room < 0) break;
+    if (!fits(item)) continue;
+    if (!fits([...items, item].join("\n"))) break;
     items.push(item);
   }
   const rest = decisions.length - items.length;
@@ -52,18 +52,30 @@ function listOf(heading: string, decisions: Recorded[]): string | undefined {
   return [heading, ...items, ...(rest > 0 ? [more] : [])].join("\n");
 }
 
+/** Leaves out what the person has since answered anew, when they were asked the same again. */
+function stillHolding(decisions: Recorded[]): Recorded[] {
+  const answered = new Set<string>();
+  return decisions.filter(({ key, answer, by, left }) => {
+    if (left || answered.has(key)) return false;
+    if (!by && (answer.selected || answer.text)) answered.add(key);
+    return true;
+  });
+}
+
 /** Both lists are newest first. Undefined if there is nothing to tell. */
-export function recallText(own: Recorded[], pinned: Recorded[]): string | undefined {
+export function recallText(own: Recorded[], pinned: Recorded[], mostBytes = Infinity): string | undefined {
   const ids = new Set(pinned.map(({ id }) => id));
-  const others = own.filter(({ id }) => !ids.has(id));
-  return [listOf(PINNED, pinned), listOf(OWN, others)].filter(Boolean).join("\n\n") || undefined;
+  const others = stillHolding(own).filter(({ id }) => !ids.has(id));
+  const ownBytes = Buffer.byteLength(listOf(OWN, others, mostBytes / 2));
+  const pins = listOf(PINNED, pinned, mostBytes - ownBytes);
+  return [pins, listOf(OWN, others, mostBytes - Buffer.byteLength(pins))].filter(Boolean).join("\n\n") || undefined;
 }
 
 /**
  * For a client that keeps no journal of ours: the pins, and the answers of the session that was `compacted`, if one
  * was. Throws if the record cannot be read.
  */
-export function recallFromRecord(data: string, cwd: string, compacted?: string): string | undefined {
-  const record = recordOf(data, cwd);
-  return recallText(compacted ? record.where("session", compacted) : [], record.pinned());
+export function recallFromRecord(data: string, cwd: string, compacted?: string, mostBytes?: number): string | undefined {
+  const record = recordOf(data, cwd).asItIs();
+  return recallText(compacted ? record.where("session", compacted) : [], record.pinned(), mostBytes);
 }

@@ -21,6 +21,12 @@ export interface Found {
   problems: string[];
 }
 
+/** Two ISO times. */
+export interface Span {
+  from: string;
+  to: string;
+}
+
 function objectOf(text: string): JsonObject {
   const data: unknown = attempt(() => JSON.parse(text));
   return isObject(data) ? data : {};
@@ -120,6 +126,12 @@ export class DecisionRecord {
       throw error;
     }
     for (const line of lines) blank(this.path, line);
+  }
+
+  /** Marks what a session decided in these times as being on a branch that it has left. */
+  leave(session: string, spans: Span[]): void {
+    for (const each of this.where("session", session))
+      if (!each.left && spans.some(({ from, to }) => from <= each.at && each.at < to)) this.put({ ...each, left: true });
   }
 
   /** Takes out what turned out not to be decided. It may be recorded again. */

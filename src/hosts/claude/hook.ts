@@ -13,6 +13,10 @@ export async function onEvent(hook: Hook): Promise<void> {
       const mailbox = openMailbox(hook);
       return (await import("./dialog.ts")).onDialog(hook, mailbox);
     }
+    case "SessionStart":
+      return (await import("./start.ts")).onSessionStart(hook);
+    case "PreToolUse":
+      return (await import("./earlier.ts")).showEarlier(hook);
     case "Stop": {
       tell(hook);
       if (!isAttended()) return;

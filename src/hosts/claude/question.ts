@@ -2,7 +2,7 @@
 import { isDeepStrictEqual } from "node:util";
 import * as v from "valibot";
 import type { RequestState } from "../../store/requests.ts";
-import { draftFrom, type NativeQuestion, nativeAnswers, nativeForm } from "../shared/native.ts";
+import { draftFrom, type NativeQuestion, nativeAnswers, nativeForm, partsOf } from "../shared/native.ts";
 import { type Dialog, denial, type HookDecision, type ToolUse } from "./dialect.ts";
 import { QUESTION_TOOL } from "./names.ts";
 
@@ -19,13 +19,6 @@ const ResponseSchema = v.object({
   answers: v.record(v.string(), v.union([v.string(), v.array(v.string())])),
   annotations: v.optional(v.record(v.string(), v.object({ notes: Text })), {}),
 });
-
-/** Labels that were joined. Any other answer stays the one text that the model reads. */
-function partsOf({ options, multiple }: NativeQuestion, given: string | string[] = []): string[] {
-  if (Array.isArray(given)) return given;
-  const isLabel = (text: string): boolean => options.some(({ label }) => label === text);
-  return multiple && !isLabel(given) && given.split(", ").every(isLabel) ? given.split(", ") : [given];
-}
 
 function decide(call: ToolUse, asked: NativeQuestion[], item: RequestState): HookDecision {
   const status = item.outcome?.status;

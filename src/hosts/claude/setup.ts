@@ -16,6 +16,8 @@ function hooks(file: string, approvals: boolean): SetupPart[] {
     timeout: LONGEST_WAIT_S,
   };
   const entries = {
+    SessionStart: { hooks: [hook] },
+    PreToolUse: { matcher: QUESTION_TOOL, hooks: [hook] },
     PermissionRequest: { hooks: [waiting] },
     PostToolUse: { matcher: `${QUESTION_TOOL}|${PLAN_TOOL}`, hooks: [hook] },
     PostToolBatch: { hooks: [hook] },

@@ -6,6 +6,8 @@ import { isDeepStrictEqual } from "node:util";
 import * as v from "valibot";
 import { type Moment, type Told, toldOf } from "../../asking/reason.ts";
 import { isAskBack } from "../../core/result.ts";
+import type { Span } from "../../decisions/record.ts";
+import type { HookEvent } from "../shared/hooks/hook.ts";
 import { Rows } from "../shared/hooks/rows.ts";
 import { TAIL_BYTES } from "../shared/hooks/waiting.ts";
 import type { CallEnd, ToolUse } from "./dialect.ts";
@@ -35,7 +37,10 @@ const Content = v.union([
   ),
 ]);
 const RowSchema = v.object({
-  type: v.picklist(["user", "assistant", "call-started", "last-prompt"]),
+  type: v.picklist(["user", "assistant", "call-started", "last-prompt", "system"]),
+  parentUuid: v.nullish(v.string()),
+  /** In the row that marks a compaction. */
+  logicalParentUuid: v.nullish(v.string()),
   timestamp: Text,
   isMeta: v.optional(v.boolean()),
   isCompactSummary: v.optional(v.boolean()),
@@ -82,6 +87,18 @@ function endIn(row: Row, id: string): CallEnd | undefined {
   if (row.toolUseId === id && !isAskingTool(row.name)) return { hasStarted: true };
   const part = partsOf(row).find((each) => each.tool_use_id === id);
   return part && { text: typeof part.content === "string" ? part.content : "", response: row.toolUseResult };
+}
+
+/** The times of the branches that a rewind has left: each from a prompt until another one took its place. */
+export function rewoundSpans({ transcript_path: path }: HookEvent): Span[] {
+  const starts = new Map<unknown, string>();
+  return new Rows(String(path), RowSchema).next().flatMap((row) => {
+    const parent = isPrompt(row) ? row.parentUuid : (row.logicalParentUuid ?? undefined);
+    if (parent === undefined || !row.timestamp) return [];
+    const from = starts.get(parent);
+    starts.set(parent, row.timestamp);
+    return from ? { from, to: row.timestamp } : [];
+  });
 }
 
 export class Transcript {

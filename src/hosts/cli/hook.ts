@@ -19,6 +19,7 @@ export async function run({ args, agentDir, data }: Context): Promise<void> {
     throw new Error("The event lacks its name, its session or its folder.");
   const hook: Hook = {
     event,
+    projectDir: (name === "claude" && process.env.CLAUDE_PROJECT_DIR) || event.cwd,
     agentDir,
     data,
     takesApprovals: args.includes("--approvals"),

@@ -5,7 +5,7 @@ import { HAS_HOOKS, hookLine } from "../shared/hooks/line.ts";
 import { type Declaration, mcpLaunch, SERVER, TIMEOUT_S } from "../shared/setup.ts";
 import { OUR_TOOL } from "./names.ts";
 
-const EVENTS = ["Notification", "AfterTool", "AfterAgent", "BeforeAgent", "SessionEnd"];
+const EVENTS = ["Notification", "AfterTool", "AfterAgent", "BeforeAgent", "SessionStart", "SessionEnd"];
 
 export const setup: Declaration = () => {
   const folder = join(process.env.GEMINI_CLI_HOME || homedir(), ".gemini");

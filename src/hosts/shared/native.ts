@@ -17,6 +17,13 @@ export interface NativeQuestion {
   freeform?: boolean;
 }
 
+/** The parts of an answer in which a client has joined labels with commas. Any other answer stays one text. */
+export function partsOf({ options, multiple }: NativeQuestion, given: string | string[] = []): string[] {
+  if (Array.isArray(given)) return given;
+  const isLabel = (text: string): boolean => options.some(({ label }) => label === text);
+  return multiple && !isLabel(given) && given.split(", ").every(isLabel) ? given.split(", ") : [given];
+}
+
 /** What is sent for one question. */
 export interface NativeAnswer {
   /** The labels as the client spelled them, and then the own answer. Empty if the question was skipped. */

@@ -8,6 +8,8 @@ export interface HookEvent extends Record<string, unknown> {
 
 export interface Hook {
   event: HookEvent;
+  /** The folder whose project has the session's decisions. `event.cwd` may follow the model's `cd`. */
+  projectDir: string;
   agentDir: string;
   /** Our folder in the agent directory. */
   data: string;

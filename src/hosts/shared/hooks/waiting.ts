@@ -3,7 +3,8 @@ import { type Told, withReason } from "../../../asking/reason.ts";
 import { openStop, type Stop, type StopOptions } from "../../../asking/stop.ts";
 import { closingQuestion, endsByAsking } from "../../../core/prose/index.ts";
 import { listsTurn, noticeForm } from "../../../core/stops/forms.ts";
-import type { Form } from "../../../core/types.ts";
+import { recordAnswered } from "../../../asking/answered.ts";
+import type { Draft, Form } from "../../../core/types.ts";
 import { processName, whenEnded } from "../../../system/process.ts";
 import { untilSignalled } from "../lifetime.ts";
 import { loadSettings } from "../settings-file.ts";
@@ -41,13 +42,20 @@ export interface Stopped extends Told, Pick<StopOptions, "promptedAt" | "awaitsR
 
 /** Publishes the form with its reason. Undefined for a notice that the `stops` setting leaves out. */
 export function publish(hook: Hook, form: Form, stopped: Stopped): Stop | undefined {
-  const { data, warn } = hook;
+  const { data, warn, projectDir } = hook;
   const { cwd, session_id: session } = hook.event;
   const { agent, name, chat = session, said, prompt, reply, ...options } = stopped;
   const settings = loadSettings(hook.agentDir);
   if (form.kind === "notice" && settings.values.stops === "off") return undefined;
   const who = { agent, name, cwd, chat };
-  return openStop(withReason(form, { data, cwd, said, prompt, reply }), { ...options, settings, data, warn, who });
+  const reasoned = withReason(form, { data, cwd, said, prompt, reply });
+  return openStop(reasoned, { ...options, settings, data, warn, who, projectDir });
+}
+
+/** Records what was answered in the client's own dialog, where the inbox had no more than a notice. */
+export function recordAnswer(hook: Hook, agent: string, form: Form, draft: Draft): void {
+  const who = { agent, cwd: hook.projectDir, chat: hook.event.session_id };
+  recordAnswered(form, draft, { data: hook.data, who, settings: loadSettings(hook.agentDir) }, hook.warn);
 }
 
 /** Keeps a notice in the inbox until it is dismissed, the client is gone, or `ended` says how the wait ended. */
