@@ -68,7 +68,16 @@ function removeForsaken(folder: string, inbox: Folder): void {
 
 /** It has taken the queued replies when it returns. With `names`, it throws if our folder cannot be written. */
 export function openFileSession(given: FileSessionOptions): FileSession {
-  const { names, journal = { append() {}, read: () => [] }, who, until, isShared, isBeforeMessage, projectDir, ...inbox } = given;
+  const {
+    names,
+    journal = { append() {}, read: () => [] },
+    who,
+    until,
+    isShared,
+    isBeforeMessage,
+    projectDir,
+    ...inbox
+  } = given;
   const { data, warn } = inbox;
   const options = {
     secrets: secretsIn(data),

@@ -95,7 +95,7 @@ export function recordedOf(decision: Decision, { agent, chat = "" }: Keeping["wh
 }
 
 /** What the person last chose, of the decisions on one question. An assumption that they never confirmed is no choice of theirs. */
-export function earlierOf(all: Recorded[]): Earlier | undefined {
+function earlierOf(all: Recorded[]): Earlier | undefined {
   for (const { answer, at, by, confirmed, left } of all) {
     const assumed = confirmed ? answer.assumed : undefined;
     const { selected, text, note } = Array.isArray(assumed)

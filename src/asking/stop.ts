@@ -18,7 +18,8 @@ export interface Stop {
   touch(): void;
 }
 
-export interface StopOptions extends Pick<FileSessionOptions, "data" | "settings" | "warn" | "who" | "awaitsReceipt" | "projectDir"> {
+export interface StopOptions
+  extends Pick<FileSessionOptions, "data" | "settings" | "warn" | "who" | "awaitsReceipt" | "projectDir"> {
   /** When the person last sent the client a message, as an ISO time. Entries from before it are only offered. */
   promptedAt?: string;
 }

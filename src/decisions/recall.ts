@@ -75,7 +75,12 @@ export function recallText(own: Recorded[], pinned: Recorded[], mostBytes = Infi
  * For a client that keeps no journal of ours: the pins, and the answers of the session that was `compacted`, if one
  * was. Throws if the record cannot be read.
  */
-export function recallFromRecord(data: string, cwd: string, compacted?: string, mostBytes?: number): string | undefined {
+export function recallFromRecord(
+  data: string,
+  cwd: string,
+  compacted?: string,
+  mostBytes?: number,
+): string | undefined {
   const record = recordOf(data, cwd).asItIs();
   return recallText(compacted ? record.where("session", compacted) : [], record.pinned(), mostBytes);
 }

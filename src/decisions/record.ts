@@ -131,7 +131,8 @@ export class DecisionRecord {
   /** Marks what a session decided in these times as being on a branch that it has left. */
   leave(session: string, spans: Span[]): void {
     for (const each of this.where("session", session))
-      if (!each.left && spans.some(({ from, to }) => from <= each.at && each.at < to)) this.put({ ...each, left: true });
+      if (!each.left && spans.some(({ from, to }) => from <= each.at && each.at < to))
+        this.put({ ...each, left: true });
   }
 
   /** Takes out what turned out not to be decided. It may be recorded again. */

@@ -1,36 +1,42 @@
 // What each real client's model is told of the project's decisions: at a session's start, and after a compaction.
-import { join } from "node:path";
 import { expect, test } from "vitest";
 import { recordOf } from "../../src/decisions/record.ts";
+import { dataDir } from "../../src/system/paths.ts";
 import { decision, fillRecord } from "../support/decisions.ts";
 import { pick } from "../support/inbox.ts";
 import { startClient } from "./interactive.ts";
-import { claude } from "./terminals.ts";
+import { claude, codex, gemini, opencode } from "./terminals.ts";
 
 const options = ["PostgreSQL", "SQLite"].map((label) => ({ label, description: `Use ${label}` }));
 const OURS = /word for word, newest|user pinned|ledger of region/;
+const PINNED = /user pinned.*\n- Which store should hold the ledger of region 1,/;
+const BOTH = /user pinned.*They still hold:\n- Which database\?\n {2}Answer: SQLite/s;
+
 /** The texts in a request that come from the record. */
 function sent({ body }) {
   const texts = [];
-  JSON.stringify(body, (_, value) => (typeof value === "string" && OURS.test(value) && texts.push(value), value));
+  JSON.stringify(body, (_, value) => {
+    if (typeof value === "string" && OURS.test(value)) texts.push(value);
+    return value;
+  });
   return texts.join("\n");
 }
 
 /** Starts the client in a project that has another session's decision. */
 async function start(name, describe, tool, fields = {}) {
-  let record;
   const prepare = (url, box) => {
-    record = fillRecord(join(box.agentDir, "ask-anywhere"), box.cwd, [decision(1, fields)]);
+    fillRecord(dataDir(box.agentDir), box.cwd, [decision(1, fields)]);
     return describe(url, box);
   };
   const client = await startClient(name, prepare, { isMain: (each) => each.name === tool });
+  const record = recordOf(dataDir(client.box.agentDir), client.box.cwd);
   const recorded = (count) => client.soon(() => record.search().decisions.length === count + 1);
   return { ...client, record, recorded };
 }
 
 test("Claude Code", async () => {
   const client = await start("claude", claude("default"), "Bash");
-  const { box, terminal, inbox, record, recorded, prompt, turn, open } = client;
+  const { terminal, inbox, record, recorded, prompt, turn, open } = client;
   const ask = (question) => ({
     name: "AskUserQuestion",
     args: { questions: [{ question, header: "DB", multiSelect: false, options }] },
@@ -77,10 +83,76 @@ test("Claude Code", async () => {
   await terminal.say("/clear");
   await terminal.loses("Gone on.");
   model = await prompt("start over");
-  expect(sent(model)).toMatch(/user pinned.*\n- Which store should hold the ledger of region 1,/);
+  expect(sent(model)).toMatch(PINNED);
   expect(sent(model)).not.toContain("Which database?");
   model.respond("", ask("Which database?"));
-  await terminal.sees("esc to cancel");
-  console.log(terminal.screen());
-  await terminal.sees(/DB: On \S+ you chose SQLite\./);
+  expect((await open(1))[0].request.questions[0].earlier).toMatchObject({ selected: ["SQLite"] });
+});
+
+test("Codex", async () => {
+  const { terminal, inbox, recorded, prompt, turn, open } = await start("codex", codex, "request_user_input_async", {
+    pinned: true,
+  });
+  const model = await prompt("store the orders");
+  expect(sent(model)).toMatch(PINNED);
+  const questions = [{ title: "Which database?", options: options.map(({ label }) => label) }];
+  model.respond("", { name: "request_user_input_async", args: { questions } });
+  const [item] = await open(1);
+  (await turn()).respond("Asked.");
+  await terminal.sees("Asked.");
+  await pick(inbox, item, 1);
+  await recorded(1);
+  (await turn()).respond("Stored.");
+  await terminal.sees(/Stored\.(?![\s\S]*to interrupt)/);
+  await terminal.say("/compact");
+  (await turn()).respond("They talked.");
+  await terminal.sees(/Context compacted/i);
+  expect(sent(await prompt("go on"))).toMatch(BOTH);
+});
+
+test("opencode", async () => {
+  const { terminal, inbox, recorded, prompt, turn, open } = await start("opencode", opencode, "question", {
+    pinned: true,
+  });
+  const model = await prompt("store the orders");
+  expect(sent(model)).toMatch(PINNED);
+  const ask = (question) => ({ name: "question", args: { questions: [{ question, header: "DB", options }] } });
+  model.respond("", ask("Which database?"));
+  await pick(inbox, (await open(1))[0], 1);
+  await recorded(1);
+  const next = await turn();
+  expect(sent(next)).toBe(sent(model));
+  next.respond("Stored.");
+  await terminal.sees("Stored.");
+
+  (await prompt("and the logs")).respond("", ask("For the logs?"));
+  await pick(inbox, (await open(1))[0], 1);
+  await recorded(2);
+  (await turn()).respond("Logged.");
+  await terminal.sees("Logged.");
+  terminal.press("C-x", "u");
+  await terminal.sees("reverted");
+  terminal.press("Enter");
+  (await turn()).respond("No logs.");
+  await terminal.sees("No logs.");
+
+  terminal.type("/compact");
+  await terminal.sees("Compact session");
+  terminal.press("Enter");
+  await terminal.sees("Done.");
+  const told = sent(await prompt("go on"));
+  expect(told).toMatch(BOTH);
+  expect(told).not.toContain("For the logs?");
+});
+
+test("Gemini CLI", async () => {
+  const { terminal, record, recorded, prompt } = await start("gemini", gemini, "ask_user", { pinned: true });
+  const model = await prompt("store the orders");
+  expect(sent(model)).toMatch(PINNED);
+  const questions = [{ question: "Which database?", header: "DB", type: "choice", options }];
+  model.respond("", { name: "ask_user", args: { questions } });
+  await terminal.sees("Enter to select");
+  terminal.press("Enter");
+  await recorded(1);
+  expect(record.search("database").decisions).toMatchObject([{ answer: { selected: ["PostgreSQL"] } }]);
 });

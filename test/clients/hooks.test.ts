@@ -5,6 +5,7 @@ import { expect, onTestFinished, test } from "vitest";
 import { attempt } from "../../src/core/attempt.ts";
 import { emptyDraft, withAnswer } from "../../src/core/draft.ts";
 import { resultOf } from "../../src/core/result.ts";
+import { recordOf } from "../../src/decisions/record.ts";
 import { hookLine } from "../../src/hosts/shared/hooks/line.ts";
 import { BIN, machine, pick, picking, until } from "../support/inbox.ts";
 
@@ -215,4 +216,16 @@ test("a session's questions are remembered privately, for that session and for 3
   const { item } = await dialog(ASK);
   expect(item.request.before.offered.answers[0].picks).toEqual([1]);
   expect(item.draft).toEqual(emptyDraft(item.request));
+});
+
+test("the answer to a question that is only a notice is recorded, and recalled unless that is turned off", async () => {
+  const { box, fire, dialog } = session();
+  const { id } = await dialog(ASK, { agent_id: "sub" });
+  const answers = { [QUESTION.question]: "SQLite" };
+  await fire("PostToolUse", { ...ASK, agent_id: "sub", tool_use_id: id, tool_response: { answers } });
+  await until(() => recordOf(box.data, box.agentDir).search().decisions.length > 0);
+  expect((await fire("SessionStart", { source: "compact" })).stdout).toContain("Answer: SQLite");
+  expect(await fire("SessionStart", { source: "compact", session_id: "two" })).toEqual(QUIET);
+  writeFileSync(join(box.agentDir, "ask.json"), '{"decisions": false}');
+  expect(await fire("SessionStart", { source: "compact" })).toEqual(QUIET);
 });

@@ -1,5 +1,5 @@
 // The record's file: its projects, its writers, its damage, and its words.
-import { spawn } from "node:child_process";
+import { spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
 import { appendFileSync, copyFileSync, mkdirSync, readFileSync, statSync, symlinkSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
@@ -138,3 +138,26 @@ test.each(["Keep the old API until June, whatever it costs.", "六月まで古�
     expect(text).toContain(`Not shown: ${201 - count} more decisions`);
   },
 );
+
+test("a model gets no answer that was given anew or left, and both lists fit a hook's limit", () => {
+  const { key } = decision(1);
+  const assumed = decision(4, { key, answer: { question: "Q", assumed: ["Redis"] } });
+  const own = [decision(5, { left: true }), assumed, decision(2, { key }), decision(1)];
+  expect(recallText(own, []).match(/(?<=region )\d/g)).toEqual(["4", "2"]);
+  const many = (from) => Array.from({ length: 100 }, (_, n) => decision(from + n));
+  const text = recallText(many(0), many(100), 4000);
+  expect(text.length).toBeLessThanOrEqual(4002);
+  expect(text).toMatch(/region 100,.*Not shown.*region 0,.*Not shown/s);
+});
+
+test("a full disk leaves the earlier answer whole, and no torn line", () => {
+  const record = fresh();
+  record.put(decision(1));
+  const changed = decision(1, { answer: { question: "Q", text: "long ".repeat(2000) } });
+  const script = `import { DecisionRecord } from ${JSON.stringify(join(ROOT, "src/decisions/record.ts"))};
+    new DecisionRecord(process.argv[1]).put(JSON.parse(process.argv[2]));`;
+  const node = [process.execPath, "--input-type=module", "-e", script, record.path, JSON.stringify(changed)];
+  const { stderr } = spawnSync("sh", ["-c", 'ulimit -f 4; exec "$@"', "sh", ...node], { encoding: "utf8" });
+  expect(stderr).toContain("EFBIG");
+  expect(record.search()).toEqual({ decisions: [decision(1)], problems: [] });
+});

@@ -6,7 +6,7 @@ import type { Stop } from "../../asking/stop.ts";
 import { attempt } from "../../core/attempt.ts";
 import { processName } from "../../system/process.ts";
 import type { Hook } from "../shared/hooks/hook.ts";
-import { abandonment, endOf, eventsIn, publish, showNotice } from "../shared/hooks/waiting.ts";
+import { abandonment, endOf, eventsIn, publish, recordAnswer, showNotice } from "../shared/hooks/waiting.ts";
 import { type CallEnd, type Dialog, type HookDecision, type ToolUse, ToolUseSchema } from "./dialect.ts";
 import { AGENT, PLAN_TOOL, QUESTION_TOOL } from "./names.ts";
 import { approvalDialog, noticeFor } from "./permission.ts";
@@ -72,6 +72,14 @@ async function race(hook: Hook, dialog: Dialog, stop: Stop, ended: Promise<Dialo
   await stop.endInClient(end ? "answered" : "withdrawn", end && dialog.given(end));
 }
 
+/** For a question that is only a notice in the inbox, as in an editor. */
+async function recordOwn(hook: Hook, call: ToolUse, ended: Promise<DialogEnd>): Promise<void> {
+  const dialog = call.tool_name === QUESTION_TOOL ? attempt(() => questionDialog(call)) : undefined;
+  const end = dialog && (await ended);
+  const draft = end && dialog.given(end);
+  if (draft) recordAnswer(hook, AGENT, dialog.form, draft);
+}
+
 export async function onDialog(hook: Hook, mailbox: string): Promise<void> {
   const { event } = hook;
   const call = v.parse(ToolUseSchema, event);
@@ -94,7 +102,8 @@ export async function onDialog(hook: Hook, mailbox: string): Promise<void> {
   const stopped = { ...transcript.told(), ...subagent, agent: AGENT };
   if (!dialog) {
     const status = ended.then((end) => (end ? "answered" : "withdrawn"));
-    return showNotice(hook, noticeFor(call), stopped, status);
+    await Promise.all([showNotice(hook, noticeFor(call), stopped, status), recordOwn(hook, call, ended)]);
+    return;
   }
   await race(hook, dialog, publish(hook, dialog.form, { ...stopped, awaitsReceipt: true }) as Stop, ended);
 }

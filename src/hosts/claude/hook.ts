@@ -15,8 +15,6 @@ export async function onEvent(hook: Hook): Promise<void> {
     }
     case "SessionStart":
       return (await import("./start.ts")).onSessionStart(hook);
-    case "PreToolUse":
-      return (await import("./earlier.ts")).showEarlier(hook);
     case "Stop": {
       tell(hook);
       if (!isAttended()) return;

@@ -17,7 +17,6 @@ function hooks(file: string, approvals: boolean): SetupPart[] {
   };
   const entries = {
     SessionStart: { hooks: [hook] },
-    PreToolUse: { matcher: QUESTION_TOOL, hooks: [hook] },
     PermissionRequest: { hooks: [waiting] },
     PostToolUse: { matcher: `${QUESTION_TOOL}|${PLAN_TOOL}`, hooks: [hook] },
     PostToolBatch: { hooks: [hook] },

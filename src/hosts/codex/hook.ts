@@ -1,13 +1,19 @@
-// Codex's SessionStart hook. It starts the relay, unless the daemon has one.
+// Codex's SessionStart hook. It starts the relay, unless the daemon has one, and tells the model of decisions.
 import { spawn } from "node:child_process";
 import { existsSync } from "node:fs";
 import { isLocked } from "../../system/lock.ts";
-import type { OnEvent } from "../shared/hooks/hook.ts";
+import type { Hook } from "../shared/hooks/hook.ts";
+import { tellDecisions } from "../shared/hooks/start.ts";
 import { launch } from "../shared/setup.ts";
 import { codexHome, relayLock, socketLink } from "./paths.ts";
 
-export const onEvent: OnEvent = ({ data, takesApprovals }) => {
+function startRelay({ data, takesApprovals }: Hook): void {
   if (!existsSync(socketLink()) || isLocked(relayLock(data))) return;
   const { command, args } = launch("relay", "codex", ...(takesApprovals ? ["--approvals"] : []));
   spawn(command, args, { cwd: codexHome(), detached: true, stdio: "ignore" }).unref();
-};
+}
+
+export function onEvent(hook: Hook): void {
+  startRelay(hook);
+  tellDecisions(hook);
+}

@@ -9,7 +9,12 @@ const ReplySchema = v.object({ data: v.optional(v.unknown()), error: v.optional(
 const GoneSchema = v.object({ _tag: v.picklist(["QuestionNotFoundError", "PermissionNotFoundError"]) });
 const SessionSchema = v.object({ directory: v.string(), title: v.string(), parentID: Text });
 const MessageSchema = v.object({
-  info: v.looseObject({ id: v.string(), role: v.string(), parentID: Text, time: v.object({ created: v.number() }) }),
+  info: v.looseObject({
+    id: v.string(),
+    role: v.string(),
+    parentID: Text,
+    time: v.object({ created: v.number(), completed: v.optional(v.number()) }),
+  }),
   parts: v.array(
     v.object({
       type: v.string(),
@@ -74,6 +79,13 @@ export class Api {
       inputs: new Map(replies.flatMap(({ parts }) => parts).map(({ callID, state }) => [callID, state?.input])),
       ending: hasEnded ? { id: last.info.id, said: textOf(last), prompt: prompt.info } : undefined,
     };
+  }
+
+  /** When the last reply that the session still has was complete, as an ISO time. */
+  async repliedAt(id: string): Promise<string | undefined> {
+    const messages = await this.#messages(id, RECENT);
+    const time = messages.findLast(({ info }) => info.time.completed)?.info.time.completed;
+    return time || messages.length < RECENT ? new Date(time ?? 0).toISOString() : undefined;
   }
 
   /** Replies to a turn, with its agent and its model. Resolves to false if another message has followed it. */

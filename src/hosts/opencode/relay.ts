@@ -4,6 +4,8 @@ import type { Readable, Writable } from "node:stream";
 import * as v from "valibot";
 import { attempt } from "../../core/attempt.ts";
 import { byLine } from "../../core/by-line.ts";
+import { recallFromRecord } from "../../decisions/recall.ts";
+import { recordOf } from "../../decisions/record.ts";
 import { Chat, type RelayHost, TURN, type Wait } from "../shared/relay/chat.ts";
 import { Peer } from "../shared/relay/peer.ts";
 import { permissionWait } from "../shared/relay/permission.ts";
@@ -25,6 +27,12 @@ const EventSchema = v.object({
   }),
 });
 type Event = v.InferOutput<typeof EventSchema>;
+
+/** What the model is to be told of the project's decisions. Throws if the record cannot be read. */
+function recall({ data, loadSettings }: RelayHost, params: unknown): string | undefined {
+  const { compacted } = v.parse(v.object({ compacted: v.optional(v.string()) }), params);
+  return loadSettings().values.decisions ? recallFromRecord(data, process.cwd(), compacted) : undefined;
+}
 
 export async function relay(
   host: RelayHost,
@@ -61,10 +69,17 @@ export async function relay(
     if (ending) await chat.showTurn(ending.said, (message) => api.reply(id, ending, message));
   }
 
+  /** What was decided since the last reply that is left belongs to the messages that were undone. */
+  async function onUndo(id: string): Promise<void> {
+    const from = await api.repliedAt(id);
+    if (from) recordOf(host.data, process.cwd()).leave(id, [{ from, to: new Date().toISOString() }]);
+  }
+
   async function onEvent(chat: Chat, event: Event): Promise<void> {
     const { type, properties } = event;
     const { sessionID, id, requestID, status } = properties;
     if (type === "session.status") return onStatus(chat, sessionID, status?.type === "idle");
+    if (type === "message.removed") return onUndo(sessionID);
     if (type === "session.deleted") return chat.withdraw();
     if (type === "question.rejected") return chat.end(requestID, "cancelled");
     if (type === "question.replied" || type === "permission.replied")
@@ -77,7 +92,10 @@ export async function relay(
   }
 
   const onLine = (line: string): void => {
-    const { success, output: event } = v.safeParse(EventSchema, peer.receive(line)?.params);
+    const message = peer.receive(line);
+    if (message?.method === "recall")
+      peer.send({ id: message.id, result: attempt(() => recall(host, message.params)) });
+    const { success, output: event } = v.safeParse(EventSchema, message?.params);
     if (!success) return;
     const id = event.properties.sessionID;
     const chat = chats.get(id) ?? new Chat(host, CLIENT, id, process.cwd());

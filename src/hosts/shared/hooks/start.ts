@@ -11,5 +11,6 @@ export function tellDecisions({ event, projectDir, agentDir, data, release }: Ho
   const { source, session_id: chat } = event;
   if (source !== "startup" && source !== "clear" && source !== "compact") return;
   const additionalContext = recallFromRecord(data, projectDir, source === "compact" ? chat : undefined, MOST_BYTES);
-  if (additionalContext && loadSettings(agentDir).values.decisions) release({ hookSpecificOutput: { hookEventName: "SessionStart", additionalContext } });
+  if (additionalContext && loadSettings(agentDir).values.decisions)
+    release({ hookSpecificOutput: { hookEventName: "SessionStart", additionalContext } });
 }

@@ -1,9 +1,9 @@
 import * as v from "valibot";
+import { recordAnswered } from "../../../asking/answered.ts";
 import { type Told, withReason } from "../../../asking/reason.ts";
 import { openStop, type Stop, type StopOptions } from "../../../asking/stop.ts";
 import { closingQuestion, endsByAsking } from "../../../core/prose/index.ts";
 import { listsTurn, noticeForm } from "../../../core/stops/forms.ts";
-import { recordAnswered } from "../../../asking/answered.ts";
 import type { Draft, Form } from "../../../core/types.ts";
 import { processName, whenEnded } from "../../../system/process.ts";
 import { untilSignalled } from "../lifetime.ts";
