@@ -79,12 +79,12 @@ test("the page goes on after /reload", async () => {
   await shows(heading(page), "Answer sent");
 });
 
-test("after an Esc the page says that the answer is held, and then that it was sent", async () => {
+test("after an Esc the page says that the answer is queued, and then that it was sent", async () => {
   const { box, terminal, page } = await opened();
   await interrupt(terminal);
   await ownAnswer(page).fill("ledger");
   await button(page, "Submit").click();
-  await shows(heading(page), "Answer held");
+  await shows(heading(page), "Answer queued");
   expect(box.requests()).toHaveLength(1);
   await terminal.say("go on");
   expect(await answered(box, 2)).toBe("ledger");
@@ -137,7 +137,7 @@ test("a phone answers a call that waits, one that is held, and one whose Pi was 
 
   await terminal.panel(questions[1]);
   await interrupt(terminal);
-  await answer(questions[1], "two", "Answer held");
+  await answer(questions[1], "two", "Answer queued");
   await terminal.say("go on");
   expect(await answered(box, 3)).toBe("two");
   await shows(row(page, questions[1]), "Sent");

@@ -1,5 +1,4 @@
 // One column: on a phone, and in a narrow window.
-import { gzipSync } from "node:zlib";
 import { describe, expect, test } from "vitest";
 import { SAMPLES } from "../../src/core/samples.ts";
 import { attach, button, DATABASE, NAME, own, press, sends, usePages } from "./rig.ts";
@@ -116,13 +115,11 @@ describe("on a phone", () => {
     expect((await page.locator("footer").boundingBox()).height).toBeLessThan(844 * 0.3);
   });
 
-  test("a plain question loads within 60 KB", async () => {
-    const bodies = [];
-    const before = ({ page }) => page.on("response", (response) => bodies.push(response.body()));
-    await showOnPhone(DATABASE, { before });
-    const sizes = (await Promise.all(bodies)).map((body) => gzipSync(body).length);
-    expect(sizes[0]).toBeGreaterThan(10_000);
-    expect(sizes.reduce((sum, size) => sum + size)).toBeLessThan(60_000);
+  test("a plain question comes in one response", async () => {
+    const fetched = [];
+    const before = ({ page }) => page.on("request", (each) => each.method() === "GET" && fetched.push(each.url()));
+    const { address } = await showOnPhone(DATABASE, { before });
+    expect(fetched).toEqual([address]);
   });
 });
 

@@ -1,9 +1,9 @@
-// A plan's second round on the page.
-import { expect, onTestFinished, test } from "vitest";
+// A second round on the page: of a plan, and after an Ask back.
+import { describe, expect, onTestFinished, test } from "vitest";
 import { stage } from "../support/browser.ts";
 import { answerWith, ROUND_COMMENTS, ROUNDS } from "../support/documents.ts";
 import { formOf, memoryStore } from "../support/store.ts";
-import { alert, armed, button, press, usePages } from "./rig.ts";
+import { alert, armed, button, CHECKS, own, press, sends, usePages } from "./rig.ts";
 
 const show = usePages();
 const ASK = { question: "Go ahead?", options: ["Approve", "Revise"] };
@@ -28,7 +28,11 @@ async function secondRound(width) {
 test.each([1200, 390])("the changes open first, and an earlier comment goes again, at a width of %i", async (width) => {
   const { page, sent, result } = await secondRound(width);
   await page.getByText("Since you read it, 3 changes").waitFor();
-  if (width === 390) await button(page, "Show less").waitFor();
+  if (width === 390) {
+    // On a screen this low, a context that had no changes to show would be folded.
+    await page.setViewportSize({ width, height: 500 });
+    await button(page, "Show less").waitFor();
+  }
   expect(await page.locator("del mark, ins mark").allInnerTexts()).toEqual(["at once", "after a week"]);
   const signs = page
     .locator("del, ins")
@@ -90,4 +94,43 @@ test("a file that changed on disk stops the sending once, and the change shows",
   expect([await alert(page), world.result(id)]).toEqual([expect.stringContaining("changed on disk"), undefined]);
   await button(page, "Submit").click();
   await expect.poll(() => world.result(id)?.contextChanged).toBe(true);
+});
+
+describe("after an Ask back", () => {
+  /** Resolves to the page, once it has gone on to the second call. */
+  async function askedAgain(first, enter, second) {
+    const world = memoryStore();
+    const { page, result } = await showOf(world, world.ask(first, { callId: "first", onEnd() {} }), 1200);
+    await enter(page);
+    await press(page, "Alt+b", "?", "Enter");
+    await expect.poll(() => result()?.status).toBe("clarify");
+    const id = world.ask(second);
+    await page.locator(".before").waitFor();
+    await armed(page);
+    async function submit() {
+      await button(page, "Submit").click();
+      await expect.poll(() => world.result(id)).toBeDefined();
+      return world.result(id).answers;
+    }
+    return { page, submit };
+  }
+
+  test("removed ticks stay removed", async () => {
+    const call = { ...CHECKS, guess: ["Lint", "Types"] };
+    async function enter(page) {
+      await press(page, "1", "2");
+      await own(page).fill("fuzzing");
+    }
+    const { page, submit } = await askedAgain(call, enter, call);
+    expect(await sends(page)).toBe("Sends: “fuzzing”");
+    expect(await submit()).toEqual([{ question: CHECKS.question, text: "fuzzing" }]);
+  });
+
+  test("a reworded question only offers the pick", async () => {
+    const question = "Drop the table?";
+    const { page, submit } = await askedAgain(ASK, (page) => press(page, "2"), { ...ASK, question });
+    expect(await sends(page)).toBe("Sends: nothing yet");
+    await button(page, "Use it").click();
+    expect(await submit()).toEqual([{ question, selected: ["Revise"] }]);
+  });
 });

@@ -87,37 +87,6 @@ test("Enter picks the row that has the ring, however the focus came there", asyn
   expect(await sent()).toEqual([{ selected: ["Drop it"] }]);
 });
 
-describe("after an Ask back", () => {
-  async function askBack({ page, result }) {
-    await press(page, "Alt+b", "?", "Enter");
-    await expect.poll(() => result()?.status).toBe("clarify");
-  }
-
-  test("removed ticks stay removed", async () => {
-    const call = { ...CHECKS, guess: ["Lint", "Types"] };
-    const first = await show(call);
-    for (const name of ["Lint", "Types"]) await pick(first.page, name);
-    await own(first.page).fill("fuzzing");
-    await askBack(first);
-    const { page, sent } = await show(call);
-    expect(await sends(page)).toBe("Sends: “fuzzing”");
-    await submit(page);
-    expect(await sent()).toEqual([{ text: "fuzzing" }]);
-  });
-
-  test("a reworded question keeps its pick, and the request its note", async () => {
-    const first = await show(KEEP, {
-      before: ({ store, id }) => store.edit(id, { ...store.get(id).draft, note: "no rush" }),
-    });
-    await pick(first.page, "Drop it");
-    await askBack(first);
-    const { page, sent, result } = await show({ ...KEEP, question: "What becomes of the old table?" });
-    expect(await page.getByLabel("Note on the whole request").inputValue()).toBe("no rush");
-    await submit(page);
-    expect([await sent(), result().note]).toEqual([[{ selected: ["Drop it"] }], "no rush"]);
-  });
-});
-
 describe("a search", () => {
   test("that hides the pick shows it, and stops Submit", async () => {
     const { page, result } = await show(SERVICES);
