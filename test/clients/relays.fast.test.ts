@@ -153,6 +153,13 @@ test("Codex: a secret, and a command that asks for more than one run, are notice
   expect(kinds(await open(3))).toEqual(["notice", "notice", "notice"]);
 });
 
+test("Codex: an approval says where its command runs, however long the model's reason is", async () => {
+  const { permit, open } = codex();
+  permit("rm -r old", { cwd: "/srv", environmentId: "staging", reason: "Because. ".repeat(500) });
+  const [{ request }] = await open(1);
+  expect(request.context).toMatch(/environment staging.*in \/srv.*Because/s);
+});
+
 test("Codex: a thread that waits is a notice even if it cannot be joined", async () => {
   const { emit, open } = codex();
   emit("thread/status/changed", { status: { type: "active", activeFlags: ["waitingOnSomethingNew"] } });

@@ -5,7 +5,7 @@ import type { Permission } from "../shared/relay/permission.ts";
 const Text = v.nullish(v.string());
 const Absent = v.nullish(v.never());
 
-const CommandSchema = v.object({ command: v.string(), cwd: Text, reason: Text });
+const CommandSchema = v.object({ command: v.string(), cwd: Text, environmentId: Text, reason: Text });
 /** Allowing it runs the command once, and grants nothing besides. */
 const PlainCommandSchema = v.object({
   kind: v.optional(v.literal("command")),
@@ -19,8 +19,15 @@ const ChangesSchema = v.array(
 
 /** `cwd` is the thread's folder. Throws if the request is not as we know it. */
 export function readCommand(params: unknown, cwd: string): Permission {
-  const { command, cwd: folder, reason } = v.parse(CommandSchema, params);
-  const description = [reason, folder && folder !== cwd && `It runs in ${folder}.`].filter(Boolean).join("\n\n");
+  const { command, cwd: folder, environmentId, reason } = v.parse(CommandSchema, params);
+  // The model's reason comes last, since a long description is cut.
+  const description = [
+    environmentId && environmentId !== "local" && `It runs in the environment ${environmentId}.`,
+    folder && folder !== cwd && `It runs in ${folder}.`,
+    reason,
+  ]
+    .filter(Boolean)
+    .join("\n\n");
   return { tool: "this command", command, description, isExact: v.is(PlainCommandSchema, params) };
 }
 
