@@ -15,7 +15,7 @@ import { median, ms, percentile, repeat, timed } from "./figure.ts";
 const now = () => Number(process.hrtime.bigint()) / 1e6;
 
 /** Runs `task` with an agent directory and an asking process, which `order` calls by the names in inbox-asker.ts. */
-async function withAsker(task) {
+export async function withAsker(task) {
   const agentDir = mkdtempSync(join(tmpdir(), "ask-inbox-"));
   const data = dataDir(agentDir);
   const child = fork(join(import.meta.dirname, "inbox-asker.ts"), [data], { execArgv: ["--expose-gc"] });
@@ -32,9 +32,8 @@ async function withAsker(task) {
   }
 }
 
-async function latencyFigures({ data, order }) {
-  const inbox = new Inbox({ data, warn: console.error });
-  inbox.watch();
+/** For many requests: the times from asked to visible, and those from answered to the call's return. */
+export async function roundTimes(inbox, order) {
   const runs = await repeat(101, async (run) => {
     const seen = Promise.withResolvers();
     const stop = inbox.subscribe(({ type, id }) => type === "asked" && seen.resolve({ id, at: now() }));
@@ -47,9 +46,16 @@ async function latencyFigures({ data, order }) {
     const { askedAt, returnedAt } = await call;
     return [at - askedAt, returnedAt - answeredAt];
   });
+  return [0, 1].map((index) => runs.map((run) => run[index]));
+}
+
+async function latencyFigures({ data, order }) {
+  const inbox = new Inbox({ data, warn: console.error });
+  inbox.watch();
+  const rounds = await roundTimes(inbox, order);
   inbox.close();
   return ["Asked to visible in another process", "Answered there to the call's return"].map((what, index) => {
-    const times = runs.map((run) => run[index]);
+    const times = rounds[index];
     const value = `${ms(median(times))}; ${ms(percentile(times, 0.95))}`;
     return { what: `${what}: median; 95th percentile`, value, target: "under 100 ms", met: median(times) < 100 };
   });

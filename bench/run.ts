@@ -9,6 +9,7 @@ const PARTS = {
   journal: async () => (await import("./journal.ts")).journalFigures(),
   inbox: async () => (await import("./inbox.ts")).inboxFigures(),
   decisions: async () => (await import("./decisions.ts")).decisionFigures(),
+  links: async () => (await import("./links.ts")).linkFigures(),
   growth: async () => (await import("./growth.ts")).growthFigures(),
   "pi-inbox": async () => (await import("./pi-inbox.ts")).piInboxFigures(),
   mcp: async () => (await import("./mcp.ts")).mcpFigures(),

@@ -3,6 +3,7 @@ import { appendFileSync, chmodSync, mkdirSync, rmSync, writeFileSync } from "nod
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { savePageAddress } from "../../src/inbox/ring/address.ts";
+import { writeLinks } from "../../src/links/stored.ts";
 import { home, killServer, otherServer, packageCopy, serveInBackground, serverId, snapshot } from "./rig.ts";
 
 const [COMMAND, GEMINI] = [".local/bin/ask-anywhere", ".gemini/settings.json"];
@@ -89,6 +90,11 @@ const FAULTS = {
     (box) => ntfy(box, healthy).then(() => savePageAddress(box.data, "http://127.0.0.1:4848/")),
     /Page: a notification opens/,
   ],
+  "a link is down": [
+    (box) => writeLinks(box.data, [{ name: "devbox", command: ["no-such-ssh"], cwd: "/" }]),
+    /Link devbox: down: .*no-such-ssh is missing.*\n.*unlink devbox/,
+  ],
+  "the list of links is damaged": [(box) => writeFileSync(join(box.data, "links.json"), "{"), /links\.json is damaged/],
   "ntfy redirects": [
     (box) => ntfy(box, (_, response) => response.writeHead(301, { location: "/login" }).end()),
     /ntfy: it redirects.*\n.*ntfy\.url/,

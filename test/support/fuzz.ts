@@ -9,6 +9,7 @@ import { formForMessage, isReplyBox } from "../../src/core/prose/index.ts";
 import { FormSchema } from "../../src/core/types.ts";
 import { checkInboxFile, inboxFiles } from "./fuzz-inbox.ts";
 import { texts } from "./fuzz-json.ts";
+import { checkLinkMessage, linkMessages } from "./fuzz-link.ts";
 import { checkPageMessages, pageMessages } from "./fuzz-page.ts";
 import { MESSAGES } from "./prose.ts";
 
@@ -111,5 +112,6 @@ export const READERS = {
   "Call reader": { inputs: calls, check: checkCall, count: 50_000 },
   "Prose parser": { inputs: messages, check: checkMessage, count: 50_000 },
   "Inbox files": { inputs: inboxFiles, check: checkInboxFile, count: 10_000 },
+  "A link's messages": { inputs: linkMessages, check: checkLinkMessage, count: 10_000 },
   "The page's messages": { inputs: pageMessages, check: checkPageMessages, count: 10_000 },
 };
