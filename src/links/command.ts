@@ -35,9 +35,9 @@ export function dialCommand({ command: [program = "", ...args], cwd }: LinkTarge
       if (PROMPT.test(said)) end();
     });
     child.stdin.on("error", () => {});
-    child.on("error", (error) =>
-      onEnd(hasCode(error, "ENOENT") ? `the command ${program} is missing on this machine.` : `${error.message}.`),
-    );
+    const hint = program.includes(" ") ? " Write its words without quotes around them all." : "";
+    const missing = `the command ${program} is missing on this machine.${hint}`;
+    child.on("error", (error) => onEnd(hasCode(error, "ENOENT") ? missing : `${error.message}.`));
     child.on("exit", () => setTimeout(end, LAST_OUTPUT_MS).unref()).on("close", end);
     return {
       write: (text) => void child.stdin.write(text),

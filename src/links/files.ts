@@ -108,6 +108,16 @@ export class LinkedFiles {
     return { draft: far, problem };
   }
 
+  /** What the next viewer needs, to know these drafts again when they come back. */
+  originalsOf(drafts: Draft[]): [string, string][] {
+    const texts = new Set(stringsOf(drafts).map(([text]) => text));
+    return [...this.#originals].filter(([, text]) => texts.has(text));
+  }
+
+  restore(originals: [string, string][]): void {
+    for (const [sent, text] of originals) this.#originals.set(sent, text);
+  }
+
   /** Deletes this machine's files of the secrets that have been copied. */
   discardSecrets(): void {
     for (const path of this.#secrets) void discardSecret(this.#data, path);

@@ -7,6 +7,7 @@ import { labelsOf } from "../inbox/labels.ts";
 import { type Change, inQueueOrder, type RequestState, type Requests, type Submission } from "../store/requests.ts";
 import { Connection, type Dial } from "./connection.ts";
 import { LinkedRequest, type RequestHost } from "./request.ts";
+import { linkFolder } from "./stored.ts";
 import type { FarState } from "./wire.ts";
 
 interface LinkOptions {
@@ -15,6 +16,8 @@ interface LinkOptions {
   data: string;
   dial: Dial;
   warn(message: string): void;
+  /** It only finds out whether the link works, and leaves unsent drafts alone. */
+  isTrial?: boolean;
 }
 
 const MAX_REQUESTS = 1000;
@@ -43,15 +46,24 @@ export class Link implements Requests {
   #isWatched = false;
   #retry = { ms: RETRY_MS.least, timer: undefined as NodeJS.Timeout | undefined };
 
-  constructor({ name, data, dial, warn }: LinkOptions) {
+  constructor({ name, data, dial, warn, isTrial }: LinkOptions) {
     this.name = name;
     this.#dial = dial;
-    this.#host = { name, data, warn, connection: () => this.#whileUp(), onChange: (change) => this.#emit(change) };
+    this.#host = {
+      name,
+      data,
+      warn,
+      folder: isTrial ? undefined : linkFolder(data, name),
+      reconnect: async () => (this.#isWatched ? this.connect() : undefined),
+      connection: () => this.#whileUp(),
+      onChange: (change) => this.#emit(change),
+    };
   }
 
   /** Tries once. Resolves when the requests are listed, or the link is down. */
   connect(): Promise<void> {
     if (this.#connection && this.#tried) return this.#tried.promise;
+    clearTimeout(this.#retry.timer);
     const startedAt = Date.now();
     const tried = Promise.withResolvers<void>();
     this.#tried = tried;

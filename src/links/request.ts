@@ -14,12 +14,16 @@ import { type Change, freshState, isUnfinished, type RequestState, type Submissi
 import { readStored, writeStored } from "../system/files.ts";
 import type { Connection } from "./connection.ts";
 import { LinkedFiles } from "./files.ts";
-import { linkFolder, UnsentSchema } from "./stored.ts";
+import { UnsentSchema } from "./stored.ts";
 import type { FarState } from "./wire.ts";
 
 export interface RequestHost {
   name: string;
   data: string;
+  /** Where unsent drafts are kept. Without it, none is read, sent or stored. */
+  folder?: string;
+  /** Tries a link that is down at once, rather than at its next turn. */
+  reconnect(): Promise<void>;
   /** Throws, with a message for the person, while the link is down. */
   connection(): Connection;
   onChange(change: Change): void;
@@ -45,7 +49,7 @@ export class LinkedRequest {
   readonly #host: RequestHost;
   readonly #farId: string;
   readonly #files: LinkedFiles;
-  readonly #unsentFile: string;
+  readonly #unsentFile?: string;
   /** The far side's draft as last told, and then those sent since, which it may hold by now. */
   #bases: Draft[] = [];
   #revision = 0;
@@ -62,12 +66,13 @@ export class LinkedRequest {
     this.#host = host;
     this.#farId = state.id;
     this.#files = new LinkedFiles(host.data);
-    this.#unsentFile = join(linkFolder(host.data, host.name), `${state.id}.draft`);
+    this.#unsentFile = host.folder && join(host.folder, `${state.id}.draft`);
     this.item = freshState({ ...this.#files.fromFar(request), id: `${host.name}-${state.id}` });
     this.#check(state);
-    const unsent = existsSync(this.#unsentFile) ? readStored(UnsentSchema, this.#unsentFile) : undefined;
+    const unsent = this.#unsentFile && existsSync(this.#unsentFile) && readStored(UnsentSchema, this.#unsentFile);
     if (unsent && [unsent.draft, ...unsent.bases].every((draft) => fitsForm(request, draft))) {
       this.#files.distrust(unsent.bases[0]);
+      this.#files.restore(unsent.originals);
       [this.#bases, this.#isStored] = [unsent.bases, true];
       this.item = { ...this.item, draft: unsent.draft };
     }
@@ -112,6 +117,7 @@ export class LinkedRequest {
     const verdict = judge(request, replacement ?? shown, intent, via);
     if (!verdict.ok) return { state: "refused", message: verdict.message, q: verdict.q };
     try {
+      await this.#host.reconnect();
       await this.#share();
       if (!replacement && !hasSameEntries(request, shown, this.item.draft)) return refused(WORDS.changed);
       const { draft, problem } = await this.#files.toFar(replacement ?? shown, this.#host.connection());
@@ -124,6 +130,7 @@ export class LinkedRequest {
 
   async takeBack(): Promise<string | undefined> {
     try {
+      await this.#host.reconnect();
       return (await this.#host.connection().call({ type: "takeBack", id: this.#farId })).error;
     } catch (error) {
       return `The answer may still be queued, because the link to ${this.#host.name} is down: ${errorText(error)}`;
@@ -213,10 +220,11 @@ export class LinkedRequest {
   }
 
   #store(): void {
-    const isUnshared = this.#isUnshared();
+    const [file, bases, { draft }, isUnshared] = [this.#unsentFile, this.#bases, this.item, this.#isUnshared()];
+    if (!file) return;
     try {
-      if (isUnshared) writeStored(this.#unsentFile, { v: 1, bases: this.#bases, draft: this.item.draft });
-      else if (this.#isStored) rmSync(this.#unsentFile, { force: true });
+      if (isUnshared) writeStored(file, { v: 1, bases, draft, originals: this.#files.originalsOf([draft, ...bases]) });
+      else if (this.#isStored) rmSync(file, { force: true });
       this.#isStored = isUnshared;
     } catch (error) {
       this.#host.warn(`A draft for ${this.#host.name} could not be saved: ${errorText(error)}.`);

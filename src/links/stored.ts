@@ -19,8 +19,13 @@ export type LinkTarget = v.InferOutput<typeof TargetSchema>;
 
 const LinksSchema = v.object({ v: v.literal(1), links: v.array(TargetSchema) });
 
-/** A draft that has not reached the far side, and what it was edited from. */
-export const UnsentSchema = v.object({ v: v.literal(1), bases: v.array(DraftSchema), draft: DraftSchema });
+/** A draft that may not have reached the far side, what it was edited from, and what its translated strings were here. */
+export const UnsentSchema = v.object({
+  v: v.literal(1),
+  bases: v.array(DraftSchema),
+  draft: DraftSchema,
+  originals: v.optional(v.array(v.tuple([v.string(), v.string()])), []),
+});
 
 /** Throws if the file is there and cannot be used, so that nothing overwrites it. */
 export function readLinks(data: string): LinkTarget[] {

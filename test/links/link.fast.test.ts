@@ -225,6 +225,30 @@ test("a link that is watched comes back by itself, with what was asked and ended
   ]);
 });
 
+test("an answer does not wait for the next try of a link that is down", async () => {
+  const { link, id, wire, mend, result } = await asked(TEXT);
+  link.watch();
+  await until(() => wire.cut() ?? link.cause);
+  enter(link, id, { text: "broken" });
+  expect((await send(link, id)).message).toMatch(/^Not sent/);
+  mend();
+  expect(await send(link, id)).toEqual({ state: "sent" });
+  expect(result().answers[0].text).toBe("broken");
+});
+
+test("a trial, as doctor makes it, neither sends nor removes an unsent draft", async () => {
+  const { link, id, near, wire, dial, mend } = await asked(TEXT);
+  const trial = new Link({ name: "devbox", data: near.data, dial, warn: near.warn, isTrial: true });
+  wire.cut();
+  enter(link, id, { text: "broken" });
+  link.close();
+  mend();
+  await trial.check();
+  expect(trial.get(id).draft.answers[0].text).toBe("");
+  trial.close();
+  expect(readdirSync(join(near.data, "links/devbox"))).toHaveLength(1);
+});
+
 test("of two viewers one rings, and the notification is withdrawn once", async () => {
   const { near, far, viewer } = linked();
   const log = join(near.agentDir, "rings");

@@ -59,14 +59,20 @@ test("the commands: link, list, show, answer with a picture and a secret, cancel
   expect((await near.run("list")).stderr).toBe("");
 });
 
-test("a banner, a password prompt and a missing command are each named, and nothing is linked", async () => {
+test("a banner, a password prompt, a missing command and a wrong one are each named, and nothing is linked", async () => {
   const { near, sshd } = await linked();
   const { ssh, remote } = sshd;
+  const oldNode = join(near.agentDir, "old-node.cjs");
+  writeFileSync(oldNode, 'Object.defineProperty(process.versions, "node", { value: "22.9.0" });');
   for (const [command, cause] of [
     [[...ssh, "devbox", `echo Welcome; ${remote}`], /login banner.*Welcome/],
     [[...ssh, "no-such-user@devbox", remote], /asks for a password/],
     [[...ssh, "devbox", "no-such-command"], /a command is missing there.*no-such-command/],
-    [["no-such-ssh"], /no-such-ssh is missing on this machine/],
+    [[...ssh, "-tt", "devbox", remote], /opens a terminal there/],
+    [[...ssh, "devbox"], /must end with ask-anywhere/],
+    [[...ssh, "devbox", `NODE_OPTIONS=--require=${oldNode} ${remote}`], /Node 22\.19 or later is needed.* is 22\.9\.0/],
+    [["no-such-ssh"], /no-such-ssh is missing on this machine\.$/m],
+    [["no-such-ssh devbox"], /without quotes/],
   ])
     expect(await near.run("link", "devbox", "--", ...command)).toMatchObject({
       code: 1,
@@ -136,11 +142,11 @@ test("the interactive command takes up a new link, keeps the panel through a cut
   sshd.cut();
   await terminal.sees("The link to devbox is down");
   terminal.type("the cache\r");
-  console.log(await terminal.sees("Not sent, because the link"));
+  const screen = await terminal.sees("Not sent, because the link");
+  expect(screen.match(/The link to devbox is down/g)).toHaveLength(1);
   sshd.mend();
-  await until(() => session.store.get(id).draft.answers[0].text === "the cache");
   terminal.press("Enter");
-  console.log(await terminal.sees(/(Sent to|Queued for) devbox: shop · pi/));
+  await terminal.sees(/(Sent to|Queued for) devbox: shop · pi/);
   expect(session.result(id).answers[0].text).toBe("the cache");
 });
 
@@ -167,7 +173,7 @@ test("Pi counts a linked request, answers it in /inbox, and says there that a li
   terminal.press("Escape");
   await terminal.loses("enter open");
   await terminal.say("/inbox");
-  console.log(await terminal.sees("The link to devbox is down"));
+  await terminal.sees("The link to devbox is down");
 });
 
 test("serve rings for a linked request, and a phone answers it and is told when the link is down", async () => {
@@ -187,5 +193,4 @@ test("serve rings for a linked request, and a phone answers it and is told when 
   await shows(page.getByRole("link"), "Sent");
   sshd.cut();
   await shows(page.getByRole("status"), "The link to devbox is down");
-  await page.screenshot({ path: "/tmp/links-phone.png" });
 });

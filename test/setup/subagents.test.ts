@@ -20,8 +20,8 @@ test.each([
   ["tools: [\n  read,\n  bash,\n]", "tools: [\n  read,\n  bash, ask_user,\n]"],
   ["tools:\n  - read\n  # why\n  - bash # mind", "tools:\n  - read\n  # why\n  - bash # mind\n  - ask_user"],
   ["tools:\n- read", "tools:\n- read\n- ask_user"],
-])("%j gains the name and loses it again, with either line ending", (before, after) => {
-  for (const ending of ["\n", "\r\n"]) {
+])("%j gains the name and loses it again, with any line ending", (before, after) => {
+  for (const ending of ["\n", "\r\n", "\r"]) {
     const text = (fields) => agent(fields).replaceAll("\n", ending);
     expect(fieldOf(text(before), "tools").with("ask_user")).toBe(text(after));
     const field = fieldOf(text(after), "tools");

@@ -16,6 +16,7 @@ test("without a terminal it lists what it finds, --yes does it, and uninstall gi
   const listed = await box.run("setup");
   expect(listed.stdout).toMatch(/bin\/ask-anywhere\n.*\.claude\/settings\.json\n.*\.gemini\/settings\.json\n/s);
   expect(listed.stdout).not.toMatch(/sk-mine|\.codex/);
+  expect(listed.stdout).toMatch(/hooks\.Stop, hooks\.SubagentStop.*: \{/);
   expect([listed.code, box.snapshot(), existsSync(box.data)]).toEqual([1, before, false]);
 
   expect(await box.run("setup", "--yes")).toMatchObject({ code: 0, stderr: "" });
@@ -105,6 +106,9 @@ test("/ask-setup runs the pass in Pi's terminal, and Pi goes on after it, finish
   await terminal.say("/ask-setup");
   await terminal.sees("Make these changes?");
   terminal.press("C-c");
+  await terminal.sees("Press Enter to return");
+  // The pass is no dialog of another extension.
+  await box.listed(0);
   await goBack("Stopped.");
   expect(box.read(COMMAND)).toBeUndefined();
   await terminal.say("/ask-setup");

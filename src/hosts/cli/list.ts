@@ -44,7 +44,7 @@ export async function run({ args, data }: Context): Promise<void> {
   await inbox.connect({ seconds: LINK_WAIT_SECONDS });
   const items = inbox.unfinished();
   if (json) print(jsonText(items.map(asJson)));
-  else if (items.length === 0) print("Nothing is waiting.");
+  else if (items.length === 0) print(`Nothing is waiting${inbox.downLinks().length > 0 ? " on this machine" : ""}.`);
   else printTable(items.filter(({ source }) => source?.machine));
   for (const text of inbox.downLinks()) warn(text);
   inbox.close();

@@ -6,11 +6,22 @@ import { type Context, print, splitAtDashes, tableText, UsageError, warn } from 
 import { COMMANDS, type Subcommand } from "./commands.ts";
 
 const HELP = ["--help", "-h"];
+const OLDEST_NODE = "22.19";
+
+/** A shell without a terminal, as at the far side of a link, often finds another Node than the person's own. */
+function checkNode(): void {
+  const [found, least] = [process.versions.node, OLDEST_NODE].map((version) => {
+    const [major = 0, minor = 0] = version.split(".").map(Number);
+    return major * 1000 + minor;
+  }) as [number, number];
+  if (found < least)
+    throw new Error(`Node ${OLDEST_NODE} or later is needed, and ${process.execPath} is ${process.versions.node}.`);
+}
 
 function overview(): string {
   const rows = Object.entries(COMMANDS).map(([name, { usage, summary }]) => [`  ${name} ${usage}`, summary]);
   return [
-    "Answer the questions of every agent on this machine.",
+    "Answer the questions of every agent on this machine, and on those that you link.",
     "",
     "Usage: ask-anywhere [COMMAND]",
     "",
@@ -34,6 +45,7 @@ function contextOf(args: string[]): Context {
 }
 
 async function main([name, ...args]: string[]): Promise<void> {
+  checkNode();
   if (name === undefined) {
     const isTerminal = process.stdin.isTTY && process.stdout.isTTY;
     return isTerminal ? (await import("./interactive/index.ts")).run(contextOf(args)) : main(["list"]);

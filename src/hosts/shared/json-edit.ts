@@ -8,7 +8,7 @@ export interface JsonEdit {
 }
 
 const endOf = ({ offset, length }: Node): number => offset + length;
-const lineEndOf = (text: string): string => (text.includes("\r\n") ? "\r\n" : "\n");
+const lineEndOf = (text: string): string => /\r\n/.exec(text)?.[0] ?? /[\r\n]/.exec(text)?.[0] ?? "\n";
 const stepOf = (text: string): string => /^[ \t]+(?=")/m.exec(text)?.[0] ?? "  ";
 
 /** The property or item. Of two properties with one name, the last counts. */
@@ -17,7 +17,8 @@ function memberOf({ type, children = [] }: Node, key: string | number): Node | u
 }
 
 function indentAt(text: string, offset: number): string {
-  return /^[ \t]*/.exec(text.slice(text.lastIndexOf("\n", offset) + 1, offset))?.[0] ?? "";
+  const start = Math.max(text.lastIndexOf("\n", offset), text.lastIndexOf("\r", offset)) + 1;
+  return /^[ \t]*/.exec(text.slice(start, offset))?.[0] ?? "";
 }
 
 function laidOut(text: string, value: unknown, indent: string): string {
@@ -41,7 +42,7 @@ function appended(text: string, parent: Node, key: string | number, value: unkno
     const outer = indentAt(text, parent.offset);
     return head + onNewLine(outer + stepOf(text)) + lineEndOf(text) + outer + text.slice(close);
   }
-  const isOneLine = !head.includes("\n", parent.offset);
+  const isOneLine = !/[\r\n]/.test(head.slice(parent.offset));
   const added = isOneLine ? ` ${label}${JSON.stringify(value)}` : onNewLine(indentAt(text, last.offset));
   // After the last comment, so that it stays beside what it is about.
   const at = head.trimEnd().length;
@@ -57,7 +58,8 @@ function removed(text: string, { children = [] }: Node, member: Node): string {
     comma >= from && comma < to ? text.slice(from, comma) + text.slice(comma + 1, to) : text.slice(from, to);
   const [head, tail] = [piece(0, member.offset), piece(endOf(member), text.length)];
   const tight =
-    head.replace(/(?:\r?\n[ \t]*| )$/, "") + (children.length > 1 ? tail : tail.replace(/^\r?\n[ \t]*(?=[\]}])/, ""));
+    head.replace(/(?:(?:\r\n?|\n)[ \t]*| )$/, "") +
+    (children.length > 1 ? tail : tail.replace(/^(?:\r\n?|\n)[ \t]*(?=[\]}])/, ""));
   // The line break before the member may also end a comment.
   const dataOf = (json: string): string => stripComments(json).replace(/\s/g, "");
   return dataOf(tight) === dataOf(head + tail) ? tight : head + tail;
@@ -83,7 +85,7 @@ function edited(text: string, { path, value }: JsonEdit): string {
     node = (member.type === "property" && member.children?.[1]) || member;
   }
   const [head, tail] = [text.slice(0, node.offset), text.slice(endOf(node))];
-  if (value === undefined) return head + tail.replace(/^\r?\n/, "");
+  if (value === undefined) return head + tail.replace(/^(?:\r\n?|\n)/, "");
   return head + laidOut(text, value, indentAt(text, node.offset)) + tail;
 }
 

@@ -20,7 +20,7 @@ export function parseJsonText(text: string): JsonObject {
       ? "remove the ``` lines"
       : 'text needs straight double quotes: "like this"';
     const advice = cause === "invalid symbol" ? ` (${mend})` : "";
-    throw new Error(`line ${text.slice(0, error.offset).split("\n").length}: ${cause}${advice}`);
+    throw new Error(`line ${text.slice(0, error.offset).split(/\r\n?|\n/).length}: ${cause}${advice}`);
   }
   if (!isObject(value)) throw new Error("it must hold one JSON object");
   return value;

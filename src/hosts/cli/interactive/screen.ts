@@ -83,8 +83,10 @@ export class InboxScreen {
 
   #sayDownLinks(): void {
     const [before, now] = [this.#downLinks, this.#inbox.downLinks()];
-    this.#downLinks = now;
-    for (const text of now) if (!before.includes(text)) this.#say("warning", text);
+    // Once for each outage: the cause after the colon differs from try to try.
+    const headOf = (text: string): string => text.slice(0, text.indexOf(":"));
+    this.#downLinks = now.map(headOf);
+    for (const text of now) if (!before.includes(headOf(text))) this.#say("warning", text);
     if (now.length === 0 && before.length > 0) this.#say("success", "No link is down any more.");
   }
 

@@ -2,6 +2,7 @@
 import { once } from "node:events";
 import { plural } from "../../../core/text.ts";
 import { Inbox } from "../../../inbox/inbox.ts";
+import { HAS_TERMINAL } from "../../../links/causes.ts";
 import { offerInbox } from "../../../links/far.ts";
 import { LINK_NAME, readLinks, writeLinks } from "../../../links/stored.ts";
 import { expireSecrets } from "../../../secrets/files.ts";
@@ -13,6 +14,8 @@ import { tryLink } from "./try.ts";
 
 /** The inbox here has no links of its own, so a machine offers only what was asked on it. */
 async function runFarSide({ agentDir, data }: Context): Promise<void> {
+  // A terminal would echo every answer, and cut long lines.
+  if (process.stdin.isTTY) throw new Error(HAS_TERMINAL);
   void expireSecrets(data);
   const inbox = new Inbox({ data, warn, settings: loadSettings(agentDir, warn) });
   const read = offerInbox({ inbox, data, version: version(), write: (text) => void process.stdout.write(text) });

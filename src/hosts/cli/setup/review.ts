@@ -5,12 +5,13 @@ import { print } from "../command.ts";
 import { contentOf, isSamePlace, type PartChange, placeOf } from "./edit/parts.ts";
 import type { Plan } from "./plan.ts";
 
-/** One line for the changes to one place. */
-function lineOf([first, ...others]: [PartChange, ...PartChange[]]): string {
+/** The changes to one place. */
+function rowOf([first, ...others]: [PartChange, ...PartChange[]]): { sign: string; place: string; content: string } {
   const { sign, part } = first;
-  if ("text" in part) return `${sign} ${part.isProgram ? "a script" : "a file"} of our own`;
+  if ("text" in part) return { sign, place: `${part.isProgram ? "a script" : "a file"} of our own`, content: "" };
   const contents = [first, ...others].map((change) => JSON.stringify(contentOf(change.part)));
-  return `${sign} ${placeOf(part).join(".")}${sign === "-" && "value" in part ? "" : `: ${contents.join(", ")}`}`;
+  const content = sign === "-" && "value" in part ? "" : `: ${contents.join(", ")}`;
+  return { sign, place: placeOf(part).join("."), content };
 }
 
 export function changesText({ changes }: Plan): string {
@@ -19,7 +20,13 @@ export function changesText({ changes }: Plan): string {
     const places = Map.groupBy(own, ({ sign, part }) =>
       own.find((each) => each.sign === sign && isSamePlace(each.part, part)),
     );
-    return [file, ...[...places.values()].map((group) => `  ${lineOf(group as [PartChange, ...PartChange[]])}`)];
+    const rows = [...places.values()].map((group) => rowOf(group as [PartChange, ...PartChange[]]));
+    // Places that get the same, as hooks do, share a line.
+    const alike = [...Map.groupBy(rows, ({ sign, content }) => sign + content).values()];
+    return [
+      file,
+      ...alike.map((same) => `  ${same[0]?.sign} ${same.map(({ place }) => place).join(", ")}${same[0]?.content}`),
+    ];
   });
   return lines.join("\n");
 }

@@ -1,6 +1,6 @@
 // The lists in an agent file's frontmatter. They are edited in place, so the rest of the file stays as it was written.
 
-const FRONTMATTER = /^---[ \t]*\r?\n[\s\S]*?\n---/;
+const FRONTMATTER = /^---[ \t]*[\r\n][\s\S]*?[\r\n]---/;
 const ITEM = /[^\s,"'[\]](?:[^,\r\n"'[\]]*[^\s,"'[\]])?/g;
 
 interface ListField {
@@ -14,14 +14,14 @@ interface ListField {
 
 export function fieldOf(text: string, key: string): ListField | undefined {
   // The key's line, and the lines that belong to it: indented ones, dashes and comments.
-  const pattern = new RegExp(`^(${key}[ \\t]*:)(.*(?:\\r?\\n(?:[ \\t#\\]]|- ).*)*)`, "m");
+  const pattern = new RegExp(`^(${key}[ \\t]*:)(.*(?:(?:\\r\\n?|\\n)(?:[ \\t#\\]]|- ).*)*)`, "m");
   const match = pattern.exec(FRONTMATTER.exec(text)?.[0] ?? "");
   if (!match) return undefined;
   const [, label = "", written = ""] = match;
   const blank = (part: string): string => " ".repeat(part.length);
   const value = written.replace(/(?<=\s)#.*/g, blank);
-  const dash = /\r?\n[ \t]*- +/.exec(value)?.[0];
-  const found = [...value.replace(/(?<=\n[ \t]*)- /g, blank).matchAll(ITEM)];
+  const dash = /(?:\r\n?|\n)[ \t]*- +/.exec(value)?.[0];
+  const found = [...value.replace(/(?<=[\r\n][ \t]*)- /g, blank).matchAll(ITEM)];
   const last = found.at(-1);
   const start = match.index + label.length;
   const replace = (from: number, to: number, part = ""): string =>
@@ -42,7 +42,7 @@ export function fieldOf(text: string, key: string): ListField | undefined {
       if (!item) return text;
       const isQuoted = /^(["'])\1$/.test(`${value[item.index - 1]}${value[item.index + item[0].length]}`);
       const [from, to] = [item.index - Number(isQuoted), item.index + item[0].length + Number(isQuoted)];
-      const before = /(?:,\s*|\r?\n[ \t]*- +)$/.exec(value.slice(0, from))?.[0];
+      const before = /(?:,\s*|(?:\r\n?|\n)[ \t]*- +)$/.exec(value.slice(0, from))?.[0];
       return before
         ? replace(from - before.length, to)
         : replace(from, to + (/^,\s*/.exec(value.slice(to))?.[0].length ?? 0));
