@@ -1,9 +1,10 @@
 // The list of links, and what is kept here for each. `data` is our folder in the agent directory.
-import { existsSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import * as v from "valibot";
+import { attempt } from "../core/attempt.ts";
 import { DraftSchema } from "../core/types.ts";
-import { readStored, writeStored } from "../system/files.ts";
+import { writeStored } from "../system/files.ts";
 
 export const LINKS_FILE = "links.json";
 /** A name is a part of ids, of file names and of notifications. */
@@ -31,9 +32,15 @@ export const UnsentSchema = v.object({
 export function readLinks(data: string): LinkTarget[] {
   const path = join(data, LINKS_FILE);
   if (!existsSync(path)) return [];
-  const stored = readStored(LinksSchema, path);
-  if (!stored) throw new Error(`${path} is damaged or from a later version, so no link is used. Mend or delete it.`);
-  return stored.links;
+  const text = new TextDecoder().decode(readFileSync(path));
+  const { success, output, issues } = v.safeParse(
+    LinksSchema,
+    attempt(() => JSON.parse(text)),
+  );
+  if (success) return output.links;
+  const field = v.getDotPath(issues[0]);
+  const cause = field ? `"${field}" is not valid` : "it is no plain JSON object";
+  throw new Error(`${path} is damaged or from a later version (${cause}), so no link is used. Mend or delete it.`);
 }
 
 export function writeLinks(data: string, links: LinkTarget[]): void {

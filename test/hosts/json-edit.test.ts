@@ -20,8 +20,9 @@ test("what is added arrives, and removing it gives back every byte", () => {
   );
   const value = fc.constantFrom("x", { a: [1, { b: 2 }] });
   fc.assert(
-    fc.property(parts, value, ([object, list, between], value) => {
-      const text = `{"object": ${object},${between}"list": ${list}}`;
+    fc.property(parts, value, fc.boolean(), ([object, list, between], value, endsWithCr) => {
+      const written = `{"object": ${object},${between}"list": ${list}}`;
+      const text = endsWithCr ? written.replace(/\r?\n/g, "\r") : written;
       const data = parseJsonText(text);
       const added = editJsonText(text, [
         { path: ["object", "new"], value },

@@ -9,7 +9,7 @@ import { Ringer } from "../../src/inbox/ring/ringer.ts";
 import { unsentLines } from "../../src/inbox/words.ts";
 import { Link } from "../../src/links/link.ts";
 import { ringFor } from "../../src/links/ring.ts";
-import { linkFolder, readLinks } from "../../src/links/stored.ts";
+import { linkFolder, readLinks, writeLinks } from "../../src/links/stored.ts";
 import { keepSecret } from "../../src/secrets/files.ts";
 import { followUpOf } from "../../src/store/requests.ts";
 import { DATABASE, machine, pick, until } from "../support/inbox.ts";
@@ -273,6 +273,17 @@ test("of two viewers one rings, and the notification is withdrawn once", async (
     { event: "waiting", ...notice },
     { event: "settled", ...notice },
   ]);
+});
+
+test("a list of links that was edited by hand is read, or its fault is named", () => {
+  const { data } = machine();
+  const links = [{ name: "devbox", command: ["ssh"], cwd: "/" }];
+  writeLinks(data, links);
+  const text = readFileSync(join(data, "links.json"), "utf8");
+  const read = (edited) => writeFileSync(join(data, "links.json"), edited) ?? readLinks(data);
+  expect(read(`\ufeff${text}`)).toEqual(links);
+  expect(() => read(text.replace("devbox", "Dev box"))).toThrow('"links.0.name" is not valid');
+  expect(() => read(`// mine\n${text}`)).toThrow("no plain JSON");
 });
 
 test("format 1: the stored list, an unsent draft and the lines of both sides", async () => {
