@@ -59,9 +59,8 @@ export async function checkLinkMessage({ kind, text }) {
   const start = line("greeting") + line("first") + lineOf({ type: "listed" });
   for (let at = 0; at < start.length; at += 1000) far.say(start.slice(at, at + 1000));
   if (kind === "later") far.say(line(kind));
-  let submitting;
-  if (kind === "result") {
-    submitting = link.submit("devbox-one", { intent: "cancel", via: "fuzz" });
+  const submitting = kind === "result" ? link.submit("devbox-one", { intent: "cancel", via: "fuzz" }) : undefined;
+  if (submitting) {
     await written.promise;
     far.say(line(kind));
   }
