@@ -49,7 +49,9 @@ export class OptionList {
     this.#filter = focus.answer.search;
     this.#listed = searchOptions(focus.question, this.#filter);
     this.#marked = markedOptions(focus.question, focus.entry);
-    this.wants = this.#measure();
+    // A short list shows whole, so it must follow a mark or a badge that wraps. A long one scrolls in any height.
+    const isLong = focus.question.options.length > MOST_ROWS;
+    this.wants = isLong ? scene.memory.layout(`list ${focus.q}`, () => this.#measure()) : this.#measure();
   }
 
   #measure(): OptionList["wants"] {
