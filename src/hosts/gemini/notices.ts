@@ -7,7 +7,7 @@ import { processName } from "../../system/process.ts";
 import type { Hook } from "../shared/hooks/hook.ts";
 import { eventsIn, showNotice, showTurn } from "../shared/hooks/waiting.ts";
 import { AGENT, QUESTION_TOOL, TITLE } from "./names.ts";
-import { type Row, toldIn, transcriptAt } from "./transcript.ts";
+import { type GeminiRow, toldIn, transcriptAt } from "./transcript.ts";
 
 const Text = v.optional(v.string());
 const DialogSchema = v.object({
@@ -23,7 +23,7 @@ const AskedSchema = v.object({
 });
 
 /** The event of a question has none of its words, so they come from the model's last reply. */
-function formOf({ type, title, command, fileDiff, prompt }: Details, reply: Row | undefined): Form {
+function formOf({ type, title, command, fileDiff, prompt }: Details, reply: GeminiRow | undefined): Form {
   const calls = type === "ask_user" ? (reply?.toolCalls ?? []) : [];
   const questions = calls.flatMap(({ name, args, status }) =>
     name === QUESTION_TOOL && status !== "success" && v.is(AskedSchema, args)
@@ -48,7 +48,8 @@ export async function onDialog(hook: Hook, mailbox: string): Promise<void> {
   const transcript = transcriptAt(hook.event.transcript_path);
   const rows = transcript.next();
   const reply = rows.at(-1)?.type === "gemini" ? rows.at(-1) : undefined;
-  const isCancelled = (row?: Row): boolean => row?.toolCalls.some(({ status }) => status === "cancelled") ?? false;
+  const isCancelled = (row?: GeminiRow): boolean =>
+    row?.toolCalls.some(({ status }) => status === "cancelled") ?? false;
   if (isCancelled(reply)) return;
   const ended = Promise.race([
     eventsIn(mailbox).first(({ hook_event_name: name }) => (name === "AfterTool" ? "answered" : "withdrawn")),

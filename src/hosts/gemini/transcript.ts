@@ -17,13 +17,13 @@ const RowSchema = v.object({
   displayContent: v.optional(v.union([v.string(), Parts])),
   toolCalls: v.optional(v.array(v.object({ name: v.string(), args: v.unknown(), status: v.string() })), []),
 });
-export type Row = v.InferOutput<typeof RowSchema>;
+export type GeminiRow = v.InferOutput<typeof RowSchema>;
 
 export function transcriptAt(path: unknown): Rows<typeof RowSchema> {
   return new Rows(String(path), RowSchema, TAIL_BYTES);
 }
 
-function momentsOf({ type, content, displayContent = content }: Row): Moment[] {
+function momentsOf({ type, content, displayContent = content }: GeminiRow): Moment[] {
   const parts = typeof displayContent === "string" ? [{ text: displayContent }] : displayContent;
   const text = parts.map((part) => part.text).join("");
   if (type === "gemini") return [{ said: text }];
@@ -36,7 +36,7 @@ function momentsOf({ type, content, displayContent = content }: Row): Moment[] {
 }
 
 /** A message is written again whenever one of its calls changes. */
-export function toldIn(rows: Row[]): Told {
+export function toldIn(rows: GeminiRow[]): Told {
   return toldOf([...new Map(rows.map((row) => [row.id ?? row, row])).values()].flatMap(momentsOf));
 }
 
