@@ -1,6 +1,7 @@
 // How real clients are run in a terminal, for `startClient`.
 import { existsSync } from "node:fs";
 import { join } from "node:path";
+import { until } from "../support/sandbox.ts";
 import { CLIENTS } from "./clients.ts";
 
 export const claude = (mode) => (url, box) => ({
@@ -48,8 +49,14 @@ trust_level = "trusted"
   async ready(terminal) {
     if (!existsSync(join(box.dir, ".codex/hooks.json"))) return terminal.sees("for shortcuts");
     await terminal.sees("Trust all and continue");
-    terminal.press("Down");
-    await terminal.sees("› 2. Trust all");
+    // Codex drops the keys that come right after it has drawn this. These two can be repeated.
+    await until(
+      () => {
+        terminal.press("Home", "Down");
+        return terminal.screen().includes("› 2. Trust all");
+      },
+      () => terminal.screen(),
+    );
     terminal.press("Enter");
     return terminal.sees("for shortcuts");
   },
