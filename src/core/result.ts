@@ -1,13 +1,11 @@
 // What the model is told about a request.
-import { commentText, passageText } from "./document/comments.ts";
+import { passageText } from "./document/comments.ts";
 import { focusOf } from "./focus.ts";
 import { distinctLabels, questionName } from "./labels.ts";
 import { exceeds, MAX_ANSWER_BYTES } from "./limits.ts";
-import { entryOf, isDone, isOwnWords, type ReceiptEntry, receiptOf, withSearch } from "./receipt.ts";
+import { entryOf, isDone, type ReceiptEntry, receiptOf } from "./receipt.ts";
 import { clip } from "./text.ts";
 import type { Answer, AnswerDraft, Draft, Form, Outcome, Question, Request, Result, SentComment } from "./types.ts";
-import { unmergedTexts } from "./unmerged.ts";
-import { WORDS } from "./words.ts";
 
 const NEXT = {
   cancelled: "The user dismissed this: do not ask it again or take it as approval.",
@@ -191,39 +189,6 @@ export function answerRemark({ assumed, prefilled, secret }: Answer): string {
 /** As "plan.md, lines 12-14". */
 export function commentPlace({ on, question, lines }: SentComment): string {
   return `${on}${question ? ` (${clip(question, 40)})` : ""}, ${lines.includes("-") ? "lines" : "line"} ${lines}`;
-}
-
-/** What the person typed that the model was not sent. */
-export function unsentTexts(form: Form, local: Draft, outcome?: Outcome): { label: string; text: string }[] {
-  const sent = outcome ? answersOf(form, local, outcome) : [];
-  const whole = outcome && ["answered", "skipped", "clarify"].includes(outcome.status);
-  const final = outcome?.replacement ?? local;
-  const unsent = form.questions.flatMap((question, index) => {
-    const { header } = question;
-    const answer = local.answers[index] as AnswerDraft;
-    const { note } = answer;
-    const text = isOwnWords(question, answer) ? withSearch(answer) : answer.text;
-    return [
-      { label: header, text, sent: sent[index]?.text },
-      { label: `${header}, note`, text: note, sent: sent[index]?.note },
-    ];
-  });
-  unsent.push({ label: WORDS.note, text: local.note, sent: whole ? final.note : "" });
-  unsent.push({ label: WORDS.askBack, text: local.askBack, sent: outcome?.status === "clarify" ? final.askBack : "" });
-  const sentComments = new Set(whole || outcome?.status === "cancelled" ? final.comments.map(commentText) : []);
-  for (const comment of local.comments) {
-    const text = commentText(comment);
-    unsent.push({ label: `Line ${comment.from}`, text, sent: sentComments.has(text) ? text : "" });
-  }
-  for (const { label, text } of unmergedTexts(form, local)) unsent.push({ label, text, sent: "" });
-  return unsent.flatMap(({ label, text, sent = "" }) =>
-    text.trim() && text.trim() !== sent.trim() ? [{ label, text }] : [],
-  );
-}
-
-/** Whether an answer went without some text that was marked "not sent". A window then stays, so that it can be copied. */
-export function leavesText(form: Form, draft: Draft, status: string | undefined): boolean {
-  return (status === "answered" || status === "skipped") && unsentTexts(form, draft, { status, via: "" }).length > 0;
 }
 
 /** Whether a tool's result, as the model reads it, holds an Ask back. */

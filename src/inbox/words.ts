@@ -2,10 +2,11 @@
 
 import { shortHeadline, withCommand } from "../core/background.ts";
 import { isDismissal, unansweredText } from "../core/endings.ts";
-import { answersOf, answerText, unsentTexts } from "../core/result.ts";
+import { answersOf, answerText } from "../core/result.ts";
 import { placeText } from "../core/source.ts";
 import { brief } from "../core/text.ts";
 import type { Draft, Form, Outcome } from "../core/types.ts";
+import { unsentTexts } from "../core/unsent.ts";
 import type { RequestState } from "../store/requests.ts";
 import { sentDraft } from "../store/requests.ts";
 

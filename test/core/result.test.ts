@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { inlineSpans, plainText } from "../../src/core/inline.ts";
-import { unsentTexts } from "../../src/core/result.ts";
+import { unsentTexts } from "../../src/core/unsent.ts";
 import { memoryStore } from "../support/store.ts";
 
 const DATABASE = { question: "Database", options: ["PostgreSQL", "SQLite"] };

@@ -23,13 +23,13 @@ import { PiSession, uiFor } from "./session.ts";
 import { messageRenderer, toolRenderers } from "./transcript/rows.ts";
 
 /** Flags override the file, for this run. */
-async function loadSettings({ pi, settings, tell }: Runtime): Promise<void> {
+async function loadSettings({ pi, settings, warn }: Runtime): Promise<void> {
   const warnings: (string | undefined)[] = settings.load();
   for (const key of ["surface", "headless"] as const) {
     const flag = pi.getFlag(`ask-${key}`);
     if (flag !== undefined) warnings.push(settings.override(key, flag, `--ask-${key}`));
   }
-  for (const warning of warnings) if (warning) tell(warning, "warning");
+  for (const warning of warnings) if (warning) warn(warning);
 }
 
 export class App {
@@ -54,7 +54,7 @@ export class App {
       journal: { append: (entry) => this.#journal?.append(entry), read: () => this.#journal?.read() ?? [] },
       secrets: secretsIn(paths.data),
       readChange: (path, shown) => readChangedFile(paths.data, path, shown),
-      warn: (message) => this.#runtime?.tell(message, "warning"),
+      warn: (message) => this.#runtime?.warn(message),
     });
     this.renderMessage = messageRenderer(this.#asker.store);
     this.toolRenderers = toolRenderers(this.#asker.store);
@@ -78,9 +78,8 @@ export class App {
     const rival = pi.getAllTools().find((tool) => tool.name === TOOL_NAME)?.sourceInfo;
     if (rival) {
       const remedy = rival.origin === "package" ? `Run "pi remove ${rival.source}"` : `Remove ${rival.path}`;
-      runtime.tell(
+      runtime.warn(
         `pi-ask-anywhere is off, because another extension provides ${TOOL_NAME}. ${remedy} and restart Pi.`,
-        "warning",
       );
       return undefined;
     }

@@ -32,7 +32,7 @@ function knownBy({ store }: Runtime, entries: SessionEntry[]): Decision[] {
 }
 
 function textFor(runtime: Runtime, compacted: SessionEntry[]): string | undefined {
-  const { ctx, paths, store, tell } = runtime;
+  const { ctx, paths, store, warn } = runtime;
   const who = { agent: "pi", cwd: ctx.cwd };
   const own = newestFirst(knownBy(runtime, compacted).map((decision) => recordedOf(decision, who, ctx.cwd)));
   const record = recordOf(paths.data, ctx.cwd);
@@ -47,7 +47,7 @@ function textFor(runtime: Runtime, compacted: SessionEntry[]): string | undefine
       pinned.filter(({ id }) => !inContext.has(id)),
     );
   } catch (error) {
-    tell(`The pinned decisions in ${record.path} cannot be read: ${errorText(error)}.`, "warning");
+    warn(`The pinned decisions in ${record.path} cannot be read: ${errorText(error)}.`);
     return recallText(own, []);
   }
 }

@@ -120,13 +120,13 @@ export class PiSession {
   }
 
   async #restore(parent: unknown[] = []): Promise<void> {
-    const { tell } = this.#runtime;
+    const { warn } = this.#runtime;
     this.#findDangling();
     const warning = passedOverText(this.#moves.restore(parent), "this session");
     if (!this.#runtime.isHeadless) await reopenLastCalls(this.#runtime, this.#moves, this.#dangling);
     if (!warning || this.#hasWarned) return;
     this.#hasWarned = true;
-    tell(warning, "warning");
+    warn(warning);
   }
 
   #listen(): void {

@@ -28,7 +28,7 @@ async function converted(runtime: Runtime, name: string, run: Promise<string>): 
     return formIn(await run);
   } catch (error) {
     if (error instanceof Cancelled) throw error;
-    runtime.tell(`${name} gave no form: ${brief(errorText(error), 200)}`, "warning");
+    runtime.warn(`${name} gave no form: ${brief(errorText(error), 200)}`);
     return undefined;
   }
 }

@@ -6,7 +6,7 @@ import { SAMPLES } from "../../../core/samples.ts";
 import type { Form } from "../../../core/types.ts";
 import type { Runtime, SessionUi } from "../runtime.ts";
 
-export function registerDebug({ pi, dialogs, asker, store, tell }: Runtime, sessionUi: SessionUi): void {
+export function registerDebug({ pi, dialogs, asker, store, tell, warn }: Runtime, sessionUi: SessionUi): void {
   const samples = new Map(Object.entries(SAMPLES));
   store.subscribe((change) => {
     const item = change.type === "settled" ? store.get(change.id) : undefined;
@@ -23,7 +23,7 @@ export function registerDebug({ pi, dialogs, asker, store, tell }: Runtime, sess
       const name = args.trim() || (await dialogs.ui.select("Which sample?", [...samples.keys()]));
       if (name === undefined) return;
       const sample = samples.get(name);
-      if (!sample) return tell(`There is no such sample. Try one of: ${[...samples.keys()].join(", ")}.`, "warning");
+      if (!sample) return warn(`There is no such sample. Try one of: ${[...samples.keys()].join(", ")}.`);
       void sessionUi.open(asker.ask(readCall(sample.call).form as Form, { origin: { kind: "sample" } }).id);
     },
   });

@@ -9,12 +9,12 @@ import type { Runtime, SessionUi } from "../runtime.ts";
 import { pick } from "./picker.ts";
 
 export async function showInbox(runtime: Runtime, sessionUi: SessionUi): Promise<void> {
-  const { store, tell } = runtime;
+  const { store, tell, warn } = runtime;
   const { queue } = sessionUi;
   const viewer = queue.viewer();
   const { inbox, problems } = viewer;
   inbox.refresh();
-  for (const problem of [...problems.splice(0), ...inbox.downLinks()]) tell(problem, "warning");
+  for (const problem of [...problems.splice(0), ...inbox.downLinks()]) warn(problem);
   const items = (): RequestState[] => [
     ...store.all().filter(isUnfinished),
     ...inbox.unfinished().filter(({ chat }) => chat),
@@ -44,7 +44,7 @@ export async function showInbox(runtime: Runtime, sessionUi: SessionUi): Promise
     )
       return;
     const refusal = await queue.takeBack(id);
-    if (refusal) return tell(refusal, "warning");
+    if (refusal) return warn(refusal);
   }
   if (!item || queue.get(id)?.outcome) tell("That question is no longer open.");
   else if (item.source) void viewer.visit(id, () => sessionUi.open(id));

@@ -9,13 +9,13 @@ import { pick } from "./picker.ts";
 const CLEAR = "clear";
 const NONE = "No question is waiting. /decisions lists the earlier ones.";
 
-function tellUnknown({ tell }: Runtime, id: string): void {
-  tell(`No open question has the id “${brief(id, 20)}”.`, "warning");
+function tellUnknown({ warn }: Runtime, id: string): void {
+  warn(`No open question has the id “${brief(id, 20)}”.`);
 }
 
 /** Ends a question that the person has answered in chat. The model has that answer, so it is told nothing. */
 async function clear(runtime: Runtime, named: string | undefined): Promise<void> {
-  const { store, tell } = runtime;
+  const { store, tell, warn } = runtime;
   const open = store.open();
   if (open.length === 0) return tell(NONE);
   const choose = (): Promise<RequestState | undefined> =>
@@ -28,8 +28,7 @@ async function clear(runtime: Runtime, named: string | undefined): Promise<void>
   if (id === undefined || runtime.isOver) return;
   const item = store.getOpen(id);
   if (!item) return tellUnknown(runtime, id);
-  if (store.isAwaited(id))
-    return tell("The agent still waits for this one. Answer it, or send a message first.", "warning");
+  if (store.isAwaited(id)) return warn("The agent still waits for this one. Answer it, or send a message first.");
   store.settle(id, { status: "handed", via: "chat" });
   tell(`Cleared “${shortHeadline(item.request)}”. The model is told nothing.`);
 }

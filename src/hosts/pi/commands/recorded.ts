@@ -30,12 +30,12 @@ export class Decided {
 
   /** Tells the person of a record that it cannot read whole. */
   constructor(runtime: Runtime) {
-    const { ctx, paths, settings, store, tell } = runtime;
+    const { ctx, paths, settings, store, warn } = runtime;
     this.#runtime = runtime;
     this.#record = recordOf(paths.data, ctx.cwd);
     this.#branch = decisionsOf(store.all());
     const { decisions = [], problems = [] } = settings.values.decisions ? this.#record.search() : {};
-    for (const problem of problems) tell(problem, "warning");
+    for (const problem of problems) warn(problem);
     this.#forgotten = attempt(() => this.#record.forgottenIds()) ?? new Set();
     const here = new Set(this.#branch.map(decisionId));
     for (const decision of decisions) {

@@ -20,14 +20,14 @@ function items({ settings }: Runtime): SettingRow[] {
   }));
 }
 
-async function change({ settings, tell }: Runtime, key: SettingKey, written: string): Promise<void> {
+async function change({ settings, tell, warn }: Runtime, key: SettingKey, written: string): Promise<void> {
   const read = readSetting(key, written);
-  if ("expected" in read) return tell(`${key} must be ${read.expected}.`, "warning");
+  if ("expected" in read) return warn(`${key} must be ${read.expected}.`);
   try {
     await settings.set(key, read.value);
     if (key === "shortcut") tell(`${read.value} opens questions after /reload.`);
   } catch (error) {
-    tell(errorText(error), "warning");
+    warn(errorText(error));
   }
 }
 

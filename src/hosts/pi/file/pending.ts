@@ -67,14 +67,13 @@ export class PendingFile {
 
   /** Takes over the requests of a pending file that is attached to a prompt. Returns the prompt with the file in it. */
   async adopt(typed: string): Promise<string> {
-    const { store, tell } = this.#runtime;
+    const { store, warn } = this.#runtime;
     const { prompt, requests, error } = await this.#withNamedFile(typed).then(readAttachment, (error) => ({
       prompt: typed,
       requests: [],
       error,
     }));
-    if (error)
-      tell(`The attached ${PENDING_FILE} cannot be read, and is left as it is: ${errorText(error)}.`, "warning");
+    if (error) warn(`The attached ${PENDING_FILE} cannot be read, and is left as it is: ${errorText(error)}.`);
     for (const { filed, form } of requests) {
       this.#attached.push(filed.id);
       const shown = await withShownFile(this.#runtime, form);
@@ -83,7 +82,7 @@ export class PendingFile {
       const problem = this.#file.take(item, filed);
       // With some answers still null, the prompt says the rest. It must not say a secret.
       const hasSecret = form.questions.some(({ secret }) => secret);
-      if (problem && (hasSecret || !problem.isIncomplete)) tell(problem.message, "warning");
+      if (problem && (hasSecret || !problem.isIncomplete)) warn(problem.message);
       else if (!hasSecret) store.settle(filed.id, ANSWERED_IN_PROMPT);
     }
     return prompt;
@@ -100,7 +99,7 @@ export class PendingFile {
       makePrivateFolder(join(paths.data, "handed"));
       await Promise.all(settled.map((id) => writeFile(this.#handedMark(id), "")));
     } catch (error) {
-      this.#runtime.tell(`The session that first asked may ask again: ${errorText(error)}.`, "warning");
+      this.#runtime.warn(`The session that first asked may ask again: ${errorText(error)}.`);
     }
   }
 

@@ -97,7 +97,7 @@ async function askNobody(runtime: Runtime, outlets: Outlets, call: Unanswered): 
   try {
     await outlets.file.add(request);
   } catch (error) {
-    runtime.tell(`${PENDING_FILE} cannot be written: ${errorText(error)}. Run "pi -c" to answer.`, "warning");
+    runtime.warn(`${PENDING_FILE} cannot be written: ${errorText(error)}. Run "pi -c" to answer.`);
     return pendingResult(request, "unfiled", { ...answers, questions: filed.questions.map(questionAsText) });
   }
   runtime.tell(

@@ -51,7 +51,7 @@ export function listReplies(runtime: Runtime): Slot {
     slot
       .open(replyForm(message), { prompt: toldIn(branch).prompt })
       .then((item) => item && send(item))
-      .catch((error) => runtime.tell(`A reply from the inbox was not sent: ${errorText(error)}`, "warning"));
+      .catch((error) => runtime.warn(`A reply from the inbox was not sent: ${errorText(error)}`));
   }
 
   store.subscribe((change) => {

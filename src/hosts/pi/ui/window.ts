@@ -81,7 +81,7 @@ export class LazyWindow {
       });
       await task(this.#surface);
     } catch (error) {
-      runtime.tell(`The window could not open: ${errorText(error)}`, "warning");
+      runtime.warn(`The window could not open: ${errorText(error)}`);
     }
   }
 }

@@ -1,8 +1,8 @@
 // The window surface: a page for each request, and whatever shows it.
 import { setTimeout as pause } from "node:timers/promises";
 import { hasEntries } from "../../../core/draft.ts";
-import { leavesText } from "../../../core/result.ts";
 import { brief, errorText } from "../../../core/text.ts";
+import { leavesText } from "../../../core/unsent.ts";
 import { followUpOf, type RequestState } from "../../../store/requests.ts";
 import type { WindowHost } from "./host.ts";
 import { Launcher, type Sighting } from "./launcher.ts";

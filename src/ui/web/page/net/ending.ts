@@ -1,9 +1,10 @@
 // How a request ended, as this page tells it.
 import { commentText } from "../../../../core/document/comments.ts";
 import { BLANK_ANSWER } from "../../../../core/draft.ts";
-import { answersOf, leavesText } from "../../../../core/result.ts";
+import { answersOf } from "../../../../core/result.ts";
 import type { Draft, Form } from "../../../../core/types.ts";
 import { unmergedTexts } from "../../../../core/unmerged.ts";
+import { leavesText } from "../../../../core/unsent.ts";
 import type { End, Update } from "../../protocol.ts";
 
 export interface EndReport extends End {
