@@ -132,9 +132,9 @@ describe("text fields are Pi's editor", () => {
     terminal.type(" @pla");
     await terminal.sees(/→ plan\.md/);
     terminal.press("Enter");
-    await terminal.sees("@notes/plan.md");
+    await terminal.sees("see notes/plan.md notes/plan.md");
     terminal.press("Enter");
-    expect((await box.results(2))[0].answers[0].text).toBe("see notes/plan.md @notes/plan.md");
+    expect((await box.results(2))[0].answers[0].text).toBe("see notes/plan.md notes/plan.md");
   });
 
   test("with a large paste and the external editor", async () => {

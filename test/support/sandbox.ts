@@ -1,5 +1,5 @@
 // Real Pi in a scratch folder, with this package and the scripted model. Nothing of Pi is mocked.
-import { execFileSync, spawn } from "node:child_process";
+import { execFileSync, spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
 import {
   existsSync,
@@ -229,7 +229,8 @@ export class Sandbox {
     const pid = Number(tmux("display", "-p", "#{pane_pid}"));
     const isAlive = () => tmux("display", "-p", "#{pane_dead}").trim() === "0";
     this.stops.push(() => {
-      if (isAlive()) process.kill(pid, "SIGKILL");
+      // It may end by itself at any moment, and `kill` only reports that.
+      if (isAlive()) spawnSync("kill", ["-9", String(pid)]);
       tmux("kill-server");
     });
     const screen = () => tmux("capture-pane", "-p");
