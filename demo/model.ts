@@ -14,6 +14,17 @@ type Call = Parameters<typeof fauxToolCall>[1];
 
 const LATER = { wait: false, question: "What should I call the branch?", guess: "ledger-storage" };
 
+const { context: PLAN, questions: APPROVAL } = SAMPLES.plan.call;
+const REVISED_PLAN = PLAN.replace("in one transaction", "in batches of 10,000").replace(
+  "Delete `entries.json` and its backups.",
+  "Keep `entries.json` for a month, and then delete it.",
+);
+const REVIEW = { context: "@PLAN.md", questions: APPROVAL };
+
+const ASKED_AGAIN = {
+  questions: SAMPLES.single.call.questions.map((question) => ({ ...question, guess: "PostgreSQL, for its replicas" })),
+};
+
 const SUBAGENT_TASK = "Tidy the database.";
 const FROM_SUBAGENT = {
   header: "Old table",
@@ -22,7 +33,7 @@ const FROM_SUBAGENT = {
   guess: "Keep it",
 };
 
-const TOUR: [says: string, call: Call, tool?: string][] = [
+const TOUR: [says: string, call: Call, besides?: { tool?: string; plan?: string }][] = [
   ["One choice. **Enter** takes my guess; or just type your own answer.", SAMPLES.single.call],
   ["Several choices. **Space** or a digit ticks, and **Ctrl+N** adds a note.", SAMPLES.multi.call],
   ["Free text, in Pi's own editor. **Esc** puts it away, and **Alt+A** brings it back.", SAMPLES.text.call],
@@ -30,9 +41,11 @@ const TOUR: [says: string, call: Call, tool?: string][] = [
   ["Previews. **Shift+Down** scrolls, and **Ctrl+O** expands.", SAMPLES.preview.call],
   ["Context, with a table and a diagram. **Ctrl+T** asks me something back.", SAMPLES["readable-context"].call],
   ["A questionnaire. **Tab** switches, and **Shift+Tab** goes straight to Submit.", SAMPLES["kitchen-sink"].call],
-  ["A plan to review. **Ctrl+O** opens the reader, where **Ctrl+N** comments on a line.", SAMPLES.plan.call],
+  ["A plan to review. **Ctrl+O** opens the reader, where **Ctrl+N** comments on a line.", REVIEW, { plan: PLAN }],
+  ["Its second round. **Ctrl+O** shows what I changed, beside your comments.", REVIEW, { plan: REVISED_PLAN }],
+  ["My first question again, with another guess. What you decided is remembered, and **Alt+P** pins it.", ASKED_AGAIN],
   ["A secret. Type anything: I get only the path of a file.", SAMPLES.secret.call],
-  ["Now a subagent, in a process of its own. Its question comes to this panel.", {}, "subagent"],
+  ["Now a subagent, in a process of its own. Its question comes to this panel.", {}, { tool: "subagent" }],
   [
     "A visual. It opens in a window if there is a display; **Ctrl+R** opens any question there.",
     SAMPLES["html-decision"].call,
@@ -72,9 +85,9 @@ function reply(messages: Message[]): AssistantMessage {
   if (!step) return fauxAssistantMessage(ENDING);
   const lead =
     status === "clarify" ? "A real model would answer that. Here is the question again, with your picks.\n\n" : "";
-  return fauxAssistantMessage([fauxText(lead + step[0]), fauxToolCall(step[2] ?? "ask_user", step[1])], {
-    stopReason: "toolUse",
-  });
+  const [says, call, { tool = "ask_user", plan } = {}] = step;
+  const writing = plan ? [fauxToolCall("write", { path: "PLAN.md", content: plan })] : [];
+  return fauxAssistantMessage([fauxText(lead + says), ...writing, fauxToolCall(tool, call)], { stopReason: "toolUse" });
 }
 
 export default function demoModel(pi: ExtensionAPI): void {

@@ -30,6 +30,15 @@ test("a simple question is as tall as its content", () => {
 ── Sends: __init__.py ──────────────────────────────────────`);
 });
 
+test("at 80x24 four options show with all of their two-line descriptions", () => {
+  const options = numbered("Option", 4).map((label) => ({
+    label,
+    description: `${"word ".repeat(20)}End of ${label}`,
+  }));
+  const screen = openPanel({ question: "Which?", options }).screen();
+  for (const { label } of options) expect(screen).toContain(`End of ${label}`);
+});
+
 test("at 80x24 the options show under a 17-line context, and all of it can be scrolled to", () => {
   const context = numbered("- Fact", 17);
   const panel = openPanel({ question: "Which?", options: ["One", "Two", "Three"], context: context.join("\n") });

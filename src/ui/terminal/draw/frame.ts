@@ -29,8 +29,13 @@ import { questionTabs } from "./tabs.ts";
 
 /** From this width on, a preview stands beside the options. */
 const WIDE = 96;
-/** The height that a context needs when it is long, or shares its column with a preview or the reply to an Ask back. */
+/**
+ * The height that options need when their descriptions are long, and a context when it is long, or shares its column
+ * with a preview or the reply to an Ask back.
+ */
 const CROWDED_HEIGHT = 21;
+/** The two borders, the own answer, Skip, two lines of hints and three gaps. */
+const AROUND_OPTIONS = 9;
 
 export interface Room {
   /** The terminal's width, margins included. */
@@ -97,6 +102,7 @@ function drawQuestion(scene: Scene, focus: Focus, common: Wants, { usual, most }
   const previewLines = hasPreviews ? previewWant(scene, focus, previewWidth) : 0;
   const isCrowded =
     (scene.form.reply ?? scene.form.command) !== undefined ||
+    pinned + list.wants.full + AROUND_OPTIONS > usual ||
     context.want(usual) > (hasPreviews && !isBeside ? 0 : usual / 3);
   const height = isCrowded ? Math.min(most, Math.max(usual, CROWDED_HEIGHT)) : usual;
   const wants: QuestionWants = {

@@ -103,8 +103,9 @@ export function remainingPriorities({ list, context }: QuestionWants, preview: n
     ],
   });
   return {
-    moreToRead: [["context", min(context, rows ?? 0)], reading(rows ? 3 : 8), ["gapTop", 1], reading(Infinity)],
+    moreToRead: [["context", min(context, rows ?? 0)], reading(rows ? 3 : 8), reading(Infinity)],
     descriptions: [{ whole: ["list", list.full] }, ["list", list.compact]],
+    air: [["gapTop", 1]],
   };
 }
 
