@@ -34,9 +34,9 @@ async function withServe(measure) {
   const agentDir = mkdtempSync(join(tmpdir(), "ask-bench-"));
   const data = dataDir(agentDir);
   const session = memoryStore();
-  const asker = { session: "bench", agent: "pi", cwd: "/shop" };
+  const who = { session: "bench", agent: "pi", cwd: "/shop" };
   const settings = { values: DEFAULTS };
-  const publisher = new Publisher({ data, store: session.store, asker, settings, warn: console.warn });
+  const publisher = new Publisher({ data, store: session.store, who, settings, warn: console.warn });
   publisher.start();
   const bin = join(import.meta.dirname, "../dist/hosts/cli/bin.js");
   const child = fork(bin, ["serve", "--port", "0"], {
