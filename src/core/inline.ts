@@ -1,7 +1,7 @@
 // The inline Markdown of every text: questions, labels, descriptions and documents. These are full of code that a real
 // Markdown parser would eat (`__init__.py`, `List<T>`, `*.ts`, `C:\*`), so only marks around whole words count.
 
-export interface Span {
+export interface InlineSpan {
   text: string;
   style?: "code" | "bold" | "italic" | "strike" | "link";
   href?: string;
@@ -41,7 +41,7 @@ const STYLES = Object.entries({
   link: "link",
 } as const);
 
-function spansOf({ 0: typed, groups = {} }: RegExpExecArray): Span[] {
+function spansOf({ 0: typed, groups = {} }: RegExpExecArray): InlineSpan[] {
   const { code, href, picture, path } = groups;
   if (code) return [{ style: "code", text: code }];
   // A page cannot open a file of the project, so its picture is named.
@@ -51,10 +51,10 @@ function spansOf({ 0: typed, groups = {} }: RegExpExecArray): Span[] {
   return inlineSpans(groups[group] ?? "").map((part) => ({ style, ...(href && { href }), ...part }));
 }
 
-export function inlineSpans(text: string): Span[] {
+export function inlineSpans(text: string): InlineSpan[] {
   if (!HAS_MARK.test(text)) return text ? [{ text }] : [];
 
-  const spans: Span[] = [];
+  const spans: InlineSpan[] = [];
   let end = 0;
   for (const match of text.matchAll(MARK)) {
     if (match.index > end) spans.push({ text: text.slice(end, match.index) });

@@ -1,5 +1,5 @@
 // Which options a search lists: those that contain every word of it, whatever the case and the accents.
-import { inlineSpans, plainText, type Span } from "./inline.ts";
+import { type InlineSpan, inlineSpans, plainText } from "./inline.ts";
 import type { Question } from "./types.ts";
 
 /** Longer lists than the digit keys reach are searched by typing. */
@@ -79,7 +79,10 @@ function matchedPositions(label: string, text: string): Set<number> {
 }
 
 /** A line's spans, each cut into runs that match `query` or do not. No cut falls inside a character. */
-export function matchedSpans(text: string, query = ""): (Span & { runs: { text: string; isMatch: boolean }[] })[] {
+export function matchedSpans(
+  text: string,
+  query = "",
+): (InlineSpan & { runs: { text: string; isMatch: boolean }[] })[] {
   const spans = inlineSpans(text);
   if (!query.trim()) return spans.map((span) => ({ ...span, runs: [{ text: span.text, isMatch: false }] }));
   const positions = matchedPositions(spans.map((span) => span.text).join(""), query);

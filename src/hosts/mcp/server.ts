@@ -1,4 +1,4 @@
-// The MCP server: one tool.
+// The MCP server: one tool. All that asks is loaded with the first call, so that listing the tool costs a client little.
 import {
   CLIENT_INFO_META_KEY,
   isJSONRPCRequest,
@@ -14,7 +14,7 @@ import { serveStdio } from "@modelcontextprotocol/server/stdio";
 import { declaration, TOOL_NAME } from "../../core/declaration.ts";
 import { isObject } from "../../core/json.ts";
 import { brief, errorText } from "../../core/text.ts";
-import { Calls } from "./calls.ts";
+import type { Calls } from "./calls.ts";
 import { Handovers } from "./handovers.ts";
 import type { Client, McpHost } from "./host.ts";
 import type { IncomingCall, Revision } from "./revision.ts";
@@ -78,7 +78,7 @@ function refusalOf(message: JSONRPCMessage): JSONRPCMessage | undefined {
 export async function serveMcp(host: McpHost, transport: Transport, stop: Promise<unknown>): Promise<void> {
   const handovers = new Handovers();
   const onerror = (error: unknown): void => host.warn(errorText(error));
-  let calls: Calls | undefined;
+  let calls: Promise<Calls> | undefined;
 
   function serverFor({ era }: { era: string }): Server {
     const server = new Server({ name: "ask-anywhere", version: host.version }, { capabilities: { tools: {} } });
@@ -91,15 +91,15 @@ export async function serveMcp(host: McpHost, transport: Transport, stop: Promis
       handovers.confirmAll();
       const client = clientOf(revision, request);
       handovers.cancelsEveryCall = client.name === "opencode";
-      calls ??= new Calls(host, client);
-      const asking = calls;
+      calls ??= import("./calls.ts").then(({ Calls }) => new Calls(host, client));
+      const loaded = calls;
       const thread = request._meta?.threadId;
       return revision.serve({
         request,
         args: params.arguments ?? {},
         handover: handovers.follow(request.id, request.signal),
         progress: progressOf(request),
-        run: (args, caller) => asking.call(args, typeof thread === "string" ? thread : undefined, caller),
+        run: async (args, caller) => (await loaded).call(args, typeof thread === "string" ? thread : undefined, caller),
       });
     });
     return server;
@@ -121,5 +121,5 @@ export async function serveMcp(host: McpHost, transport: Transport, stop: Promis
   };
   await Promise.race([gone.promise, stop]);
   await served.close();
-  await calls?.close();
+  await (await calls)?.close();
 }

@@ -20,10 +20,10 @@ async function runInTerminal({ command, args }: Launch): Promise<void> {
   process.off("SIGINT", ignore);
 }
 
-export async function runSetup({ ctx, dialogs, paths, settings, tell }: Runtime): Promise<void> {
+export async function runSetup({ ctx, dialogs, paths, settings, tell, warn }: Runtime): Promise<void> {
   const setup = launch("setup");
   if (!existsSync(setup.args[0] as string))
-    return tell(`The command is not built. Run "npm run build" in ${paths.root}`, "warning");
+    return warn(`The command is not built. Run "npm run build" in ${paths.root}`);
   if (ctx.mode !== "tui") return tell(`Run this in a terminal: ${shellLine(setup)}`);
   await dialogs.ui.custom<void>(async (tui, _theme, _keys, done) => {
     tui.stop();

@@ -1,7 +1,7 @@
 // Small pieces of styled text that every part of the panel uses.
 
 import { truncateToWidth, visibleWidth, wrapTextWithAnsi } from "@earendil-works/pi-tui";
-import type { Span } from "../../../core/inline.ts";
+import type { InlineSpan } from "../../../core/inline.ts";
 import { matchedSpans } from "../../../core/search.ts";
 import type { Color, Theme } from "../look.ts";
 
@@ -50,7 +50,7 @@ export function drawHints(theme: Theme, hints: (Hint | false)[], width: number):
   return lines.map((line) => line.join("  "));
 }
 
-function paint(theme: Theme, text: string, style: Span["style"], color: Color): string {
+function paint(theme: Theme, text: string, style: InlineSpan["style"], color: Color): string {
   const painted = theme.fg(style === "code" ? "mdCode" : style === "link" ? "mdLink" : color, text);
   if (style === "bold") return theme.bold(painted);
   if (style === "italic") return theme.italic(painted);
