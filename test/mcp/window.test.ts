@@ -27,7 +27,7 @@ describe.runIf(process.platform === "linux")("the window of an MCP client", () =
     return results;
   }
 
-  test("names the client, and keeps a changed pick through an Ask back", async () => {
+  test("names the client, and keeps its window and a changed pick through an Ask back", async () => {
     const box = machine();
     const agent = await open(box, "codex");
     const first = agent.call(DATABASE);
@@ -36,9 +36,9 @@ describe.runIf(process.platform === "linux")("the window of an MCP client", () =
     await display.key("1", "Down", "space", "alt+b");
     await display.type("How big?");
     expect(await send(first)).toMatchObject([{ status: "clarify", note: "How big?" }]);
-    await closed();
     const second = agent.call({ ...DATABASE, context: "About 2 GB." });
-    await display.find(DATABASE.question);
+    await listed(box, 1);
+    expect((await display.find(DATABASE.question)).id).toBe(window.id);
     expect(await send(second)).toMatchObject([{ status: "answered", answers: [{ selected: ["SQLite"] }] }]);
     await closed();
   });

@@ -60,7 +60,7 @@ test.each([
 ])("on %s with %j, strict is %s, and a strict model can join and withdraw", async (api, compat, strict) => {
   const asking = { questions: [{ question: "Which store?", options: [{ label: "A" }, { label: "B" }] }] };
   const { seen, baseUrl } = await provider(
-    (results) => [asking, asking, JSON.parse(/\{"withdraw".*\}/.exec(results[1]?.next ?? "{}")[0])][results.length],
+    (results) => [asking, asking, JSON.parse(/\{"withdraw".*\}/.exec(results[1]?.next)?.[0] ?? "{}")][results.length],
   );
   const box = sandbox({ settings: { transport: "sse" } });
   box.write("agent/models.json", {
