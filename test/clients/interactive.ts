@@ -2,7 +2,6 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { networkInterfaces } from "node:os";
 import { join } from "node:path";
-import { setTimeout as sleep } from "node:timers/promises";
 import { expect } from "vitest";
 import { attempt } from "../../src/core/attempt.ts";
 import { Inbox } from "../../src/inbox/inbox.ts";
@@ -60,8 +59,8 @@ export async function startClient(name, describe, { isMain, flags = [], ask = un
       // Codex takes an Enter that follows fast typing as part of a paste.
       (name === "codex" ? terminal.paste : terminal.type)(text);
       await terminal.sees(text.slice(-20));
-      // Gemini CLI takes one within 30 ms of the last key for a line break.
-      if (name === "gemini") await sleep(100);
+      // Gemini CLI takes one within 30 ms of a letter for a line break, unless another key came between.
+      if (name === "gemini") terminal.press("End");
       terminal.press("Enter");
       // While a thread starts, Codex keeps the text and drops the Enter.
       const isKept = () => terminal.screen().match(/^› .*/gm)?.at(-1) === `› ${text}`;
