@@ -12,7 +12,7 @@ const phone = usePhones();
 
 test("the page shows an earlier choice, pins an answer as it is given, and searches, unpins and forgets", async () => {
   const box = machine();
-  const other = fillRecord(box.data, "/home/me/blog", [decision(1, { question: "Which <b>colour</b>?" })]);
+  const other = fillRecord(box.data, "/home/me/blog", [decision(1, { question: "Which <b>colour</b> for `a`?" })]);
   const session = box.session({
     keeping: () => ({ data: box.data, who: { agent: "pi", cwd: "/home/me/shop" }, settings: { values: DEFAULTS } }),
   });
@@ -30,8 +30,10 @@ test("the page shows an earlier choice, pins an answer as it is given, and searc
   await openRequest(page, "Agent is waiting");
   await shows(page.locator(".decided"), "you chose SQLite.");
   await page.getByText("SQLite", { exact: true }).tap();
+  const place = await button("Pin").boundingBox();
   await button("Pin").tap();
-  await shows(page.locator(".decided"), "This answer will be pinned");
+  await shows(page.locator(".pinned"), "This answer will be pinned");
+  expect(await button("Pin").boundingBox()).toEqual(place);
   await page.locator("#submit").tap();
   await end;
 
@@ -44,7 +46,7 @@ test("the page shows an earlier choice, pins an answer as it is given, and searc
   await button("Unpin").tap();
   await expect.poll(() => button("Pin").count()).toBe(3);
   await page.getByRole("searchbox").fill("COLOUR");
-  await expect.poll(() => rows.locator("strong").allInnerTexts()).toEqual(["Which <b>colour</b>?"]);
+  await expect.poll(() => rows.locator("strong").allInnerTexts()).toEqual(["Which <b>colour</b> for a?"]);
   await button("Forget").tap();
   await button("Forget for good").tap();
   await shows(page.getByRole("status"), "No decision matches.");

@@ -2,7 +2,7 @@
 
 import type { JSX } from "preact";
 import { useMemo } from "preact/hooks";
-import { canPin, decisionLines, isPinned } from "../../../../core/earlier.ts";
+import { canPin, earlierText, isPinned } from "../../../../core/earlier.ts";
 import { type Focus, focusOf } from "../../../../core/focus.ts";
 import { SKIP_ROW } from "../../../../core/rows.ts";
 import { WORDS } from "../../../../core/words.ts";
@@ -106,11 +106,7 @@ function Body({ page, q }: { page: Page; q: number }): JSX.Element {
           <DocumentView page={page} kind="detail" text={question.detail} />
         </div>
       )}
-      {decisionLines(page.form, page.draft, q).map((line) => (
-        <p key={line} class="before decided">
-          {line}
-        </p>
-      ))}
+      {question.earlier && <p class="before decided">{earlierText(question)}</p>}
       <div class="card-body">
         <div class="choices">
           {question.options.length > 0 && <Options page={page} at={at} peeked={peeked} peek={peek} />}
@@ -120,6 +116,7 @@ function Body({ page, q }: { page: Page; q: number }): JSX.Element {
           <Pictures page={page} at={at} />
           {hasNote && <QuestionNote page={page} at={at} />}
           <Tools page={page} at={at} hasNote={hasNote} />
+          {canPin(page.form, question) && isPinned(question, answer) && <p class="before pinned">{WORDS.pinned}</p>}
         </div>
         {!page.appearance.isNarrow && <PreviewPane page={page} at={at} peeked={peeked} peek={peek} />}
       </div>
