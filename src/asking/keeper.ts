@@ -8,7 +8,7 @@ import type { Settings } from "../core/settings.ts";
 import { errorText } from "../core/text.ts";
 import type { Earlier, Form, Origin, Question } from "../core/types.ts";
 import type { Recorded } from "../decisions/format.ts";
-import { type DecisionRecord, recordOf } from "../decisions/record.ts";
+import { type DecisionRecord, holdsPin, recordOf } from "../decisions/record.ts";
 import type { Who } from "../inbox/format.ts";
 import { maskerFor, maskJson } from "../secrets/mask.ts";
 import { isForModel } from "../store/audience.ts";
@@ -102,7 +102,7 @@ function earlierOf(all: Recorded[]): Earlier | undefined {
       ? { ...answer, selected: assumed }
       : { text: assumed, ...answer };
     if (!by && !left && (selected || text))
-      return { selected, text, note, at, pinned: all.some(({ pinned }) => pinned) || undefined };
+      return { selected, text, note, at, pinned: all.some(holdsPin) || undefined };
   }
   return undefined;
 }

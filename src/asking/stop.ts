@@ -30,7 +30,7 @@ export interface StopOptions
  */
 export function openStop(form: Form, { promptedAt, ...options }: StopOptions): Stop {
   const { agent, chat } = options.who;
-  const memory = chat && !form.kind ? chatMemory(options.data, JSON.stringify([agent, chat])) : undefined;
+  const memory = chat && !form.kind ? chatMemory(options.data, agent, chat) : undefined;
   const isBeforeMessage = (earlier: string): boolean =>
     promptedAt !== undefined && promptedAt > (store.get(earlier)?.request.askedAt ?? "");
   const session = openFileSession({ ...options, journal: memory?.journal, isBeforeMessage });

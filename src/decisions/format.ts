@@ -32,6 +32,16 @@ export const RecordedSchema = v.object({
 });
 export type Recorded = v.InferOutput<typeof RecordedSchema>;
 
+/** Of a list that is newest first, leaves out what was left, and what the person has since answered anew. */
+export function stillHolding(decisions: Recorded[]): Recorded[] {
+  const answered = new Set<string>();
+  return decisions.filter(({ key, answer, by, left }) => {
+    if (left || answered.has(key)) return false;
+    if (!by && (answer.selected || answer.text)) answered.add(key);
+    return true;
+  });
+}
+
 export function lineOf({ id, pinned, ...rest }: Recorded): string {
   return JSON.stringify({ v: RECORD_FORMAT, id, pinned: Number(pinned), ...rest });
 }

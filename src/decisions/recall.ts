@@ -2,7 +2,8 @@
 import { dayOf } from "../core/earlier.ts";
 import { answerText } from "../core/result.ts";
 import { clip, oneLine, plural } from "../core/text.ts";
-import type { Recorded } from "./format.ts";
+import { type Recorded, stillHolding } from "./format.ts";
+import { isWithin, type Stretch } from "./lineage.ts";
 import { recordOf } from "./record.ts";
 import { remarkLines } from "./words.ts";
 
@@ -15,6 +16,7 @@ const LONGEST_QUESTION = 500;
 
 const OWN = "The answers to your questions before the summary, word for word, newest first. They still hold:";
 const PINNED = "The user pinned these decisions for this project. They hold unless the user says otherwise:";
+const LEFT = "The user had gone back to before these answers. They do not hold, although they were listed above:";
 
 /** A little more than common tokenizers count. */
 function tokensOf(text: string): number {
@@ -52,16 +54,6 @@ function listOf(heading: string, decisions: Recorded[], mostBytes: number): stri
   return [heading, ...items, ...(rest > 0 ? [more] : [])].join("\n");
 }
 
-/** Leaves out what the person has since answered anew, when they were asked the same again. */
-function stillHolding(decisions: Recorded[]): Recorded[] {
-  const answered = new Set<string>();
-  return decisions.filter(({ key, answer, by, left }) => {
-    if (left || answered.has(key)) return false;
-    if (!by && (answer.selected || answer.text)) answered.add(key);
-    return true;
-  });
-}
-
 /** Both lists are newest first. Undefined if there is nothing to tell. */
 export function recallText(own: Recorded[], pinned: Recorded[], mostBytes = Infinity): string | undefined {
   const ids = new Set(pinned.map(({ id }) => id));
@@ -71,16 +63,26 @@ export function recallText(own: Recorded[], pinned: Recorded[], mostBytes = Infi
   return [pins, listOf(OWN, others, mostBytes - Buffer.byteLength(pins))].filter(Boolean).join("\n\n") || undefined;
 }
 
+/** Takes back answers that were recalled. Undefined if there are none. */
+export function retractionText(left: Recorded[], mostBytes: number): string | undefined {
+  return listOf(LEFT, left, mostBytes) || undefined;
+}
+
 /**
- * For a client that keeps no journal of ours: the pins, and the answers of the session that was `compacted`, if one
+ * For a client that keeps no journal of ours: the pins, and the answers of the conversation that was `compacted`, if one
  * was. Throws if the record cannot be read.
  */
 export function recallFromRecord(
   data: string,
   cwd: string,
-  compacted?: string,
+  compacted: Stretch[] = [],
   mostBytes?: number,
 ): string | undefined {
   const record = recordOf(data, cwd).asItIs();
-  return recallText(compacted ? record.where("session", compacted) : [], record.pinned(), mostBytes);
+  const own = compacted.flatMap(({ session, gaps }, generation) => {
+    const kept = record.where("session", session).filter(({ at }) => !isWithin(gaps, at));
+    // A fork still has what its ancestor went back over later.
+    return generation === 0 ? kept : kept.map((each) => ({ ...each, left: undefined }));
+  });
+  return recallText(own, record.pinned(), mostBytes);
 }

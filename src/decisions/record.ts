@@ -8,6 +8,7 @@ import { pathsIn } from "../system/files.ts";
 import { projectOf } from "../system/git.ts";
 import { shortHash } from "../system/hash.ts";
 import { forgottenLine, jsonField, lineOf, RECORD_FORMAT, type Recorded, RecordedSchema } from "./format.ts";
+import { isWithin, type Stretch } from "./lineage.ts";
 import { appendLine, blank, type FileLine, linesWith, overwrite, readBytes } from "./lines.ts";
 import { searchText } from "./words.ts";
 
@@ -21,12 +22,6 @@ export interface Found {
   problems: string[];
 }
 
-/** Two ISO times. */
-export interface Span {
-  from: string;
-  to: string;
-}
-
 function objectOf(text: string): JsonObject {
   const data: unknown = attempt(() => JSON.parse(text));
   return isObject(data) ? data : {};
@@ -35,6 +30,11 @@ function objectOf(text: string): JsonObject {
 function decisionOf(data: JsonObject): Recorded | undefined {
   const parsed = data.v === RECORD_FORMAT ? safeParse(RecordedSchema, data) : undefined;
   return parsed?.success ? parsed.output : undefined;
+}
+
+/** A pin rests while its branch is left, and holds again if the person returns there. */
+export function holdsPin({ pinned, left }: Recorded): boolean {
+  return pinned && !left;
 }
 
 export function newestFirst(decisions: Recorded[]): Recorded[] {
@@ -68,7 +68,7 @@ export class DecisionRecord {
   }
 
   pinned(): Recorded[] {
-    return decisionsIn(this.#lines(jsonField("pinned", 1)));
+    return decisionsIn(this.#lines(jsonField("pinned", 1))).filter(holdsPin);
   }
 
   forgottenIds(): Set<unknown> {
@@ -98,7 +98,8 @@ export class DecisionRecord {
       if (isPassed || decision) found.delete(data.id);
       else if (typeof data.v === "number" && data.v > RECORD_FORMAT) newer++;
       else damaged.push(index + 1);
-      if (decision && (words.length === 0 || holds(folded(searchText(decision)), words))) found.set(data.id, decision);
+      if (decision && (words.length === 0 || holds(folded(searchText(decision)), words)))
+        found.set(data.id, { ...decision, pinned: holdsPin(decision) });
     });
     const causes = [
       damaged.length > 0 && `${plural(damaged.length, "damaged line")} (${brief(damaged.join(", "), 60)})`,
@@ -128,11 +129,11 @@ export class DecisionRecord {
     for (const line of lines) blank(this.path, line);
   }
 
-  /** Marks what a session decided in these times as being on a branch that it has left. */
-  leave(session: string, spans: Span[]): void {
-    for (const each of this.where("session", session))
-      if (!each.left && spans.some(({ from, to }) => from <= each.at && each.at < to))
-        this.put({ ...each, left: true });
+  /** Marks what a session decided in its gaps as being on a branch that it has left. Returns those that were not yet. */
+  leave({ session, gaps }: Stretch): Recorded[] {
+    const left = this.where("session", session).filter((each) => !each.left && isWithin(gaps, each.at));
+    for (const each of left) this.put({ ...each, left: true });
+    return left;
   }
 
   /** Takes out what turned out not to be decided. It may be recorded again. */
@@ -147,8 +148,10 @@ export class DecisionRecord {
     return lines.length > 0;
   }
 
-  /** False if there is no such decision. */
+  /** False if there is no such decision. One that is pinned no longer counts as left. */
   pin(id: string, pinned: boolean): boolean {
+    const [old] = pinned ? this.where("id", id) : [];
+    if (old?.left) this.put({ ...old, left: undefined });
     const lines = this.#written(id).filter((line) => decisionsIn([line]).length > 0);
     const other = jsonField("pinned", Number(!pinned));
     for (const { start, bytes } of lines)

@@ -3,7 +3,7 @@ import { dayOf } from "../core/earlier.ts";
 import { answerRemark, answerText } from "../core/result.ts";
 import { clean, oneLine } from "../core/text.ts";
 import { WORDS } from "../core/words.ts";
-import type { Recorded } from "./format.ts";
+import { type Recorded, stillHolding } from "./format.ts";
 
 /** What is said after each change. */
 export const DONE = {
@@ -43,18 +43,23 @@ export function markdownItem(question: string, texts: string[]): string {
   return `- **${literal(oneLine(clean(question)))}** ${lines.join("\\\n  ")}`;
 }
 
+/** One project's decisions, under a heading for each day. */
+function daysOf(decisions: Recorded[]): string[] {
+  const holding = new Set(stillHolding(decisions));
+  const itemOf = (each: Recorded): string => {
+    const fate = each.left ? " (on a branch that was left)" : holding.has(each) ? "" : " (since answered anew)";
+    return markdownItem(each.question, [choiceText(each) + fate, ...remarkLines(each)]);
+  };
+  const days = Map.groupBy(decisions, ({ at }) => dayOf(at));
+  return [...days].map(([day, all]) => `## ${day}\n\n${all.map(itemOf).join("\n")}`);
+}
+
 /** A log to commit. It names no path unless it spans projects. */
 export function decisionLog(decisions: Recorded[]): string {
   const projects = Map.groupBy(decisions, ({ project }) => project);
   const sections = [...projects].flatMap(([project, own]) => [
     ...(projects.size > 1 ? [`# ${literal(oneLine(project))}`] : []),
-    ...[...Map.groupBy(own, ({ at }) => dayOf(at))].map(([day, all]) => {
-      const items = all.map((each) => {
-        const left = each.left ? " (on a branch that was left)" : "";
-        return markdownItem(each.question, [choiceText(each) + left, ...remarkLines(each)]);
-      });
-      return `## ${day}\n\n${items.join("\n")}`;
-    }),
+    ...daysOf(own),
   ]);
   return ["# Decisions", ...sections].join("\n\n");
 }

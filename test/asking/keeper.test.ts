@@ -94,7 +94,7 @@ describe("the record", () => {
     expect(said()).toEqual(["Keep it!"]);
     const left = branch.splice(0);
     restore();
-    expect([said(), earlier(API)]).toEqual([["Keep it! left"], undefined]);
+    expect([said(), earlier(API)]).toEqual([["Keep it left"], undefined]);
     branch.push(...left);
     restore();
     expect([said(), earlier(API).selected]).toEqual([["Keep it!"], ["Keep it"]]);

@@ -8,7 +8,7 @@ import { startClient } from "./interactive.ts";
 import { claude, codex, gemini, opencode } from "./terminals.ts";
 
 const options = ["PostgreSQL", "SQLite"].map((label) => ({ label, description: `Use ${label}` }));
-const OURS = /word for word, newest|user pinned|ledger of region/;
+const OURS = /word for word, newest|user pinned|ledger of region|had gone back/;
 const PINNED = /user pinned.*\n- Which store should hold the ledger of region 1,/;
 const BOTH = /user pinned.*They still hold:\n- Which database\?\n {2}Answer: SQLite/s;
 
@@ -53,35 +53,50 @@ test("Claude Code", async () => {
   model.respond("Stored.");
   await terminal.sees("Stored.");
 
-  model = await decide(await prompt("and the logs"), "For the logs?", 2);
-  model.respond("Logged.");
-  await terminal.sees("Logged.");
-  await terminal.say("/rewind");
-  await terminal.sees("(current)");
-  terminal.press("Up");
-  await terminal.sees(/❯ and the logs[\s\S]*\(current\)/);
-  terminal.press("Enter");
-  await terminal.sees("Restore conversation");
-  terminal.press("Enter");
-  await terminal.loses("Logged.");
-  await terminal.loses("Restore conversation");
-  terminal.press("C-u");
-  await terminal.loses("and the logs");
+  async function decideAndRewind(text, question, count) {
+    (await decide(await prompt(text), question, count)).respond("Undecided.");
+    await terminal.sees("Undecided.");
+    await terminal.say("/rewind");
+    await terminal.sees("(current)");
+    terminal.press("Up");
+    await terminal.sees(new RegExp(`❯ ${text}[\\s\\S]*\\(current\\)`));
+    terminal.press("Enter");
+    await terminal.sees("Restore conversation");
+    terminal.press("Enter");
+    await terminal.loses("Undecided.");
+    await terminal.loses("Restore conversation");
+    terminal.press("C-u");
+    await terminal.loses(text);
+  }
+  /** The prompt is typed while the summary is written, as people do. */
+  async function compactAndSay(text) {
+    await terminal.say("/compact");
+    const summary = await turn();
+    await terminal.say(text);
+    summary.respond("<analysis>Little.</analysis>\n<summary>They talked.</summary>");
+    const next = await turn();
+    next.respond(`Gone on: ${text}.`);
+    await terminal.sees(`Gone on: ${text}.`);
+    return sent(next);
+  }
+  await decideAndRewind("and the logs", "For the logs?", 2);
   (await prompt("no logs")).respond("None then.");
   await terminal.sees("None then.");
+  await decideAndRewind("and the cache", "For the cache?", 3);
+  let told = await compactAndSay("go on");
+  expect(told).toContain("- Which database?\n  Answer: SQLite");
+  expect(told).toMatch(/They do not hold.*\n- For the cache\?\n {2}Answer: SQLite(?!\n-)/);
+  expect(told).not.toMatch(/For the logs|ledger of region/);
 
-  await terminal.say("/compact");
-  (await turn()).respond("<analysis>Little.</analysis>\n<summary>They talked.</summary>");
-  await terminal.sees("Compacted");
-  model = await prompt("go on");
-  expect(sent(model)).toContain("They still hold:\n- Which database?\n  Answer: SQLite");
-  expect(sent(model)).not.toMatch(/For the logs|ledger of region/);
-  model.respond("Gone on.");
-  await terminal.sees("Gone on.");
+  await terminal.say("/branch");
+  await terminal.sees("Branched");
+  told = await compactAndSay("in the fork");
+  expect(told).toContain("They still hold:\n- Which database?\n  Answer: SQLite");
+  expect(told).not.toMatch(/For the/);
 
   record.pin(decision(1).id, true);
   await terminal.say("/clear");
-  await terminal.loses("Gone on.");
+  await terminal.loses("Gone on");
   model = await prompt("start over");
   expect(sent(model)).toMatch(PINNED);
   expect(sent(model)).not.toContain("Which database?");
@@ -93,21 +108,55 @@ test("Codex", async () => {
   const { terminal, inbox, recorded, prompt, turn, open } = await start("codex", codex, "request_user_input_async", {
     pinned: true,
   });
+  async function say(model, text) {
+    model.respond(text);
+    await terminal.sees(new RegExp(`${text}(?![\\s\\S]*to interrupt)`));
+  }
+  async function decide(model, title, count) {
+    const questions = [{ title, options: options.map(({ label }) => label) }];
+    model.respond("", { name: "request_user_input_async", args: { questions } });
+    const [item] = await open(1);
+    await say(await turn(), `Asked ${count}`);
+    await pick(inbox, item, 1);
+    await recorded(count);
+    await say(await turn(), `Stored ${count}`);
+  }
+  async function goBack(count) {
+    await terminal.escape("esc again");
+    await terminal.escape("Browsing transcript");
+    terminal.press("Left", "Enter");
+    await terminal.loses(`Stored ${count}`);
+    await terminal.sees("Conversation reverted");
+    terminal.press("C-u");
+    await terminal.sees("Ask Codex");
+  }
+  async function command(text) {
+    terminal.paste(text);
+    await terminal.sees(`› ${text}`);
+    terminal.press("Enter");
+  }
+  async function compactAndSay(text) {
+    await command("/compact");
+    (await turn()).respond("They talked.");
+    await terminal.sees(/Context compacted(?![\s\S]*(to interrupt|Gone on))/i);
+    const next = await prompt(text);
+    await say(next, `Gone on: ${text}`);
+    return sent(next);
+  }
   const model = await prompt("store the orders");
   expect(sent(model)).toMatch(PINNED);
-  const questions = [{ title: "Which database?", options: options.map(({ label }) => label) }];
-  model.respond("", { name: "request_user_input_async", args: { questions } });
-  const [item] = await open(1);
-  (await turn()).respond("Asked.");
-  await terminal.sees("Asked.");
-  await pick(inbox, item, 1);
-  await recorded(1);
-  (await turn()).respond("Stored.");
-  await terminal.sees(/Stored\.(?![\s\S]*to interrupt)/);
-  await terminal.say("/compact");
-  (await turn()).respond("They talked.");
-  await terminal.sees(/Context compacted/i);
-  expect(sent(await prompt("go on"))).toMatch(BOTH);
+  await decide(model, "Which database?", 1);
+  await decide(await prompt("and the logs"), "For the logs?", 2);
+  await goBack(2);
+  await decide(await prompt("and the files"), "Where do files go?", 3);
+  await decide(await prompt("and the cache"), "For the cache?", 4);
+  await goBack(4);
+  const told = await compactAndSay("go on");
+  expect(told).toMatch(/user pinned.*They still hold:\n- Where do files go\?\n.*\n- Which database\?/s);
+  expect(told).not.toContain("For the");
+  await command("/fork");
+  await terminal.sees("Fork created");
+  expect(await compactAndSay("in the fork")).toBe(told);
 });
 
 test("opencode", async () => {
@@ -155,4 +204,15 @@ test("Gemini CLI", async () => {
   terminal.press("Enter");
   await recorded(1);
   expect(record.search("database").decisions).toMatchObject([{ answer: { selected: ["PostgreSQL"] } }]);
+});
+
+test.each([
+  ["claude", claude("default"), "Bash"],
+  ["codex", codex, "request_user_input_async"],
+  ["gemini", gemini, "ask_user"],
+])("%s gets the longest text that a hook of ours gives, whole", async (name, describe, tool) => {
+  // With so few tokens for its length, one pin fills the room of both lists.
+  const answer = { ...decision(1).answer, note: `${"absolute ".repeat(1015)}end` };
+  const { prompt } = await start(name, describe, tool, { pinned: true, answer });
+  expect(sent(await prompt("store the orders"))).toContain(answer.note);
 });

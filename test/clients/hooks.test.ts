@@ -1,5 +1,14 @@
 // Our hook, run by its shell line as a client runs it, on events that the real clients are not easily made to send.
-import { appendFileSync, existsSync, mkdirSync, readdirSync, statSync, utimesSync, writeFileSync } from "node:fs";
+import {
+  appendFileSync,
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  statSync,
+  utimesSync,
+  writeFileSync,
+} from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { attempt } from "../../src/core/attempt.ts";
@@ -19,7 +28,8 @@ function session(settings = {}) {
   const box = machine();
   const transcript = join(box.agentDir, "transcript.jsonl");
   const folder = join(box.data, "waits");
-  const waiting = () => (existsSync(folder) ? readdirSync(folder) : []);
+  // A note is named for the client, which is this process.
+  const waiting = () => (existsSync(folder) ? readdirSync(folder) : []).filter((name) => !name.startsWith("+"));
   writeFileSync(join(box.agentDir, "ask.json"), JSON.stringify(settings));
   onTestFinished(() => {
     for (const name of waiting()) attempt(() => process.kill(Number.parseInt(name.split("+")[2], 10), "SIGKILL"));
@@ -228,4 +238,29 @@ test("the answer to a question that is only a notice is recorded, and recalled u
   expect(await fire("SessionStart", { source: "compact", session_id: "two" })).toEqual(QUIET);
   writeFileSync(join(box.agentDir, "ask.json"), '{"decisions": false}');
   expect(await fire("SessionStart", { source: "compact" })).toEqual(QUIET);
+});
+
+test("a session's end marks what it rewound, and forgetting leaves no copy among the remembered questions", async () => {
+  const { box, inbox, fire, dialog, write } = session();
+  const record = recordOf(box.data, box.agentDir);
+  const chats = join(box.data, "chats");
+  const remembered = () => readdirSync(chats).map((name) => readFileSync(join(chats, name), "utf8"));
+  const prompt = () =>
+    write({ type: "user", parentUuid: "one", timestamp: new Date().toISOString(), message: { content: "Go" } });
+  async function decide(session_id, text, count) {
+    const { id } = await dialog(ASK, { session_id });
+    const tool_response = { answers: { [QUESTION.question]: text } };
+    await fire("PostToolUse", { ...ASK, session_id, tool_use_id: id, tool_response });
+    write({ type: "user", message: { content: [{ tool_use_id: id }] }, toolUseResult: tool_response });
+    await until(() => inbox.open().length === 0 && existsSync(chats) && remembered().join().includes(text));
+    return (await until(() => record.search().decisions.length === count && record.search())).decisions[0];
+  }
+  const { id } = await decide("first", "zebra", 1);
+  prompt();
+  await decide("second", "yak", 2);
+  prompt();
+  await fire("SessionEnd", { session_id: "second" });
+  expect(record.search().decisions.map(({ left }) => left)).toEqual([true, undefined]);
+  expect((await box.run("decisions", "forget", id)).stdout).toBe("Forgotten.\n");
+  expect(remembered()).toEqual([expect.not.stringContaining("zebra")]);
 });

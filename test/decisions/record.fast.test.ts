@@ -65,6 +65,16 @@ test("a new answer replaces the old one and keeps its pin, and forgetting leaves
   expect([record.path, dirname(record.path)].map((path) => statSync(path).mode & 0o777)).toEqual([0o600, 0o700]);
 });
 
+test("a pin rests while its branch is left, unless the person pins it again", () => {
+  const record = fresh();
+  const { id, session, at } = decision(1);
+  record.put(decision(1), true);
+  expect(record.leave({ session, gaps: [{ from: at, to: decision(2).at }] })).toMatchObject([{ id }]);
+  expect([record.pinned(), record.search().decisions]).toMatchObject([[], [{ pinned: false, left: true }]]);
+  changeDecision([record], "pin", id);
+  expect(record.pinned()).toEqual([decision(1, { pinned: true })]);
+});
+
 test("damage is named, and hides no other decision", () => {
   const box = sandbox();
   const record = fillRecord(box.dir, box.cwd, [decision(1)]);

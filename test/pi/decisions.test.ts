@@ -2,6 +2,9 @@
 import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { keepSecret } from "../../src/secrets/files.ts";
+import { dataDir } from "../../src/system/paths.ts";
+import { decision, fillRecord } from "../support/decisions.ts";
 import { ask, prompted, sandbox } from "../support/pi.ts";
 import { textOf, until } from "../support/sandbox.ts";
 
@@ -62,18 +65,18 @@ test("a new session gets only what the person pinned, and with nobody there a re
   await box.run("--no-session", "-p", "go");
   const sent = async (n) => (await box.request(n)).map(textOf);
   expect(await sent(3)).toEqual(await sent(1));
-  const [decision, ...others] = await listed(box);
+  const [first, ...others] = await listed(box);
   const answer = { question: API.question, selected: ["Keep it"] };
-  expect([decision, others]).toEqual([
+  expect([first, others]).toEqual([
     { id: expect.any(String), question: API.question, answer, at: expect.any(String), agent: "pi", pinned: false },
     [],
   ]);
   expect((await box.results(4))[0].answers).toEqual([
-    { question: API.question, assumed: ["Drop it"], earlier: { selected: ["Keep it"], at: decision.at } },
+    { question: API.question, assumed: ["Drop it"], earlier: { selected: ["Keep it"], at: first.at } },
   ]);
 
   box.env.PI_SESSION_ID = "a model's shell";
-  expect(await box.command("decisions", "pin", decision.id)).toMatchObject({
+  expect(await box.command("decisions", "pin", first.id)).toMatchObject({
     code: 1,
     stderr: expect.stringContaining("Only the person"),
   });
@@ -103,4 +106,19 @@ test("a new session gets only what the person pinned, and with nobody there a re
   terminal.press("M-x");
   await terminal.sees("Forgotten.");
   expect(await listed(box)).toEqual([]);
+  terminal.press("Escape");
+  await terminal.loses("Forgotten.");
+  await terminal.say("next");
+  expect(told(await box.request(6))).toBe("go\nnext");
+});
+
+test("the log says which answer was replaced, and masks what has become a secret since it was recorded", async () => {
+  const box = sandbox();
+  const data = dataDir(box.agentDir);
+  const said = (n, text) => decision(n, { key: "same", question: "Where?", answer: { question: "Where?", text } });
+  fillRecord(data, box.cwd, [said(1, "at hunter2_of_old"), said(2, "nowhere")]);
+  await keepSecret(data, "hunter2_of_old");
+  expect((await box.command("decisions", "--markdown")).stdout).toContain(
+    "- **Where?** nowhere\n- **Where?** at \\[masked secret\\] (since answered anew)",
+  );
 });

@@ -1,6 +1,6 @@
 // Claude Code's hook events. setup.ts registers each of these.
 import type { Hook } from "../shared/hooks/hook.ts";
-import { noteTranscript, openMailbox, tell } from "../shared/hooks/mailbox.ts";
+import { noteTranscript, openMailbox, takeCompaction, tell } from "../shared/hooks/mailbox.ts";
 
 /** A program, such as `claude -p`, has no dialog for a person to be called to. */
 const isAttended = (): boolean => !process.env.CLAUDE_CODE_ENTRYPOINT?.startsWith("sdk");
@@ -22,14 +22,18 @@ export async function onEvent(hook: Hook): Promise<void> {
       hook.release();
       return (await import("./turn.ts")).onTurnEnd(hook, mailbox);
     }
-    case "UserPromptSubmit":
+    case "UserPromptSubmit": {
       tell(hook);
-      return isAttended() ? noteTranscript(hook) : undefined;
+      if (isAttended()) noteTranscript(hook);
+      const compactedAt = takeCompaction(hook);
+      return compactedAt ? (await import("./start.ts")).afterCompaction(hook, compactedAt) : undefined;
+    }
     case "PostToolUse":
     case "PostToolBatch":
     case "SubagentStop":
       return tell(hook);
     case "SessionEnd":
-      return tell(hook, "session");
+      tell(hook, "session");
+      return (await import("./start.ts")).onSessionEnd(hook);
   }
 }

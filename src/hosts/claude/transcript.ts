@@ -6,16 +6,14 @@ import { isDeepStrictEqual } from "node:util";
 import * as v from "valibot";
 import { type Moment, type Told, toldOf } from "../../asking/reason.ts";
 import { isAskBack } from "../../core/result.ts";
-import type { Span } from "../../decisions/record.ts";
-import type { HookEvent } from "../shared/hooks/hook.ts";
 import { Rows } from "../shared/hooks/rows.ts";
 import { TAIL_BYTES } from "../shared/hooks/waiting.ts";
 import type { CallEnd, ToolUse } from "./dialect.ts";
 import { isAskingTool, OUR_TOOL } from "./names.ts";
 
 /** Claude Code writes a call there about 100 ms after it has shown the dialog. */
-const PATIENCE_MS = 2000;
-const LOOK_EVERY_MS = 15;
+export const PATIENCE_MS = 2000;
+export const LOOK_EVERY_MS = 15;
 
 /** What Claude Code itself writes in the place of a prompt. */
 const OUTPUT = /^(<(bash|local-command)-std|\[Request interrupted)/;
@@ -36,11 +34,13 @@ const Content = v.union([
     v.transform((text): v.InferOutput<typeof PartSchema>[] => [{ text }]),
   ),
 ]);
-const RowSchema = v.object({
+export const RowSchema = v.object({
   type: v.picklist(["user", "assistant", "call-started", "last-prompt", "system"]),
   parentUuid: v.nullish(v.string()),
   /** In the row that marks a compaction. */
   logicalParentUuid: v.nullish(v.string()),
+  /** In a row that a fork has copied. */
+  forkedFrom: v.optional(v.object({ sessionId: v.string() })),
   timestamp: Text,
   isMeta: v.optional(v.boolean()),
   isCompactSummary: v.optional(v.boolean()),
@@ -51,13 +51,13 @@ const RowSchema = v.object({
   name: Text,
   lastPrompt: Text,
 });
-type Row = v.InferOutput<typeof RowSchema>;
+export type Row = v.InferOutput<typeof RowSchema>;
 
 const partsOf = (row: Row): v.InferOutput<typeof PartSchema>[] => row.message?.content ?? [];
 const textOf = (parts: { text?: string }[]): string => parts.flatMap(({ text }) => text ?? []).join("\n\n");
 const isResult = (row: Row): boolean => partsOf(row).some((part) => part.tool_use_id);
 
-function isPrompt(row: Row): boolean {
+export function isPrompt(row: Row): boolean {
   const isFromPerson = (row.origin?.kind ?? "human") === "human" && !row.isMeta && !row.isCompactSummary;
   return row.type === "user" && isFromPerson && !isResult(row) && !OUTPUT.test(textOf(partsOf(row)));
 }
@@ -87,18 +87,6 @@ function endIn(row: Row, id: string): CallEnd | undefined {
   if (row.toolUseId === id && !isAskingTool(row.name)) return { hasStarted: true };
   const part = partsOf(row).find((each) => each.tool_use_id === id);
   return part && { text: typeof part.content === "string" ? part.content : "", response: row.toolUseResult };
-}
-
-/** The times of the branches that a rewind has left: each from a prompt until another one took its place. */
-export function rewoundSpans({ transcript_path: path }: HookEvent): Span[] {
-  const starts = new Map<unknown, string>();
-  return new Rows(String(path), RowSchema).next().flatMap((row) => {
-    const parent = isPrompt(row) ? row.parentUuid : (row.logicalParentUuid ?? undefined);
-    if (parent === undefined || !row.timestamp) return [];
-    const from = starts.get(parent);
-    starts.set(parent, row.timestamp);
-    return from ? { from, to: row.timestamp } : [];
-  });
 }
 
 export class Transcript {

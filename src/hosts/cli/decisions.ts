@@ -1,13 +1,7 @@
+import { changeEverywhere } from "../../asking/change-decision.ts";
 import { brief, oneLine } from "../../core/text.ts";
 import type { Recorded } from "../../decisions/format.ts";
-import {
-  allRecords,
-  CHANGES,
-  changeDecision,
-  type DecisionChange,
-  recordOf,
-  searchAll,
-} from "../../decisions/record.ts";
+import { allRecords, CHANGES, type DecisionChange, recordOf, searchAll } from "../../decisions/record.ts";
 import { choiceText, DONE, decisionLog, factsText, remarkLines } from "../../decisions/words.ts";
 import { type Context, FLAG, jsonText, parse, print, refuseAgent, UsageError, warn } from "./command.ts";
 
@@ -15,7 +9,7 @@ function change({ args, data }: Context, name: DecisionChange): void {
   const id = parse(args, {}, 2).positionals[1]?.trim().toLowerCase();
   if (!id) throw new UsageError(`The decision's id is missing. To search for the word, write: decisions -- ${name}`);
   refuseAgent(`Only the person can ${name} a decision.`);
-  changeDecision(allRecords(data), name, id);
+  changeEverywhere(data, allRecords(data), name, id);
   print(DONE[name]);
 }
 
@@ -31,7 +25,19 @@ function asText(decision: Recorded, isAll: boolean): string {
   return `${id}  ${brief(question, 300)}  (${oneLine(facts)})\n${under.replace(/^/gm, "  ")}`;
 }
 
-function list({ args, data }: Context): void {
+/** The record may hold a value from before it was given as a secret, and a log is committed. */
+async function maskedLog(data: string, decisions: Recorded[]): Promise<string> {
+  const { maskerFor, maskJson } = await import("../../secrets/mask.ts");
+  const mask = maskerFor(data, 0) ?? String;
+  return decisionLog(
+    decisions.map(({ question, answer, remarks, ...rest }) => ({
+      ...rest,
+      ...maskJson({ question, answer, remarks }, mask),
+    })),
+  );
+}
+
+async function list({ args, data }: Context): Promise<void> {
   const { values, positionals } = parse(args, { all: FLAG, json: FLAG, markdown: FLAG }, Infinity);
   const { all = false, json, markdown } = values;
   if (json && markdown) throw new UsageError("Give --json or --markdown, not both.");
@@ -41,7 +47,7 @@ function list({ args, data }: Context): void {
   );
   for (const problem of problems) warn(problem);
   if (json) print(jsonText(decisions.map((each) => asJson(each, all))));
-  else if (markdown) print(decisionLog(decisions));
+  else if (markdown) print(await maskedLog(data, decisions));
   else if (decisions.length > 0) print(decisions.map((each) => asText(each, all)).join("\n"));
   else {
     const none = positionals.length > 0 ? "No decision matches" : "No decision is recorded";
@@ -49,8 +55,8 @@ function list({ args, data }: Context): void {
   }
 }
 
-export function run(context: Context): void {
+export async function run(context: Context): Promise<void> {
   const name = CHANGES.find((each) => each === context.args[0]);
   if (name) change(context, name);
-  else list(context);
+  else await list(context);
 }

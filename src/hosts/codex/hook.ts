@@ -5,6 +5,7 @@ import { isLocked } from "../../system/lock.ts";
 import type { Hook } from "../shared/hooks/hook.ts";
 import { tellDecisions } from "../shared/hooks/start.ts";
 import { launch } from "../shared/setup.ts";
+import { lineageOf } from "./lineage.ts";
 import { codexHome, relayLock, socketLink } from "./paths.ts";
 
 function startRelay({ data, takesApprovals }: Hook): void {
@@ -15,5 +16,5 @@ function startRelay({ data, takesApprovals }: Hook): void {
 
 export function onEvent(hook: Hook): void {
   startRelay(hook);
-  tellDecisions(hook);
+  tellDecisions(hook, lineageOf);
 }

@@ -31,7 +31,8 @@ type Event = v.InferOutput<typeof EventSchema>;
 /** What the model is to be told of the project's decisions. Throws if the record cannot be read. */
 function recall({ data, loadSettings }: RelayHost, params: unknown): string | undefined {
   const { compacted } = v.parse(v.object({ compacted: v.optional(v.string()) }), params);
-  return loadSettings().values.decisions ? recallFromRecord(data, process.cwd(), compacted) : undefined;
+  const lineage = compacted ? [{ session: compacted, gaps: [] }] : [];
+  return loadSettings().values.decisions ? recallFromRecord(data, process.cwd(), lineage) : undefined;
 }
 
 export async function relay(
@@ -72,7 +73,7 @@ export async function relay(
   /** What was decided since the last reply that is left belongs to the messages that were undone. */
   async function onUndo(id: string): Promise<void> {
     const from = await api.repliedAt(id);
-    if (from) recordOf(host.data, process.cwd()).leave(id, [{ from, to: new Date().toISOString() }]);
+    if (from) recordOf(host.data, process.cwd()).leave({ session: id, gaps: [{ from, to: new Date().toISOString() }] });
   }
 
   async function onEvent(chat: Chat, event: Event): Promise<void> {

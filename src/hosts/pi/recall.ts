@@ -52,20 +52,26 @@ function textFor(runtime: Runtime, compacted: SessionEntry[]): string | undefine
   }
 }
 
+/** The text stays the same until the next compaction, so that the provider's cache stays good. */
+const told = new WeakMap<Runtime, { compaction?: string; text?: string }>();
+
+/** For when the person has changed what holds: the next request's text is made anew. */
+export function recallAnew(runtime: Runtime): void {
+  told.delete(runtime);
+}
+
 export function recallDecisions(runtime: Runtime): void {
   const { pi, ctx, settings } = runtime;
-  /** The text stays the same until the next compaction, so that the provider's cache stays good. */
-  let last: { compaction?: string; text?: string } | undefined;
-  pi.on("session_tree", () => {
-    last = undefined;
-  });
+  pi.on("session_tree", () => recallAnew(runtime));
   pi.on("context", ({ messages }) => {
     if (!settings.values.decisions) return undefined;
     const branch = ctx.sessionManager.getBranch();
     const end = branch.findLastIndex(({ type }) => type === "compaction");
     const compaction = branch[end]?.id;
+    let last = told.get(runtime);
     if (!last || last.compaction !== compaction)
       last = { compaction, text: textFor(runtime, branch.slice(0, end + 1)) };
+    told.set(runtime, last);
     if (!last.text) return undefined;
     const message: ContextEvent["messages"][number] = {
       role: "custom",

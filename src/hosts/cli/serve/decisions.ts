@@ -1,6 +1,8 @@
 // Every project's decisions, for the served page.
+import { changeEverywhere } from "../../../asking/change-decision.ts";
+import { plainText } from "../../../core/inline.ts";
 import { clip } from "../../../core/text.ts";
-import { allRecords, changeDecision, searchAll } from "../../../decisions/record.ts";
+import { allRecords, searchAll } from "../../../decisions/record.ts";
 import { choiceText, factsText, remarkLines } from "../../../decisions/words.ts";
 import type { DecisionsQuery, DecisionsReply } from "../../../ui/web/protocol.ts";
 
@@ -9,14 +11,14 @@ const LONGEST_TEXT = 20_000;
 
 export function decisionsReply(data: string, { words, change }: DecisionsQuery): DecisionsReply {
   const records = allRecords(data);
-  if (change) changeDecision(records, change.does, change.id);
+  if (change) changeEverywhere(data, records, change.does, change.id);
   const { decisions, problems } = searchAll(records, words);
   const shown = (text: string): string => clip(text, LONGEST_TEXT);
   const rows = decisions
     .filter(({ pinned }, index) => pinned || index < MOST_ROWS)
     .map((each) => ({
       id: each.id,
-      question: shown(each.question),
+      question: plainText(shown(each.question)),
       choice: shown(choiceText(each)),
       remarks: remarkLines(each).map(shown),
       facts: `${factsText(each)}, ${each.project}`,

@@ -1,12 +1,14 @@
 // The project's record as /decisions shows and changes it, beside the decisions on the branch.
 
+import { changeEverywhere } from "../../../asking/change-decision.ts";
 import { decisionId } from "../../../asking/keeper.ts";
 import { attempt } from "../../../core/attempt.ts";
 import { clean, errorText } from "../../../core/text.ts";
 import type { Recorded } from "../../../decisions/format.ts";
-import { changeDecision, type DecisionChange, type DecisionRecord, recordOf } from "../../../decisions/record.ts";
+import { type DecisionChange, type DecisionRecord, recordOf } from "../../../decisions/record.ts";
 import { DONE } from "../../../decisions/words.ts";
 import { type Decision, decisionsOf } from "../../../store/decisions.ts";
+import { recallAnew } from "../recall.ts";
 import type { Runtime } from "../runtime.ts";
 
 /** A decision on the branch, or one that only the record has. */
@@ -63,10 +65,11 @@ export class Decided {
     const id = idOf(listed);
     try {
       if (isOnBranch(listed) && !this.#runtime.asker.keeper.adopt(listed)) return "The record does not keep this one.";
-      changeDecision([this.#record], change, id);
+      changeEverywhere(this.#runtime.paths.data, [this.#record], change, id);
     } catch (error) {
       return clean(errorText(error));
     }
+    recallAnew(this.#runtime);
     if (change === "forget") this.#forgotten.add(id);
     if (change === "pin") this.#pinned.add(id);
     else this.#pinned.delete(id);

@@ -23,8 +23,8 @@ export function openMailbox(hook: Hook): string {
 }
 
 /** It is addressed to no session, and goes like a mailbox once its process has ended. */
-function noteOf(data: string, client: number): string {
-  return join(folderOf({ data }), `++${processName(client)}`);
+function noteOf(data: string, client: number, topic = ""): string {
+  return join(folderOf({ data }), `+${topic}+${processName(client)}`);
 }
 
 /** Our MCP server is told nothing of the conversation. So a prompt's hook leaves it the path of the transcript. */
@@ -36,6 +36,22 @@ export function noteTranscript(hook: Hook): void {
 /** Undefined if the client with this process id runs no hook of ours. */
 export function notedTranscript(data: string, client: number): string | undefined {
   return attempt(() => readFileSync(noteOf(data, client), "utf8"));
+}
+
+const compactionNote = ({ data, client, event }: Hook): string =>
+  noteOf(data, client, encodeURIComponent(event.session_id));
+
+/** Leaves the time of the session's compaction for its next prompt's hook. */
+export function noteCompaction(hook: Hook, at: string): void {
+  makePrivateFolder(folderOf(hook));
+  writeFileSync(compactionNote(hook), at, { mode: PRIVATE_FILE });
+}
+
+/** The time that was noted, once. */
+export function takeCompaction(hook: Hook): string | undefined {
+  const at = attempt(() => readFileSync(compactionNote(hook), "utf8"));
+  if (at) rmSync(compactionNote(hook));
+  return at;
 }
 
 /** Passes the event to the waiting hooks of the same agent, or of the whole session. It removes what killed ones left. */

@@ -1,0 +1,36 @@
+// The rewinds and forks that Claude Code's transcripts show.
+import { dirname, join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { FOREVER, type Lineage, type Span } from "../../decisions/lineage.ts";
+import { Rows } from "../shared/hooks/rows.ts";
+import { isPrompt, LOOK_EVERY_MS, PATIENCE_MS, type Row, RowSchema } from "./transcript.ts";
+
+/** The times of the branches that a rewind has left: each from a prompt until another one took its place. */
+function rewoundSpans(rows: Row[]): Span[] {
+  const starts = new Map<unknown, string>();
+  return rows.flatMap((row) => {
+    const parent = isPrompt(row) ? row.parentUuid : (row.logicalParentUuid ?? undefined);
+    if (parent === undefined || !row.timestamp) return [];
+    const from = starts.get(parent);
+    starts.set(parent, row.timestamp);
+    return from ? { from, to: row.timestamp } : [];
+  });
+}
+
+/** For an ancestor, `later` is what its forks went back over, and `until` is when they parted from it. */
+export function lineageOf(path: string, session: string, later: Span[] = [], until = FOREVER): Lineage {
+  const rows = new Rows(path, RowSchema).next();
+  const gaps = [...later, ...rewoundSpans(rows).filter(({ to }) => to <= until)];
+  const own = { session, gaps: [...gaps, { from: until, to: FOREVER }] };
+  const { forkedFrom, timestamp = "" } = rows.findLast((row) => row.forkedFrom) ?? {};
+  if (!forkedFrom) return [own];
+  const parent = forkedFrom.sessionId;
+  return [own, ...lineageOf(join(dirname(path), `${parent}.jsonl`), parent, own.gaps, timestamp)];
+}
+
+/** Resolves once the transcript has a compaction that ended after this time, or if none comes soon. */
+export async function untilCompacted(path: string, at: string): Promise<void> {
+  const rows = new Rows(path, RowSchema);
+  for (const deadline = performance.now() + PATIENCE_MS; performance.now() < deadline; await sleep(LOOK_EVERY_MS))
+    if (rows.next().some(({ logicalParentUuid, timestamp = "" }) => logicalParentUuid && timestamp >= at)) return;
+}
