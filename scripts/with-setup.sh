@@ -75,6 +75,7 @@ if [ "$job" = test ]; then
   need xclip xclip
   need openssl openssl
   need sshd openssh-server
+  need jq jq
 fi
 if [ "$job" = test ] || [ "$job" = clients ] || [ "$job" = bench ]; then
   need ip iproute2
