@@ -1,9 +1,11 @@
-// Screenshots of the real native window, under Xvfb, and of the page in Chromium's emulation of a phone.
+// Screenshots of the real native window, under Xvfb, and of the served inbox in Chromium's emulation of a phone.
 import { mkdir } from "node:fs/promises";
 import { join } from "node:path";
 import { SAMPLES } from "../src/core/samples.ts";
 import { launchChromium, stage } from "../test/support/browser.ts";
 import { startDisplay } from "../test/support/display.ts";
+import { Sandbox, until } from "../test/support/sandbox.ts";
+import { stageInbox } from "./staged-inbox.ts";
 
 const FORM = SAMPLES["kitchen-sink"].call;
 const SHOTS = [
@@ -17,17 +19,19 @@ const SESSION = { sessionName: () => "ledger" };
 
 async function phoneShot(dir: string): Promise<void> {
   const browser = await launchChromium();
-  const { ask, open, stop } = stage({ "window.palette": "blue", "window.animation": "none" }, SESSION);
+  const box = new Sandbox({ ask: { window: { palette: "blue", animation: "none" } } });
+  const clear = stageInbox(box.agentDir);
   try {
+    const { output } = box.startCommand("serve", "--port", "0");
+    const [link] = await until(() => /http:\S+#pair=\S+/.exec(output.stdout));
     const page = await browser.newPage(PHONE);
-    const context = "The ledger takes about **40 writes a second** at peak, all from one service.";
-    await page.goto(await open(ask({ ...SAMPLES.single.call, context })));
-    await page.locator(".context strong").waitFor();
-    await page.getByText("PostgreSQL").tap();
+    await page.goto(link);
+    await page.getByText("git push").waitFor();
     await page.screenshot({ path: join(dir, "phone.png") });
   } finally {
-    stop();
     await browser.close();
+    await clear();
+    box.dispose();
   }
 }
 

@@ -1,4 +1,5 @@
 // Keeps drafts out of a journal: each open request has one private file, which every save replaces whole.
+// In Pi this also means that typing in a second Pi never moves the first one's branch.
 
 import { existsSync, readFileSync, rmSync } from "node:fs";
 import { dirname, join } from "node:path";

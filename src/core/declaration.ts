@@ -47,6 +47,7 @@ export function declaration({ guidance, wait }: Settings): { description: string
     html: text("Visual aid"),
     wait: wait === "model" ? flag("false: keep working") : undefined,
     // A pending result advises this field, and a strict provider lets a model send only what is declared.
+    // Pi leaves strictness to the provider: its Codex route sends `strict: null`, and its Responses route mostly none.
     withdraw: text(full("Id of a pending request to take back")),
     ...full({
       title: text(),

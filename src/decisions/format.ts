@@ -1,4 +1,5 @@
-// A line of the record. docs/integrate.md describes the format.
+// A line of the record, which is one file for each project. Of the lines with one id, the last counts.
+// Writers take no lock: they append, or overwrite a line where it stands.
 import * as v from "valibot";
 import { AnswerSchema, Time } from "../core/types.ts";
 

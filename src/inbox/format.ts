@@ -1,4 +1,14 @@
-// The files of the inbox folder. Each is JSON with a version `v`, and is named STEM.KIND. docs/integrate.md lists them.
+// The files of the inbox folder. Each is JSON with a version `v`, and is named SESSION-ID.KIND. A reopened question gets a
+// new id, so an old reply cannot settle it.
+//
+//   KIND     Written by       Holds
+//   open     the asker        The request, its source, and the owning process
+//   draft    whoever types    The shared draft
+//   reply    whoever answers  The answer, for as long as it is queued
+//   missing  whoever tidies   Nothing. Its time is when the session was first not found.
+//   done     the asker        How the request ended. Only the latest 50 stay for their ten minutes.
+//   taken    the asker        The winning reply, on a disk too full for `done`
+//   assumed  a subagent       Its assumptions and the unsent draft, for the session that started it
 
 import * as v from "valibot";
 import { statusOf } from "../core/answers.ts";

@@ -1,4 +1,5 @@
-// What a store records, and where. docs/integrate.md describes the format.
+// What a store records. In Pi these are the session's custom entries of the type `ask-anywhere`, and elsewhere the lines
+// of a file. Each has `v` and an `op`. A journal is never rewritten for a new format, so one can hold several.
 import * as v from "valibot";
 import { DraftSchema, OutcomeSchema, RequestSchema } from "../core/types.ts";
 
@@ -22,12 +23,15 @@ export const JournalEntrySchema = v.variant("op", [
     draft: DraftSchema,
     changes: v.optional(v.boolean()),
   }),
-  /** The asker has the outcome. */
+  /** The asker has the outcome. In Pi the proof is instead the call's result, or an `ask-anywhere-result` message. */
   v.object({ op: v.literal("delivered"), id }),
   /** Each replaces the one before, so a journal need keep only the last. */
   v.object({ op: v.literal("draft"), id, draft: DraftSchema }),
+  /** Another call asks the same. */
   v.object({ op: v.literal("joined"), id, callId: v.string() }),
+  /** The person took the answer back, or went back to before it. */
   v.object({ op: v.literal("reopened"), id }),
+  /** The person confirmed what was assumed. */
   v.object({ op: v.literal("reviewed"), id }),
 ]);
 export type JournalEntry = v.InferOutput<typeof JournalEntrySchema>;
