@@ -15,7 +15,6 @@ const ENDING_MS = 10 * MINUTE;
 const MAX_ENDINGS = 50;
 export const ACKNOWLEDGEMENT_MS = 10_000;
 const LEFTOVER_MS = MINUTE;
-const ASSUMPTIONS_MS = 7 * 24 * 60 * MINUTE;
 
 /**
  * Whether nobody will take the entry. It marks one whose session is missing, so that its time can be counted. If it
@@ -48,7 +47,7 @@ export function sweep(folder: Folder, ringer?: Ringer, now = Date.now()): void {
           folder.removeEntry(file.stem);
       } else if (file?.kind === "done") endings.push({ name, stem: file.stem, age: ageOf(name) });
       else if (file ? !names.has(`${file.stem}.open`) : /\.(tmp|lock)$/.test(name)) {
-        if (ageOf(name) > (file?.kind === "assumed" ? ASSUMPTIONS_MS : LEFTOVER_MS)) remove(name);
+        if (ageOf(name) > (file?.kind === "assumed" ? KEPT_MS : LEFTOVER_MS)) remove(name);
       }
     }
     endings.sort((a, b) => a.age - b.age);

@@ -21,6 +21,7 @@ import { DEFAULTS } from "../../src/core/settings.ts";
 import { Folder } from "../../src/inbox/folder.ts";
 import { Inbox } from "../../src/inbox/inbox.ts";
 import { pageAddress } from "../../src/inbox/ring/address.ts";
+import { sweep } from "../../src/inbox/sweep.ts";
 import { thisProcess } from "../../src/system/process.ts";
 import { BIN, DATABASE, machine, pick, until } from "../support/inbox.ts";
 import { formOf } from "../support/store.ts";
@@ -274,4 +275,13 @@ test("other users can read nothing, whatever the umask and the folder's mode wer
   const names = readdirSync(box.data, { recursive: true });
   expect(names.join()).toMatch(/\.reply/);
   expect(names.filter((name) => statSync(join(box.data, name)).mode & 0o077)).toEqual([]);
+});
+
+test("what a subagent assumed, and what was typed for it, waits 30 days for its closed session", () => {
+  const { box } = stored();
+  const leftAfter = (days) => {
+    sweep(new Folder(box.data, expect.fail), undefined, Date.now() + days * 86_400_000);
+    return box.files("assumed").length;
+  };
+  expect([leftAfter(29), leftAfter(31)]).toEqual([1, 0]);
 });
