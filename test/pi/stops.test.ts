@@ -32,6 +32,25 @@ test("a turn that asks is a reply, which leaves no trace in its session, and end
   expect(box.entries().filter(({ type }) => type.startsWith("custom"))).toEqual([]);
 });
 
+test("a reply that comes during a compaction outlasts a crash", async () => {
+  const { box, terminal } = await prompted({
+    script: [{ text: "word ".repeat(200) }, ASKS, { after: "never", text: "SUMMARY" }],
+    settings: { compaction: { keepRecentTokens: 1 } },
+  });
+  await terminal.sees("word word");
+  await terminal.say("and then");
+  const [{ id }] = await box.listed(1);
+  await terminal.say("/compact");
+  await box.request(3);
+  await box.command("answer", id, "keep the folder");
+  await until(() => JSON.stringify(box.entries()).includes('"settled"'));
+  await terminal.kill("SIGKILL");
+  box.write("never");
+  await box.terminal({ args: ["-c"] });
+  const last = (await box.request(4)).at(-1);
+  expect([last.role, textOf(last)]).toEqual(["user", "keep the folder"]);
+});
+
 test("a reply has the prompt as it was typed, and outlasts a run that an extension starts", async () => {
   const extensions = [join(import.meta.dirname, "../support/stand-ins/messenger.ts")];
   const box = sandbox({ extensions, script: [ASKS, { text: "The build is done." }, { text: "Deleted." }, ASKS] });

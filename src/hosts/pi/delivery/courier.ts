@@ -22,7 +22,7 @@ import type { Runtime } from "../runtime.ts";
 import type { PackedResult } from "./pictures.ts";
 
 /** Pi has no event for the end of being busy with something other than a run, such as compacting. */
-export const POLL_MS = 100;
+const POLL_MS = 100;
 
 type Parcel = Omit<CustomMessageEntryDraft, "content"> & PackedResult;
 type Packed = [item: RequestState, parcel: Parcel][];

@@ -1,6 +1,5 @@
 // A turn that ends by asking is a reply in the inbox. Its answer arrives as the person's own message.
 
-import { setTimeout as pause } from "node:timers/promises";
 import { saidSince } from "../../../asking/reason.ts";
 import { endsByAsking } from "../../../core/prose/index.ts";
 import { resultOf } from "../../../core/result.ts";
@@ -9,7 +8,7 @@ import { errorText } from "../../../core/text.ts";
 import type { Outcome } from "../../../core/types.ts";
 import type { RequestState } from "../../../store/requests.ts";
 import { hasEndedByItself, momentsIn, toldIn } from "../branch/told.ts";
-import { POLL_MS, sendAsPerson } from "../delivery/courier.ts";
+import { sendAsPerson } from "../delivery/courier.ts";
 import { withPictures } from "../delivery/pictures.ts";
 import type { Runtime } from "../runtime.ts";
 import { Slot } from "./slot.ts";
@@ -32,10 +31,11 @@ export function listReplies(runtime: Runtime): Slot {
   async function send({ request, draft, outcome }: RequestState): Promise<void> {
     if (!outcome || outcome.status === "cancelled") return;
     const packed = await withPictures(runtime, resultOf(request, draft, outcome));
-    while (!runtime.isOver && !ctx.isIdle() && !runtime.isRunning) await pause(POLL_MS);
     if (runtime.isOver) return;
+    // Pi takes no message while it compacts. In the journal the reply outlasts a quit, and the courier sends it.
+    if (!ctx.isIdle() && !runtime.isRunning) store.add(request, { origin: { kind: "prose" }, draft, outcome });
+    else sendAsPerson(pi, packed, startedAt > request.askedAt);
     isAwaitedElsewhere = outcome.status === "clarify";
-    sendAsPerson(pi, packed, startedAt > request.askedAt);
   }
 
   function onTurnEnded(): void {
