@@ -1,7 +1,9 @@
 // The asking process of inbox.ts. Each message names one of ORDERS, and is answered with its result.
 
 import { openFileSession } from "../src/asking/file-session.ts";
+import { openStop } from "../src/asking/stop.ts";
 import { DEFAULTS } from "../src/core/settings.ts";
+import { approvalForm, noticeForm, replyForm } from "../src/core/stops/forms.ts";
 import { Inbox } from "../src/inbox/inbox.ts";
 import { formOf } from "../test/support/store.ts";
 
@@ -23,6 +25,13 @@ const form = (number) =>
     options: ["PostgreSQL", "SQLite", "MySQL"].map((label) => ({ label, description: `What speaks for ${label}.` })),
   });
 
+const STOPS = [
+  (number) => ({ ...form(number), context: "A line of the plan.\n".repeat(200) }),
+  (number) => replyForm(`Service ${number} is moved. Shall I delete the old one?`),
+  (number) => approvalForm({ tool: "Bash", command: `rm -r service-${number}` }),
+  (number) => noticeForm({ what: `Log in to service ${number}`, where: "its terminal" }),
+];
+
 function heap() {
   globalThis.gc();
   return process.memoryUsage().heapUsed;
@@ -34,6 +43,14 @@ const ORDERS = {
     const askedAt = now();
     await asker.askAndWait(form(number)).end;
     return { askedAt, returnedAt: now() };
+  },
+  /** Opens one stop, of each kind in turn, and gives its outcome's status. */
+  async stop(number) {
+    const who = { agent: "claude", cwd: "/home/me/shop", chat: "chat" };
+    const stop = openStop(STOPS[number % STOPS.length](number), { data, who, settings: { values: DEFAULTS }, warn });
+    const { outcome } = await stop.answered;
+    await stop.close();
+    return outcome.status;
   },
   fill(count, sessionCount) {
     for (let index = 0; index < sessionCount; index++) {

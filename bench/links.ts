@@ -8,8 +8,8 @@ import { writeLinks } from "../src/links/stored.ts";
 import { ROOT } from "../test/support/sandbox.ts";
 import { median, ms, repeat, timed } from "./figure.ts";
 import { roundTimes, withAsker } from "./inbox.ts";
+import { BIN } from "./serving.ts";
 
-const BIN = join(ROOT, "dist/hosts/cli/bin.js");
 const farSide = ({ agentDir }) => ["env", `PI_CODING_AGENT_DIR=${agentDir}`, process.execPath, BIN];
 
 function link(data, commands) {

@@ -16,7 +16,7 @@ const PARTS = {
   clients: async () => (await import("./clients.ts")).clientFigures(),
   window: async () => (await import("./window.ts")).windowFigures(),
   phone: async () => (await import("./phone.ts")).phoneFigures(),
-  serve: async () => (await import("./phone.ts")).serveFigures(),
+  level: async () => (await import("./level.ts")).levelFigures(),
   async prose() {
     const { MESSAGES, verdict } = await import("../test/support/prose.ts");
     return ["wrong", "options", "reply box"].map((kind) => ({

@@ -8,7 +8,7 @@ import type { Journal } from "../store/journal.ts";
 import { makePrivateFolder, oldPathsIn, pathsIn, replaceFile } from "../system/files.ts";
 import { fileJournal } from "./file-journal.ts";
 
-/** How many of a conversation's newest questions are read. */
+/** How many of a conversation's newest questions are kept. */
 const REMEMBERED = 50;
 
 interface ChatMemory {
@@ -41,13 +41,13 @@ export function chatMemory(data: string, agent: string, chat: string): ChatMemor
     journal: {
       // The outcome carries the draft.
       append: (entry) => void (entry.op !== "draft" && lines.push(JSON.stringify(entry, withoutEarlier))),
-      read: () => files.slice(-REMEMBERED).flatMap((path) => attempt(() => fileJournal(path).read()) ?? []),
+      read: () => files.flatMap((path) => attempt(() => fileJournal(path).read()) ?? []),
     },
     save() {
       attempt(() => {
         makePrivateFolder(folder);
         replaceFile(file, lines.join("\n"));
-        for (const path of oldPathsIn(folder)) rmSync(path);
+        for (const path of [...files.slice(0, 1 - REMEMBERED), ...oldPathsIn(folder)]) rmSync(path, { force: true });
       });
     },
   };

@@ -266,3 +266,13 @@ test("text typed over a skip is queued as an answer, in the inbox as in its sess
   await store.submit(request.id, { intent: "send", via: "terminal", replacement });
   expect([inbox.get(id).outcome.status, store.get(request.id).outcome.status]).toEqual(["answered", "answered"]);
 });
+
+test("a long chat keeps only the questions that its next one reads", async () => {
+  const box = machine();
+  for (let count = 0; count < 55; count++) {
+    const options = { data: box.data, warn: box.warn, settings: { values: DEFAULTS } };
+    const stop = openStop(formOf(DATABASE), { ...options, who: { agent: "cli", cwd: "/shop", chat: "one" } });
+    await stop.endInClient("cancelled");
+  }
+  expect(readdirSync(join(box.data, "chats"))).toHaveLength(50);
+});
