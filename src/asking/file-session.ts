@@ -29,6 +29,8 @@ export interface FileSessionOptions
   journal?: Journal;
   /** The folder whose project has the decisions, if that is not `who.cwd`. */
   projectDir?: string;
+  /** The conversation that an answer is recorded for, if that may no longer be `who.chat`. */
+  chatNow?(): string | undefined;
   who: Omit<Who, "session" | "file">;
 }
 
@@ -76,6 +78,7 @@ export function openFileSession(given: FileSessionOptions): FileSession {
     isShared,
     isBeforeMessage,
     projectDir,
+    chatNow,
     ...inbox
   } = given;
   const { data, warn } = inbox;
@@ -86,7 +89,11 @@ export function openFileSession(given: FileSessionOptions): FileSession {
     until,
     isShared,
     isBeforeMessage,
-    keeping: (): Keeping => ({ data, who: { ...who, cwd: projectDir ?? who.cwd }, settings: inbox.settings }),
+    keeping: (): Keeping => ({
+      data,
+      who: { ...who, cwd: projectDir ?? who.cwd, chat: chatNow?.() ?? who.chat },
+      settings: inbox.settings,
+    }),
   };
   if (!names) {
     const asker = new Asker({ ...options, journal });

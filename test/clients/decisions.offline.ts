@@ -23,20 +23,20 @@ function sent({ body }) {
 }
 
 /** Starts the client in a project that has another session's decision. */
-async function start(name, describe, tool, fields = {}) {
+async function start(name, describe, tool, fields = {}, flags = []) {
   const prepare = (url, box) => {
     fillRecord(dataDir(box.agentDir), box.cwd, [decision(1, fields)]);
     return describe(url, box);
   };
-  const client = await startClient(name, prepare, { isMain: (each) => each.name === tool });
+  const client = await startClient(name, prepare, { isMain: (each) => each.name === tool, flags });
   const record = recordOf(dataDir(client.box.agentDir), client.box.cwd);
   const recorded = (count) => client.soon(() => record.search().decisions.length === count + 1);
   return { ...client, record, recorded };
 }
 
 test("Claude Code", async () => {
-  const client = await start("claude", claude("default"), "Bash");
-  const { terminal, inbox, record, recorded, prompt, turn, open } = client;
+  const client = await start("claude", claude("default"), "Bash", {}, ["--mcp"]);
+  const { terminal, inbox, record, recorded, prompt, turn, open, soon } = client;
   const ask = (question) => ({
     name: "AskUserQuestion",
     args: { questions: [{ question, header: "DB", multiSelect: false, options }] },
@@ -101,7 +101,23 @@ test("Claude Code", async () => {
   expect(sent(model)).toMatch(PINNED);
   expect(sent(model)).not.toContain("Which database?");
   model.respond("", ask("Which database?"));
-  expect((await open(1))[0].request.questions[0].earlier).toMatchObject({ selected: ["SQLite"] });
+  const [again] = await open(1);
+  expect(again.request.questions[0].earlier).toMatchObject({ selected: ["SQLite"] });
+  await pick(inbox, again, 0);
+
+  // Our server still has the first session's id in its environment.
+  const questions = [{ question: "Through MCP?", options: ["Yes", "No"] }];
+  (await turn()).respond("", { name: "mcp__ask__ask_user", args: { questions } });
+  await pick(
+    inbox,
+    await soon(() => inbox.open().find(({ request }) => request.questions[0].question === "Through MCP?")),
+    0,
+  );
+  (await turn()).respond("Both known.");
+  await terminal.sees("Both known.");
+  expect(await compactAndSay("once more")).toContain(
+    "hold:\n- Through MCP?\n  Answer: Yes\n- Which database?\n  Answer: PostgreSQL",
+  );
 });
 
 test("Codex", async () => {

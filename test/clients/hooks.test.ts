@@ -16,6 +16,7 @@ import { emptyDraft, withAnswer } from "../../src/core/draft.ts";
 import { resultOf } from "../../src/core/result.ts";
 import { recordOf } from "../../src/decisions/record.ts";
 import { hookLine } from "../../src/hosts/shared/hooks/line.ts";
+import { decision, fillRecord } from "../support/decisions.ts";
 import { BIN, machine, pick, picking, until } from "../support/inbox.ts";
 
 const options = ["PostgreSQL (Recommended)", "SQLite"].map((label) => ({ label, description: label }));
@@ -263,4 +264,13 @@ test("a session's end marks what it rewound, and forgetting leaves no copy among
   expect(record.search().decisions.map(({ left }) => left)).toEqual([true, undefined]);
   expect((await box.run("decisions", "forget", id)).stdout).toBe("Forgotten.\n");
   expect(remembered()).toEqual([expect.not.stringContaining("zebra")]);
+});
+
+test("a fork has its parent's answers from before they parted, also one that the parent has since left", async () => {
+  const { box, fire, write } = session();
+  const before = [decision(1, { session: "parent", left: true }), decision(3, { session: "parent" })];
+  fillRecord(box.data, box.agentDir, [...before, decision(4, { session: "one" })]);
+  write({ type: "assistant", requestSessionId: "parent", timestamp: decision(2).at });
+  write({ type: "assistant", requestSessionId: "one", timestamp: decision(5).at });
+  expect((await fire("SessionStart", { source: "compact" })).stdout.match(/(?<=region )\d/g)).toEqual(["4", "1"]);
 });

@@ -22,10 +22,11 @@ export function lineageOf(path: string, session: string, later: Span[] = [], unt
   const rows = new Rows(path, RowSchema).next();
   const gaps = [...later, ...rewoundSpans(rows).filter(({ to }) => to <= until)];
   const own = { session, gaps: [...gaps, { from: until, to: FOREVER }] };
-  const { forkedFrom, timestamp = "" } = rows.findLast((row) => row.forkedFrom) ?? {};
-  if (!forkedFrom) return [own];
-  const parent = forkedFrom.sessionId;
-  return [own, ...lineageOf(join(dirname(path), `${parent}.jsonl`), parent, own.gaps, timestamp)];
+  const originOf = (row: Row): string => row.forkedFrom?.sessionId ?? row.requestSessionId ?? session;
+  const copied = rows.findLast((row) => originOf(row) !== session);
+  if (!copied) return [own];
+  const parent = originOf(copied);
+  return [own, ...lineageOf(join(dirname(path), `${parent}.jsonl`), parent, own.gaps, copied.timestamp ?? "")];
 }
 
 /** Resolves once the transcript has a compaction that ended after this time, or if none comes soon. */

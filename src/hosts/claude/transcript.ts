@@ -39,8 +39,10 @@ export const RowSchema = v.object({
   parentUuid: v.nullish(v.string()),
   /** In the row that marks a compaction. */
   logicalParentUuid: v.nullish(v.string()),
-  /** In a row that a fork has copied. */
+  /** In a row that /branch has copied. */
   forkedFrom: v.optional(v.object({ sessionId: v.string() })),
+  /** The session in which the model wrote the row. With --fork-session, only this tells a copy. */
+  requestSessionId: Text,
   timestamp: Text,
   isMeta: v.optional(v.boolean()),
   isCompactSummary: v.optional(v.boolean()),

@@ -6,7 +6,7 @@ import { serveMcp } from "../mcp/server.ts";
 import { untilSignalled } from "../shared/lifetime.ts";
 import { loadSettings } from "../shared/settings-file.ts";
 import { type Context, parse, secondsOf, warn } from "./command.ts";
-import { toldBy } from "./told.ts";
+import { chatOf, toldBy } from "./told.ts";
 
 /** Under the 60 seconds at which most clients give up on a call. */
 const DEFAULT_WAIT = "50";
@@ -20,7 +20,11 @@ export async function run({ args, agentDir, data }: Context): Promise<void> {
   const settings = loadSettings(agentDir, warn);
   const host = { version: version(), root: packageRoot(), data, cwd: process.cwd(), settings, warn };
   const transport = new StdioServerTransport(process.stdin, process.stdout, { maxBufferSize: LONGEST_LINE });
-  await serveMcp({ ...host, waitMs, toldBy: (client) => toldBy(client, data) }, transport, untilSignalled());
+  await serveMcp(
+    { ...host, waitMs, toldBy: (client) => toldBy(client, data), chatOf: (client) => chatOf(client, data) },
+    transport,
+    untilSignalled(),
+  );
   // After a signal stdin is still open, and what was written to stdout must go out first.
   process.stdout.write("", () => process.exit());
 }

@@ -14,6 +14,8 @@ export interface McpHost {
   waitMs: number;
   /** Why the model of the client with this name calls now, as far as that is known. */
   toldBy(client: string): Promise<Told>;
+  /** The conversation that this client is in now, if that is known. */
+  chatOf(client: string): string | undefined;
   warn(message: string): void;
 }
 

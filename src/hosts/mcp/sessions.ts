@@ -20,6 +20,7 @@ export function openSession(host: McpHost, client: Client, thread: string | unde
     warn,
     names: owner ? [JSON.stringify(["mcp", client.name, cwd, thread]), owner] : undefined,
     who: { agent: client.name, cwd, client: parent, chat: owner },
+    chatNow: () => host.chatOf(client.name),
     until: "fetch",
     isShared: !named,
   });
