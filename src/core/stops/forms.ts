@@ -1,4 +1,5 @@
 // The form for each kind of stop. A question's form comes from `readCall`.
+import { attempt } from "../attempt.ts";
 import { exceeds, MAX_CALL_BYTES } from "../limits.ts";
 import { closingQuestion, endsByAsking, formForMessage, isReplyBox } from "../prose/index.ts";
 import type { Settings } from "../settings.ts";
@@ -24,7 +25,7 @@ export function replyForm(message: string): Form {
   return { ...form, kind: "reply", questions };
 }
 
-interface ApprovalFacts {
+export interface ApprovalFacts {
   /** The client's name for what asks, such as "Bash". */
   tool: string;
   /** Exactly what would be run or changed. */
@@ -78,4 +79,11 @@ export function noticeForm({ what, where, context = "", command }: NoticeFacts):
     context: clean(clip(context, MAX_CALL_BYTES / 4)).trim() || undefined,
     limits: [{ lacks: ["pictures", "comments", "notes", "askBack"] }],
   };
+}
+
+/** A permission prompt: an approval if it `isAnswerable` from the inbox and can be shown whole, and else a notice. */
+export function permissionForm(facts: ApprovalFacts, where: string, isAnswerable: boolean): Form {
+  const { tool, command, description } = facts;
+  const approval = isAnswerable ? attempt(() => approvalForm(facts)) : undefined;
+  return approval ?? noticeForm({ what: `Allow ${tool}?`, where, command, context: description });
 }

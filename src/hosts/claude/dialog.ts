@@ -46,7 +46,7 @@ function dialogOf({ takesApprovals, data }: Hook, call: ToolUse, ids: string[]):
   return attempt(() => {
     if (call.tool_name === QUESTION_TOOL) return questionDialog(call);
     if (call.tool_name === PLAN_TOOL) return planDialog(call, data);
-    return takesApprovals && ids.length === 1 ? approvalDialog(call) : undefined;
+    return approvalDialog(call, takesApprovals && ids.length === 1);
   });
 }
 

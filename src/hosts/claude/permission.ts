@@ -1,7 +1,7 @@
 // A permission prompt: an approval where the person has asked for those, and else a notice.
 import { isObject } from "../../core/json.ts";
 import { verdictDraft, verdictOf } from "../../core/stops/answers.ts";
-import { approvalForm, noticeForm } from "../../core/stops/forms.ts";
+import { noticeForm, permissionForm } from "../../core/stops/forms.ts";
 import type { Form } from "../../core/types.ts";
 import type { CallEnd, Dialog, ToolUse } from "./dialect.ts";
 import { isAskingTool, TITLE } from "./names.ts";
@@ -35,9 +35,14 @@ function hasRun({ hasStarted, response, text }: CallEnd): boolean | undefined {
   return text === undefined ? undefined : !REFUSED.test(text);
 }
 
-/** Throws if the input is too long to be shown whole. */
-export function approvalDialog(call: ToolUse): Dialog {
-  const form = approvalForm({ tool: call.tool_name, ...shown(call) });
+function formOf(call: ToolUse, isAnswerable: boolean): Form {
+  return permissionForm({ tool: call.tool_name, ...shown(call) }, TITLE, isAnswerable);
+}
+
+/** Undefined if it can only be a notice. */
+export function approvalDialog(call: ToolUse, isAnswerable: boolean): Dialog | undefined {
+  const form = formOf(call, isAnswerable);
+  if (form.kind !== "approval") return undefined;
   return {
     form,
     decide(item) {
@@ -56,7 +61,6 @@ export function approvalDialog(call: ToolUse): Dialog {
 
 /** For any dialog that cannot be answered from here. */
 export function noticeFor(call: ToolUse): Form {
-  const { command, description } = shown(call);
-  const what = isAskingTool(call.tool_name) ? `${TITLE} waits for an answer` : `Allow ${call.tool_name}?`;
-  return noticeForm({ what, where: TITLE, command, context: description });
+  if (!isAskingTool(call.tool_name)) return formOf(call, false);
+  return noticeForm({ what: `${TITLE} waits for an answer`, where: TITLE, command: shown(call).command });
 }

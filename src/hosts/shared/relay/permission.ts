@@ -1,13 +1,9 @@
-// A permission prompt: an approval where the person has asked for those and all of it can be shown, and else a notice.
-import { attempt } from "../../../core/attempt.ts";
+// A permission prompt as a wait.
 import { type Verdict, verdictDraft, verdictOf } from "../../../core/stops/answers.ts";
-import { approvalForm } from "../../../core/stops/forms.ts";
+import { type ApprovalFacts, permissionForm } from "../../../core/stops/forms.ts";
 import type { Chat, Wait } from "./chat.ts";
 
-export interface Permission {
-  tool: string;
-  command: string;
-  description?: string;
+export interface Permission extends ApprovalFacts {
   /** Whether `command` is all that would be allowed. */
   isExact: boolean;
 }
@@ -22,9 +18,8 @@ export interface Deciding {
 /** `asked` is undefined if the prompt could not be read, and `deciding` if the client takes no answer. */
 export function permissionWait(chat: Chat, asked: Permission | undefined, deciding: Deciding | undefined): Wait {
   if (!asked) return chat.notice(`${chat.title} waits for permission`);
-  const form = chat.takesApprovals && asked.isExact ? attempt(() => approvalForm(asked)) : undefined;
-  if (!form || !deciding)
-    return chat.notice(`Allow ${asked.tool}?`, { command: asked.command, context: asked.description });
+  const form = permissionForm(asked, chat.title, chat.takesApprovals && asked.isExact && deciding !== undefined);
+  if (form.kind !== "approval" || !deciding) return { form };
   return {
     form,
     async send(item) {
