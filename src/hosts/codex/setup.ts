@@ -16,6 +16,9 @@ const PASSED_ON = [
   "SSH_CONNECTION",
 ];
 
+/** A session may run for days, so each prompt brings back a relay that has ended. */
+const EVENTS = ["SessionStart", "UserPromptSubmit"];
+
 /** Whether the person has ever trusted a hook at our event. Only Codex can tell if that holds for ours as it is now. */
 function hasTrusted(config: string): boolean {
   return attempt(() => readFileSync(config, "utf8"))?.includes("hooks.json:session_start:") ?? false;
@@ -39,10 +42,11 @@ export const setup: Declaration = ({ approvals, mcp }) => {
   if (!HAS_HOOKS) return { client, parts: tool };
   // Codex runs a hook in the person's own shell, which may be fish.
   const command = shellLine({ command: "sh", args: ["-c", hookLine("codex", ...(approvals ? ["--approvals"] : []))] });
-  const hooks = [{ type: "command", command }];
+  const entry = { hooks: [{ type: "command", command }] };
+  const hooks = EVENTS.map((event) => ({ file: hooksFile(), at: ["hooks", event], entry }));
   return {
     client,
-    parts: [{ file: hooksFile(), at: ["hooks", "SessionStart"], entry: { hooks } }, ...(mcp ? tool : [])],
+    parts: [...hooks, ...(mcp ? tool : [])],
     notes: ["Codex asks you to trust a new or changed hook. Until you do, its questions do not reach the inbox."],
     awaits: hasTrusted(file) ? undefined : "Start Codex, and trust our hook when it asks.",
   };

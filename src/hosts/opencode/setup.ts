@@ -4,13 +4,13 @@ import { homedir } from "node:os";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { packageRoot } from "../../system/package.ts";
-import { type Declaration, launch, mcpLaunch, SERVER, TIMEOUT_S } from "../shared/setup.ts";
+import { type Declaration, leanLaunch, mcpLaunch, SERVER, TIMEOUT_S } from "../shared/setup.ts";
 
 /** It loads the plugin from this package, and does nothing if that is gone. */
 function loader(approvals: boolean): string {
   const plugin = pathToFileURL(join(packageRoot(), "dist/hosts/opencode/plugin.js"));
   return `// Brings opencode's questions to the inbox of ask-anywhere. To take it out: ask-anywhere setup opencode --remove
-const relay = ${JSON.stringify(launch("relay", "opencode", ...(approvals ? ["--approvals"] : [])))};
+const relay = ${JSON.stringify(leanLaunch("relay", "opencode", ...(approvals ? ["--approvals"] : [])))};
 export const AskAnywhere = (input) =>
   import(${JSON.stringify(plugin)})
     .then(({ plugin }) => plugin(input, relay))

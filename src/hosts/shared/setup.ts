@@ -70,6 +70,12 @@ export function launch(...args: string[]): Launch {
   };
 }
 
+/** For a hook or a relay, which does too little to gain from V8's optimizing compilers. They take 7 MB. */
+export function leanLaunch(...args: string[]): Launch {
+  const plain = launch(...args);
+  return { ...plain, args: ["--no-opt", "--no-maglev", ...plain.args] };
+}
+
 /** A launch as one line for a POSIX shell. */
 export function shellLine({ command, args, env }: Launch): string {
   const variables = Object.entries(env ?? {}).map(([name, value]) => `${name}=${shellWord(value)}`);
