@@ -4,6 +4,7 @@ import { focusOf } from "./focus.ts";
 import { distinctLabels, questionName } from "./labels.ts";
 import { exceeds, MAX_ANSWER_BYTES } from "./limits.ts";
 import { entryOf, isDone, type ReceiptEntry, receiptOf } from "./receipt.ts";
+import { lacks } from "./stops/limits.ts";
 import { clip } from "./text.ts";
 import type { Answer, AnswerDraft, Draft, Form, Outcome, Question, Request, Result, SentComment } from "./types.ts";
 
@@ -87,7 +88,9 @@ export function answersOf(form: Form, local: Draft, { status, replacement }: Out
     const entry = entryOf(question, answer);
     if (status === "withdrawn" || status === "handed") return undefined;
     if (status === "cancelled")
-      return isFinished(question, answer, entry) ? toAnswer(question, { ...entry, note: "" }) : undefined;
+      return isFinished(question, answer, entry) && !lacks(form, "partial")
+        ? toAnswer(question, { ...entry, note: "" })
+        : undefined;
     if (status !== "clarify" || isDone(entry)) return toAnswer(question, entry);
     // A guess is no answer while the person is still asking, but what they added to it goes along.
     const added = { ...entry, picks: [], text: "", prefilled: false };

@@ -161,7 +161,17 @@ const LastRoundSchema = v.object({
   comments: v.array(CommentSchema),
 });
 
-const AnswerPartSchema = v.picklist(["pictures", "comments", "notes", "ownAnswer", "skip", "askBack", "agent"]);
+/** `partial` is the finished answers that go along with a cancel. Where it is lacking, the cancel goes without them. */
+const AnswerPartSchema = v.picklist([
+  "pictures",
+  "comments",
+  "notes",
+  "ownAnswer",
+  "skip",
+  "askBack",
+  "agent",
+  "partial",
+]);
 export type AnswerPart = v.InferOutput<typeof AnswerPartSchema>;
 
 /** Parts of an answer that a client cannot carry: at all, or only beside this `option` of the first question. */

@@ -102,11 +102,12 @@ test("both kinds of question, approvals and replies are answered in either place
   turn.respond("", { name: "exec_command", args: { cmd } });
   [item] = await open(1);
   expect(item.request).toMatchObject({ kind: "approval", command: `add ${box.cwd}/notes.txt\nhello\n` });
-  await cross(item, async () => {
+  const allowed = await cross(item, async () => {
     await terminal.sees("make the following edits");
     terminal.press("y");
     turn = await client.turn();
   });
+  expect(allowed).toMatchObject({ via: "client", replacement: { answers: [{ picks: [0] }] } });
 
   // A reply arrives as a user message, with its picture. A message in the terminal ends the next.
   turn.respond("What should the table be called?");
@@ -126,7 +127,7 @@ test("both kinds of question, approvals and replies are answered in either place
   expect((await ended(item)).outcome.status).toBe("handed");
 
   // Two blocking calls at once, which Codex asks one after the other: the inbox wins one, and the dialog the other.
-  turn.respond("", ask("For orders?"), ask("For carts?"));
+  turn.respond("Two things.", ask("For orders?"), ask("For carts?"));
   [item] = await open(1);
   await terminal.sees("None of the above");
   expect(await send(item, withAnswer(picking(item, 1), 0, { note: "small" }))).toEqual(SENT);
@@ -145,6 +146,7 @@ test("both kinds of question, approvals and replies are answered in either place
   // Esc.
   turn.respond("", ask("Still there?"));
   [item] = await open(1);
+  expect(item.request.reason.said).toBeUndefined();
   await terminal.sees("Still there?");
   terminal.press("Escape");
   expect((await ended(item)).outcome).toMatchObject({ status: "cancelled", via: "client" });
@@ -184,6 +186,15 @@ test("by default a prompt is a notice, and Codex works as before once the relay 
 
   expect((await box.command("doctor")).stdout).toContain("Codex: connected");
 
+  // The next prompt brings back a relay that was killed.
+  (await prompt("hello")).respond("Shall I begin?");
+  await open(1);
+  process.kill(relays()[0], "SIGKILL");
+  await soon(() => relays().length === 0);
+  await terminal.loses("esc to interrupt");
+  expect((await box.command("list", "--json")).stdout).not.toContain("Shall I begin?");
+  await open(0);
+
   // Esc takes the turn's open questions with it.
   (await prompt("go")).respond("", askLater("For orders?"), askLater("For logs?"));
   await Promise.all([open(2), turn()]);
@@ -206,4 +217,24 @@ test("by default a prompt is a notice, and Codex works as before once the relay 
   terminal.press("y");
   await turn();
   expect(existsSync(join(box.cwd, "two"))).toBe(true);
+});
+
+test("a subagent's approval has the terminal's name for it, and offers no reason, which could not reach it", async () => {
+  const client = await startClient("codex", codex, { isMain: ({ name }) => name === "exec", flags: ["--approvals"] });
+  /** The next request that has the text. Any before it, such as that for a title, stays unanswered. */
+  async function having(text, first = undefined) {
+    const turn = first ?? (await client.turn());
+    return JSON.stringify(turn.body).includes(text) ? turn : having(text);
+  }
+  const spawn = { name: "spawn_agent", args: { task_name: "audit", message: "Read the schema", fork_turns: "none" } };
+  (await having("request_user_input_async", await client.prompt("use a helper"))).respond("", spawn);
+  (await having("NEW_TASK\\nTask name: /root/audit")).respond("", run("touch denied"));
+  const [item] = await client.open(1);
+  await client.terminal.sees("Thread: /root/audit");
+  expect(item.source.name).toBe("subagent /root/audit");
+  const replacement = withAnswer(picking(item, 1), 0, { note: "not that name" });
+  const { message } = await client.inbox.submit(item.request.id, { intent: "send", via: "phone", replacement });
+  expect(message).toContain("cannot take a note");
+  expect(await pick(client.inbox, item, 1)).toEqual(SENT);
+  expect((await having("rejected by user")).result).toContain("rejected");
 });

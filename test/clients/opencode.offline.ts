@@ -40,6 +40,7 @@ test("questions, approvals and replies are answered in either place", async () =
   // Two calls at once. The dialog wins the first, although the relay hears the inbox's answer as well.
   turn.respond("", ask("For orders?"), ask("For logs?"));
   const both = await open(2);
+  expect(both.map(({ request }) => request.reason.said)).toEqual([undefined, undefined]);
   await terminal.sees(DIALOG);
   const shown = both.find(({ request }) => terminal.screen().includes(request.questions[0].question));
   const other = both.find((each) => each !== shown);
@@ -104,6 +105,15 @@ test("questions, approvals and replies are answered in either place", async () =
   [item] = await open(1);
   turn = await client.prompt("yes, go on");
   expect((await ended(item)).outcome).toMatchObject({ status: "handed" });
+
+  // So does /undo, after which it would answer something else.
+  turn.respond("Shall I drop the table?");
+  [item] = await open(1);
+  await terminal.loses("esc interrupt");
+  terminal.press("C-x", "u");
+  expect((await ended(item)).outcome).toMatchObject({ status: "withdrawn" });
+  await terminal.sees("1 message reverted");
+  turn = await client.prompt(", but keep the table");
 
   // A relay that is killed leaves the dialog working, and the next event starts another.
   turn.respond("", ask("Without us?"));

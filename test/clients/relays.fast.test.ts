@@ -1,9 +1,16 @@
 // The relays, on messages that the real clients are not easily made to send.
+import { once } from "node:events";
+import { mkdirSync, writeFileSync } from "node:fs";
+import { createServer } from "node:http";
+import { dirname } from "node:path";
 import { PassThrough } from "node:stream";
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { byLine } from "../../src/core/by-line.ts";
 import { emptyDraft, withAnswer } from "../../src/core/draft.ts";
+import { resultOf } from "../../src/core/result.ts";
 import { DEFAULTS } from "../../src/core/settings.ts";
+import { hooksFile, socketLink } from "../../src/hosts/codex/paths.ts";
+import { relay as codexRelay } from "../../src/hosts/codex/relay.ts";
 import { Thread } from "../../src/hosts/codex/thread.ts";
 import { plugin } from "../../src/hosts/opencode/plugin.ts";
 import { relay } from "../../src/hosts/opencode/relay.ts";
@@ -53,8 +60,8 @@ function opencode({ canAnswer = true, ...flags } = {}) {
   return { ...client, write, emit, permit, ask: (question) => emit("question.asked", { questions: [question] }) };
 }
 
-function codex(flags = {}) {
-  const client = rig({}, flags);
+function codex(flags = {}, results = {}) {
+  const client = rig(results, flags);
   const peer = new Peer((text) => client.serve(text, (reply) => peer.receive(reply)));
   const thread = new Thread(client.host, peer, "one");
   client.box.running.push(thread);
@@ -128,6 +135,28 @@ test.each(BOTH)("%s: an answer that is not taken is refused, and a notice keeps 
   expect([state, request.context]).toEqual(["refused", expect.stringMatching(/no such call.*DuckDB/s)]);
 });
 
+test.each(BOTH)("%s: a cancel does not count the finished answers as sent", async (_, start) => {
+  const { ask, open } = start();
+  ask(QUESTION);
+  const [item] = await open(1);
+  const result = resultOf(item.request, picking(item, 0), { status: "cancelled", via: "phone" });
+  expect(result).not.toHaveProperty("partial");
+});
+
+test("opencode: a deleted session takes its entries along, and nothing of it is remembered", async () => {
+  const { ask, emit, open, sent } = opencode();
+  ask(QUESTION);
+  await open(1);
+  emit("session.deleted");
+  await open(0);
+  sent.length = 0;
+  // The end of a turn that is remembered would be looked up.
+  emit("session.status", { status: { type: "idle" } });
+  ask(QUESTION);
+  await open(1);
+  expect(sent.filter(({ method }) => method === "get")).toHaveLength(1);
+});
+
 test("opencode: without its private call all is a notice, which ends with the turn", async () => {
   const { write, ask, permit, emit, open } = opencode({ canAnswer: false });
   for (const line of ["{", "null", '{"method":"event"}']) write(line);
@@ -166,4 +195,65 @@ test("Codex: a thread that waits is a notice even if it cannot be joined", async
   expect(kinds(await open(1))).toEqual(["notice"]);
   emit("thread/status/changed", { status: { type: "idle" } });
   await open(0);
+});
+
+test.each([
+  ["Allow", "declined", "refused"],
+  ["Allow", "completed", "sent"],
+  ["Allow", "silent", "sent"],
+  ["Deny", "declined", "sent"],
+  ["Deny", "completed", "refused"],
+  ["Deny", "silent", "refused"],
+])("Codex: %s, after which the command is %s, is %s", async (label, status, state) => {
+  const { permit, emit, open, inbox, sent } = codex({}, { "thread/loaded/list": {} });
+  permit("ls", { itemId: "call" });
+  const [item] = await open(1);
+  const submitted = pick(inbox, item, label === "Allow" ? 0 : 1);
+  await until(() => sent.some(({ result }) => result?.decision));
+  emit("serverRequest/resolved", { requestId: 1 });
+  if (status !== "silent")
+    emit("item/completed", { turnId: "turn", item: { type: "commandExecution", id: "call", status } });
+  expect(await submitted).toMatchObject({ state });
+});
+
+test("Codex: a daemon that cannot be joined is a notice, and none is nothing", async () => {
+  const { box, host, open } = rig({}, {});
+  vi.stubEnv("CODEX_HOME", box.data);
+  onTestFinished(() => void vi.unstubAllEnvs());
+  await codexRelay(host);
+  await open(0);
+
+  mkdirSync(dirname(socketLink()), { recursive: true });
+  writeFileSync(hooksFile(), "hook codex --approvals");
+  const daemon = createServer((_, response) => response.writeHead(401).end()).listen(socketLink());
+  onTestFinished(() => void daemon.close());
+  await once(daemon, "listening");
+  const { promise: ended, resolve: end } = Promise.withResolvers();
+  const running = codexRelay({ ...host, ended });
+  const [{ request }] = await open(1);
+  expect(request).toMatchObject({ kind: "notice", context: expect.stringContaining("401") });
+  end();
+  await running;
+  await open(0);
+});
+
+test("Codex: a turn that ends while its thread is joined is listed, and the turn before it is not", async () => {
+  const items = [{ type: "agentMessage", id: "words", text: "Shall I begin?" }];
+  const status = { type: "active" };
+  const results = {
+    "thread/resume": { thread: { cwd: "/shop", ephemeral: false, status } },
+    "thread/turns/list": { data: [{ id: "listed", status: "completed", items }] },
+    "thread/unsubscribe": {},
+  };
+  for (const [id, expected] of [
+    ["listed", ["reply"]],
+    ["next", []],
+  ]) {
+    const { emit, inbox, ask } = codex({}, results);
+    emit("thread/status/changed", { status });
+    emit("turn/completed", { turn: { id, status: "completed", items: [] } });
+    ask(QUESTION);
+    await until(() => kinds(inbox.open()).includes(undefined));
+    expect(kinds(inbox.open()).sort()).toEqual([...expected, undefined]);
+  }
 });

@@ -3,7 +3,10 @@ import type { Receipt } from "../receipt.ts";
 import type { AnswerPart, Form, Intent } from "../types.ts";
 import { WORDS } from "../words.ts";
 
-const ADVICE: Record<AnswerPart, [what: string, cure: string]> = {
+/** A part that stops the sending where it is lacking. */
+type NeededPart = Exclude<AnswerPart, "partial">;
+
+const ADVICE: Record<NeededPart, [what: string, cure: string]> = {
   pictures: ["a picture", "Remove it"],
   comments: ["comments", "Remove them"],
   notes: ["a note", "Remove it"],
@@ -29,20 +32,20 @@ function partsOf(
   { entries, note, comments }: Receipt,
   intent: Intent,
   via?: string,
-): [AnswerPart, number?][] {
-  const ofRequest: [AnswerPart, unknown][] = [
+): [NeededPart, number?][] {
+  const ofRequest: [NeededPart, unknown][] = [
     ["askBack", intent === "clarify"],
     ["comments", comments.length],
     ["notes", note],
     ["agent", via === "agent"],
   ];
-  const ofEntries = entries.flatMap((entry, q): [AnswerPart, unknown, number][] => [
+  const ofEntries = entries.flatMap((entry, q): [NeededPart, unknown, number][] => [
     ["pictures", entry.images.length, q],
     ["notes", entry.note, q],
     ["ownAnswer", entry.text && questions[q]?.options.length, q],
     ["skip", entry.kind === "skipped", q],
   ]);
-  return [...ofRequest, ...ofEntries].flatMap(([part, isThere, q]): [AnswerPart, number?][] =>
+  return [...ofRequest, ...ofEntries].flatMap(([part, isThere, q]): [NeededPart, number?][] =>
     isThere ? [[part, q]] : [],
   );
 }

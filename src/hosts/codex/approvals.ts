@@ -9,6 +9,8 @@ const CommandSchema = v.object({ command: v.string(), cwd: Text, environmentId: 
 /** Allowing it runs the command once, and grants nothing besides. */
 const PlainCommandSchema = v.object({
   kind: v.optional(v.literal("command")),
+  /** One step of a command, of which the command's end does not show whether it was allowed. */
+  approvalId: Absent,
   networkApprovalContext: Absent,
   additionalPermissions: Absent,
   availableDecisions: v.nullish(v.pipe(v.array(v.unknown()), v.includes<unknown[], string>("accept"))),

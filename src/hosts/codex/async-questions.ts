@@ -63,7 +63,7 @@ export class AsyncQuestions {
   async #show(callId: string, turnId: string, asked: AsyncQuestion[], context: string): Promise<void> {
     const wait = attempt(
       (): Wait => ({
-        form: nativeForm(asked),
+        form: nativeForm(asked, "partial"),
         send: (item) => this.#send(callId, asked, item),
         draftOf: (replies) =>
           draftFrom(

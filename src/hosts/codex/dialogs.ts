@@ -12,6 +12,7 @@ import { type Permission, permissionWait } from "../shared/relay/permission.ts";
 import { SERVER } from "../shared/setup.ts";
 import { readCommand, readEdit } from "./approvals.ts";
 import type { Daemon } from "./daemon.ts";
+import type { Item } from "./protocol.ts";
 import { draftOfResponse, ResponseSchema, readBlocking, responseFor } from "./questions.ts";
 
 const Text = v.nullish(v.string(), "");
@@ -23,23 +24,36 @@ const OutputSchema = v.object({
   payload: v.object({ type: v.literal("function_call_output"), call_id: v.string(), output: v.string() }),
 });
 const RECORD_TAIL_BYTES = 1024 * 1024;
-const RECORD_WAIT_MS = 1000;
-const RECORD_POLL_MS = 10;
+/** How long Codex may take to show what it made of a response. */
+const RECEIPT_MS = 1000;
+const POLL_MS = 10;
 
 const QUESTION = "item/tool/requestUserInput";
 
 const keyOf = (id: Incoming["id"]): string => `request ${id}`;
 
+/** The first value that `look` gives. Undefined if none comes soon. */
+async function soon<Value>(look: () => Value | undefined): Promise<Value | undefined> {
+  const end = Date.now() + RECEIPT_MS;
+  for (; ; await pause(POLL_MS)) {
+    const value = look();
+    if (value !== undefined || Date.now() > end) return value;
+  }
+}
+
 export class CodexDialogs {
   /** The file in which Codex records the thread. */
   record?: string;
+  /** False for a subagent, to which only its parent can write. */
+  takesMessages = true;
   /** The changes of the turn's edits, by their items' ids. */
   readonly edits = new Map<string, unknown>();
   readonly #daemon: Daemon;
   readonly #chat: Chat;
-  /** The open requests, each with its call's id if it is a question. */
-  readonly #open = new Map<Incoming["id"], string | undefined>();
+  readonly #open = new Map<Incoming["id"], { method: string; itemId: string }>();
   readonly #resolved = new Set<Incoming["id"]>();
+  /** Whether each of the turn's commands and edits that have ended was allowed, by its item's id. */
+  readonly #allowed = new Map<string, boolean>();
 
   constructor(daemon: Daemon, chat: Chat) {
     this.#daemon = daemon;
@@ -55,7 +69,7 @@ export class CodexDialogs {
     const params = v.parse(ParamsSchema, given);
     const wait = this.#open.has(id) ? undefined : this.#waitFor(id, method, params);
     if (!wait) return;
-    this.#open.set(id, method === QUESTION ? params.itemId : undefined);
+    this.#open.set(id, { method, itemId: params.itemId });
     // What our own MCP server asks is in the inbox already.
     if (params.serverName !== SERVER) await this.#chat.show(keyOf(id), wait);
   }
@@ -64,25 +78,36 @@ export class CodexDialogs {
   onResolved(id: Incoming["id"]): void {
     this.#resolved.add(id);
     this.#chat.inTurn(async () => {
-      const callId = this.#open.get(id);
+      const { method, itemId = "" } = this.#open.get(id) ?? {};
       this.#open.delete(id);
-      const output = callId ? await this.#outputOf(callId) : undefined;
+      if (method !== QUESTION) return this.#chat.end(keyOf(id), "answered", this.#allowed.get(itemId));
+      this.#chat.about.messages = [];
+      const output = await this.#outputOf(itemId);
       // After Esc, the model is given a sentence in the place of the answers.
       const isDismissed = output !== undefined && !v.is(ResponseSchema, output);
       this.#chat.end(keyOf(id), isDismissed ? "cancelled" : "answered", output);
     });
   }
 
+  /** Call this as soon as the daemon says so, like `onResolved`. */
+  onEnded({ id, type, status }: Item): void {
+    if (type === "commandExecution" || type === "fileChange") this.#allowed.set(id, status !== "declined");
+  }
+
   /** No request outlives its turn. */
   onTurnEnded(): void {
     for (const id of this.#open.keys()) this.#chat.end(keyOf(id), "withdrawn");
-    for (const each of [this.#open, this.#resolved, this.edits]) each.clear();
+    for (const each of [this.#open, this.#resolved, this.#allowed, this.edits]) each.clear();
   }
 
   #waitFor(id: Incoming["id"], method: string, params: Params): Wait | undefined {
     const chat = this.#chat;
     const permission = (read: () => Permission): Wait =>
-      permissionWait(chat, attempt(read), { decide: (verdict) => this.#decide(id, params, verdict) });
+      permissionWait(
+        chat,
+        attempt(() => ({ ...read(), takesReason: this.takesMessages })),
+        { decide: (verdict) => this.#decide(id, params, verdict), wasAllowed: (told) => told === true },
+      );
     switch (method) {
       case QUESTION:
         return attempt(() => this.#question(id, params)) ?? chat.notice("Codex waits for an answer");
@@ -101,7 +126,7 @@ export class CodexDialogs {
   #question(id: Incoming["id"], { questions, itemId }: Params): Wait {
     const asked = readBlocking(questions);
     return {
-      form: nativeForm(asked),
+      form: nativeForm(asked, "partial"),
       send: async (item) => {
         const response = responseFor(asked, item);
         if (!(await this.#isOpen(id))) return false;
@@ -113,12 +138,14 @@ export class CodexDialogs {
     };
   }
 
-  async #decide(id: Incoming["id"], { turnId }: Params, { isAllowed, reason }: Verdict): Promise<boolean> {
+  async #decide(id: Incoming["id"], { turnId, itemId }: Params, { isAllowed, reason }: Verdict): Promise<boolean> {
     // A decision has no place for a reason. A message that is sent before it reaches the model together with it.
     if (reason && (await this.#isOpen(id))) await this.#daemon.say({ text: reason, pictures: [] }, turnId);
     if (!(await this.#isOpen(id))) return false;
     this.#daemon.respond(id, { decision: isAllowed ? "accept" : "decline" });
-    return true;
+    // The daemon does not say which response won. An item that was declined ends at once, and one that runs is silent.
+    await this.#daemon.catchUp();
+    return isAllowed === ((await soon(() => this.#allowed.get(itemId))) ?? true);
   }
 
   async #isOpen(id: Incoming["id"]): Promise<boolean> {
@@ -130,10 +157,7 @@ export class CodexDialogs {
   async #outputOf(callId: string): Promise<unknown> {
     if (!this.record) return undefined;
     const rows = new Rows(this.record, OutputSchema, RECORD_TAIL_BYTES);
-    for (const end = Date.now() + RECORD_WAIT_MS; Date.now() < end; await pause(RECORD_POLL_MS)) {
-      const output = rows.next().findLast(({ payload }) => payload.call_id === callId)?.payload.output;
-      if (output !== undefined) return attempt(() => JSON.parse(output)) ?? output;
-    }
-    return undefined;
+    const output = await soon(() => rows.next().findLast(({ payload }) => payload.call_id === callId)?.payload.output);
+    return output && (attempt(() => JSON.parse(output)) ?? output);
   }
 }

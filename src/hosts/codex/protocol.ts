@@ -11,16 +11,21 @@ export const ThreadSchema = v.object({
   path: Text,
   name: Text,
   agentNickname: Text,
+  source: v.optional(v.unknown()),
   parentThreadId: Text,
   ephemeral: v.boolean(),
   status: StatusSchema,
 });
+
+/** The `source` of a subagent. Its path, such as /root/audit, is how the terminal names it. */
+export const SpawnedSchema = v.object({ subAgent: v.object({ thread_spawn: v.object({ agent_path: v.string() }) }) });
 
 /** Of the many types of item, each has some of these fields. */
 export const ItemSchema = v.object({
   type: v.string(),
   id: v.string(),
   text: Text,
+  status: v.optional(v.unknown()),
   /** What its sender named a user message. */
   clientId: Text,
   content: v.optional(v.unknown()),

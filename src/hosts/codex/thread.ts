@@ -6,9 +6,9 @@ import { IdSchema, type Incoming, type Peer } from "../shared/relay/peer.ts";
 import { AsyncQuestions } from "./async-questions.ts";
 import { Daemon } from "./daemon.ts";
 import { CodexDialogs } from "./dialogs.ts";
-import { type Item, ItemSchema, StatusSchema, type Turn, TurnSchema, typedIn } from "./protocol.ts";
+import { type Item, ItemSchema, SpawnedSchema, StatusSchema, type Turn, TurnSchema, typedIn } from "./protocol.ts";
 
-const CLIENT = { agent: "codex", title: "Codex" };
+export const CLIENT = { agent: "codex", title: "Codex" };
 /** The key of the notice for a wait that we cannot read. */
 const UNKNOWN = "unknown";
 /** How long after a thread's status its request may come. */
@@ -26,6 +26,8 @@ export class Thread {
   #isOwn = false;
   /** The turn's last message or plan. */
   #last?: Item;
+  /** A turn that was listed as ended while the thread was active: the one before, or one that ended just then. */
+  #listed?: Turn;
   #unknown?: NodeJS.Timeout;
 
   constructor(host: RelayHost, peer: Peer, id: string) {
@@ -41,8 +43,10 @@ export class Thread {
   }
 
   receive(message: Incoming): void {
-    const { success, output } = v.safeParse(v.object({ requestId: IdSchema }), message.params);
-    if (success && message.method === "serverRequest/resolved") this.#dialogs.onResolved(output.requestId);
+    const { method, params } = message;
+    if (method === "item/completed" && v.is(v.object({ item: ItemSchema }), params)) this.#dialogs.onEnded(params.item);
+    if (method === "serverRequest/resolved" && v.is(v.object({ requestId: IdSchema }), params))
+      this.#dialogs.onResolved(params.requestId);
     else this.#chat.inTurn(() => this.#handle(message));
   }
 
@@ -58,11 +62,12 @@ export class Thread {
     if (id !== undefined) return this.#dialogs.onRequest(message);
     if (method === "thread/status/changed") return this.#onStatus(read({ status: StatusSchema }).status);
     if (method === "turn/completed") return this.#onTurnEnded(read({ turn: TurnSchema }).turn);
-    if (method === "thread/closed") return this.close();
+    if (method === "thread/closed" || method === "thread/reverted") return this.close();
     if (method === "thread/name/updated")
       this.#chat.about.name = read({ threadName: v.optional(v.string()) }).threadName;
     if (method !== "item/started" && method !== "item/completed") return;
     const { item, turnId } = read({ item: ItemSchema, turnId: v.string() });
+    await this.#readListed(turnId);
     if (item.type === "fileChange") this.#dialogs.edits.set(item.id, item.changes);
     else if (method === "item/completed") await this.#onItem(item, turnId);
   }
@@ -86,19 +91,32 @@ export class Thread {
 
   async #subscribe(): Promise<void> {
     if (this.#isSubscribed) return;
-    const { cwd, name, agentNickname, path, parentThreadId, ephemeral, status } = await this.#daemon.subscribe();
+    const { cwd, name, agentNickname, source, path, parentThreadId, ephemeral, status } =
+      await this.#daemon.subscribe();
     this.#isSubscribed = true;
     this.#isOwn = !parentThreadId && !ephemeral;
     this.#dialogs.record = path ?? undefined;
+    this.#dialogs.takesMessages = !parentThreadId;
     this.#watchForUnknown(status);
-    Object.assign(this.#chat.about, { cwd, name: agentNickname ?? name ?? undefined });
+    const subagent = v.is(SpawnedSchema, source) ? source.subAgent.thread_spawn.agent_path : agentNickname;
+    Object.assign(this.#chat.about, { cwd, name: subagent ? `subagent ${subagent}` : (name ?? undefined) });
     // The turn began before we subscribed, and may have ended. One that has just begun may not be listed yet.
     const turn = await this.#daemon.lastTurn("full").catch(() => undefined);
     const isRunning = turn?.status === "inProgress";
-    if (!isRunning && status.type === "active") return;
+    if (!isRunning && status.type === "active") {
+      this.#listed = turn;
+      return;
+    }
     if (!turn) return this.#unsubscribe();
     for (const item of turn.items) await this.#onItem(item, turn.id);
     if (!isRunning) await this.#onTurnEnded(turn);
+  }
+
+  /** An event of the listed turn shows that it was the active one, whose start we have missed. */
+  async #readListed(turnId: string): Promise<void> {
+    const items = this.#listed?.id === turnId ? this.#listed.items : [];
+    this.#listed = undefined;
+    for (const item of items) await this.#onItem(item, turnId);
   }
 
   async #unsubscribe(): Promise<void> {
@@ -112,12 +130,13 @@ export class Thread {
     this.#seen.add(item.id);
     if (item.questions) return this.#questions.onAsked(item, turnId);
     this.#last = item.type === "userMessage" ? undefined : item;
-    about.said = this.#last?.text ?? undefined;
+    about.messages = this.#last ? [...about.messages, item.text ?? ""].filter(Boolean) : [];
     if (item.type === "userMessage" && !(await this.#questions.onMessage(item, turnId)))
       Object.assign(about, { prompt: typedIn(item), promptedAt: new Date().toISOString() });
   }
 
   async #onTurnEnded(turn: Turn): Promise<void> {
+    await this.#readListed(turn.id);
     if (!this.#seen.has(turn.id)) {
       this.#seen.add(turn.id);
       this.#dialogs.onTurnEnded();
@@ -132,8 +151,9 @@ export class Thread {
 
   #showTurn({ id }: Turn): Promise<void> {
     const [chat, daemon, said] = [this.#chat, this.#daemon, this.#last?.text ?? ""];
-    // The terminal asks this by itself, so the daemon takes no answer to it.
-    if (this.#last?.type === "plan") return chat.show(TURN, chat.notice("Implement this plan?", { context: said }));
+    // The terminal asks about it by itself, and tells the daemon nothing of Esc. The plan waits for the next message.
+    if (this.#last?.type === "plan")
+      return chat.show(TURN, chat.notice("Codex has proposed a plan", { context: said }));
     return chat.showTurn(said, async (message) => {
       if ((await daemon.lastTurn("notLoaded"))?.id !== id) return false;
       await daemon.say(message);

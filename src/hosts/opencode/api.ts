@@ -1,5 +1,6 @@
 // The calls to opencode, which our plugin makes for the relay.
 import * as v from "valibot";
+import { type Moment, saidSince } from "../../asking/reason.ts";
 import type { About, UserMessage } from "../shared/relay/chat.ts";
 import type { Peer } from "../shared/relay/peer.ts";
 
@@ -7,7 +8,12 @@ const Text = v.optional(v.string());
 const ReplySchema = v.object({ data: v.optional(v.unknown()), error: v.optional(v.unknown()) });
 /** The error for a question or a permission that is no longer open. */
 const GoneSchema = v.object({ _tag: v.picklist(["QuestionNotFoundError", "PermissionNotFoundError"]) });
-const SessionSchema = v.object({ directory: v.string(), title: v.string(), parentID: Text });
+const SessionSchema = v.object({
+  directory: v.string(),
+  title: v.string(),
+  parentID: Text,
+  revert: v.optional(v.unknown()),
+});
 const MessageSchema = v.object({
   info: v.looseObject({
     id: v.string(),
@@ -20,8 +26,9 @@ const MessageSchema = v.object({
       type: v.string(),
       text: Text,
       synthetic: v.optional(v.boolean()),
+      tool: Text,
       callID: Text,
-      state: v.optional(v.object({ input: v.record(v.string(), v.unknown()) })),
+      state: v.optional(v.object({ status: Text, input: v.record(v.string(), v.unknown()) })),
     }),
   ),
 });
@@ -43,6 +50,13 @@ function textOf({ parts }: Message): string {
   return parts.flatMap(({ type, text = "", synthetic }) => (type === "text" && !synthetic ? text : [])).join("\n\n");
 }
 
+/** Whether an answer was an Ask back is known to the relay, which sent it. */
+function momentsOf(message: Message): Moment[] {
+  const isAnswered = message.parts.some(({ tool, state }) => tool === "question" && state?.status === "completed");
+  const isAsking = message.parts.some(({ state }) => state?.status === "running");
+  return isAnswered && !isAsking ? [{ isAskBack: false }] : [{ said: textOf(message) }];
+}
+
 export class Api {
   readonly #peer: Peer;
 
@@ -58,8 +72,8 @@ export class Api {
   }
 
   async standing(id: string): Promise<Standing> {
-    const [session, messages] = await Promise.all([this.#call("get", { path: { id } }), this.#messages(id, RECENT)]);
-    const { directory, title, parentID: parent } = v.parse(SessionSchema, session);
+    const [session, messages] = await Promise.all([this.#session(id), this.#messages(id, RECENT)]);
+    const { directory, title, parentID: parent } = session;
     const messageID = messages.findLast(({ info }) => info.role === "assistant")?.info.parentID;
     const prompt = messageID
       ? v.parse(MessageSchema, await this.#call("message", { path: { id, messageID } }))
@@ -72,7 +86,7 @@ export class Api {
         cwd: directory,
         // Until the model has named a session, its title is the time of its start.
         name: title.startsWith("New session - ") ? undefined : title,
-        said: replies.map(textOf).findLast(Boolean),
+        messages: saidSince(replies.flatMap(momentsOf)).messages,
         prompt: prompt && textOf(prompt),
         promptedAt: prompt && new Date(prompt.info.time.created).toISOString(),
       },
@@ -88,14 +102,19 @@ export class Api {
     return time || messages.length < RECENT ? new Date(time ?? 0).toISOString() : undefined;
   }
 
-  /** Replies to a turn, with its agent and its model. Resolves to false if another message has followed it. */
+  /** Replies to a turn, with its agent and its model. Resolves to false if it was undone, or a message has followed. */
   async reply(id: string, ending: NonNullable<Standing["ending"]>, { text, pictures }: UserMessage): Promise<boolean> {
-    if ((await this.#messages(id, 1))[0]?.info.id !== ending.id) return false;
+    const [session, [last]] = await Promise.all([this.#session(id), this.#messages(id, 1)]);
+    if (session.revert || last?.info.id !== ending.id) return false;
     const { agent, model } = ending.prompt;
     const { variant } = v.parse(v.object({ variant: Text }), model);
     const parts = [{ type: "text", text }, ...pictures.map(({ url, mimeType: mime }) => ({ type: "file", url, mime }))];
     await this.#call("promptAsync", { path: { id }, body: { agent, model, variant, parts } });
     return true;
+  }
+
+  async #session(id: string): Promise<v.InferOutput<typeof SessionSchema>> {
+    return v.parse(SessionSchema, await this.#call("get", { path: { id } }));
   }
 
   async #messages(id: string, limit: number): Promise<Message[]> {

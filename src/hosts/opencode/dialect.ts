@@ -29,7 +29,7 @@ export function questionWait(api: Api, event: unknown): Wait {
   const { id, questions } = v.parse(AskedSchema, event);
   const asked = questions.map(({ custom, ...rest }) => ({ ...rest, freeform: custom }));
   return {
-    form: nativeForm(asked),
+    form: nativeForm(asked, "partial"),
     send(item) {
       if (item.outcome?.status === "cancelled") return api.answer(`/question/${id}/reject`);
       const answers = nativeAnswers(asked, item).map(({ words, note }) => (note ? [...words, `Note: ${note}`] : words));

@@ -25,7 +25,7 @@ interface Hooks {
   dispose(): Promise<void>;
 }
 
-const EVENTS = /^(question\.|permission\.|message\.removed$|session\.(status|deleted)$)/;
+const EVENTS = /^(question\.|permission\.|message\.removed$|session\.(status|updated|deleted)$)/;
 
 /** `relay` is started at the first event that it needs, and ends when its stdin does. */
 export function plugin({ client, directory }: PluginInput, relay: Launch): Hooks {

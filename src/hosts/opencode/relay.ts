@@ -24,6 +24,7 @@ const EventSchema = v.object({
     id: Id,
     requestID: Id,
     status: v.optional(v.object({ type: v.string() })),
+    info: v.optional(v.object({ revert: v.optional(v.unknown()) })),
   }),
 });
 type Event = v.InferOutput<typeof EventSchema>;
@@ -78,10 +79,16 @@ export async function relay(
 
   async function onEvent(chat: Chat, event: Event): Promise<void> {
     const { type, properties } = event;
-    const { sessionID, id, requestID, status } = properties;
+    const { sessionID, id, requestID, status, info } = properties;
     if (type === "session.status") return onStatus(chat, sessionID, status?.type === "idle");
     if (type === "message.removed") return onUndo(sessionID);
-    if (type === "session.deleted") return chat.withdraw();
+    // The messages stay until the next prompt, so that /redo can bring them back.
+    if (type === "session.updated" && info?.revert) return chat.end(TURN, "withdrawn");
+    if (type === "session.deleted") {
+      chats.delete(sessionID);
+      busy.delete(sessionID);
+      return chat.withdraw();
+    }
     if (type === "question.rejected") return chat.end(requestID, "cancelled");
     if (type === "question.replied" || type === "permission.replied")
       return chat.end(requestID, "answered", properties);

@@ -5,7 +5,7 @@ import { splitQuestion } from "../../core/document/index.ts";
 import { emptyDraft, withAnswer } from "../../core/draft.ts";
 import { receiptOf } from "../../core/receipt.ts";
 import { brief, clean, oneLine } from "../../core/text.ts";
-import { type Draft, type Form, FormSchema, type Question } from "../../core/types.ts";
+import { type AnswerPart, type Draft, type Form, FormSchema, type Question } from "../../core/types.ts";
 import { type RequestState, sentDraft } from "../../store/requests.ts";
 
 export interface NativeQuestion {
@@ -50,10 +50,10 @@ function questionOf({ question, header = "", options, multiple = false, freeform
   };
 }
 
-/** For a tool whose result is only text. Throws if the questions are past our limits. */
-export function nativeForm(asked: NativeQuestion[]): Form {
+/** For a tool whose result is only text, and which also `lacks` these. Throws if the questions are past our limits. */
+export function nativeForm(asked: NativeQuestion[], ...lacks: AnswerPart[]): Form {
   const questions = withDistinctHeaders(asked.map(questionOf));
-  return v.parse(FormSchema, { questions, limits: [{ lacks: ["pictures", "comments"] }] });
+  return v.parse(FormSchema, { questions, limits: [{ lacks: ["pictures", "comments", ...lacks] }] });
 }
 
 /** The answers of a request that was answered, skipped or asked back in the inbox. */

@@ -1,5 +1,5 @@
 // The waits of one of a client's sessions, in the inbox. The client's events and the inbox's answers are handled in turn.
-import { type Told, withReason } from "../../../asking/reason.ts";
+import { withReason } from "../../../asking/reason.ts";
 import { openStop, type Stop } from "../../../asking/stop.ts";
 import { resultOf } from "../../../core/result.ts";
 import type { Settings } from "../../../core/settings.ts";
@@ -38,9 +38,12 @@ export interface UserMessage {
 }
 
 /** What is known of the session. The relay keeps it up to date. */
-export interface About extends Told {
+export interface About {
   cwd: string;
   name?: string;
+  /** What the model has said since the person last prompted or answered it. */
+  messages: string[];
+  prompt?: string;
   /** When the person sent `prompt`, as an ISO time. */
   promptedAt?: string;
 }
@@ -71,7 +74,7 @@ export class Chat {
     this.title = client.title;
     this.takesApprovals = host.takesApprovals;
     this.#id = id;
-    this.about = { cwd };
+    this.about = { cwd, messages: [] };
   }
 
   /** Runs the task after those before it. Its failure is only a warning. */
@@ -82,13 +85,13 @@ export class Chat {
   /** Puts the wait in the inbox, in the place of any with this key. */
   async show(key: string, wait: Wait): Promise<void> {
     const { data, warn, loadSettings } = this.#host;
-    const { cwd, name, said, prompt, promptedAt } = this.about;
+    const { cwd, name, messages, prompt, promptedAt } = this.about;
     const settings = loadSettings();
     this.end(key, "withdrawn");
     if (wait.form.kind === "notice" && settings.values.stops === "off") return;
-    const reply = this.#isAskedBack && !wait.form.kind ? said : undefined;
+    const reply = this.#isAskedBack && !wait.form.kind ? messages.join("\n\n") : undefined;
     if (!wait.form.kind) this.#isAskedBack = false;
-    const form = withReason(wait.form, { data, cwd, said, prompt, reply });
+    const form = withReason(wait.form, { data, cwd, said: messages.at(-1), prompt, reply });
     const who = { agent: this.#agent, chat: this.#id, cwd, name };
     const stop = openStop(form, { data, settings, warn, who, promptedAt, awaitsReceipt: true });
     this.#shown.set(key, { wait, stop });
