@@ -138,6 +138,9 @@ test("a reply is named by what it asks, needs words, and sends just those", asyn
 
 test.each([
   ["pictures", "a picture", { picks: [0], images: ["/a.png"] }, {}],
+  ["pictures", "a picture", { picks: [0], note: "like /tmp/a.png" }, {}],
+  ["pictures", "a picture", { text: "like ~/a.png" }, {}],
+  ["pictures", "a picture", { picks: [0] }, { note: "like ./a.png" }],
   ["notes", "a note", { picks: [0], note: "why" }, {}],
   ["notes", "a note", { picks: [0] }, { note: "why" }],
   ["comments", "comments", { picks: [0] }, { comments: [{ from: 1, to: 1, text: "no" }] }],

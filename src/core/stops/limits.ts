@@ -1,5 +1,6 @@
 // What a request's client cannot carry.
-import type { Receipt } from "../receipt.ts";
+import { picturePaths } from "../picture-paths.ts";
+import { type Receipt, requestPictures } from "../receipt.ts";
 import type { AnswerPart, Form, Intent } from "../types.ts";
 import { WORDS } from "../words.ts";
 
@@ -7,7 +8,7 @@ import { WORDS } from "../words.ts";
 type NeededPart = Exclude<AnswerPart, "partial">;
 
 const ADVICE: Record<NeededPart, [what: string, cure: string]> = {
-  pictures: ["a picture", "Remove it"],
+  pictures: ["a picture", "Remove it, or give its file's name without the path"],
   comments: ["comments", "Remove them"],
   notes: ["a note", "Remove it"],
   ownAnswer: ["an own answer", "Choose an option"],
@@ -27,20 +28,17 @@ export function whereText({ where }: Form): string | undefined {
 }
 
 /** The parts that would be sent, each with its question if it has one. */
-function partsOf(
-  { questions }: Form,
-  { entries, note, comments }: Receipt,
-  intent: Intent,
-  via?: string,
-): [NeededPart, number?][] {
+function partsOf({ questions }: Form, receipt: Receipt, intent: Intent, via?: string): [NeededPart, number?][] {
+  const { entries, note, comments, askBack } = receipt;
   const ofRequest: [NeededPart, unknown][] = [
     ["askBack", intent === "clarify"],
     ["comments", comments.length],
+    ["pictures", requestPictures({ ...receipt, askBack: intent === "clarify" ? askBack : "" }).length],
     ["notes", note],
     ["agent", via === "agent"],
   ];
   const ofEntries = entries.flatMap((entry, q): [NeededPart, unknown, number][] => [
-    ["pictures", entry.images.length, q],
+    ["pictures", entry.images.length + picturePaths(entry.text, entry.note).length, q],
     ["notes", entry.note, q],
     ["ownAnswer", entry.text && questions[q]?.options.length, q],
     ["skip", entry.kind === "skipped", q],
