@@ -116,6 +116,32 @@ test("a denial that crosses a Yes in the dialog is refused, and says what won", 
   expect(await denied).toMatchObject({ state: "refused", message: expect.stringContaining("Allow") });
 });
 
+test("an Allow is sent although the session ends right after taking it", async () => {
+  const { inbox, dialog, fire } = session();
+  const { item, decision } = await dialog(bash({ command: "ls" }));
+  const allowed = pick(inbox, item, 0);
+  expect(await decision()).toEqual({ behavior: "allow" });
+  await fire("SessionEnd");
+  expect(await allowed).toEqual({ state: "sent" });
+});
+
+test("of calls alike, each one that starts ends one notice, whether their dialogs open in turn or at once", async () => {
+  const { inbox, dialog, call, write, fire, waiting } = session();
+  const make = bash({ command: "make" });
+  const start = (toolUseId) => write({ type: "call-started", toolUseId, name: "Bash" });
+  for (const id of ["second", "third"]) call(id, make);
+  start((await dialog(make)).id);
+  await until(() => inbox.open().length + waiting().length === 0);
+  for (const count of [1, 2]) {
+    void fire("PermissionRequest", make);
+    await until(() => inbox.open().length === count);
+  }
+  start("second");
+  await until(() => inbox.open().length === 1 && waiting().length === 1);
+  start("third");
+  await until(() => inbox.open().length === 0);
+});
+
 test("an approval shows every field, grants that one use, and when dismissed leaves the dialog alone", async () => {
   const { inbox, dialog } = session();
   const input = { command: "curl localhost\nsafe: true", dangerouslyDisableSandbox: true };

@@ -6,6 +6,7 @@ import type { Stop } from "../../asking/stop.ts";
 import { attempt } from "../../core/attempt.ts";
 import { processName } from "../../system/process.ts";
 import type { Hook } from "../shared/hooks/hook.ts";
+import { isAlone } from "../shared/hooks/mailbox.ts";
 import { abandonment, endOf, eventsIn, publish, recordAnswer, showNotice } from "../shared/hooks/waiting.ts";
 import { type CallEnd, type Dialog, type HookDecision, type ToolUse, ToolUseSchema } from "./dialect.ts";
 import { AGENT, PLAN_TOOL, QUESTION_TOOL } from "./names.ts";
@@ -14,7 +15,10 @@ import { planDialog } from "./plan.ts";
 import { questionDialog } from "./question.ts";
 import { Transcript } from "./transcript.ts";
 
-/** A refusal in the dialog is heard at once. So a call that was allowed here, and is silent for this long, runs. */
+/**
+ * A refusal in the dialog is heard at once. So a call that was allowed here was taken, if it is silent for this long
+ * or its session ends.
+ */
 const SILENCE_MS = 2000;
 
 const EndedCallSchema = v.object({ ...ToolUseSchema.entries, tool_use_id: v.string(), tool_response: v.unknown() });
@@ -50,8 +54,7 @@ function dialogOf({ takesApprovals, data }: Hook, call: ToolUse, ids: string[]):
   });
 }
 
-function wasTaken(dialog: Dialog, decision: HookDecision, end: DialogEnd): boolean {
-  if (!end) return false;
+function wasTaken(dialog: Dialog, decision: HookDecision, end: CallEnd): boolean {
   return decision.behavior === "allow"
     ? dialog.wasAllowed(end, decision)
     : end.text?.includes(decision.message) === true;
@@ -62,10 +65,10 @@ async function race(hook: Hook, dialog: Dialog, stop: Stop, ended: Promise<Dialo
   const item = await Promise.race([ended.then(() => undefined), stop.answered]);
   const decision = item && dialog.decide(item);
   if (item && !decision) return stop.close();
-  if (decision && processName(hook.shell)) {
+  if (decision && processName(hook.shell) && processName(hook.client)) {
     hook.release({ hookSpecificOutput: { hookEventName: "PermissionRequest", decision } });
     const isAllowing = dialog.form.kind === "approval" && decision.behavior === "allow";
-    const taken = ended.then((end) => wasTaken(dialog, decision, end));
+    const taken = ended.then((end) => (end ? wasTaken(dialog, decision, end) : isAllowing));
     if (await Promise.race([taken, ...(isAllowing ? [sleep(SILENCE_MS, true)] : [])])) return stop.close();
   }
   const end = await ended;
@@ -88,6 +91,7 @@ export async function onDialog(hook: Hook, mailbox: string): Promise<void> {
   if (!mayHold) hook.release();
   const gone = abandonment(hook).then(() => undefined);
   const transcript = new Transcript(event);
+  const isOnlyDialog = isAlone(hook);
   const ids = await transcript.idsOf(call);
   const dialog = mayHold ? dialogOf(hook, call, ids) : undefined;
 
@@ -96,7 +100,9 @@ export async function onDialog(hook: Hook, mailbox: string): Promise<void> {
     void endOf(hook.shell).then(() => hook.isReleased || resolve(undefined));
   });
   const told = toldEnd(mailbox, call, ids).then(({ end }) => end);
-  const ended = Promise.race([told, transcript.endOf(ids), gone, cancelled]);
+  // Of calls that read alike, the first to end closes one dialog. One that opened beside another waits for them all.
+  const written = transcript.endOf(ids, isOnlyDialog ? 1 : ids.length);
+  const ended = Promise.race([told, written, gone, cancelled]);
 
   const subagent = event.agent_id ? { name: `subagent ${event.agent_type}`, chat: String(event.agent_id) } : {};
   const stopped = { ...transcript.told(), ...subagent, agent: AGENT };

@@ -133,12 +133,12 @@ export class Transcript {
     }
   }
 
-  /** Resolves once each of these calls has begun to run or has its result, to what is known of the last. */
-  endOf(ids: string[]): Promise<CallEnd> {
+  /** Resolves once `count` of these calls have begun to run or have their result, to what is known of the last. */
+  endOf(ids: string[], count: number): Promise<CallEnd> {
     const open = new Set(ids);
     return this.#file.first((row) => {
       const [end] = ids.flatMap((id) => (endIn(row, id) && open.delete(id) ? (endIn(row, id) as CallEnd) : []));
-      return open.size === 0 ? end : undefined;
+      return ids.length - open.size >= count ? end : undefined;
     });
   }
 }

@@ -22,6 +22,13 @@ export function openMailbox(hook: Hook): string {
   return path;
 }
 
+/** Whether this hook, whose mailbox is open, is the only one that waits for its agent. */
+export function isAlone(hook: Hook): boolean {
+  const address = addressOf(hook).join("");
+  const names = readdirSync(folderOf(hook)).filter((name) => name.startsWith(address));
+  return names.filter((name) => isRunning(name.slice(address.length))).length === 1;
+}
+
 /** It is addressed to no session, and goes like a mailbox once its process has ended. */
 function noteOf(data: string, client: number, topic = ""): string {
   return join(folderOf({ data }), `+${topic}+${processName(client)}`);
