@@ -14,6 +14,7 @@ test("without a terminal it lists what it finds, --yes does it, and uninstall gi
   const box = home(MINE);
   const before = box.snapshot();
   const listed = await box.run("setup");
+  expect(listed.stdout).toContain('"command":"… ask-anywhere hook claude …","timeout"');
   expect(listed.stdout).toMatch(/bin\/ask-anywhere\n.*\.claude\/settings\.json\n.*\.gemini\/settings\.json\n/s);
   expect(listed.stdout).not.toMatch(/sk-mine|\.codex/);
   expect(listed.stdout).toMatch(/hooks\.Stop, hooks\.SubagentStop.*: \{/);

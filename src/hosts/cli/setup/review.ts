@@ -1,6 +1,7 @@
 // Shows plans, asks, and applies them. Only our own parts are printed, since a neighbouring value may be a token.
 import { createInterface } from "node:readline/promises";
 import { plural } from "../../../core/text.ts";
+import { withBriefHooks } from "../../shared/hooks/line.ts";
 import { print } from "../command.ts";
 import { contentOf, isSamePlace, type PartChange, placeOf } from "./edit/parts.ts";
 import type { Plan } from "./plan.ts";
@@ -9,7 +10,7 @@ import type { Plan } from "./plan.ts";
 function rowOf([first, ...others]: [PartChange, ...PartChange[]]): { sign: string; place: string; content: string } {
   const { sign, part } = first;
   if ("text" in part) return { sign, place: `${part.isProgram ? "a script" : "a file"} of our own`, content: "" };
-  const contents = [first, ...others].map((change) => JSON.stringify(contentOf(change.part)));
+  const contents = [first, ...others].map((change) => withBriefHooks(JSON.stringify(contentOf(change.part))));
   const content = sign === "-" && "value" in part ? "" : `: ${contents.join(", ")}`;
   return { sign, place: placeOf(part).join("."), content };
 }

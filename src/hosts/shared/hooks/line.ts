@@ -11,3 +11,8 @@ export const HAS_HOOKS = process.platform !== "win32";
 export function hookLine(client: string, ...flags: string[]): string {
   return `{ ${shellLine(leanLaunch("hook", client, ...flags))} $PPID $$ <&3 2>/dev/null & } 3<&0 | head -n 1`;
 }
+
+/** The text with each hook's line, which fills three lines of a terminal, cut down to the command that it runs. */
+export function withBriefHooks(text: string): string {
+  return text.replace(/\{ .+? hook ([\w -]+) \$PPID .+? \| head -n 1/g, "… ask-anywhere hook $1 …");
+}
