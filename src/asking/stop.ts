@@ -14,6 +14,8 @@ export interface Stop {
   endInClient(status: Outcome["status"], draft?: Draft): Promise<void>;
   /** Takes it out of the inbox, with this outcome if it is still open. Resolves when the last notification is out. */
   close(outcome?: Outcome): Promise<void>;
+  /** What has been entered in the inbox, while the request is open. */
+  draft(): Draft | undefined;
   /** The person is busy with it in the client, so the wait before it rings starts anew. */
   touch(): void;
 }
@@ -22,13 +24,15 @@ export interface StopOptions
   extends Pick<FileSessionOptions, "data" | "settings" | "warn" | "who" | "awaitsReceipt" | "projectDir"> {
   /** When the person last sent the client a message, as an ISO time. Entries from before it are only offered. */
   promptedAt?: string;
+  /** What the request starts from. */
+  draft?: Draft;
 }
 
 /**
  * Publishes the form. `who.chat` names the client's session, whose earlier questions a question follows on from.
  * The `stops` setting is the caller's to check.
  */
-export function openStop(form: Form, { promptedAt, ...options }: StopOptions): Stop {
+export function openStop(form: Form, { promptedAt, draft, ...options }: StopOptions): Stop {
   const { agent, chat } = options.who;
   const memory = chat && !form.kind ? chatMemory(options.data, agent, chat) : undefined;
   const isBeforeMessage = (earlier: string): boolean =>
@@ -36,7 +40,7 @@ export function openStop(form: Form, { promptedAt, ...options }: StopOptions): S
   const session = openFileSession({ ...options, journal: memory?.journal, isBeforeMessage });
   const { asker } = session;
   const { store, outbox } = asker;
-  const { request, end } = asker.askAndWait(form);
+  const { request, end } = asker.askAndWait(form, { draft });
   const { id } = request;
   let isClosed = false;
   const remember = (): void => {
@@ -58,12 +62,13 @@ export function openStop(form: Form, { promptedAt, ...options }: StopOptions): S
       remember();
       return item;
     }),
-    endInClient: (status, draft) =>
+    endInClient: (status, given) =>
       close(() => {
         if (options.awaitsReceipt) store.reopen(id);
-        asker.endInClient(id, status, draft);
+        asker.endInClient(id, status, given);
       }),
     close: (outcome) => close(() => outcome && store.settle(id, outcome)),
+    draft: () => store.getOpen(id)?.draft,
     touch: () => asker.publisher?.postponeRing(id),
   };
 }

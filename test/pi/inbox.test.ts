@@ -40,8 +40,9 @@ test("after Esc an answer is queued, can be changed and taken back, and goes onc
   await terminal.escape("Operation aborted");
   const [{ id }] = await box.listed(1);
   expect((await box.command("answer", id, "1")).stdout).toMatch(/^Queued.*with your next message/s);
+  await terminal.sees("1 answer queued");
   await terminal.say("/inbox");
-  await terminal.sees("queued");
+  await terminal.sees("· queued");
   terminal.press("Enter");
   await terminal.sees("Take back");
   terminal.press("Down", "Enter");
@@ -49,8 +50,12 @@ test("after Esc an answer is queued, can be changed and taken back, and goes onc
   terminal.type("2\r");
   await expect.poll(async () => (await box.listed(1))[0].state).toBe("queued");
   expect((await box.command("answer", id, "3")).stdout).toMatch(/^Queued/);
-  await terminal.say("go on");
+  await terminal.kill("SIGKILL");
+  const resumed = await box.terminal({ args: ["-c"] });
+  await resumed.sees("1 answer queued for your next message");
+  await resumed.say("go on");
   expect(await box.results(2)).toMatchObject([{ status: "pending" }, { answers: [{ selected: ["MySQL"] }] }]);
+  await resumed.loses("1 answer queued");
   await box.listed(0);
 });
 

@@ -1,8 +1,9 @@
 // What else a real Pi waits for: a turn that ends by asking, and another extension's dialog.
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { withAnswer } from "../../src/core/draft.ts";
 import { Inbox } from "../../src/inbox/inbox.ts";
-import { ask, DATABASE, prompted, sandbox } from "../support/pi.ts";
+import { ask, DATABASE, prompted, sandbox, saved } from "../support/pi.ts";
 import { textOf, until } from "../support/sandbox.ts";
 
 const ASKS = { text: "I moved the files.\n\nShall I delete the old folder too?" };
@@ -25,8 +26,15 @@ test("a turn that asks is a reply, which leaves no trace in its session, and end
   expect((await box.command("answer", second.id, "yes")).stderr).toContain("Answered in the agent's chat");
   await terminal.say("more");
   const [third] = await box.listed(1);
+  const inbox = new Inbox({ data: join(box.agentDir, "ask-anywhere"), warn: expect.fail });
+  inbox.refresh();
+  inbox.edit(third.id, withAnswer(inbox.get(third.id).draft, 0, { text: "only the empty ones" }));
+  await saved(box, "only the empty ones", "draft");
+  inbox.close();
   await terminal.say("/reload");
-  await until(async () => (await box.listed(1))[0].id !== third.id);
+  await terminal.sees("Reloaded");
+  const [reopened] = await box.listed(1);
+  expect((await box.command("show", reopened.id)).stdout).toContain("only the empty ones");
   await terminal.kill("SIGKILL");
   await box.listed(0);
   expect(box.entries().filter(({ type }) => type.startsWith("custom"))).toEqual([]);

@@ -27,7 +27,6 @@ import { recallDecisions } from "./recall.ts";
 import type { Runtime, SessionUi } from "./runtime.ts";
 import { listNotices } from "./stops/notices.ts";
 import { listReplies } from "./stops/replies.ts";
-import type { Slot } from "./stops/slot.ts";
 import { askTool } from "./tool.ts";
 import { RpcUi } from "./ui/rpc.ts";
 import { TerminalUi } from "./ui/terminal.ts";
@@ -47,7 +46,7 @@ export class PiSession {
   readonly #file: PendingFile;
   readonly #publishing: Publishing;
   readonly #events: EventsSurface;
-  readonly #stops: Slot[];
+  readonly #stopClosers: ((event: SessionShutdownEvent) => Promise<void>)[];
   #dangling: DanglingCall[] = [];
   #hasWarned = false;
 
@@ -78,7 +77,7 @@ export class PiSession {
     // A subagent that is driven over RPC answers to its parent, and not to a person.
     const isDriven =
       runtime.ctx.mode !== "tui" && ![undefined, thisProcess()].includes(runningParent(runtime.paths.data));
-    this.#stops = sessionUi && !isDriven ? [listReplies(runtime), listNotices(runtime)] : [];
+    this.#stopClosers = sessionUi && !isDriven ? [listReplies(runtime), listNotices(runtime)] : [];
     runtime.atShutdown((event) => this.#close(event));
   }
 
@@ -177,6 +176,10 @@ export class PiSession {
     this.#ui?.dispose();
     this.#ui?.queue.dispose();
     this.#courier.dispose();
-    return Promise.all([this.#file.idle(), this.#publishing.close(event), ...this.#stops.map((slot) => slot.end())]);
+    return Promise.all([
+      this.#file.idle(),
+      this.#publishing.close(event),
+      ...this.#stopClosers.map((close) => close(event)),
+    ]);
   }
 }

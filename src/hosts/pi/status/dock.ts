@@ -15,6 +15,8 @@ export interface DockState {
   isBlocking: boolean;
   /** Assumptions that await review. */
   assumptions: number;
+  /** Answers that wait for the person's next message. */
+  queued?: number;
   /** Open requests of other sessions. */
   elsewhere?: number;
   /** The person has sent a message since a question was asked, and may have answered it there. */
@@ -28,7 +30,7 @@ export function nextHeader({ next }: DockState): string {
 
 /** Plain parts of the line: what waits, and how to get to it. */
 export function dockParts(state: DockState): [what: string, how: string] | undefined {
-  const { open, assumptions, elsewhere = 0, mayBeAnswered, shortcut, isShown } = state;
+  const { open, assumptions, queued = 0, elsewhere = 0, mayBeAnswered, shortcut, isShown } = state;
   const isWaiting = open > (isShown ? 1 : 0);
   if (isShown && !isWaiting) return undefined;
   const opens = [shortcut, "/question"].filter(Boolean).join(" or ");
@@ -36,6 +38,10 @@ export function dockParts(state: DockState): [what: string, how: string] | undef
     isWaiting && {
       what: `${plural(open, "question")} waiting · ${open > 1 ? "next: " : ""}${nextHeader(state)}`,
       how: mayBeAnswered ? `${opens} · /question clear` : opens,
+    },
+    queued > 0 && {
+      what: `${plural(queued, "answer")} queued for your next message`,
+      how: elsewhere === 0 && "/inbox",
     },
     assumptions > 0 && { what: `${plural(assumptions, "assumption")} to review`, how: !isWaiting && "/decisions" },
     elsewhere > 0 && { what: `${elsewhere} waiting elsewhere`, how: "/inbox" },

@@ -7,8 +7,8 @@ import { Slot } from "./slot.ts";
 /** Pi's word of a dialog's end comes after that end, so one of ours must not be taken for another's meanwhile. */
 const SETTLE_MS = 150;
 
-/** Returns the slot, which the session ends when it closes. */
-export function listNotices(runtime: Runtime): Slot {
+/** Returns what the session calls when it closes. */
+export function listNotices(runtime: Runtime): () => Promise<void> {
   const { pi, ctx, dialogs, settings } = runtime;
   const slot = new Slot(runtime);
   /** Dialogs that overlap have one start and one end, with the first one's title. */
@@ -36,5 +36,5 @@ export function listNotices(runtime: Runtime): Slot {
     prompt = undefined;
     void slot.end({ status: "handed", via: "client" });
   });
-  return slot;
+  return () => slot.end();
 }

@@ -1,11 +1,12 @@
 // A turn that ends by asking is a reply in the inbox. Its answer arrives as the person's own message.
 
+import type { SessionShutdownEvent } from "@earendil-works/pi-coding-agent";
 import { saidSince } from "../../../asking/reason.ts";
 import { endsByAsking } from "../../../core/prose/index.ts";
 import { resultOf } from "../../../core/result.ts";
 import { listsTurn, replyForm } from "../../../core/stops/forms.ts";
 import { errorText } from "../../../core/text.ts";
-import type { Outcome } from "../../../core/types.ts";
+import type { Draft, Outcome } from "../../../core/types.ts";
 import type { RequestState } from "../../../store/requests.ts";
 import { hasEndedByItself, momentsIn, toldIn } from "../branch/told.ts";
 import { sendAsPerson } from "../delivery/courier.ts";
@@ -13,13 +14,17 @@ import { withPictures } from "../delivery/pictures.ts";
 import type { Runtime } from "../runtime.ts";
 import { Slot } from "./slot.ts";
 
+/** A reload ends every stop, and loads this module anew. Only `globalThis` can carry the open reply across. */
+const RELOADED = Symbol.for("pi-ask-anywhere/reply");
+const shared = globalThis as { [RELOADED]?: { session: string; message: string; draft: Draft } };
+
 /** Whether an outcome was given beside the transcript. One from the inbox brings its own draft, from any terminal. */
 function isFromHere({ via, replacement }: Outcome): boolean {
   return !replacement && (via === "terminal" || via === "dialogs");
 }
 
-/** Returns the slot, which the session ends when it closes. */
-export function listReplies(runtime: Runtime): Slot {
+/** Returns what the session calls when it closes. */
+export function listReplies(runtime: Runtime): (event: SessionShutdownEvent) => Promise<void> {
   const { pi, ctx, store, settings } = runtime;
   const slot = new Slot(runtime);
   /** The person asked back from elsewhere, and waits there for whatever the model says. */
@@ -27,6 +32,7 @@ export function listReplies(runtime: Runtime): Slot {
   let startedAt = "";
   /** The listed turn asks, and the person has done nothing since. So it outlasts a run that a background job starts. */
   let isUnanswered = false;
+  let listed = "";
 
   async function send({ request, draft, outcome }: RequestState): Promise<void> {
     if (!outcome || outcome.status === "cancelled") return;
@@ -47,9 +53,14 @@ export function listReplies(runtime: Runtime): Slot {
     const hasAsked = store.open().some(({ request }) => request.askedAt >= startedAt);
     if (!message || !hasEndedByItself(branch) || (hasAsked && !isAwaitedElsewhere) || !listsTurn(stops, message))
       return;
+    list(message);
+  }
+
+  function list(message: string, draft?: Draft): void {
+    listed = message;
     isUnanswered = endsByAsking(message);
     slot
-      .open(replyForm(message), { prompt: toldIn(branch).prompt })
+      .open(replyForm(message), { prompt: toldIn(ctx.sessionManager.getBranch()).prompt }, draft)
       .then((item) => item && send(item))
       .catch((error) => runtime.warn(`A reply from the inbox was not sent: ${errorText(error)}`));
   }
@@ -64,9 +75,11 @@ export function listReplies(runtime: Runtime): Slot {
     if (!aborted) onTurnEnded();
     isAwaitedElsewhere = false;
   });
-  // A reload ends every stop, although the session goes on.
   pi.on("resources_discover", ({ reason }) => {
-    if (reason === "reload" && ctx.isIdle()) onTurnEnded();
+    const open = shared[RELOADED];
+    if (reason !== "reload" || !open) return;
+    delete shared[RELOADED];
+    if (open.session === ctx.sessionManager.getSessionId()) list(open.message, open.draft);
   });
   pi.on("input", () => void slot.end({ status: "handed", via: "message" }));
   pi.on("agent_start", () => {
@@ -74,5 +87,10 @@ export function listReplies(runtime: Runtime): Slot {
     if (!isUnanswered) void slot.end();
   });
   pi.on("session_tree", () => void slot.end());
-  return slot;
+  return ({ reason }) => {
+    const { draft } = slot;
+    if (reason === "reload")
+      shared[RELOADED] = draft && { session: ctx.sessionManager.getSessionId(), message: listed, draft };
+    return slot.end();
+  };
 }

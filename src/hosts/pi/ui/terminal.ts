@@ -92,7 +92,10 @@ export class TerminalUi implements SessionUi {
       },
       onState: () => this.#update(),
     });
-    store.subscribe(({ type }) => type === "restored" && setTimeout(() => this.#clearResult()));
+    store.subscribe(({ type }) => {
+      if (type === "restored") setTimeout(() => this.#clearResult());
+      if (type === "queued") this.#update();
+    });
     this.queue.onElsewhere(() => {
       this.#lune.update();
       redraw();
@@ -152,7 +155,7 @@ export class TerminalUi implements SessionUi {
   }
 
   #update(): void {
-    const { store, ctx, isRunning, isOver } = this.#runtime;
+    const { asker, store, ctx, isRunning, isOver } = this.#runtime;
     if (isOver) return;
     const { state } = this.#terminal;
     const open = this.queue.ours();
@@ -166,6 +169,7 @@ export class TerminalUi implements SessionUi {
       mayBeAnswered: open.some(
         ({ request, source }) => !source && request.askedAt < this.#lastMessageAt && !store.isAwaited(request.id),
       ),
+      queued: asker.outbox.list("held").filter(({ outcome }) => outcome?.status !== "cancelled").length,
       assumptions: hasAssumed ? decisionsOf(store.all()).filter((decision) => decision.state === "assumed").length : 0,
       shortcut: this.#shortcut,
     };
