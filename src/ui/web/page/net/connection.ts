@@ -128,7 +128,9 @@ export class PageConnection extends Listeners {
     this.#watchForHiding();
     this.#stashTimer ??= setTimeout(() => {
       this.#stashTimer = undefined;
+      const before = this.draft;
       if (!this.ending) this.#local.stash();
+      if (this.draft !== before) this.emit();
     }, STASH_AFTER_MS);
     if (this.#isOnline) void this.#follower.sync();
     this.emit();

@@ -15,8 +15,8 @@ export class LocalDraft {
   #run?: string;
   /** The server's drafts just before the last one. After a restart it may be back at any of them. */
   #atRisk: { draft: Draft; at: number }[] = [];
-  /** Another tab may have stashed the same request, and only that tab knows when its changes are saved. */
-  #isStashed: boolean;
+  /** What this tab last stashed, or started from. All tabs share the stash, so anything else there is another's. */
+  #stashed?: Draft;
 
   /** Starts from what is stashed under `name`, or else from `copy`. */
   constructor(name: string, intro: Intro, copy: Copy) {
@@ -24,7 +24,7 @@ export class LocalDraft {
     this.#name = name;
     this.#intro = intro;
     this.#copy = left ?? copy;
-    this.#isStashed = left !== undefined;
+    this.#stashed = left?.mine;
   }
 
   get copy(): Readonly<Copy> {
@@ -37,7 +37,7 @@ export class LocalDraft {
 
   /** Whether another tab has stashed entries since this copy was made. */
   get isBehindStash(): boolean {
-    return !this.#isStashed && !this.isUnsaved && stashed("unsaved", this.#name) !== undefined;
+    return !this.isUnsaved && this.#stashedByOther() !== undefined;
   }
 
   edit(mine: Draft): void {
@@ -66,12 +66,33 @@ export class LocalDraft {
     this.#copy = { base: isInStep ? merged : theirs, mine: merged, version };
   }
 
-  /** Keeps the copy in the browser if it has entries that the server may lack and they are `isWanted`. */
+  /**
+   * Keeps the copy in the browser if it has entries that the server may lack and they are `isWanted`. What another tab
+   * has stashed joins the copy then, and is otherwise left for that tab to save.
+   */
   stash(isWanted = true): void {
     const { base, mine, offered = base } = this.#copy;
     const isKept = isWanted && ![base, offered].every((each) => hasSameEntries(this.#intro.form, mine, each));
-    if (isKept || this.#isStashed) stash("unsaved", this.#name, isKept ? this.#copy : undefined);
-    if (IS_INBOX && isKept !== this.#isStashed) stash("intro", this.#name, isKept ? this.#intro : undefined);
-    this.#isStashed = isKept;
+    const other = this.#stashedByOther();
+    if (other && isKept) this.#join(other);
+    if (isKept || !other) {
+      const isThere = stashed("unsaved", this.#name) !== undefined;
+      stash("unsaved", this.#name, isKept ? this.#copy : undefined);
+      if (IS_INBOX && isKept !== isThere) stash("intro", this.#name, isKept ? this.#intro : undefined);
+    }
+    this.#stashed = isKept ? this.#copy.mine : undefined;
+  }
+
+  #stashedByOther(): Copy | undefined {
+    const copy = stashed("unsaved", this.#name);
+    return copy && this.#stashed && hasSameEntries(this.#intro.form, copy.mine, this.#stashed) ? undefined : copy;
+  }
+
+  /** The person types in this tab, so its entries stand and its cursor stays. */
+  #join(other: Copy): void {
+    const { form } = this.#intro;
+    const { mine } = this.#copy;
+    const entries = mergeDrafts(form, [this.#stashed ?? other.base], other.mine, mine);
+    this.edit(mergeDrafts(form, [mine], mine, entries));
   }
 }
