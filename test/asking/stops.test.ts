@@ -5,6 +5,7 @@ import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { withReason } from "../../src/asking/reason.ts";
 import { openStop } from "../../src/asking/stop.ts";
 import { judge } from "../../src/core/answers.ts";
+import { contextBlocks } from "../../src/core/document/index.ts";
 import { emptyDraft, withAnswer } from "../../src/core/draft.ts";
 import { resultOf } from "../../src/core/result.ts";
 import { DEFAULTS } from "../../src/core/settings.ts";
@@ -278,4 +279,24 @@ test("a long chat keeps only the questions that its next one reads", async () =>
     await stop.endInClient("cancelled");
   }
   expect(readdirSync(join(box.data, "chats"))).toHaveLength(50);
+});
+
+test("at 80x24 an ordinary question from elsewhere shows its reason, each description on its own line, and one line of keys", () => {
+  const box = machine();
+  const options = ["PostgreSQL", "SQLite", "Redis", "MySQL"].map((label) => ({ label, description: `Use ${label}` }));
+  const told = { data: box.data, cwd: box.data, prompt: "Keep orders", said: "They need a store." };
+  box.session().asker.ask(withReason(formOf({ question: "Which database?", options }), told));
+  const inbox = box.viewer();
+  const panel = panelOn(inbox, inbox.open()[0].request.id);
+  const screen = panel.screen();
+  expect(screen).toMatch(/Prompt: Keep orders\n │ They need a store/);
+  for (const { label } of options) expect(screen).toContain(`${label}\n      Use ${label}\n`);
+  expect(screen).toMatch(/\n enter send .*\n── Sends: PostgreSQL/);
+  expect(panel.type("Files").screen()).toMatch(/\n enter send .* newline .*\n── Sends: “Files”/);
+});
+
+test("a description that can take no comment has no line to put one on", () => {
+  const lines = (form) => contextBlocks(form).filter(({ from }) => from > 0);
+  expect(lines(approvalForm({ tool: "Bash", command: "ls", description: "List" }))).toEqual([]);
+  expect(lines(replyForm("Shall I list them?"))).toHaveLength(1);
 });

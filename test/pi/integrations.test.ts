@@ -17,7 +17,7 @@ test("a remote card answers: an invalid answer leaves the panel open, and a vali
   expect(terminal.screen()).toContain("MySQL");
   const answers = { [database.id]: { values: [database.options[1].value] }, [name.id]: { customText: "ledger" } };
   box.write("response.json", { kind: "answer", mode: "submit", answers });
-  await terminal.panel("── Second");
+  await terminal.panel(/^ Second\?$/m);
   await expect.poll(async () => (await card(box)).questions[0].prompt).toBe("Second?");
   box.write("response.json", { kind: "cancel" });
   expect(await box.results(2)).toMatchObject([

@@ -7,7 +7,7 @@ test("the demo walks through every kind of question", async () => {
   const steps = [
     ["1. SQLite", "\r"],
     ["[✓] Unit tests", "\r"],
-    ["── What should the release", "Speed\r"],
+    ["What should the release", "Speed\r"],
     ["type to narrow", "routes\r"],
     ["│ --- a/src", "\r"],
     [/Ctrl\+T asks[\s\S]*40 writes/, "\x14Why?\r"],

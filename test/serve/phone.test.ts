@@ -111,11 +111,11 @@ describe("the list", () => {
     session.ask(NAME);
     await openRequest(page, NAME.question);
     const eyebrow = () => page.locator(".eyebrow").textContent();
-    expect(await eyebrow()).toBe("shop · pi · /home/me/shop");
+    expect(await eyebrow()).toBe("shop · pi");
     await session.publisher.close();
-    await expect.poll(eyebrow).toBe("shop · pi · /home/me/shopNot running");
+    await expect.poll(eyebrow).toBe("shop · piNot running");
     session.publisher.start();
-    await expect.poll(eyebrow).toBe("shop · pi · /home/me/shop");
+    await expect.poll(eyebrow).toBe("shop · pi");
   });
 
   test("can go on the home screen", async () => {
@@ -221,6 +221,25 @@ describe("a connection that breaks", () => {
     await expect.poll(sharedText).toBe("ledger");
     await openRequest(page, NAME.question);
     expect(await ownAnswer(page).inputValue()).toBe("ledger");
+  });
+
+  test("two tabs that type offline and close both keep their text", async () => {
+    const { page, session, id, sharedText } = await typing("led");
+    const [context, address] = [page.context(), page.url()];
+    const other = await context.newPage();
+    await other.goto(address);
+    await other.waitForSelector("#submit");
+    await context.setOffline(true);
+    await ownAnswer(page).fill("ledger");
+    await expect.poll(() => other.evaluate(() => JSON.stringify(localStorage))).toContain("ledger");
+    await page.close();
+    await ownAnswer(other).fill("journal");
+    await shows(other.getByRole("region", { name: /^Not sent/ }), "ledger");
+    await other.close();
+    await context.setOffline(false);
+    await (await context.newPage()).goto(address);
+    await expect.poll(sharedText).toBe("journal");
+    expect(session.store.get(id).draft.unmerged).toMatchObject([{ text: "ledger" }]);
   });
 
   test("what the browser stored in format 1 joins the draft", async () => {
@@ -385,7 +404,8 @@ describe("a queued answer", () => {
     await button(page, "Submit").tap();
     await shows(alert(page), "The secret has expired");
     await field(page).fill("hunter3");
-    await button(page, "Submit").tap();
+    // A second tap this soon would count as a double tap.
+    await button(page, "Submit").click();
     await shows(heading(page), "Answer queued");
     expect(readFileSync(resumed().answers[0].secret, "utf8")).toBe("hunter3");
   });

@@ -15,7 +15,7 @@ test("a simple question is as tall as its content", () => {
   const options = [{ label: "`__init__.py`", description: "Takes a **List<T>**" }, "C:\\temp\\*"];
   expect(
     openPanel({ question: "Which file?", options }, { columns: 60 }).screen(),
-  ).toBe(`── Which file? ─────────────────────────────────────────────
+  ).toBe(`────────────────────────────────────────────────────────────
 
  Which file?
 
@@ -26,7 +26,7 @@ test("a simple question is as tall as its content", () => {
       Skip
 
  enter send  esc later  ctrl+n note  ctrl+t ask back
- ctrl+c cancel  ctrl+r window
+ ctrl+c cancel
 ── Sends: __init__.py ──────────────────────────────────────`);
 });
 

@@ -109,7 +109,7 @@ describe("the end", () => {
       if (end) Object.assign(end, { delivery: "queued", resume: "pi --session 7f3a" });
     });
     const { page } = await show(DATABASE, { before });
-    expect(await page.locator(".eyebrow").textContent()).toBe("ledger · pi · /ledgerNot running");
+    expect(await page.locator(".eyebrow").textContent()).toBe("ledger · piNot running");
     await press(page, "Enter");
     await title(page, "Answer queued");
     expect(await record(page, "To resume it")).toContain("pi --session 7f3a");

@@ -1,6 +1,6 @@
 // The ways in: each kind of text that a request holds, as blocks.
 import { promptText } from "../background.ts";
-import { whereText } from "../stops/limits.ts";
+import { lacks, whereText } from "../stops/limits.ts";
 import type { Form } from "../types.ts";
 import { type Block, GAP, OUTSIDE, pieces, sourceLines, UNNESTED } from "./blocks.ts";
 import { contextLanguage, fileLanguage, MARKDOWN, previewLanguage } from "./classify.ts";
@@ -69,7 +69,7 @@ export function underHead(form: Form, blocks: Block[]): Block[] {
 export function contextBlocks(form: Form, above: Block[] = []): Block[] {
   const { context = "", contextFile } = form;
   const blocks = contextFile ? read(context, () => fileLanguage(contextFile)) : markdownBlocks(context);
-  return underHead(form, above.concat(blocks));
+  return underHead(form, above.concat(lacks(form, "comments") ? outside(blocks) : blocks));
 }
 
 /**

@@ -100,9 +100,10 @@ function drawQuestion(scene: Scene, focus: Focus, common: Wants, { usual, most }
   const context = contextPane(scene, focus, pinned);
   const preview = previewPane(scene, focus, previewWidth);
   const previewLines = hasPreviews ? previewWant(scene, focus, previewWidth) : 0;
+  const reasonLines = scene.source && !scene.form.context ? common.source + context.want(usual) : 0;
   const isCrowded =
     (scene.form.reply ?? scene.form.command) !== undefined ||
-    pinned + list.wants.full + AROUND_OPTIONS > usual ||
+    pinned + reasonLines + list.wants.full + AROUND_OPTIONS > usual ||
     context.want(usual) > (hasPreviews && !isBeside ? 0 : usual / 3);
   const height = isCrowded ? Math.min(most, Math.max(usual, CROWDED_HEIGHT)) : usual;
   const wants: QuestionWants = {

@@ -1,7 +1,6 @@
 // The key hints under the panel, the most useful first.
 
 import type { Keybinding } from "@earendil-works/pi-tui";
-import { hasContext } from "../../../core/background.ts";
 import { offerOf } from "../../../core/before.ts";
 import { canPin, isPinned } from "../../../core/earlier.ts";
 import type { Focus } from "../../../core/focus.ts";
@@ -41,8 +40,9 @@ function hintsFor(scene: Scene, overflows: boolean): (Hint | false)[] {
   const isTyping = field !== "rows";
   const isMultiple = Boolean(focus?.question.multiple && focus.row >= 0);
   const isOnOwn = focus?.row === OWN_ROW;
-  const hasDocument = Boolean(hasContext(form) || focus?.question.options[focus.row]?.preview);
-  return [
+  const hasMoreToRead = Boolean(overflows || form.context || focus?.question.options[focus.row]?.preview);
+  const gainsFromRoom = hasMoreToRead || Boolean(form.html) || form.questions.length > 1;
+  const first: (Hint | false)[] = [
     !(focus && isHiddenBySearch(focus)) && [
       isTyping ? submit : key("tui.select.confirm"),
       focus ? enterDoes(scene, focus) : "send",
@@ -55,14 +55,19 @@ function hintsFor(scene: Scene, overflows: boolean): (Hint | false)[] {
     isOnOwn && !focus.answer.text && Boolean(focus.question.guess?.text) && [key("tui.editor.cursorLineEnd"), "edit"],
     isOnOwn && scene.secret.value !== "" && [keys.reveal, scene.secret.isRevealed ? "hide" : "reveal"],
     [back, isTyping && focus?.question.options.length ? "back" : WORDS.later.toLowerCase()],
-    (overflows || hasDocument) && [keys.reader, "read"],
+    hasMoreToRead && [keys.reader, "read"],
     form.questions.length > 1 && [key("tui.input.tab"), "switch"],
     !lacks(form, "notes") && [keys.note, WORDS.note.toLowerCase()],
+  ];
+  // An own answer is typed without the panel growing by a line of hints.
+  if (field === "text" && scene.editor && focus?.question.options.length) return [...first, ...editing];
+  return [
+    ...first,
     !lacks(form, "askBack") && [keys.askBack, WORDS.askBack.toLowerCase()],
     form.kind !== "notice" && [CANCEL_KEY, (form.kind ? WORDS.dismiss : WORDS.cancel).toLowerCase()],
     scene.others > 0 && [keys.next, "next request"],
     overflows && ["shift+↑↓", "scroll"],
-    scene.canOpenWindow && !scene.window && [keys.window, "window"],
+    gainsFromRoom && scene.canOpenWindow && !scene.window && [keys.window, "window"],
     isMultiple && !isTyping && [keys.tickAll, "all"],
     focus !== undefined &&
       canPin(form, focus.question) && [keys.pin, isPinned(focus.question, focus.answer) ? "unpin" : "pin"],

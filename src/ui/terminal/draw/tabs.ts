@@ -1,5 +1,6 @@
 // The panel's top border, which carries the tabs.
 import { visibleWidth } from "@earendil-works/pi-tui";
+import { givenHeader } from "../../../core/call/header.ts";
 import { plainText } from "../../../core/inline.ts";
 import type { ReceiptEntry } from "../../../core/receipt.ts";
 import type { Action } from "../../../core/reduce/step.ts";
@@ -57,7 +58,10 @@ export function questionTabs(scene: Scene, width: number): PanelLine {
   const { theme, form, draft, receipt, focus } = scene;
   const header = (q: number): string => plainText(form.questions[q]?.header ?? "");
   const aside = [focus?.question.required && !form.kind && "required", form.title].filter(Boolean).join(" · ");
-  if (form.questions.length === 1) return tabStrip(theme, [{ label: header(0) }], 0, width, aside);
+  if (form.questions.length === 1) {
+    // A derived header would only repeat the question below it.
+    return tabStrip(theme, form.questions.some(givenHeader) ? [{ label: header(0) }] : [], 0, width, aside);
+  }
   const tabs = receipt.entries.map(
     ({ kind }, q): Tab => ({
       label: clip(header(q), q === draft.tab ? 60 : 20),

@@ -47,15 +47,17 @@ function Tools({ page, at, hasNote }: QuestionProps & { hasNote: boolean }): JSX
   const isSkipped = entry.kind === "skipped";
   return (
     <div class="tools">
-      <button
-        type="button"
-        class="tool"
-        aria-expanded={hasNote}
-        onClick={() => page.act({ type: "open", q, field: "note" })}
-      >
-        <Icon name="comment" />
-        {WORDS.note}
-      </button>
+      {!question.noteOpen && (
+        <button
+          type="button"
+          class="tool"
+          aria-expanded={hasNote}
+          onClick={() => page.act({ type: "open", q, field: "note" })}
+        >
+          <Icon name="comment" />
+          {WORDS.note}
+        </button>
+      )}
       {!question.secret && <AttachButton page={page} at={at} />}
       {canPin(page.form, question) && (
         <button

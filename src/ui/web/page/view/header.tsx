@@ -11,7 +11,7 @@ import { Inline } from "./inline.tsx";
 const LONG_HEADING = 160;
 
 export function Header({ page }: { page: Page }): JSX.Element {
-  const { kind, questions, title } = page.form;
+  const { kind, questions, title, command } = page.form;
   const { source, label } = page.connection;
   const lone = page.isQuestionnaire ? undefined : questions[0];
   const text = lone?.question ?? title ?? plural(questions.length, "question");
@@ -24,7 +24,7 @@ export function Header({ page }: { page: Page }): JSX.Element {
         </button>
       )}
       <p class="eyebrow">
-        <span>{[kind && KINDS[kind], label, source?.cwd, lone && title].filter(Boolean).join(" · ")}</span>
+        <span>{[kind && KINDS[kind], label, command && source?.cwd, lone && title].filter(Boolean).join(" · ")}</span>
         {source?.running === false && <span class="badge warning">Not running</span>}
         {lone?.required && !kind && <span class="badge">Required</span>}
       </p>

@@ -13,7 +13,7 @@ export function OwnAnswer({ page, at: { q, question, answer, entry, row } }: Que
   const id = partId(q, OWN_ROW);
   const isFree = question.options.length === 0;
   const suggestion = answer.text ? undefined : question.guess?.text;
-  const hasAbout = isFree || Boolean(answer.text || suggestion);
+  const hasAbout = isFree || Boolean(entry.unsent || suggestion);
   const write = (text: string): boolean => page.act({ type: "input", q, field: "text", text });
   const area = (
     <TextArea
@@ -61,7 +61,7 @@ export function OwnAnswer({ page, at: { q, question, answer, entry, row } }: Que
               Edit
             </button>
           )}
-          {!suggestion && <CharacterCount text={answer.text} />}
+          {isFree && !suggestion && <CharacterCount text={answer.text} />}
         </p>
       )}
     </div>
