@@ -1,12 +1,12 @@
 // The rewinds and forks that Claude Code's transcripts show.
 import { dirname, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { FOREVER, type Lineage, type Span } from "../../decisions/lineage.ts";
+import { FOREVER, type Lineage, type Period } from "../../decisions/lineage.ts";
 import { Rows } from "../shared/hooks/rows.ts";
 import { isPrompt, LOOK_EVERY_MS, PATIENCE_MS, type Row, RowSchema } from "./transcript.ts";
 
 /** The times of the branches that a rewind has left: each from a prompt until another one took its place. */
-function rewoundSpans(rows: Row[]): Span[] {
+function rewoundPeriods(rows: Row[]): Period[] {
   const starts = new Map<unknown, string>();
   return rows.flatMap((row) => {
     const parent = isPrompt(row) ? row.parentUuid : (row.logicalParentUuid ?? undefined);
@@ -18,9 +18,9 @@ function rewoundSpans(rows: Row[]): Span[] {
 }
 
 /** For an ancestor, `later` is what its forks went back over, and `until` is when they parted from it. */
-export function lineageOf(path: string, session: string, later: Span[] = [], until = FOREVER): Lineage {
+export function lineageOf(path: string, session: string, later: Period[] = [], until = FOREVER): Lineage {
   const rows = new Rows(path, RowSchema).next();
-  const gaps = [...later, ...rewoundSpans(rows).filter(({ to }) => to <= until)];
+  const gaps = [...later, ...rewoundPeriods(rows).filter(({ to }) => to <= until)];
   const own = { session, gaps: [...gaps, { from: until, to: FOREVER }] };
   const originOf = (row: Row): string => row.forkedFrom?.sessionId ?? row.requestSessionId ?? session;
   const copied = rows.findLast((row) => originOf(row) !== session);

@@ -3,7 +3,7 @@
 import { globSync } from "node:fs";
 import { join } from "node:path";
 import * as v from "valibot";
-import { FOREVER, type Lineage, type Span } from "../../decisions/lineage.ts";
+import { FOREVER, type Lineage, type Period } from "../../decisions/lineage.ts";
 import { Rows } from "../shared/hooks/rows.ts";
 import { codexHome } from "./paths.ts";
 
@@ -17,7 +17,7 @@ const HeadSchema = v.object({
 });
 type Row = v.InferOutput<typeof RowSchema>;
 
-function lineageFrom([first]: Row[], gaps: Span[]): Lineage {
+function lineageFrom([first]: Row[], gaps: Period[]): Lineage {
   const { timestamp: to, payload } = v.parse(HeadSchema, first);
   const { id: session, history_base: base } = payload;
   const [file] = base ? globSync(`*sessions/**/*${base.thread_id}.jsonl`, { cwd: codexHome() }) : [];

@@ -23,7 +23,7 @@ import { PiSession, uiFor } from "./session.ts";
 import { messageRenderer, toolRenderers } from "./transcript/rows.ts";
 
 /** Flags override the file, for this run. */
-async function loadSettings({ pi, settings, warn }: Runtime): Promise<void> {
+function loadSettings({ pi, settings, warn }: Runtime): void {
   const warnings: (string | undefined)[] = settings.load();
   for (const key of ["surface", "headless"] as const) {
     const flag = pi.getFlag(`ask-${key}`);
@@ -83,7 +83,7 @@ export class App {
       );
       return undefined;
     }
-    await loadSettings(runtime);
+    loadSettings(runtime);
     const session = new PiSession(runtime, uiFor(runtime));
     await session.start(event);
     return session;
