@@ -189,7 +189,8 @@ test("by default a prompt is a notice, and Codex works as before once the relay 
   // The next prompt brings back a relay that was killed.
   (await prompt("hello")).respond("Shall I begin?");
   await open(1);
-  process.kill(relays()[0], "SIGKILL");
+  // Both hooks of a first prompt may have started one. The second ends at the lock.
+  process.kill(await soon(() => relays().length === 1 && relays()[0]), "SIGKILL");
   await soon(() => relays().length === 0);
   await terminal.loses("esc to interrupt");
   expect((await box.command("list", "--json")).stdout).not.toContain("Shall I begin?");
