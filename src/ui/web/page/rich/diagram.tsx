@@ -1,5 +1,5 @@
 import type { JSX } from "preact";
-import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 import { errorText } from "../../../../core/text.ts";
 import { loadLibrary } from "./libraries.ts";
 
@@ -16,7 +16,7 @@ function roomIn(figure: HTMLElement): number {
 
 function Drawing({ source, dark, onError }: Props & { onError(message: string): void }): JSX.Element {
   const ref = useRef<HTMLDivElement>(null);
-  useLayoutEffect(() => {
+  useEffect(() => {
     let figure = ref.current;
     let observer: ResizeObserver | undefined;
     loadLibrary("mermaid")
