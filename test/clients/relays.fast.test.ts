@@ -214,6 +214,8 @@ test.each([
   if (status !== "silent")
     emit("item/completed", { turnId: "turn", item: { type: "commandExecution", id: "call", status } });
   expect(await submitted).toMatchObject({ state });
+  if (state === "refused" && status !== "silent")
+    expect((await submitted).message).toContain(`own dialog: ${status === "declined" ? "Deny" : "Allow once"}`);
 });
 
 test("Codex: a daemon that cannot be joined is a notice, and none is nothing", async () => {
