@@ -21,6 +21,8 @@ class World {
   ids = { next: 0 };
   /** Every answer, by its text: for whom it was, and whether it `must`, `may` or must `never` arrive. */
   given = new Map();
+  /** The context of every call, by its id. */
+  asked = new Map();
   seen;
 
   /** With a `box`, the sessions are in its inbox, and the person answers there too. */
@@ -60,7 +62,9 @@ class World {
   async ask(session, { n, flag: wait }) {
     if (session.isOver) return;
     // A second call that waits for the same request would get the same outcome, which is no second delivery.
-    if (!session.calls.some(({ args }) => args.context === CALLS[n].context)) await session.call({ ...CALLS[n], wait });
+    if (session.calls.some(({ args }) => args.context === CALLS[n].context)) return;
+    await session.call({ ...CALLS[n], wait });
+    this.asked.set(session.calls.at(-1).toolCallId, CALLS[n].context);
   }
 
   async answer(session, { n, flag }) {
@@ -72,7 +76,8 @@ class World {
     const isAtRisk = session.disk.isFull && !session.isOver;
     if (state === "refused") expect(isAtRisk).toBe(true);
     else this.mark(session, isAtRisk ? "may" : "never", (each) => each.id === id);
-    this.given.set(text, { slot: session.slot, id, need: state === "refused" ? "never" : isAtRisk ? "may" : "must" });
+    const need = state === "refused" ? "never" : isAtRisk ? "may" : "must";
+    this.given.set(text, { slot: session.slot, id, context: item.request.context, need });
     this.seen[state]++;
     if (state !== "sent" || n === 0 || isAtRisk) return;
     await session.goOn();
@@ -130,6 +135,10 @@ class World {
         const { slot, id: givenFor, need } = this.given.get(answers[0].text);
         // A call's own entry may have been lost with the disk.
         expect([slot, givenFor, need === "never"], answers[0].text).toEqual([session.slot, id ?? givenFor, false]);
+      }
+      for (const { toolCallId, details } of session.branch.map(({ message }) => message ?? {})) {
+        const given = this.given.get(details?.answers?.[0].text);
+        if (given) expect(given.context, "the person read what this call asked").toBe(this.asked.get(toolCallId));
       }
       const texts = heard.map(({ answers }) => answers[0].text);
       expect(texts, "none twice").toEqual([...new Set(texts)]);
