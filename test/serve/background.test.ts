@@ -3,6 +3,7 @@ import { appendFileSync, cpSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { backgroundFlags, isOutdated, runningServer } from "../../src/inbox/page/server-state.ts";
+import { thisProcess } from "../../src/system/process.ts";
 import { killServer, otherServer, packageCopy, serveInBackground, serverId } from "../setup/rig.ts";
 import { httpClient } from "../support/http.ts";
 import { DATABASE, machine, until } from "../support/inbox.ts";
@@ -79,6 +80,17 @@ test("flags of format 1 open", () => {
   const { agentDir } = machine();
   cpSync(join(import.meta.dirname, "../fixtures/setup-format-1"), agentDir, { recursive: true });
   expect(backgroundFlags(agentDir)).toEqual({ port: 27550, url: "https://laptop.example.ts.net/" });
+});
+
+test("a server's record of format 1 opens, while its process runs", () => {
+  const { agentDir } = machine();
+  const stored = JSON.parse(readFileSync(join(import.meta.dirname, "../fixtures/setup-format-1/server.json"), "utf8"));
+  const opened = (server) => {
+    writeFileSync(join(agentDir, "server.json"), JSON.stringify(server));
+    return runningServer(agentDir);
+  };
+  const running = { ...stored, process: thisProcess() };
+  expect([opened(stored), opened(running)]).toEqual([undefined, running]);
 });
 
 test("behind a proxy that drops the port from Host, only the page's own origin is admitted", async () => {
