@@ -17,6 +17,14 @@ test("a waiting call is in the inbox, and an answer there returns it", async () 
   await box.listed(0);
 });
 
+test("an agent's answer is named as such, to the model and in the transcript", async () => {
+  const { box, terminal } = await prompted({ script: [ask(DATABASE)] });
+  const [{ id }] = await box.listed(1);
+  await box.command("answer", "--as-agent", id, "SQLite");
+  expect(await box.results(2)).toMatchObject([{ status: "answered", by: "agent" }]);
+  await terminal.sees("Questions answered from an agent's shell");
+});
+
 test("an answer to a killed Pi is queued, and its command makes the model hear it once", async () => {
   const { box, terminal } = await prompted({ script: [ask(DATABASE)] });
   await terminal.panel("MySQL");

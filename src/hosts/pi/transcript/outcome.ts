@@ -26,7 +26,7 @@ export const HEADINGS: Record<Result["status"], [mark: string, color: ThemeColor
 };
 const MOST_COMPACT = 8;
 /** Places that can close this Pi's panel from afar, and so are named. */
-const ELSEWHERE = ["command", "phone", "browser"];
+const ELSEWHERE = ["command", "agent", "phone", "browser"];
 
 interface OutcomeRow {
   result: Result;
