@@ -134,11 +134,11 @@ test("a Yes to a file that has changed is first shown the change, and then does 
 
 test("a time limit never takes the guess, and withdraws the question", async () => {
   const box = machine();
-  const { code, stdout, stderr } = await box.run(...ASK, "--guess", "Yes", "--timeout", "0.1");
+  const { code, stdout, stderr } = await box.run(...ASK, "--guess", "Yes", "--timeout", "1");
   expect([code, JSON.parse(stdout), stderr]).toEqual([
     3,
     { status: "withdrawn", id: expect.any(String) },
-    expect.stringMatching(/0.1 seconds/),
+    expect.stringMatching(/within 1 second\./),
   ]);
   expect(box.files("open")).toEqual([]);
 });

@@ -2,6 +2,7 @@ import { type Dialect, serve } from "../../../asking/dialect.ts";
 import { openFileSession } from "../../../asking/file-session.ts";
 import { withReason } from "../../../asking/reason.ts";
 import type { Call } from "../../../core/call/read.ts";
+import { plural } from "../../../core/text.ts";
 import type { Outcome, Request, Result } from "../../../core/types.ts";
 import { expireSecrets } from "../../../secrets/files.ts";
 import { agentMark } from "../../../system/agent-marks.ts";
@@ -81,7 +82,7 @@ export async function askFromScript(
     if (!isReachable) throw new Error("Nobody could answer, so the question was not asked.");
     const isOpen = served.output.status === "pending";
     const result: Result = isOpen && !names ? { ...served.output, status: "withdrawn" } : served.output;
-    if (isOpen && !signalled) warn(`Nobody answered within ${timeout} seconds.`);
+    if (isOpen && !signalled) warn(`Nobody answered within ${plural(Number(timeout), "second")}.`);
     if (result.contextChanged)
       warn(`${form.contextFile} has changed since it was shown. The answer is for the old text.`);
     const failure = await new Promise((resolve) => process.stdout.write(`${jsonText(result)}\n`, resolve));
