@@ -33,8 +33,11 @@ function isCountedName(item: ProseLine): boolean {
 /** Whether `items` of `lines` are one whole list: at least two, marked alike, and counted from the start or unbroken. */
 function isList(items: ProseLine[], lines: ProseLine[]): boolean {
   const [first] = items;
-  const span = lines.slice(lines.indexOf(first as ProseLine), lines.indexOf(items.at(-1) as ProseLine));
-  if (!first?.mark?.place && span.some(({ mark, indent }) => !mark && indent <= (first?.indent ?? 0))) return false;
+  const [start, end] = [first, items.at(-1)].map((item) => lines.indexOf(item as ProseLine));
+  const isOutside = ({ mark, indent }: ProseLine): boolean => !mark && indent <= (first?.indent ?? 0);
+  if (!first?.mark?.place && lines.slice(start, end).some(isOutside)) return false;
+  // A paragraph after the list may add a choice, or take one back.
+  if (lines.slice(end).some((line) => line.followsGap && isOutside(line))) return false;
   const fits = ({ mark, indent }: ProseLine, at: number): boolean =>
     mark !== undefined &&
     mark.kind === first?.mark?.kind &&
