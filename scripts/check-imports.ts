@@ -34,8 +34,8 @@ const RULES: Rule[] = [
   { folder: /^core\//, sources: [], packages: /^(valibot|diff)$/ },
   { folder: /^store\//, sources: ["core/"], packages: /^valibot$/ },
   { folder: /^system\//, sources: ["core/"], packages: NOT_PI },
-  { folder: /^inbox\//, sources: ["core/", "store/", "system/", "secrets/mask.ts"], packages: NOT_PI },
-  { folder: /^(secrets|decisions)\//, sources: ["core/", "store/", "system/"], packages: NOT_PI },
+  { folder: /^(inbox|decisions)\//, sources: ["core/", "store/", "system/", "secrets/mask.ts"], packages: NOT_PI },
+  { folder: /^secrets\//, sources: ["core/", "store/", "system/"], packages: NOT_PI },
   {
     folder: /^asking\//,
     sources: ["core/", "store/", "system/", "inbox/", "secrets/", "decisions/"],

@@ -2,7 +2,6 @@
 
 import { isPinned } from "../core/earlier.ts";
 import { isEqual } from "../core/json.ts";
-import { questionName } from "../core/labels.ts";
 import { isReplyBox } from "../core/prose/index.ts";
 import type { Settings } from "../core/settings.ts";
 import { errorText } from "../core/text.ts";
@@ -10,7 +9,6 @@ import type { Earlier, Form, Origin, Question } from "../core/types.ts";
 import type { Recorded } from "../decisions/format.ts";
 import { type DecisionRecord, holdsPin, recordOf } from "../decisions/record.ts";
 import type { Who } from "../inbox/format.ts";
-import { maskerFor, maskJson } from "../secrets/mask.ts";
 import { isForModel } from "../store/audience.ts";
 import { type Decision, decisionsOf } from "../store/decisions.ts";
 import type { Change, RequestState } from "../store/requests.ts";
@@ -145,7 +143,7 @@ export class Keeper {
     const keeping = this.#keeping();
     if (!keeping || keeping.isPassing || !belongsInRecord(decision) || decision.last.queued) return false;
     const record = recordOf(keeping.data, keeping.who.cwd);
-    if (record.where("id", decisionId(decision)).length === 0) record.put(this.#masked(decision, keeping));
+    if (record.where("id", decisionId(decision)).length === 0) record.put(this.#recorded(decision, keeping));
     return true;
   }
 
@@ -184,7 +182,7 @@ export class Keeper {
         else for (const old of record.where("id", id)) record.put({ ...old, left: true });
       }
       for (const [, decision] of changed) {
-        if (isMove) record.put(this.#masked(decision, keeping));
+        if (isMove) record.put(this.#recorded(decision, keeping));
         else this.#putAnswer(record, decision, keeping);
       }
     });
@@ -193,7 +191,7 @@ export class Keeper {
   /** Only the person's own answer takes a pin. */
   #putAnswer(record: DecisionRecord, decision: Decision, keeping: Keeping): void {
     const { question, draft } = decision;
-    const recorded = { ...this.#masked(decision, keeping), at: new Date().toISOString() };
+    const recorded = { ...this.#recorded(decision, keeping), at: new Date().toISOString() };
     if (recorded.answer.assumed) record.put(recorded);
     else if (recorded.by) record.put(recorded, false);
     else {
@@ -204,11 +202,8 @@ export class Keeper {
     }
   }
 
-  #masked(decision: Decision, { data, who }: Keeping): Recorded {
-    const { question, answer, remarks, ...rest } = recordedOf(decision, who, projectOf(who.cwd));
-    const masked = maskJson({ question, answer, remarks }, maskerFor(data, 0) ?? String);
-    // The answer's name for the question may be cut inside a secret.
-    return { ...rest, ...masked, answer: { ...masked.answer, question: questionName(masked) } };
+  #recorded(decision: Decision, { who }: Keeping): Recorded {
+    return recordedOf(decision, who, projectOf(who.cwd));
   }
 
   #tryTo<Value>(what: "read" | "written", record: DecisionRecord, task: () => Value): Value | undefined {

@@ -1,9 +1,11 @@
-import { basename, join } from "node:path";
+import { basename, dirname, join } from "node:path";
 import { safeParse } from "valibot";
 import { attempt } from "../core/attempt.ts";
 import { isEqual, isObject, type JsonObject } from "../core/json.ts";
+import { questionName } from "../core/labels.ts";
 import { folded } from "../core/search.ts";
 import { brief, errorText, plural } from "../core/text.ts";
+import { type Mask, maskerFor, maskJson } from "../secrets/mask.ts";
 import { pathsIn } from "../system/files.ts";
 import { projectOf } from "../system/git.ts";
 import { shortHash } from "../system/hash.ts";
@@ -47,7 +49,18 @@ function decisionsIn(lines: FileLine[]): Recorded[] {
   return newestFirst([...new Map(all.map((each) => [each.id, each])).values()]);
 }
 
-/** Methods throw if the file cannot be read or written, but for `search`. */
+function masked(decision: Recorded, mask: Mask | undefined): Recorded {
+  if (!mask) return decision;
+  const { question, answer, remarks } = decision;
+  const texts = maskJson({ question, answer, remarks }, mask);
+  // The answer's name for the question may be cut inside a secret.
+  return { ...decision, ...texts, answer: { ...texts.answer, question: questionName(texts) } };
+}
+
+/**
+ * Secrets are masked on the way in, and again on the way out, since a value may be given as a secret only later.
+ * Methods throw if the file cannot be read or written, but for `search`.
+ */
 export class DecisionRecord {
   readonly path: string;
   readonly #bytes?: Buffer;
@@ -64,11 +77,11 @@ export class DecisionRecord {
 
   /** The decisions that have this value, newest first. Only their lines are parsed. */
   where(field: "id" | "key" | "session", value: string): Recorded[] {
-    return decisionsIn(this.#lines(jsonField(field, value)));
+    return this.#decisions(this.#lines(jsonField(field, value)));
   }
 
   pinned(): Recorded[] {
-    return decisionsIn(this.#lines(jsonField("pinned", 1))).filter(holdsPin);
+    return this.#decisions(this.#lines(jsonField("pinned", 1))).filter(holdsPin);
   }
 
   forgottenIds(): Set<unknown> {
@@ -87,6 +100,7 @@ export class DecisionRecord {
     // Checking a line's shape costs the most, so that is done only where the line's own text may match.
     const plainWords = words.filter((word) => !/["\\]/.test(word));
     const holds = (text: string, all: string[]): boolean => all.every((word) => text.includes(word));
+    const mask = this.#mask();
     const found = new Map<unknown, Recorded>();
     const damaged: number[] = [];
     let newer = 0;
@@ -94,7 +108,8 @@ export class DecisionRecord {
       if (line.trim() === "") return;
       const data = objectOf(line);
       const isPassed = data.v === RECORD_FORMAT && (data.forgotten || !holds(folded(line), plainWords));
-      const decision = isPassed ? undefined : decisionOf(data);
+      const stored = isPassed ? undefined : decisionOf(data);
+      const decision = stored && masked(stored, mask);
       if (isPassed || decision) found.delete(data.id);
       else if (typeof data.v === "number" && data.v > RECORD_FORMAT) newer++;
       else damaged.push(index + 1);
@@ -113,11 +128,12 @@ export class DecisionRecord {
    * Records a decision in the place of any with its id, unless that was forgotten. The pin stays unless `pinned` is
    * given, and the time stays while the answer does.
    */
-  put(decision: Recorded, pinned?: boolean): void {
+  put(given: Recorded, pinned?: boolean): void {
+    const decision = masked(given, this.#mask());
     const name = jsonField("id", decision.id);
     const lines = this.#lines(name);
     if (lines.some(({ bytes }) => bytes.includes(jsonField("forgotten", true)))) return;
-    const [old] = decisionsIn(lines);
+    const [old] = this.#decisions(lines);
     const at = old && isEqual(old.answer, decision.answer) ? old.at : decision.at;
     try {
       appendLine(this.path, lineOf({ ...decision, at, pinned: pinned ?? old?.pinned ?? false }));
@@ -158,6 +174,16 @@ export class DecisionRecord {
       if (bytes.includes(other))
         overwrite(this.path, start + bytes.indexOf(other), jsonField("pinned", Number(pinned)));
     return lines.length > 0;
+  }
+
+  /** For every secret that was ever given. A record lies in a folder of our folder. */
+  #mask(): Mask | undefined {
+    return maskerFor(dirname(dirname(this.path)), 0);
+  }
+
+  #decisions(lines: FileLine[]): Recorded[] {
+    const mask = lines.length > 0 ? this.#mask() : undefined;
+    return decisionsIn(lines).map((each) => masked(each, mask));
   }
 
   #written(id: string): FileLine[] {

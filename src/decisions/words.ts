@@ -1,7 +1,9 @@
 // A recorded decision in words: for a list, a search and a decision log.
 import { dayOf } from "../core/earlier.ts";
+import { plainText } from "../core/inline.ts";
 import { answerRemark, answerText } from "../core/result.ts";
 import { clean, oneLine } from "../core/text.ts";
+import type { Answer } from "../core/types.ts";
 import { WORDS } from "../core/words.ts";
 import { type Recorded, stillHolding } from "./format.ts";
 
@@ -16,6 +18,17 @@ export const DONE = {
 export function choiceText({ answer, by, confirmed }: Recorded): string {
   const remark = by ? " (answered by an agent)" : confirmed ? " (assumed, confirmed)" : answerRemark(answer);
   return answerText(answer) + remark;
+}
+
+/** For a screen: the labels as they were drawn, without their marks. What the person typed stays as it is. */
+export function withPlainLabels<Item extends { answer?: Answer }>(item: Item): Item {
+  if (!item.answer) return item;
+  const { selected, assumed } = item.answer;
+  const labels = {
+    selected: selected?.map(plainText),
+    assumed: Array.isArray(assumed) ? assumed.map(plainText) : assumed,
+  };
+  return { ...item, answer: { ...item.answer, ...labels } };
 }
 
 export function remarkLines({ answer: { note }, remarks = [] }: Recorded): string[] {

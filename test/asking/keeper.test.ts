@@ -1,10 +1,11 @@
 // What an asker records, and what the person sees when the same is asked again.
-import { appendFileSync, existsSync, mkdirSync, readFileSync } from "node:fs";
+import { appendFileSync, existsSync, mkdirSync, readFileSync, rmSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { emptyDraft, withAnswer } from "../../src/core/draft.ts";
 import { dayOf } from "../../src/core/earlier.ts";
 import { DEFAULTS } from "../../src/core/settings.ts";
 import { approvalForm, replyForm } from "../../src/core/stops/forms.ts";
+import { recallFromRecord } from "../../src/decisions/recall.ts";
 import { recordOf } from "../../src/decisions/record.ts";
 import { choiceText } from "../../src/decisions/words.ts";
 import { requestText } from "../../src/hosts/cli/show.ts";
@@ -134,6 +135,20 @@ describe("the record", () => {
     await decide({ question: `${"Is it ".repeat(17)}${value}?` }, { text: `yes, ${value}`, note: value });
     expect(said()).toEqual(["yes, [masked secret]"]);
     expect(readFileSync(record.path, "utf8")).not.toMatch(/sk-live|Which key/);
+  });
+
+  test("gives out no value that became a secret later, also once the secret's file is gone", async () => {
+    const { data, cwd, session, said, record } = project();
+    const value = "sk-live-4f9a8b7c6d5e4f3a2b1c";
+    await session().decide(NAME, { text: `use ${value}`, note: value, pinned: true });
+    expect(said()).toEqual([`use ${value}!`]);
+    rmSync(await keepSecret(data, value));
+    expect(said()).toEqual(["use [masked secret]!"]);
+    expect(record.search("sk-live").decisions).toEqual([]);
+    const { ask, store } = session();
+    const { earlier } = store.get(ask(NAME)).request.questions[0];
+    expect(earlier).toMatchObject({ text: "use [masked secret]", note: "[masked secret]" });
+    expect(recallFromRecord(data, cwd)).toMatch(/Answer: use \[masked secret\]\n +Note: \[masked secret\]$/);
   });
 
   test("has no reply, approval or notice", async () => {

@@ -10,6 +10,7 @@ import { lineOf } from "../../src/decisions/format.ts";
 import { recallText } from "../../src/decisions/recall.ts";
 import { changeDecision, DecisionRecord } from "../../src/decisions/record.ts";
 import { decisionLog } from "../../src/decisions/words.ts";
+import { decisionsReply } from "../../src/hosts/cli/serve/decisions.ts";
 import { projectOf } from "../../src/system/git.ts";
 import { decision, fillRecord } from "../support/decisions.ts";
 import { sandbox } from "../support/pi.ts";
@@ -170,4 +171,16 @@ test("a full disk leaves the earlier answer whole, and no torn line", () => {
   const { stderr } = spawnSync("sh", ["-c", 'ulimit -f 4; exec "$@"', "sh", ...node], { encoding: "utf8" });
   expect(stderr).toContain("EFBIG");
   expect(record.search()).toEqual({ decisions: [decision(1)], problems: [] });
+});
+
+test("the page gets labels without their marks, and typed text as it is", () => {
+  const { agentDir, cwd } = sandbox();
+  const answers = [{ selected: ["Run `make`", "**All**"], text: "and `lint`" }, { assumed: ["`npm ci`"] }];
+  fillRecord(
+    agentDir,
+    cwd,
+    answers.map((answer, n) => decision(n, { answer: { question: "Q?", ...answer } })),
+  );
+  const choices = decisionsReply(agentDir, { words: "" }).rows.map(({ choice }) => choice);
+  expect(choices).toEqual(["npm ci (assumed)", "Run make, All, and `lint`"]);
 });

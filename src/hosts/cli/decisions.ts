@@ -25,19 +25,7 @@ function asText(decision: Recorded, isAll: boolean): string {
   return `${id}  ${brief(question, 300)}  (${oneLine(facts)})\n${under.replace(/^/gm, "  ")}`;
 }
 
-/** The record may hold a value from before it was given as a secret, and a log is committed. */
-async function maskedLog(data: string, decisions: Recorded[]): Promise<string> {
-  const { maskerFor, maskJson } = await import("../../secrets/mask.ts");
-  const mask = maskerFor(data, 0) ?? String;
-  return decisionLog(
-    decisions.map(({ question, answer, remarks, ...rest }) => ({
-      ...rest,
-      ...maskJson({ question, answer, remarks }, mask),
-    })),
-  );
-}
-
-async function list({ args, data }: Context): Promise<void> {
+function list({ args, data }: Context): void {
   const { values, positionals } = parse(args, { all: FLAG, json: FLAG, markdown: FLAG }, Infinity);
   const { all = false, json, markdown } = values;
   if (json && markdown) throw new UsageError("Give --json or --markdown, not both.");
@@ -47,7 +35,7 @@ async function list({ args, data }: Context): Promise<void> {
   );
   for (const problem of problems) warn(problem);
   if (json) print(jsonText(decisions.map((each) => asJson(each, all))));
-  else if (markdown) print(await maskedLog(data, decisions));
+  else if (markdown) print(decisionLog(decisions));
   else if (decisions.length > 0) print(decisions.map((each) => asText(each, all)).join("\n"));
   else {
     const none = positionals.length > 0 ? "No decision matches" : "No decision is recorded";
@@ -58,5 +46,5 @@ async function list({ args, data }: Context): Promise<void> {
 export async function run(context: Context): Promise<void> {
   const name = CHANGES.find((each) => each === context.args[0]);
   if (name) change(context, name);
-  else await list(context);
+  else list(context);
 }

@@ -3,7 +3,7 @@ import { changeEverywhere } from "../../../asking/change-decision.ts";
 import { plainText } from "../../../core/inline.ts";
 import { clip } from "../../../core/text.ts";
 import { allRecords, searchAll } from "../../../decisions/record.ts";
-import { choiceText, factsText, remarkLines } from "../../../decisions/words.ts";
+import { choiceText, factsText, remarkLines, withPlainLabels } from "../../../decisions/words.ts";
 import type { DecisionsQuery, DecisionsReply } from "../../../ui/web/protocol.ts";
 
 const MOST_ROWS = 100;
@@ -19,7 +19,7 @@ export function decisionsReply(data: string, { words, change }: DecisionsQuery):
     .map((each) => ({
       id: each.id,
       question: plainText(shown(each.question)),
-      choice: shown(choiceText(each)),
+      choice: shown(choiceText(withPlainLabels(each))),
       remarks: remarkLines(each).map(shown),
       facts: `${factsText(each)}, ${each.project}`,
       pinned: each.pinned,

@@ -5,7 +5,7 @@ import { plainText } from "../../../core/inline.ts";
 import { brief, errorText, plural } from "../../../core/text.ts";
 import type { Draft } from "../../../core/types.ts";
 import { WORDS } from "../../../core/words.ts";
-import { choiceText, factsText, markdownItem, remarkLines } from "../../../decisions/words.ts";
+import { choiceText, factsText, markdownItem, remarkLines, withPlainLabels } from "../../../decisions/words.ts";
 import { type Decision, decisionRemarks, decisionText, revisionOf } from "../../../store/decisions.ts";
 import type { List, PickerRow } from "../../../ui/terminal/picker.ts";
 import type { Runtime, SessionUi } from "../runtime.ts";
@@ -32,13 +32,13 @@ function rowOf(decided: Decided, listed: Listed): PickerRow {
   if (isOnBranch(listed))
     return {
       label: `${MARKS[listed.state]} ${plainText(line(listed.question.question))}`,
-      description: line(decisionText(listed)) + (pinned ? " (pinned)" : ""),
+      description: line(decisionText(withPlainLabels(listed))) + (pinned ? " (pinned)" : ""),
       details: decisionRemarks(listed).map(line),
     };
   return {
     group: "From this project's other sessions and branches",
     label: plainText(line(listed.question)),
-    description: `${line(choiceText(listed))} (${line(factsText({ ...listed, pinned }))})`,
+    description: `${line(choiceText(withPlainLabels(listed)))} (${line(factsText({ ...listed, pinned }))})`,
     details: remarkLines(listed).map(line),
   };
 }
