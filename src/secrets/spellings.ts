@@ -48,6 +48,15 @@ function jsonSpellings(value: string): string[] {
   ]).flatMap((each) => [each, each.replaceAll("/", "\\/")]);
 }
 
+/** As bash quotes it: in `set -x`, `export -p` and `printf %q`. */
+function shellSpellings(value: string): string[] {
+  return [
+    value.replaceAll("'", "'\\''"),
+    value.replace(/["$\\`]/g, "\\$&"),
+    value.replace(/[ !"$&'()*,;<>?[\\\]^`{|}]|^[#~]/g, "\\$&"),
+  ];
+}
+
 /** The characters that depend on the value alone, when 0, 1 or 2 bytes precede it in a group of three. */
 export function inBase64(value: string, before: number): string {
   const bytes = Buffer.concat([Buffer.alloc(before), Buffer.from(value)]);
@@ -69,7 +78,8 @@ export interface Spelling {
 /** Each text that gives the value away, once. */
 export function spellings(entered: string): Spelling[] {
   const value = entered.trim() || entered;
-  const escaped = value.length > LONGEST_ESCAPED ? [] : [...percentSpellings(value), ...jsonSpellings(value)];
+  const spellers = value.length > LONGEST_ESCAPED ? [] : [percentSpellings, jsonSpellings, shellSpellings];
+  const escaped = spellers.flatMap((spell) => spell(value));
   const written = [value, inJson(value), inJson(inJson(value)), inAddress(value), ...escaped, ...longLines(value)];
   const coded = [0, 1, 2]
     .map((before) => inBase64(value, before))

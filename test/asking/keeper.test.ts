@@ -52,7 +52,7 @@ function project() {
   }
   const said = () =>
     record.search().decisions.map((each) => choiceText(each) + (each.pinned ? "!" : "") + (each.left ? " left" : ""));
-  return { data, record, session, said };
+  return { data, cwd, record, session, said };
 }
 
 describe("the record", () => {

@@ -1,3 +1,4 @@
+import { execFileSync } from "node:child_process";
 import { cpSync, mkdtempSync, readdirSync, readFileSync, rmSync, utimesSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
@@ -67,6 +68,14 @@ test.each([1, 2, 3, 4, 5, 6, 7, 8])("every spelling is masked, also once the val
       expect(masked, name).toMatch(/^a .*\[masked secret\].* z$/s);
     }
   }
+});
+
+test.each(["set -x; : $KEY", "declare -p KEY", "printf %q $KEY"])("a value is masked in bash's %s", async (command) => {
+  const value = "Zx9!k'Q7$w&(Lm)#2pV";
+  const env = { PATH: process.env.PATH, KEY: value };
+  const printed = execFileSync("bash", ["--norc", "-c", `exec 2>&1; ${command}`], { env, encoding: "utf8" });
+  expect(printed).not.toContain(value);
+  expect((await masker(value))(printed)).toMatch(/^[^Z]*\[masked secret\]\W*$/);
 });
 
 test("a short password is masked in HTTP Basic authentication", async () => {
