@@ -482,10 +482,10 @@ describe("guesses", () => {
     expect(guess("PostgreSQL, SQLite and Mongo Atlas are too slow").picks).toEqual([]);
   });
 
-  test("whatever its words, a guess recommends an option only in a listed shape", () => {
+  test("whatever its words, a guess recommends an option only in a listed shape", async () => {
     const word = fc.constantFrom(..."Drop|Keep|Drop|use|not|would|so|but|or|because|Keep,|Drop.|rows|—".split("|"));
     let recommended = 0;
-    fc.assert(
+    await fc.assert(
       fc.property(fc.array(word, { minLength: 1, maxLength: 6 }), (words) => {
         const written = words.join(" ");
         const { guess } = first({ question: "Q?", options: ["Drop", "Keep"], guess: written });

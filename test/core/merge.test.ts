@@ -80,7 +80,7 @@ describe("an edit of an older draft", () => {
     expect(mergeDrafts(form, [base, offered], mine, offered)).toBe(mine);
   });
 
-  test("whatever was done in both places: no cursor moves, no newer value is replaced, and no text is lost", () => {
+  test("whatever was done in both places: no cursor moves, no newer value is replaced, and no text is lost", async () => {
     const [q, text] = [fc.nat(1), fc.constantFrom("", "one", "two", "three")];
     const action = fc.oneof(
       fc.tuple(q, fc.integer({ min: SKIP_ROW, max: 2 })).map(([q, row]) => choose(q, row)),
@@ -107,7 +107,7 @@ describe("an edit of an older draft", () => {
       if (sends(theirs, 0) !== sends(base, 0)) expect(sends(draft, 0)).toBe(sends(theirs, 0));
       expect(hasSameEntries(form, mergeDrafts(form, [theirs], theirs, draft), draft)).toBe(true);
     });
-    fc.assert(property, { seed: 1, numRuns: 1000 });
+    await fc.assert(property, { seed: 1, numRuns: 1000 });
   });
 });
 

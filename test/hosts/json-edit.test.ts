@@ -12,14 +12,14 @@ const container = (open, close, member) =>
     return open + members.join(",") + (hasComma && members.length > 0 ? "," : "") + end + close;
   });
 
-test("what is added arrives, and removing it gives back every byte", () => {
+test("what is added arrives, and removing it gives back every byte", async () => {
   const parts = fc.tuple(
     container("{", "}", (index) => `"k${index}": "//"`),
     container("[", "]", String),
     gap,
   );
   const value = fc.constantFrom("x", { a: [1, { b: 2 }] });
-  fc.assert(
+  await fc.assert(
     fc.property(parts, value, fc.boolean(), ([object, list, between], value, endsWithCr) => {
       const written = `{"object": ${object},${between}"list": ${list}}`;
       const text = endsWithCr ? written.replace(/\r?\n/g, "\r") : written;

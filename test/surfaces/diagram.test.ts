@@ -36,11 +36,11 @@ test.each([
   expect(drawn(source)).toContain(source);
 });
 
-test("a drawn diagram has every label of its source", () => {
+test("a drawn diagram has every label of its source", async () => {
   const node = fc.integer({ min: 0, max: 5 });
   const edges = fc.array(fc.tuple(node, node, fc.boolean()), { minLength: 1, maxLength: 6 });
   let count = 0;
-  fc.assert(
+  await fc.assert(
     fc.property(fc.constantFrom("TD", "LR", "BT", "RL"), edges, (way, edges) => {
       const lines = edges.map(([a, b, has], n) => `n${a}[Box${a}] -->${has ? `|does ${n}x|` : ""} n${b}[Box${b}]`);
       const art = drawn(`graph ${way}\n${lines.join("\n")}`);

@@ -97,9 +97,9 @@ describe("in a long multiple choice", () => {
     expect(border(panel)).toBe("Sends: Peru + “chda”");
   });
 
-  test("any words stay as they were typed, and tick nothing", () => {
+  test("any words stay as they were typed, and tick nothing", async () => {
     const words = fc.array(fc.constantFrom("united", "peru", "Chad", "Spain", "of", "zzz", "2"), { maxLength: 4 });
-    fc.assert(
+    await fc.assert(
       fc.property(fc.constantFrom("united", "peru", "Spain"), words, (first, rest) => {
         const text = `${[first, ...rest].join(" ")} `;
         const panel = openPanel(SEVERAL).type(text);
