@@ -6,6 +6,7 @@ import { launchChromium } from "../support/browser.ts";
 import { startDisplay } from "../support/display.ts";
 import { ask, DATABASE, NAME, prompted, sandbox } from "../support/pi.ts";
 import { until } from "../support/sandbox.ts";
+import { armed } from "../window/rig.ts";
 
 let browser = null;
 beforeAll(async () => {
@@ -102,12 +103,14 @@ test("after an Ask back, the model's reply comes on the same page, and opens no 
   terminal.press("C-r");
   const page = await browser.newPage();
   await page.goto(await addressOn(terminal));
+  await armed(page);
   await page.getByRole("button", { name: "Ask back", exact: true }).click();
   await page.locator("#ask-back").fill("what for?");
   await page.getByRole("button", { name: "Send question" }).click();
   await page.getByRole("heading", { name: "It names the folder." }).waitFor();
   expect(await terminal.sees("It names the folder.")).not.toContain("esc later");
   await page.getByRole("textbox").first().fill("ledger");
+  await armed(page);
   await page.locator("#submit").click();
   expect((await box.request(3)).at(-1).content).toEqual([{ type: "text", text: "ledger" }]);
 });
