@@ -7,7 +7,8 @@ import type { App } from "./hosts/pi/app.ts";
 const OLDEST_PI = "1.5.2";
 
 // Node's own loader is several times quicker than Pi's, which every `import` here goes through.
-const nodeRequire = process.getBuiltinModule("node:module").createRequire(import.meta.url);
+const { createRequire } = process.getBuiltinModule("node:module");
+const nodeRequire = createRequire(import.meta.url);
 const { isBuilt, isCheckout }: typeof import("./hosts/shared/built.cjs") = nodeRequire("./hosts/shared/built.cjs");
 const ROOT: string = nodeRequire("node:path").resolve(import.meta.dirname, "..");
 
@@ -35,7 +36,8 @@ function loadApp(): typeof import("./hosts/pi/app.ts") {
     "@earendil-works/pi-coding-agent": agent,
     "@earendil-works/pi-tui": tui,
   };
-  return nodeRequire(bundle)((name: string) => modules[name] ?? nodeRequire(name));
+  // A `require` holds on to all that it has loaded, so each copy of the bundle gets one of its own.
+  return createRequire(import.meta.url)(bundle)((name: string) => modules[name] ?? nodeRequire(name));
 }
 
 /** A throw from here would stop Pi from starting. */
