@@ -19,7 +19,8 @@ export default function probe(pi) {
   };
   pi.registerCommand("heap", {
     handler() {
-      globalThis.gc();
+      // An ordinary collection leaves what V8 has cached, such as the code of the last session.
+      globalThis.gc({ type: "major", execution: "sync", flavor: "last-resort" });
       log("heap", process.memoryUsage().heapUsed);
     },
   });
