@@ -30,8 +30,6 @@ const EVENTS = /^(question\.|permission\.|message\.removed$|session\.(status|upd
 /** `relay` is started at the first event that it needs, and ends when its stdin does. */
 export function plugin({ client, directory }: PluginInput, relay: Launch): Hooks {
   let stdin: NodeJS.WritableStream | undefined;
-  const write = (message: object): unknown => stdin?.write(`${JSON.stringify(message)}\n`);
-
   const peer = new Peer((text) => stdin?.write(`${text}\n`));
   /** By the first message of a request. So a text stays until the next compaction, and the provider's cache stays good. */
   const recalled = new Map<string, Promise<unknown>>();
@@ -43,9 +41,9 @@ export function plugin({ client, directory }: PluginInput, relay: Launch): Hooks
     try {
       const api = (method === "post" ? client._client : client.session) as Record<string, Method>;
       const { data, error } = await (api[method] as Method)(params);
-      write({ id, result: { data, error } });
+      peer.send({ id, result: { data, error } });
     } catch (error) {
-      write({ id, error: { message: errorText(error) } });
+      peer.send({ id, error: { message: errorText(error) } });
     }
   }
 
@@ -84,7 +82,7 @@ export function plugin({ client, directory }: PluginInput, relay: Launch): Hooks
       try {
         if (!EVENTS.test(event.type)) return;
         stdin ??= start();
-        write({ method: "event", params: { ...event, canAnswer: typeof client._client?.post === "function" } });
+        peer.send({ method: "event", params: { ...event, canAnswer: typeof client._client?.post === "function" } });
       } catch {
         // opencode's own dialog is all there is then.
       }
