@@ -1,11 +1,10 @@
 // The record of decisions, at 10,000 in a project and at ten times that.
 import { execFileSync } from "node:child_process";
-import { join } from "node:path";
 import { DEFAULTS } from "../src/core/settings.ts";
 import { recallFromRecord } from "../src/decisions/recall.ts";
 import { dataDir } from "../src/system/paths.ts";
 import { decision, fillRecord } from "../test/support/decisions.ts";
-import { ROOT, Sandbox } from "../test/support/sandbox.ts";
+import { BIN, Sandbox } from "../test/support/sandbox.ts";
 import { formOf, memoryStore } from "../test/support/store.ts";
 import { median, ms, repeat, timed } from "./figure.ts";
 
@@ -29,7 +28,7 @@ async function costsAt(count) {
     change(id, 0, { picks: [1] });
     await store.submit(id, { intent: "send", via: "bench" });
     const node = (...args) => execFileSync(process.execPath, args, { cwd, env, encoding: "utf8" });
-    const search = () => node(join(ROOT, "dist/hosts/cli/bin.js"), "decisions", "ledger", "case-4242.");
+    const search = () => node(BIN, "decisions", "ledger", "case-4242.");
     const lookUp = () => asker.keeper.withEarlier(formOf(call)).questions[0].earlier;
     if (!search().includes("region 4242,") || !lookUp()) throw new Error("The record did not give its decisions.");
     const pairs = await repeat(ROUNDS, () => [timed(search), timed(() => node("-e", "0"))]);

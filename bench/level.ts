@@ -6,10 +6,10 @@ import { setTimeout as pause } from "node:timers/promises";
 import { withAnswer } from "../src/core/draft.ts";
 import { ACKNOWLEDGEMENT_MS } from "../src/inbox/sweep.ts";
 import { writeLinks } from "../src/links/stored.ts";
-import { until } from "../test/support/sandbox.ts";
+import { BIN, until } from "../test/support/sandbox.ts";
 import { repeat } from "./figure.ts";
 import { withAsker } from "./inbox.ts";
-import { BIN, withServe } from "./serving.ts";
+import { withServe } from "./serving.ts";
 
 const STOPS = 1000;
 

@@ -5,10 +5,9 @@ import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { JoinedInbox } from "../src/links/joined.ts";
 import { writeLinks } from "../src/links/stored.ts";
-import { ROOT } from "../test/support/sandbox.ts";
+import { BIN, ROOT } from "../test/support/sandbox.ts";
 import { median, ms, repeat, timed } from "./figure.ts";
 import { roundTimes, withAsker } from "./inbox.ts";
-import { BIN } from "./serving.ts";
 
 const farSide = ({ agentDir }) => ["env", `PI_CODING_AGENT_DIR=${agentDir}`, process.execPath, BIN];
 

@@ -1,12 +1,9 @@
 // The built command, serving one inbox.
 import { fork } from "node:child_process";
 import { once } from "node:events";
-import { join } from "node:path";
 import { Pairing } from "../src/inbox/page/pairing.ts";
 import { httpClient } from "../test/support/http.ts";
-import { until } from "../test/support/sandbox.ts";
-
-export const BIN = join(import.meta.dirname, "../dist/hosts/cli/bin.js");
+import { BIN, until } from "../test/support/sandbox.ts";
 
 /** Runs `measure` while `serve` runs, with a paired client. `firstOpen` waits for a request, and gives its id. */
 export async function withServe({ agentDir, data, execArgv = [] }, measure) {

@@ -10,9 +10,10 @@ import { DEFAULTS } from "../../src/core/settings.ts";
 import { Inbox } from "../../src/inbox/inbox.ts";
 import { readChangedFile } from "../../src/secrets/shown-file.ts";
 import { dataDir } from "../../src/system/paths.ts";
+import { BIN } from "./sandbox.ts";
 import { memoryStore } from "./store.ts";
 
-export const BIN = join(import.meta.dirname, "../../dist/hosts/cli/bin.js");
+export { BIN };
 
 export const DATABASE = { question: "Which database?", options: ["PostgreSQL", "SQLite"] };
 

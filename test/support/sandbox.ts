@@ -17,6 +17,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { byLine } from "../../src/core/by-line.ts";
 
 export const ROOT = resolve(import.meta.dirname, "../..");
+export const BIN = join(ROOT, "dist/hosts/cli/bin.js");
 /** Set PI_CLI to the `pi` script of another release to run the same tests on it. */
 export const PI = process.env.PI_CLI ?? join(ROOT, "node_modules/.bin/pi");
 
@@ -145,7 +146,7 @@ export class Sandbox {
   }
 
   startCommand(...args) {
-    return this.#spawn([join(ROOT, "dist/hosts/cli/bin.js"), ...args]);
+    return this.#spawn([BIN, ...args]);
   }
 
   /** Waits until the inbox lists this many requests, and returns them. */
