@@ -179,6 +179,8 @@ test("opencode", async () => {
   const { terminal, inbox, recorded, prompt, turn, open } = await start("opencode", opencode, "question", {
     pinned: true,
   });
+  /** A turn's footer gets its duration at the end. A prompt that comes before a summary starts is never answered. */
+  const ended = (text) => terminal.sees(new RegExp(`${text}[\\s\\S]*▣ .* · m · \\d(?![\\s\\S]*interrupt)`));
   const model = await prompt("store the orders");
   expect(sent(model)).toMatch(PINNED);
   const ask = (question) => ({ name: "question", args: { questions: [{ question, header: "DB", options }] } });
@@ -188,23 +190,23 @@ test("opencode", async () => {
   const next = await turn();
   expect(sent(next)).toBe(sent(model));
   next.respond("Stored.");
-  await terminal.sees("Stored.");
+  await ended("Stored.");
 
   (await prompt("and the logs")).respond("", ask("For the logs?"));
   await pick(inbox, (await open(1))[0], 1);
   await recorded(2);
   (await turn()).respond("Logged.");
-  await terminal.sees("Logged.");
+  await ended("Logged.");
   terminal.press("C-x", "u");
   await terminal.sees("reverted");
   terminal.press("Enter");
   (await turn()).respond("No logs.");
-  await terminal.sees("No logs.");
+  await ended("No logs.");
 
   terminal.type("/compact");
   await terminal.sees("Compact session");
   terminal.press("Enter");
-  await terminal.sees("Done.");
+  await ended("─ Compaction ─");
   const told = sent(await prompt("go on"));
   expect(told).toMatch(BOTH);
   expect(told).not.toContain("For the logs?");
