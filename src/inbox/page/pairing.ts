@@ -3,7 +3,7 @@
 
 import { hash, randomBytes, randomInt } from "node:crypto";
 import { rmSync, statSync, unlinkSync, utimesSync } from "node:fs";
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import * as v from "valibot";
 import { attempt } from "../../core/attempt.ts";
 import { CleanText } from "../../core/types.ts";
@@ -97,6 +97,11 @@ export class Pairing {
     if (device && now.getTime() - Date.parse(device.usedAt) > USE_PRECISION_MS)
       attempt(() => utimesSync(device.path, now, now));
     return device?.name;
+  }
+
+  /** The SHA-256 of each device's token, in hex. */
+  tokenHashes(): string[] {
+    return this.#paths("devices").map((path) => basename(path, ".json"));
   }
 
   /** Oldest first. */

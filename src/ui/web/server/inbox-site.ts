@@ -39,6 +39,8 @@ export interface InboxHost extends PageHost {
   decisions(query: DecisionsQuery): DecisionsReply;
   /** The name of the device that has this token. Counts as a use. */
   deviceOf(token: string): string | undefined;
+  /** The SHA-256 of each device's token, in hex. */
+  tokenHashes?(): string[];
   /** Uses up a pairing code. False if it is wrong, used or expired. */
   claim(code: string): boolean;
   /** Returns the new device's token. */

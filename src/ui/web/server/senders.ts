@@ -38,7 +38,10 @@ export function checkSender({ headers: { host = "", origin, upgrade }, method }:
     throw new HttpError(403, `This page is not served as "${brief(host, 80)}". ${cure}`);
   }
   if (origin === undefined ? method !== "GET" || upgrade === "websocket" : !origins.includes(origin))
-    throw new HttpError(403, "Only the page itself may send this.");
+    throw new HttpError(
+      403,
+      "Only the page itself may send this. Behind a proxy, give ask-anywhere serve the page's address with --url.",
+    );
 }
 
 /** Whether a message that passed `checkSender` crossed no network as plain text. */
