@@ -8,7 +8,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { emptyDraft, withAnswer } from "../src/core/draft.ts";
 import { Inbox } from "../src/inbox/inbox.ts";
 import { dataDir } from "../src/system/paths.ts";
-import { ROOT } from "../test/support/sandbox.ts";
+import { BIN } from "../test/support/sandbox.ts";
 import { median, ms, percentile, repeat, timed } from "./figure.ts";
 
 /** One clock for all processes. */
@@ -67,7 +67,7 @@ function listTimes(count) {
     await order("fill", count, 100);
     // A variable such as NODE_EXTRA_CA_CERTS would slow both starts, and flatter the ratio.
     const options = { env: { PI_CODING_AGENT_DIR: agentDir }, maxBuffer: 2 ** 28, encoding: "utf8" };
-    const list = () => spawnSync(process.execPath, [join(ROOT, "dist/hosts/cli/bin.js"), "list"], options);
+    const list = () => spawnSync(process.execPath, [BIN, "list"], options);
     const listed = list().stdout.split("\n").length - 1;
     if (listed !== count) throw new Error(`list printed ${listed} lines for ${count} requests.`);
     const runs = await repeat(15, () => [timed(list), timed(() => spawnSync(process.execPath, ["-e", "0"], options))]);

@@ -4,7 +4,7 @@ import { once } from "node:events";
 import { readFileSync } from "node:fs";
 import { createInterface } from "node:readline";
 import { encode } from "gpt-tokenizer/encoding/o200k_base";
-import { ROOT, Sandbox } from "../test/support/sandbox.ts";
+import { BIN, Sandbox } from "../test/support/sandbox.ts";
 import { median, ms, repeat } from "./figure.ts";
 
 const ROUNDS = 41;
@@ -26,7 +26,7 @@ async function bareNode(env) {
 
 async function listing(env) {
   const start = performance.now();
-  const server = spawn(process.execPath, [`${ROOT}/dist/hosts/cli/bin.js`, "mcp"], { env });
+  const server = spawn(process.execPath, [BIN, "mcp"], { env });
   server.stdin.write(HANDSHAKE.map((message) => `${JSON.stringify({ jsonrpc: "2.0", ...message })}\n`).join(""));
   for await (const line of createInterface({ input: server.stdout })) {
     const { tools } = JSON.parse(line).result;
