@@ -19,7 +19,8 @@ export function dialCommand({ command: [program = "", ...args], cwd }: LinkTarge
     const detached = process.platform !== "win32";
     const child = spawn(program, [...args, ...FAR_ARGUMENTS], {
       cwd: existsSync(cwd) ? cwd : undefined,
-      env: { ...withoutAgentMarks(), SSH_ASKPASS_REQUIRE: "never" },
+      // The variable names the inbox here, and a command such as distrobox would pass it on.
+      env: { ...withoutAgentMarks(), PI_CODING_AGENT_DIR: undefined, SSH_ASKPASS_REQUIRE: "never" },
       detached,
       windowsHide: true,
     });

@@ -3,6 +3,7 @@ import { appendFileSync, cpSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { backgroundFlags, isOutdated, runningServer } from "../../src/inbox/page/server-state.ts";
+import { writeLinks } from "../../src/links/stored.ts";
 import { thisProcess } from "../../src/system/process.ts";
 import { killServer, otherServer, packageCopy, serveInBackground, serverId } from "../setup/rig.ts";
 import { httpClient } from "../support/http.ts";
@@ -22,8 +23,20 @@ test("ten askers at once start one server again, with its flags, and a phone sta
   for (let count = 0; count < 10; count++) box.session({ session: `s${count}` }).ask(DATABASE);
   const id = await until(() => serverId(box));
   expect(await admits(served, phone)).toBe(true);
-  expect((await box.run("serve", "--background")).stdout).toContain("Serving the inbox at https://laptop.test/");
+  expect((await box.run("serve", "--restart")).code).toBe(0);
   expect([serverId(box), box.warnings, readFileSync(join(box.data, "serve.log"), "utf8")]).toEqual([id, [], ""]);
+  expect(runningServer(box.data).flags.url).toBe("https://laptop.test/");
+});
+
+test("a link gets the SSH agent of the last serve --background, and never this inbox's folder", async () => {
+  const box = machine();
+  const seen = join(box.agentDir, "seen");
+  const command = ["sh", "-c", `echo "$SSH_AUTH_SOCK,$PI_CODING_AGENT_DIR" > ${seen}; exec cat > /dev/null`];
+  writeLinks(box.data, [{ name: "devbox", command, cwd: "/" }]);
+  const { local } = await serveInBackground(box);
+  const { stdout } = await box.start(["serve", "--background"], { env: { SSH_AUTH_SOCK: "mine" } }).ended;
+  expect(stdout).toContain(local);
+  await expect.poll(() => readFileSync(seen, "utf8")).toBe("mine,\n");
 });
 
 test("after --stop it is down, and no asker starts it", async () => {

@@ -6,7 +6,7 @@ import { savePageAddress } from "../../src/inbox/ring/address.ts";
 import { writeLinks } from "../../src/links/stored.ts";
 import { home, killServer, otherServer, packageCopy, serveInBackground, serverId, snapshot } from "./rig.ts";
 
-const [COMMAND, GEMINI] = [".local/bin/ask-anywhere", ".gemini/settings.json"];
+const [COMMAND, CLAUDE, GEMINI] = [".local/bin/ask-anywhere", ".claude/settings.json", ".gemini/settings.json"];
 const configure = (box, settings) => writeFileSync(join(box.agentDir, "ask.json"), JSON.stringify(settings));
 const healthy = (_, response) => response.setHeader("content-type", "application/json").end('{"healthy":true}');
 const ntfy = async (box, handler) =>
@@ -55,6 +55,14 @@ const FAULTS = {
     (box) => box.write(GEMINI, box.read(GEMINI).replaceAll(process.execPath, "/gone/node")),
     /Gemini CLI: .*out of date/,
   ],
+  "a hook that came from another machine names a Node that is not here": [
+    async (box) => {
+      await box.setup("claude");
+      box.write(CLAUDE, box.read(CLAUDE).replaceAll(process.execPath, "/gone/node"));
+      rmSync(join(box.data, "setup.json"));
+    },
+    /Claude Code: .*out of date/,
+  ],
   "an agent's file is broken": [(box) => box.write(GEMINI, "{]"), /Gemini CLI: .*line 1/],
   "a subagent was added": [
     async (box) => {
@@ -80,7 +88,7 @@ const FAULTS = {
   ],
   "the server hangs": [
     (box) => serveInBackground(box).then(() => void process.kill(serverId(box), "SIGSTOP")),
-    /Page: .*does not answer.*\n.*serve --stop/,
+    /Page: .*does not answer.*\n.*serve --background/,
   ],
   "the proxy leads elsewhere": [
     async (box) => void (await serveInBackground(box, ["--url", `http://127.0.0.1:${await otherServer(healthy)}`])),

@@ -39,20 +39,20 @@ export const checkPage: Check = async ({ agentDir, data }) => {
     return [{ subject, text: "not served. To answer on a phone: ask-anywhere setup" }];
   }
   const { flags, isBackground } = server;
-  const again = (command: string): string =>
-    isBackground ? `Run: ${command}` : "End ask-anywhere serve, and start it again.";
-  if (isOutdated(server)) return [{ subject, text: "it is served by an older build", cure: again(SERVE) }];
-  const local = await faultAt(`http://127.0.0.1:${flags.port}/`);
-  if (local) return [{ subject, text: local, cure: again("ask-anywhere serve --stop, and then ask-anywhere setup") }];
-  const outside = flags.url && (await faultAt(flags.url));
-  if (outside)
+  const local = isOutdated(server)
+    ? "it is served by an older build"
+    : await faultAt(`http://127.0.0.1:${flags.port}/`);
+  if (local)
     return [
-      {
-        subject,
-        text: outside,
-        cure: `Point your proxy at port ${flags.port}. With Tailscale: tailscale serve --bg ${flags.port}`,
-      },
+      { subject, text: local, cure: isBackground ? `Run: ${SERVE}` : "End ask-anywhere serve, and start it again." },
     ];
+  const outside = flags.url && (await faultAt(flags.url));
+  if (outside) {
+    const cure = /certificate/.test(outside)
+      ? "Give your proxy a valid certificate. If you signed it yourself, name its file in NODE_EXTRA_CA_CERTS."
+      : `Point your proxy at port ${flags.port}. With Tailscale: tailscale serve --bg ${flags.port}`;
+    return [{ subject, text: outside, cure }];
+  }
   return [
     { subject, text: `${addressesOf(flags)[0]}, with ${plural(new Pairing(data).devices().length, "paired browser")}` },
   ];

@@ -68,22 +68,22 @@ async function start(data: string, flags: ServeFlags): Promise<Server> {
   throw new Error(lastComplaint(data) ?? "The page's server did not start.");
 }
 
-/** Keeps a server that is current and has these flags, and replaces any other background one. */
-async function ensure(data: string, flags: ServeFlags): Promise<Server> {
+async function replace(data: string, flags: ServeFlags): Promise<Server> {
   const running = runningServer(data);
-  if (running?.isBackground) {
-    if (!isOutdated(running) && argsOf(running.flags).join() === argsOf(flags).join()) return running;
-    await end(running);
-  } else if (running) throw new Error("The inbox is already being served from a terminal. End that first.");
+  if (running?.isBackground) await end(running);
+  else if (running) throw new Error("The inbox is already being served from a terminal. End that first.");
   return start(data, flags);
 }
 
-/** Returns the flags that are now in force. If it fails with the cause, the earlier ones stay in force. */
+/**
+ * Starts a new server, so that its links get this environment, such as the SSH agent, and a hanging one is ended.
+ * Returns the flags that are now in force. If it fails with the cause, the earlier ones stay in force.
+ */
 export function startBackground(data: string, flags: ServeFlags): Promise<ServeFlags> {
   return inTurn(data, async () => {
-    const server = await ensure(data, flags).catch(async (error) => {
+    const server = await replace(data, flags).catch(async (error) => {
       const earlier = backgroundFlags(data);
-      if (earlier && argsOf(earlier).join() !== argsOf(flags).join()) await ensure(data, earlier).catch(() => {});
+      if (earlier && argsOf(earlier).join() !== argsOf(flags).join()) await replace(data, earlier).catch(() => {});
       throw error;
     });
     saveBackgroundFlags(data, server.flags);
@@ -91,12 +91,12 @@ export function startBackground(data: string, flags: ServeFlags): Promise<ServeF
   });
 }
 
-/** Does nothing if `serve --stop` came first. */
+/** Does nothing if `serve --stop` came first, or if a current server runs. */
 export async function restartBackground(data: string): Promise<void> {
   if (!backgroundFlags(data)) return;
   await inTurn(data, async () => {
-    const flags = backgroundFlags(data);
-    if (flags) await ensure(data, flags);
+    const [flags, running] = [backgroundFlags(data), runningServer(data)];
+    if (flags && (!running || isOutdated(running))) await replace(data, flags);
   });
 }
 

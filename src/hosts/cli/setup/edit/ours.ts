@@ -5,6 +5,8 @@ import { packageRoot } from "../../../../system/package.ts";
 
 /** The command or the extension of any copy of this package. */
 const ANY_COPY = /dist[/\\]+hosts[/\\]+cli[/\\]+bin\.js|pi-ask-anywhere[/\\]+src[/\\]+index\.ts/;
+/** Node's full path within a hook's line or a file of ours. */
+const NODE_PATH = /(?<=[ "=])\/[^\s"']+\/node(?=[\s"])/g;
 
 function stringsIn(value: unknown): string[] {
   if (typeof value === "string") return [value];
@@ -23,7 +25,10 @@ export function namesUs(value: unknown): boolean {
 
 /** Whether `value` has stopped working where `wanted` would: it names another copy of this package, or a missing file. */
 export function isStale(value: unknown, wanted: unknown): boolean {
-  const isBroken = (each: unknown): boolean => stringsIn(each).some((text) => isAbsolute(text) && !existsSync(text));
+  const isBroken = (each: unknown): boolean =>
+    stringsIn(each)
+      .flatMap((text) => text.match(NODE_PATH) ?? text)
+      .some((text) => isAbsolute(text) && !existsSync(text));
   const isMoved = namesUs(value) && namesThisCopy(wanted) && !namesThisCopy(value);
   return isMoved || (isBroken(value) && !isBroken(wanted));
 }
