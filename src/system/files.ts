@@ -1,5 +1,6 @@
 // Files that only the user can read, and that appear whole or not at all, whenever their writer is killed.
 import {
+  chmodSync,
   existsSync,
   linkSync,
   mkdirSync,
@@ -91,6 +92,8 @@ export function replaceEditedFile(path: string, text: string, isUnchanged: () =>
   const target = existsSync(path) ? realpathSync(path) : path;
   const mode = wanted ?? statSync(target, { throwIfNoEntry: false })?.mode;
   return throughTemporary(target, text, { mode, flush: true }, (temporary) => {
+    // The umask has narrowed it.
+    if (mode !== undefined && wanted === undefined) chmodSync(temporary, mode);
     if (!isUnchanged()) return false;
     renameSync(temporary, target);
     return true;

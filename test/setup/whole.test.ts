@@ -1,5 +1,5 @@
 // `setup` without a name, `/ask-setup` and `uninstall`, with the built command.
-import { existsSync, mkdirSync, readFileSync, symlinkSync } from "node:fs";
+import { chmodSync, existsSync, mkdirSync, readFileSync, readlinkSync, statSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { backgroundFlags, saveBackgroundFlags } from "../../src/inbox/page/server-state.ts";
@@ -43,6 +43,42 @@ test("one broken file holds up no other client, and keeps --purge from deleting 
   expect([box.read(".gemini/settings.json"), existsSync(box.data)]).toEqual([MINE[".gemini/settings.json"], true]);
   expect((await box.run("setup", "--yes")).code).toBe(1);
   expect(box.read(".gemini/settings.json")).toContain(BIN);
+});
+
+test("a read-only file and a broken link are named and stay, and the other files keep their permissions", async () => {
+  const box = home({ ...MINE, ".codex/config.toml": "" });
+  const [claude, gemini, codex] = [...Object.keys(MINE), ".codex/hooks.json"].map(box.path);
+  chmodSync(claude, 0o444);
+  chmodSync(gemini, 0o666);
+  symlinkSync("gone", codex);
+  expect(await box.run("setup", "--yes")).toMatchObject({
+    code: 1,
+    stderr: expect.stringMatching(/settings\.json .*read-only.*\n.*hooks\.json .*link to a file that is missing/),
+  });
+  expect([readFileSync(claude, "utf8"), readlinkSync(codex)]).toEqual([MINE[".claude/settings.json"], "gone"]);
+  expect([readFileSync(gemini, "utf8"), statSync(gemini).mode & 0o777]).toEqual([expect.stringContaining(BIN), 0o666]);
+});
+
+test("each settings folder of a client is set up by itself, and uninstall clears them all", async () => {
+  const box = home({ ...MINE, "work/settings.json": "{}" });
+  const before = box.snapshot();
+  const env = { ...box.env, CLAUDE_CONFIG_DIR: box.path("work") };
+  await box.setup("claude", { approvals: true });
+  await box.start(["setup", "claude", "--yes"], { env }).ended;
+  expect(box.read(".claude/settings.json")).toContain("hook claude --approvals");
+  expect(box.read("work/settings.json")).toContain("hook claude");
+  expect(box.read("work/settings.json")).not.toContain("--approvals");
+  expect(await box.run("uninstall", "--yes")).toMatchObject({ code: 0, stderr: "" });
+  expect(box.snapshot()).toEqual(before);
+});
+
+test("Homebrew's Node is named by its lasting path, and the command runs even when its Node is gone", async () => {
+  const box = home({ ...MINE, "brew.cjs": "process.execPath = '/brew/Cellar/node@24/24.1.0/bin/node';" });
+  const program = [process.execPath, "--require", box.path("brew.cjs"), BIN];
+  await box.start(["setup", "--yes"], { program, env: box.env }).ended;
+  expect(box.read(".claude/settings.json")).toContain(" /brew/opt/node@24/bin/node ");
+  const { stdout } = await box.start(["doctor"], { program: ["ask-anywhere"], env: box.env }).ended;
+  expect(stdout).toMatch(/✗ Claude Code: .*out of date/);
 });
 
 test("a link to the command that the person made stays, and a folder that is not on the PATH is named", async () => {

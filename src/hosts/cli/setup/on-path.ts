@@ -2,7 +2,8 @@
 import { existsSync, lstatSync, readFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { delimiter, dirname, join, resolve, sep } from "node:path";
-import { type Declaration, launch, shellLine } from "../../shared/setup.ts";
+import { shellWord } from "../../../system/shell.ts";
+import { type Declaration, launch } from "../../shared/setup.ts";
 
 export const COMMAND = "ask-anywhere";
 const MARK = `Written by ${COMMAND} setup`;
@@ -29,6 +30,17 @@ function chooseFolder(): string {
   return folders.find((folder) => pathFolders().includes(folder)) ?? usual;
 }
 
+/** Once an upgrade has removed that Node, the script takes the one on the PATH, so that `doctor` and `setup` still run. */
+function script(node: string, bin: string): string {
+  if (IS_WINDOWS) return `@rem ${MARK}\r\n@"${node}" "${bin}" %*\r\n`;
+  return `#!/bin/sh
+# ${MARK}
+node=${shellWord(node)}
+[ -x "$node" ] || node=node
+exec "$node" ${shellWord(bin)} "$@"
+`;
+}
+
 export const setup: Declaration = () => {
   const file = findProgram(COMMAND) ?? join(chooseFolder(), IS_WINDOWS ? `${COMMAND}.cmd` : COMMAND);
   const folder = dirname(file);
@@ -37,9 +49,9 @@ export const setup: Declaration = () => {
   // npm or the person has put it there.
   if (existsSync(file) && (lstatSync(file).isSymbolicLink() || !readFileSync(file, "utf8").includes(MARK)))
     return { parts: [], notes };
-  const { command, args } = launch();
-  const text = IS_WINDOWS
-    ? `@rem ${MARK}\r\n@"${command}" "${args[0]}" %*\r\n`
-    : `#!/bin/sh\n# ${MARK}\nexec ${shellLine({ command, args })} "$@"\n`;
-  return { parts: [{ file, text, isProgram: true }], notes };
+  const {
+    command,
+    args: [bin = ""],
+  } = launch();
+  return { parts: [{ file, text: script(command, bin), isProgram: true }], notes };
 };

@@ -1,5 +1,6 @@
 // What setting up or removing one name would change. A plan writes nothing until it is applied.
 import { existsSync } from "node:fs";
+import { resolve } from "node:path";
 import { isDeepStrictEqual as isEqual } from "node:util";
 import { TOOL_NAME } from "../../../core/declaration.ts";
 import { errorText } from "../../../core/text.ts";
@@ -14,7 +15,8 @@ import { type Installed, readRecord, saveRecord } from "./record.ts";
 import { type SetupTarget, TARGETS } from "./targets.ts";
 
 export interface Plan {
-  name: string;
+  /** Its name in the record. A client has one for each settings folder, as a person may for each account. */
+  key: string;
   title: string;
   /** The client is on this machine. */
   isFound: boolean;
@@ -60,9 +62,11 @@ export function planOf(
   goal: Goal,
 ): Plan {
   const declared = (options: SetupOptions): Setup => asJson(declare({ agentDir, ...options }));
-  const record = readRecord(data)[name];
+  const most = declared({ approvals: true, mcp: true });
+  const key = most.client ? `${name} ${resolve(most.client.folder)}` : name;
+  const record = readRecord(data)[key];
   const files = new Files(record?.holders);
-  const traces = tracesOf(declared({ approvals: true, mcp: true }), files, record);
+  const traces = tracesOf(most, files, record);
   const known = [...(record?.parts ?? []), ...traces];
 
   const least = declared({ approvals: true, mcp: false });
@@ -87,7 +91,7 @@ export function planOf(
   );
   const restart = client && parts.changes.length > 0 ? [`Restart ${title} for this to apply.`] : [];
   return {
-    name,
+    key,
     title,
     isFound: client
       ? existsSync(client.folder) || findProgram(client.program) !== undefined
@@ -100,12 +104,12 @@ export function planOf(
     apply() {
       files.write();
       const installed = wanted.length > 0 ? { options, parts: placed, holders: files.holders } : undefined;
-      if (installed || record) saveRecord(data, name, installed);
+      if (installed || record) saveRecord(data, key, installed);
     },
   };
 }
 
-/** A name that is only in the record, such as the ntfy topic of the guided pass, can only be removed. */
+/** A name that is only in the record, such as the ntfy topic or a client's other folder, can only be removed. */
 export async function planFor(name: string, context: Context, goal: Goal): Promise<Plan> {
   const target: SetupTarget | undefined = TARGETS[name];
   const declare = (await target?.load())?.setup ?? ((): Setup => ({ parts: [] }));
@@ -118,7 +122,7 @@ export async function planAll(context: Context, goal: Goal): Promise<{ plans: Pl
   const [plans, failures]: [Plan[], string[]] = [[], []];
   for (const name of names) {
     try {
-      plans.push(await planFor(name, context, goal));
+      if (!plans.some(({ key }) => key === name)) plans.push(await planFor(name, context, goal));
     } catch (error) {
       failures.push(errorText(error));
     }

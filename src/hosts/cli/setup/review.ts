@@ -1,6 +1,6 @@
 // Shows plans, asks, and applies them. Only our own parts are printed, since a neighbouring value may be a token.
 import { createInterface } from "node:readline/promises";
-import { plural } from "../../../core/text.ts";
+import { errorText, plural } from "../../../core/text.ts";
 import { withBriefHooks } from "../../shared/hooks/line.ts";
 import { print } from "../command.ts";
 import { contentOf, isSamePlace, type PartChange, placeOf } from "./edit/parts.ts";
@@ -42,14 +42,23 @@ export async function confirm(question: string): Promise<void> {
   if (!/^y(es)?$/i.test(answer.trim())) throw new Error("Nothing was changed.");
 }
 
-/** `also` says what else is about to happen, a line each. It is the caller's to do once this has resolved. */
+/**
+ * `also` says what else is about to happen, a line each. It is the caller's to do once this has resolved.
+ * Throws if a plan fails, once the others are applied.
+ */
 export async function review(plans: Plan[], isConfirmed = false, also: string[] = []): Promise<void> {
   const count = new Set(plans.flatMap(({ files }) => files)).size;
   for (const text of [...plans.flatMap((plan) => [changesText(plan), ...plan.notes]), ...also]) if (text) print(text);
   if (count + also.length === 0) print("Nothing needs to change.");
   else if (!isConfirmed) await confirm(also.length > 0 ? "Go on?" : `Change ${plural(count, "file")}?`);
+  const failures: string[] = [];
   for (const plan of plans) {
-    plan.apply();
-    for (const file of plan.files) print(`Changed ${file}`);
+    try {
+      plan.apply();
+      for (const file of plan.files) print(`Changed ${file}`);
+    } catch (error) {
+      failures.push(errorText(error));
+    }
   }
+  if (failures.length > 0) throw new Error(failures.join("\n"));
 }

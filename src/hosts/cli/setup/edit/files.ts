@@ -1,5 +1,15 @@
 // Changes to other programs' files, held in memory until `write`, so that the person can see them first.
-import { existsSync, mkdirSync, realpathSync, rmdirSync, rmSync, statSync } from "node:fs";
+import {
+  accessSync,
+  constants,
+  existsSync,
+  lstatSync,
+  mkdirSync,
+  realpathSync,
+  rmdirSync,
+  rmSync,
+  statSync,
+} from "node:fs";
 import { dirname } from "node:path";
 import { attempt } from "../../../../core/attempt.ts";
 import { isObject } from "../../../../core/json.ts";
@@ -34,6 +44,15 @@ export function withFile<Value>(file: string, use: () => Value): Value {
 
 const read = (file: string): string => readText(file, { keepsMark: true });
 const depthOf = ({ file, at }: Holder): number => (at ? at.length + 1e6 : file.length);
+
+/** A file is replaced by renaming, which alone would pass over its permissions, and put it in a broken link's place. */
+function checkWritable(path: string): void {
+  const stats = lstatSync(path, { throwIfNoEntry: false });
+  if (stats?.isSymbolicLink()) throw new Error("it is a link to a file that is missing");
+  if (!stats) return;
+  if (!(stats.mode & constants.S_IWUSR)) throw new Error("it is read-only");
+  accessSync(path, constants.W_OK);
+}
 
 export class Files {
   /** Deepest first, once `prune` has run. */
@@ -96,8 +115,9 @@ export class Files {
     });
   }
 
-  /** Throws, with the files before it written, if one cannot be written or was saved meanwhile. */
+  /** Throws at once if a file is read-only. Throws with the files before it written if one fails or was saved meanwhile. */
   write(): void {
+    for (const path of this.changed) withFile(path, () => checkWritable(path));
     const made = this.holders.filter(({ at }) => !at).map(({ file }) => file);
     for (const [path, { before, text, isProgram }] of this.#opened) {
       if (before === text) continue;

@@ -11,7 +11,7 @@ export function fail(message: string): void {
   process.exitCode = 1;
 }
 
-/** The prompt's answer. Throws `Stopped` if it was cancelled. */
+/** The prompt's answer. Throws `Quit` if it was cancelled. */
 export async function answerTo<Value>(prompt: Promise<Value>): Promise<Exclude<Value, symbol>> {
   const value = await prompt;
   if (isCancel(value)) throw new Quit();
