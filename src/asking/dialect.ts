@@ -52,10 +52,16 @@ function named({ item, result }: Returned): Returned {
   return { item, result: item ? withId(result, item.request.id) : result };
 }
 
+/** An outcome from earlier. The file that it was given for may have changed since. */
+function settledBefore({ store }: Asker, item: RequestState): Returned {
+  const { result } = settled(item);
+  return { item, result: store.hasChangedFile(item.request) ? { ...result, contextChanged: true } : result };
+}
+
 /** Takes an outcome that waits in the outbox. */
-function handedOver({ outbox }: Asker, item: RequestState): Returned {
-  outbox.take(item.request.id);
-  return settled(item);
+function handedOver(asker: Asker, item: RequestState): Returned {
+  asker.outbox.take(item.request.id);
+  return settledBefore(asker, item);
 }
 
 /** What a call returns when its wait for `request` has ended. */
@@ -89,7 +95,7 @@ async function fetch(asker: Asker, waits: boolean, options: ServeOptions): Promi
     const last = outbox.last();
     if (!last)
       throw new Error('questions: no question was given, and none is open. Send {"questions":[{"question":"…"}]}.');
-    return [{ result: named(settled(last)).result }];
+    return [{ result: named(settledBefore(asker, last)).result }];
   }
   if (options.instead) return [{ result: withId(await options.instead(first), first.id) }];
   if (waits) options.onWaiting?.(first);

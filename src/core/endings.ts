@@ -24,6 +24,7 @@ export function unansweredText({
 }: Pick<Outcome, "via"> & { status: "assumed" | "withdrawn" | "handed" }): string {
   if (status === "assumed") return "The agent went on without an answer";
   if (status === "handed") return `Answered in the agent's ${via === "client" ? "own dialog" : "chat"}`;
+  if (via === "reload") return "Pi was reloaded, and lists this anew with what you entered";
   return via === "nobody"
     ? "The agent went on with its guesses. The other questions stay in the inbox"
     : "The agent no longer asks this";

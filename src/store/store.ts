@@ -186,6 +186,11 @@ export class Store implements Requests {
     return this.#take(id, submission, (entry) => void this.#recorder.writeNow(entry));
   }
 
+  /** Whether the file that the request shows no longer has that text. */
+  hasChangedFile(request: Request): boolean {
+    return this.#changedFiles.changeOf(request) !== undefined;
+  }
+
   /** Ends an open request without judging it. */
   settle(id: string, outcome: Outcome): void {
     if (this.#end(id, outcome)) this.#discardSecrets(id);

@@ -111,6 +111,13 @@ test.each([
   expect([ended.code, JSON.parse(ended.stdout).status]).toEqual([code, status]);
 });
 
+test("an agent's Yes confirms, and the terminal says whose it was", async () => {
+  const box = machine();
+  const script = box.start(["confirm", "Deploy?"]);
+  await box.run("answer", "--as-agent", (await waiting(box.viewer()))[0].request.id, "yes");
+  expect(await script.ended).toMatchObject({ code: 0, stderr: expect.stringContaining("An agent answered") });
+});
+
 test("confirm shows its context, and takes neither own words nor a skip", async () => {
   const box = machine();
   box.start(["confirm", "Deploy (recommended)?", "--context", "Three commits"]);

@@ -1,4 +1,4 @@
-import { globSync, readFileSync, writeFileSync } from "node:fs";
+import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { readCall } from "../../src/core/call/read.ts";
@@ -75,6 +75,31 @@ test("a picture goes as image content, and a file as the context", async () => {
   expect((await box.run("show", (await listed(box, 1))[0].id)).stdout).toContain("Move the table");
   await answer(box, "like ./shot.png");
   expect((await result).content[1]).toEqual({ type: "image", mimeType: "image/png", data: PNG.toString("base64") });
+});
+
+test.each(REVISIONS)(
+  "in the revision of %s a file that is written late is asked about anew",
+  async (_year, revision) => {
+    const box = machine();
+    const results = (await connect(box, { revision })).call({ ...CALL, context: "@plan.md" });
+    const inbox = box.viewer();
+    await until(() => inbox.open()[0]?.request.contextError);
+    writeFileSync(join(box.agentDir, "plan.md"), "Move the table");
+    await until(() => inbox.open()[0]?.request.context === "Move the table");
+    await answer(box, "2");
+    expect(await results).toEqual([answered("SQLite")]);
+  },
+);
+
+test("a queued answer says that its file has changed since, also when it is repeated", async () => {
+  const box = machine();
+  const agent = await connect(box, { wait: 0 });
+  writeFileSync(join(box.agentDir, "plan.md"), "Keep the table");
+  await agent.call({ ...CALL, context: "@plan.md" });
+  await answer(box, "2");
+  writeFileSync(join(box.agentDir, "plan.md"), "Drop the table");
+  const stale = [{ ...answered("SQLite"), contextChanged: true }];
+  expect([await agent.call({}), await agent.call({})]).toMatchObject([stale, stale]);
 });
 
 test("only protocol goes to stdout, whatever comes in and whatever is wrong with the settings", async () => {
@@ -224,7 +249,7 @@ describe("no answer is lost", () => {
         });
       },
     ],
-    ["the client ends with the result", ({ child }) => child.stdin.end()],
+    ["the client dies with the result", ({ child }) => child.stdout.destroy() && child.stdin.end()],
   ])("when %s in the revision of 2026", async (_what, react) => {
     const box = machine();
     const server = byHand(box);
@@ -237,17 +262,18 @@ describe("no answer is lost", () => {
     expect(await (await connect(box)).call(CALL)).toEqual([answered("SQLite")]);
   });
 
-  test.each(REVISIONS)("and in the revision of %s one that was taken does not come again", async (_year, revision) => {
-    const box = machine();
-    const first = await connect(box, { revision });
-    const results = first.call(CALL);
-    await answer(box, "2");
-    await results;
-    const journals = () => globSync(join(box.data, "**/*.jsonl")).map((path) => readFileSync(path, "utf8"));
-    await until(() => journals().join().includes('"delivered"'));
-    await first.client.close();
-    expect(await (await connect(box, { revision, wait: 0 })).call(CALL)).toMatchObject([{ status: "pending" }]);
-  });
+  test.each(REVISIONS)(
+    "and in the revision of %s one whose client closes at once does not come again",
+    async (_year, revision) => {
+      const box = machine();
+      const first = await connect(box, { revision });
+      const closed = first.raw(CALL).then(() => first.client.close());
+      await answer(box, "2");
+      await closed;
+      expect((await box.run("list", "--json")).stdout).toBe("[]\n");
+      expect(await (await connect(box, { revision, wait: 0 })).call(CALL)).toMatchObject([{ status: "pending" }]);
+    },
+  );
 });
 
 describe("two clients in one folder", () => {

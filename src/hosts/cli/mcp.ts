@@ -1,5 +1,6 @@
 // Runs the MCP server on stdin and stdout.
 
+import { setTimeout } from "node:timers/promises";
 import { StdioServerTransport } from "@modelcontextprotocol/server/stdio";
 import { packageRoot, version } from "../../system/package.ts";
 import { serveMcp } from "../mcp/server.ts";
@@ -13,12 +14,20 @@ const DEFAULT_WAIT = "50";
 const LONGEST_WAIT = 86_400;
 /** In bytes. A longer line ends the connection, so this is far above the size at which a call is refused with the cause. */
 const LONGEST_LINE = 256 * 1024 * 1024;
+/** A process that dies closes its pipes one after the other, well within this time. */
+const DYING_MS = 100;
+
+/** Only a write shows that a pipe has no reader, and a space is no message. */
+async function isClientListening(): Promise<boolean> {
+  await setTimeout(DYING_MS);
+  return new Promise((resolve) => process.stdout.write(" ", (failure) => resolve(!failure)));
+}
 
 export async function run({ args, agentDir, data }: Context): Promise<void> {
   const { wait = DEFAULT_WAIT } = parse(args, { wait: { type: "string" } }).values;
   const waitMs = secondsOf("--wait", wait, LONGEST_WAIT) * 1000;
   const settings = loadSettings(agentDir, warn);
-  const host = { version: version(), root: packageRoot(), data, cwd: process.cwd(), settings, warn };
+  const host = { version: version(), root: packageRoot(), data, cwd: process.cwd(), settings, warn, isClientListening };
   const transport = new StdioServerTransport(process.stdin, process.stdout, { maxBufferSize: LONGEST_LINE });
   await serveMcp(
     { ...host, waitMs, toldBy: (client) => toldBy(client, data), chatOf: (client) => chatOf(client, data) },

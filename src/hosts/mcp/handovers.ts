@@ -5,8 +5,11 @@ import type { Caller } from "./caller.ts";
 
 /** Follows one call until it is known whether the client took its result. */
 export interface Handover extends Pick<Caller, "signal" | "onTaken"> {
-  /** The result goes to the client now. `confirm` resolves when the client is seen to have read it. */
-  send(confirm: () => Promise<unknown>): void;
+  /**
+   * The result goes to the client now. `confirm` resolves when the client is seen to have read it. If the client closes
+   * first, `wasReading` says whether it still read our messages when the result went.
+   */
+  send(confirm: () => Promise<unknown>, wasReading: () => boolean): void;
   /** No result goes to the client. Aborts the signal, and tells the listeners once `work` has added the last one. */
   drop(work: Promise<unknown>): Promise<void>;
 }
@@ -15,8 +18,8 @@ export class Handovers {
   /** The client cancels each call once it has used the result, so a cancellation after a result says nothing. */
   cancelsEveryCall = false;
   readonly #cancels = new Map<RequestId, AbortController>();
-  /** Concludes each result that was written and not yet confirmed. */
-  readonly #unconfirmed = new Set<() => void>();
+  /** Each result that was written and not yet confirmed: the way to conclude it, and its `wasReading`. */
+  readonly #unconfirmed = new Map<() => void, () => boolean>();
 
   /** `given` is the SDK's signal for the call, which is deaf from the moment of the result. */
   follow(id: RequestId, given: AbortSignal): Handover {
@@ -32,18 +35,18 @@ export class Handovers {
     return {
       signal,
       onTaken: (listener) => void listeners.push(listener),
-      send: (confirm) => {
+      send: (confirm, wasReading) => {
         if (signal.aborted || listeners.length === 0) return conclude();
         if (this.cancelsEveryCall) this.#cancels.delete(id);
         signal.addEventListener("abort", conclude);
         // The SDK has written the result by the next turn of the event loop.
         void setImmediate()
           .then(() => {
-            if (!signal.aborted) this.#unconfirmed.add(conclude);
+            if (!signal.aborted) this.#unconfirmed.set(conclude, wasReading);
             return confirm();
           })
-          .catch(() => cancel.abort())
-          .then(conclude);
+          // It fails only when the connection ends, and then `close` decides.
+          .then(conclude, () => {});
       },
       async drop(work) {
         cancel.abort();
@@ -56,12 +59,15 @@ export class Handovers {
     if (id !== undefined) this.#cancels.get(id)?.abort();
   }
 
-  cancelAll(): void {
+  /** The connection has ended. A client that ended it in order, unlike one that died, has what it was sent. */
+  async close(isOrderly: () => Promise<boolean>): Promise<void> {
+    const read = [...this.#unconfirmed].filter(([, wasReading]) => wasReading());
+    if (read.length > 0 && (await isOrderly())) for (const [conclude] of read) conclude();
     for (const cancel of this.#cancels.values()) cancel.abort();
   }
 
   /** Counts the written results as taken, without waiting for their confirmation. */
   confirmAll(): void {
-    for (const conclude of this.#unconfirmed) conclude();
+    for (const conclude of this.#unconfirmed.keys()) conclude();
   }
 }

@@ -16,6 +16,8 @@ export interface McpHost {
   toldBy(client: string): Promise<Told>;
   /** The conversation that this client is in now, if that is known. */
   chatOf(client: string): string | undefined;
+  /** After the connection has ended: whether the client still reads our output, as it does while it waits for our exit. */
+  isClientListening(): Promise<boolean>;
   warn(message: string): void;
 }
 

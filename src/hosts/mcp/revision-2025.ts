@@ -22,9 +22,15 @@ export function revision2025(server: Server): Revision {
     },
     async serve({ args, handover, progress, run }) {
       const result = await run(args, { ...handover, progress });
+      // A client that closes as soon as it has the result answers only a ping that comes before it.
+      let wasReading = false;
+      ping().then(
+        () => (wasReading = true),
+        () => {},
+      );
       // A client reads in order, so its reply to a ping shows that it has read the result before it, and a
       // cancellation that crossed the result comes before that reply.
-      handover.send(ping);
+      handover.send(ping, () => wasReading);
       return result;
     },
   };

@@ -12,7 +12,7 @@ import { isObject } from "../../core/json.ts";
 import { Listeners } from "../../core/listeners.ts";
 import type { IncomingCall, Revision } from "./revision.ts";
 
-/** There is no ping. A client that has neither cancelled nor gone this long after a result counts as having it. */
+/** There is no ping. A client that has neither cancelled nor died this long after a result counts as having it. */
 const GRACE_MS = 1000;
 /** The SDK's client fails a call that brings more forms. */
 const MOST_FORMS = 10;
@@ -92,7 +92,10 @@ export class Revision2026 implements Revision {
     void due.promise.then(([, form]) => Object.assign(form, { sentAt: 0 }));
     stop.abort();
     const result = await work;
-    handover.send(() => setTimeout(GRACE_MS));
+    handover.send(
+      () => setTimeout(GRACE_MS),
+      () => true,
+    );
     return result;
   }
 

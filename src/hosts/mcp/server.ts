@@ -115,11 +115,11 @@ export async function serveMcp(host: McpHost, transport: Transport, stop: Promis
     onmessage?.(message);
   };
   transport.onclose = () => {
-    handovers.cancelAll();
     onclose?.();
     gone.resolve();
   };
   await Promise.race([gone.promise, stop]);
   await served.close();
+  await handovers.close(host.isClientListening);
   await (await calls)?.close();
 }

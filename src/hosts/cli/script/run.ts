@@ -83,6 +83,7 @@ export async function askFromScript(
     const isOpen = served.output.status === "pending";
     const result: Result = isOpen && !names ? { ...served.output, status: "withdrawn" } : served.output;
     if (isOpen && !signalled) warn(`Nobody answered within ${plural(Number(timeout), "second")}.`);
+    if (result.by === "agent") warn("An agent answered this with --as-agent, and not a person.");
     if (result.contextChanged)
       warn(`${form.contextFile} has changed since it was shown. The answer is for the old text.`);
     const failure = await new Promise((resolve) => process.stdout.write(`${jsonText(result)}\n`, resolve));
