@@ -35,7 +35,9 @@ test("the changes that are shown turn the old text into the new", async () => {
       if (block.from > 0) expect(block.from).toBe(made.length + 1);
       if (block.kind === "fold") made.push(...old.splice(0, block.to - block.from + 1));
       else {
-        const text = wordRuns(block).join("");
+        const { text } = block;
+        const spelled = (line) => line.replaceAll(" ", "·").replaceAll("\t", "→");
+        expect(spelled(wordRuns(block).join(""))).toBe(spelled(text));
         if (block.change !== "added") expect(old.shift()).toBe(text);
         if (block.change !== "removed") made.push(text);
       }
@@ -77,10 +79,12 @@ test.each([
   ["Drop the table at once.", "Drop the table after a week.", ["at once", "after a week"]],
   ["先删除旧表", "先备份旧表", ["删除", "备份"]],
   ["Copy the rows", "Tell everybody", []],
-  ["one two three four", "one two\nthree five", ["four", "five"]],
+  ["one two three four", "one two\nthree five", ["·", "four", "five"]],
+  ["Ship it", "Ship it  ", ["··"]],
+  ["\tmake all", "  make all", ["→", "··"]],
 ])("the changed words between %j and %j", (old, now, words) => {
   const runs = comparisonBlocks(compare(old, now)).flatMap((block) => wordRuns(block).filter((_, index) => index % 2));
-  expect(runs.filter((run) => run.trim())).toEqual(words);
+  expect(runs).toEqual(words);
 });
 
 test("thousands of rewritten lines are each a change, and a shuffle too large to follow is one", () => {
@@ -109,4 +113,12 @@ test("a comment on a line that is gone never passes for one on its reworded neig
     to: 1,
     text: "On the old “Email all”: Delete these lines.",
   });
+});
+
+test.each([
+  ["moves with them", "Tell all\nEmail\nA\nB\nC\nD", { lines: "unchanged", again: { from: 2, to: 2, replace: "" } }],
+  ["picks none of two places", "Email\nEmail\nA\nB\nC\nD", { lines: "removed" }],
+])("a comment on lines that were moved %s", (_, now, expected) => {
+  const form = secondRound(["A\nB\nC\nD\nTell all\nEmail", now], [{ from: 6, to: 6, text: "", replace: "" }]);
+  expect(roundOf(form).earlier).toMatchObject([expected]);
 });

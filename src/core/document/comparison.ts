@@ -82,8 +82,14 @@ export function comparisonBlocks(comparison: Comparison, unfolded: Lines[] = [])
   return blocks.concat(keptBefore(changes.length));
 }
 
-/** A compared line's text in runs, of which every second one is changed. The first is not, and may be empty. */
+/**
+ * A compared line's text in runs, of which every second one is changed. The first is not, and may be empty. A change of
+ * nothing but spaces and tabs is spelled with · and →.
+ */
 export function wordRuns({ text, words }: Compared): string[] {
   const cuts = [0, ...words().flat(), text.length];
-  return cuts.slice(1).map((end, index) => text.slice(cuts[index], end));
+  return cuts.slice(1).map((end, index) => {
+    const run = text.slice(cuts[index], end);
+    return index % 2 === 1 && run.trim() === "" ? run.replaceAll(" ", "·").replaceAll("\t", "→") : run;
+  });
 }

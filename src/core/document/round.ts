@@ -36,15 +36,25 @@ function follow(changes: Difference[], line: number): Lines {
   return { from: line + now[1] - old[1], to: line + now[1] - old[1] };
 }
 
+/** The first line of `passage` in `lines`, if it stands there just once. */
+function onlyPlace(lines: string[], passage: string[]): number | undefined {
+  const [text, sought] = [`\n${lines.join("\n")}\n`, `\n${passage.join("\n")}\n`];
+  const at = text.indexOf(sought);
+  return at < 0 || text.includes(sought, at + 1) ? undefined : text.slice(0, at).split("\n").length;
+}
+
 function earlierComment({ old, now, changes }: Comparison, comment: Comment, index: number): EarlierComment {
+  const passage = old.slice(comment.from - 1, comment.to);
   const [start, end] = [follow(changes, comment.from).from, follow(changes, comment.to).to];
   const isChanged = changes.some((change) => change.old[0] < comment.to && change.old[1] >= comment.from);
-  const from = Math.max(1, Math.min(start, now.length));
-  const place = { from, to: Math.max(from, Math.min(end, now.length)) };
+  // A comparison has lines that were moved as removed in one place and added in another.
+  const moved = isChanged && onlyPlace(old, passage) && onlyPlace(now, passage);
+  const from = moved || Math.max(1, Math.min(start, now.length));
+  const place = { from, to: moved ? moved + passage.length - 1 : Math.max(from, Math.min(end, now.length)) };
   const words = commentText(comment);
-  if (!isChanged) return { ...place, index, lines: "unchanged", text: words, again: { ...comment, ...place } };
+  if (!isChanged || moved) return { ...place, index, lines: "unchanged", text: words, again: { ...comment, ...place } };
   // What stands there now may be about something else, so the old lines go along, and a suggestion only as words.
-  const text = `On the old “${brief(old.slice(comment.from - 1, comment.to).join(" "), LONGEST_QUOTE)}”: ${words}`;
+  const text = `On the old “${brief(passage.join(" "), LONGEST_QUOTE)}”: ${words}`;
   return { ...place, index, lines: end < start ? "removed" : "changed", text, again: { ...place, text } };
 }
 
