@@ -109,6 +109,8 @@ test.each([
   ["- Run:\n\n      rm **a**", "• 1-1, code 3-3"],
   [`${HUNK}\n- port: 80\n+ port: 8080\n # tail comment`, "prose 1-1, diff 3-12"],
   [`${HUNK}\n\n- port: 80\n\nThat is all.`, "prose 1-1, diff 3-11, prose 13-13"],
+  ["1. Patch:\n   @@ -1,3 +1 @@\n   - port: 80\n\n   - host: a\n- Ship", "1. 1-1, diff 2-5, • 6-6"],
+  ["> @@ -1,3 +1 @@\n> - port: 80\n>\n> - host: a\n\n- Ship", "diff 1-4, • 6-6"],
   ["So:\n@@ -1 +1 @@\n-a\n+b\n\n- Then ship", "prose 1-1, diff 2-4, • 6-6"],
   ["So:\n\n- port: 80\n+ port: 8080\n\n- Then ship", "prose 1-1, - 3-3, + 4-4, • 6-6"],
 ])("the blocks of %j", (text, expected) => expect(outline(text)).toBe(expected));

@@ -21,13 +21,12 @@ export function fitsDiff(line: string): boolean {
 }
 
 /**
- * How many lines the diff that starts at `start` takes. It goes on past empty lines, which editors strip of their
+ * How many lines the diff that starts at `lineAt(0)` takes. It goes on past empty lines, which editors strip of their
  * space, unless its hunk has just as many lines as it announced and a list follows.
  */
-export function diffLength(lines: string[], start: number): number {
-  let [end, owed] = [start, Number.NaN];
-  for (let index = start; index < lines.length; index++) {
-    const line = lines[index] ?? "";
+export function diffLength(lineAt: (index: number) => string | undefined): number {
+  let [end, owed] = [0, Number.NaN];
+  for (let index = 0, line = lineAt(0); line !== undefined; line = lineAt(++index)) {
     if (line.trim() === "") continue;
     if (!fitsDiff(line) || (index > end && owed === 0 && /^(?:- |---+$)/.test(line))) break;
     const counts = /^@@ -\d+(?:,(\d+))? \+\d+(?:,(\d+))? @@/.exec(line);
@@ -35,7 +34,7 @@ export function diffLength(lines: string[], start: number): number {
     else if (!line.startsWith("\\")) owed -= 2 * (index - end) + (line.startsWith(" ") ? 2 : 1);
     end = index + 1;
   }
-  return end - start;
+  return end;
 }
 
 function changeAt(lines: string[], index: number): CodeLine["change"] {

@@ -77,7 +77,7 @@ class MarkdownReader {
     const isIndented = (next: string): boolean => indentOf(next) >= margin + 4;
     return (
       this.#readFenced(body, column) ||
-      this.#readDiff() ||
+      this.#readDiff(column) ||
       this.#readTable(body) ||
       (isApart && isIndented(text) ? this.#readCode(margin, isIndented) : 0) ||
       (DRAWING.test(body) ? this.#readCode(margin, (next) => /^\s*[|+\u2500-\u257f]/.test(next)) : 0) ||
@@ -151,11 +151,17 @@ class MarkdownReader {
     return this.#addCode(code, 1, language.toLowerCase()) + 1 + Number(isClosed);
   }
 
-  #readDiff(): number {
-    const [lines, start] = [this.#lines, this.#at];
-    return startsDiff(lines, start)
-      ? this.#addCode(lines.slice(start, start + diffLength(lines, start)), 0, "diff")
-      : 0;
+  /** A diff may be indented as a whole, as in a list item. */
+  #readDiff(column: number): number {
+    const lineAt = (offset: number): string | undefined => {
+      const text = this.#ahead(offset);
+      return text === undefined || (text.trim() !== "" && indentOf(text) < column)
+        ? undefined
+        : outdented(text, column);
+    };
+    if (!startsDiff([lineAt(0) ?? "", lineAt(1) ?? ""], 0)) return 0;
+    const texts = Array.from({ length: diffLength(lineAt) }, (_, offset) => lineAt(offset) ?? "");
+    return this.#addCode(texts, 0, "diff");
   }
 
   #readCode(margin: number, fits: (text: string) => boolean): number {
