@@ -176,12 +176,12 @@ export class Asker {
   endInClient(id: string, status: Outcome["status"], draft?: Draft): void {
     const request = this.store.getOpen(id)?.request;
     if (!request) return;
-    // What was entered in the inbox is not what the client sent.
+    // What was entered in the inbox is not what the client sent. If that sent nothing, it is offered at the next asking.
     const isUnknown = !draft && (status === "answered" || status === "skipped");
     this.store.settle(id, {
       status: isUnknown ? "handed" : status,
       via: "client",
-      replacement: draft ?? emptyDraft(request),
+      replacement: status === "withdrawn" ? undefined : (draft ?? emptyDraft(request)),
     });
     this.outbox.take(id);
     this.outbox.confirm(id);

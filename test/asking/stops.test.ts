@@ -271,6 +271,21 @@ test("text typed over a skip is queued as an answer, in the inbox as in its sess
   expect([inbox.get(id).outcome.status, store.get(request.id).outcome.status]).toEqual(["answered", "answered"]);
 });
 
+test.each([
+  ["withdrawn", "Half a thought"],
+  ["answered", undefined],
+])("comments that were written here outlive a dialog that is %s in the client", async (status, note) => {
+  const box = machine();
+  const plan = formOf({ ...DATABASE, context: "Add Redis" });
+  const { inbox, id, item, stop } = await stopped(plan, { box, who: { chat: "one" } });
+  const comments = [{ from: 1, to: 1, text: "Why?" }];
+  inbox.edit(id, { ...withAnswer(item.draft, 0, { note: "Half a thought" }), comments });
+  await until(() => stop.draft().comments.length > 0);
+  await stop.endInClient(status);
+  const { request } = (await stopped(plan, { box, who: { chat: "one" } })).item;
+  expect([request.lastRound.comments, request.before?.offered.answers[0].note]).toEqual([comments, note]);
+});
+
 test("a long chat keeps only the questions that its next one reads", async () => {
   const box = machine();
   for (let count = 0; count < 55; count++) {

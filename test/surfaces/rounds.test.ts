@@ -1,5 +1,5 @@
 // A plan's second round in the panel: its changes, earlier comments, suggestions, and what stops a sending.
-import { rmSync, writeFileSync } from "node:fs";
+import { renameSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { requestText } from "../../src/hosts/cli/show.ts";
@@ -70,6 +70,30 @@ describe("a plan that is shown again", () => {
     const { store, asker, id, show } = await secondRound();
     asker.withdraw(id);
     expect(store.get(await show("Third")).request.lastRound.context).toBe(ROUNDS[0]);
+  });
+
+  test("keeps its comments past a question that shows it unchanged, and each of them once", async () => {
+    const { store, show } = planSession();
+    await answerWith(store, await show(ROUNDS[0]), ROUND_COMMENTS);
+    await answerWith(store, await show(ROUNDS[0]), ROUND_COMMENTS.slice(-1));
+    await answerWith(store, await show(ROUNDS[0]), []);
+    const revised = await show(ROUNDS[1]);
+    expect(store.get(revised).request.lastRound.comments).toEqual(ROUND_COMMENTS);
+    await answerWith(store, revised, []);
+    expect(store.get(await show("Third")).request.lastRound.comments).toEqual([]);
+  });
+
+  test.each([
+    ["is followed under a new name", renameSync, "@new.md", ROUNDS[0]],
+    ["is followed into a context without a file", () => {}, ROUNDS[1], ROUNDS[0]],
+    ["is not taken for another file that is much like it", () => {}, "@new.md", undefined],
+  ])("%s", async (_, move, context, followed) => {
+    const { store, asker, box, path, show } = planSession();
+    await answerWith(store, await show(ROUNDS[0]), ROUND_COMMENTS);
+    move(path, join(box.agentDir, "new.md"));
+    writeFileSync(join(box.agentDir, "new.md"), ROUNDS[1]);
+    const form = await withContextFile(formOf({ ...ASK, context }), box.agentDir, box.data);
+    expect(asker.ask(form).lastRound?.context).toBe(followed);
   });
 
   test("without a file follows only a context that was commented on", async () => {
