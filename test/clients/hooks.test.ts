@@ -142,6 +142,17 @@ test("of calls alike, each one that starts ends one notice, whether their dialog
   await until(() => inbox.open().length === 0);
 });
 
+test("a plan's call is found although the same reply wrote its file", async () => {
+  const { inbox, call, write, fire } = session();
+  const exit = (plan) => ({ tool_name: "ExitPlanMode", tool_input: { plan, planFilePath: "/plan.md" } });
+  call("exit", exit("Old"));
+  void fire("PermissionRequest", exit("New"));
+  const { request } = await until(() => inbox.open()[0]);
+  expect(request.context).toBe("New");
+  write({ type: "user", message: { content: [{ tool_use_id: "exit", content: "No" }] } });
+  await until(() => inbox.get(request.id).outcome);
+});
+
 test("an approval shows every field, grants that one use, and when dismissed leaves the dialog alone", async () => {
   const { inbox, dialog } = session();
   const input = { command: "curl localhost\nsafe: true", dangerouslyDisableSandbox: true };

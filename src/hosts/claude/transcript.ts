@@ -9,7 +9,7 @@ import { isAskBack } from "../../core/result.ts";
 import { Rows } from "../shared/hooks/rows.ts";
 import { TAIL_BYTES } from "../shared/hooks/waiting.ts";
 import type { CallEnd, ToolUse } from "./dialect.ts";
-import { isAskingTool, OUR_TOOL } from "./names.ts";
+import { isAskingTool, OUR_TOOL, PLAN_TOOL } from "./names.ts";
 
 /** Claude Code writes a call there about 100 ms after it has shown the dialog. */
 export const PATIENCE_MS = 2000;
@@ -121,7 +121,9 @@ export class Transcript {
 
   /** The ids of the unfinished calls that this can be, once there is one. The event adds fields to the model's input. */
   async idsOf({ tool_name: tool, tool_input: given }: ToolUse, patienceMs = PATIENCE_MS): Promise<string[]> {
+    // The transcript has a plan as its file was before the reply's other calls ran, and those often write it.
     const fits = (input: object = {}): boolean =>
+      tool === PLAN_TOOL ||
       Object.entries(input).every(([key, value]) => !(key in given) || isDeepStrictEqual(value, given[key]));
     for (const deadline = performance.now() + patienceMs; ; await sleep(LOOK_EVERY_MS)) {
       this.#rows.push(...this.#file.next());
