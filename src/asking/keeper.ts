@@ -1,13 +1,15 @@
 // Keeps the project's record in step with one session's store, and looks up what was chosen before.
 
+import { attempt } from "../core/attempt.ts";
 import { isPinned } from "../core/earlier.ts";
 import { isEqual } from "../core/json.ts";
 import { isReplyBox } from "../core/prose/index.ts";
+import { answersOf } from "../core/result.ts";
 import type { Settings } from "../core/settings.ts";
 import { errorText } from "../core/text.ts";
 import type { Earlier, Form, Origin, Question } from "../core/types.ts";
 import type { Recorded } from "../decisions/format.ts";
-import { type DecisionRecord, holdsPin, recordOf } from "../decisions/record.ts";
+import { allRecords, type DecisionRecord, holdsPin, recordOf } from "../decisions/record.ts";
 import type { Who } from "../inbox/format.ts";
 import { isForModel } from "../store/audience.ts";
 import { type Decision, decisionsOf } from "../store/decisions.ts";
@@ -54,6 +56,10 @@ function rootOf({ request: { id, origin } }: RequestState): string {
 function standing(items: RequestState[]): Map<string, Decision> {
   const decisions = decisionsOf(items.filter(({ queued }) => !queued)).filter(belongsInRecord);
   return new Map(decisions.map((decision) => [decisionId(decision), decision]));
+}
+
+function sendsSecret(item: RequestState | undefined): boolean {
+  return Boolean(item?.outcome && answersOf(item.request, item.draft, item.outcome).some((answer) => answer?.secret));
 }
 
 function asSent(item: RequestState): RequestState {
@@ -121,7 +127,10 @@ export class Keeper {
       return given?.settings.values.decisions ? given : undefined;
     };
     this.#warn = warn;
-    store.subscribe((change) => this.#onChange(change));
+    store.subscribe((change) => {
+      this.#onChange(change);
+      if (change.type === "settled" && sendsSecret(store.get(change.id))) this.#scrub(keeping());
+    });
   }
 
   /** The form with what was chosen before, and with whether its answers can be pinned. */
@@ -165,6 +174,12 @@ export class Keeper {
     // An earlier process recorded what a session starts with, and perhaps an answer that it then failed to deliver.
     else if (now.some(({ queued }) => queued)) this.#write(now.map(asSent), now, true);
     this.#hasLoaded = true;
+  }
+
+  /** The secret may have been typed into an ordinary answer before, in any project. */
+  #scrub(keeping: Keeping | undefined): void {
+    for (const record of (keeping && attempt(() => allRecords(keeping.data))) ?? [])
+      this.#tryTo("written", record, () => record.scrub());
   }
 
   /** With `isMove`, the branch has changed and nobody has answered anything. */

@@ -58,21 +58,21 @@ function masked(decision: Recorded, mask: Mask | undefined): Recorded {
 }
 
 /**
- * Secrets are masked on the way in, and again on the way out, since a value may be given as a secret only later.
+ * Secrets are masked on the way in, and again on the way out, since `scrub` follows only once a secret is sent.
  * Methods throw if the file cannot be read or written, but for `search`.
  */
 export class DecisionRecord {
   readonly path: string;
-  readonly #bytes?: Buffer;
+  readonly #read?: { bytes: Buffer; mask?: Mask };
 
-  constructor(path: string, bytes?: Buffer) {
+  constructor(path: string, isReadOnce = false) {
     this.path = path;
-    this.#bytes = bytes;
+    if (isReadOnce) this.#read = { bytes: readBytes(path), mask: this.#mask() };
   }
 
-  /** For several look-ups with one reading of the file. */
+  /** For several look-ups with one reading of the file and of the secrets. */
   asItIs(): Pick<DecisionRecord, "where" | "pinned" | "forgottenIds"> {
-    return new DecisionRecord(this.path, readBytes(this.path));
+    return new DecisionRecord(this.path, true);
   }
 
   /** The decisions that have this value, newest first. Only their lines are parsed. */
@@ -152,6 +152,19 @@ export class DecisionRecord {
     return left;
   }
 
+  /** Overwrites what has become a secret since it was recorded. A damaged line that holds one goes whole. */
+  scrub(): void {
+    const mask = this.#mask();
+    if (!mask) return;
+    for (const line of this.#lines('"')) {
+      const text = line.bytes.toString();
+      const stored = decisionOf(objectOf(text));
+      if (stored && !isEqual(masked(stored, mask), masked(stored, String)))
+        for (const decision of this.where("id", stored.id)) this.put(decision);
+      else if (!objectOf(text).id && mask(text) !== text) blank(this.path, line);
+    }
+  }
+
   /** Takes out what turned out not to be decided. It may be recorded again. */
   remove(id: string): void {
     for (const line of this.#written(id)) blank(this.path, line);
@@ -176,9 +189,9 @@ export class DecisionRecord {
     return lines.length > 0;
   }
 
-  /** For every secret that was ever given. A record lies in a folder of our folder. */
+  /** For every secret that is still known. A record lies in a folder of our folder. */
   #mask(): Mask | undefined {
-    return maskerFor(dirname(dirname(this.path)), 0);
+    return this.#read ? this.#read.mask : maskerFor(dirname(dirname(this.path)), 0);
   }
 
   #decisions(lines: FileLine[]): Recorded[] {
@@ -191,7 +204,7 @@ export class DecisionRecord {
   }
 
   #lines(text: string): FileLine[] {
-    return linesWith(this.#bytes ?? readBytes(this.path), text);
+    return linesWith(this.#read?.bytes ?? readBytes(this.path), text);
   }
 }
 

@@ -151,6 +151,20 @@ describe("the record", () => {
     expect(recallFromRecord(data, cwd)).toMatch(/Answer: use \[masked secret\]\n +Note: \[masked secret\]$/);
   });
 
+  test("loses a value that is sent as a secret later, also in a torn line, and nothing else", async () => {
+    const { data, session, said, record } = project();
+    const value = "sk-live-4f9a8b7c6d5e4f3a2b1c";
+    await session().decide(NAME, { text: `use ${value}`, note: value, pinned: true });
+    await session().decide(API, { picks: [1] });
+    const before = record.search().decisions;
+    appendFileSync(record.path, `{"v":1,"id":"torn","question":"Is it ${value}`);
+    const secret = await keepSecret(data, value);
+    await session().decide({ question: "Which key?", secret: true }, { secret, state: "confirmed" });
+    expect(readFileSync(record.path, "utf8")).not.toContain("sk-live");
+    expect(said().sort()).toEqual(["Keep it", "use [masked secret]!"]);
+    expect(record.search().decisions.map(({ at }) => at)).toEqual(before.map(({ at }) => at));
+  });
+
   test("has no reply, approval or notice", async () => {
     const { session, record } = project();
     const { asker, send } = session();
