@@ -26,5 +26,6 @@ const KNOWN: [said: RegExp, cause: string][] = [
 /** `cause`, unless what the command said shows a better one. */
 export function causeOf(said: string, cause: string): string {
   const known = KNOWN.find(([pattern]) => pattern.test(said))?.[1];
-  return `${known ?? cause}.${said.trim() && ` It said: “${brief(said, 300)}”`}`;
+  const words = brief(said, 300);
+  return `${known ?? cause}.${words && ` It said: “${words}”`}`;
 }

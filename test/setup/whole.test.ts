@@ -1,11 +1,11 @@
 // `setup` without a name, `/ask-setup` and `uninstall`, with the built command.
-import { chmodSync, existsSync, mkdirSync, readFileSync, readlinkSync, statSync, symlinkSync } from "node:fs";
+import { chmodSync, existsSync, mkdirSync, readFileSync, readlinkSync, rmSync, statSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { backgroundFlags, saveBackgroundFlags } from "../../src/inbox/page/server-state.ts";
 import { BIN, pick, until } from "../support/inbox.ts";
 import { sandbox } from "../support/pi.ts";
-import { home, otherServer, serveInBackground, serverId } from "./rig.ts";
+import { home, otherServer, packageCopy, serveInBackground, serverId } from "./rig.ts";
 
 const COMMAND = ".local/bin/ask-anywhere";
 const MINE = { ".claude/settings.json": '{ "env": { "TOKEN": "sk-mine" } }', ".gemini/settings.json": "// mine\n{}\n" };
@@ -79,6 +79,27 @@ test("Homebrew's Node is named by its lasting path, and the command runs even wh
   expect(box.read(".claude/settings.json")).toContain(" /brew/opt/node@24/bin/node ");
   const { stdout } = await box.start(["doctor"], { program: ["ask-anywhere"], env: box.env }).ended;
   expect(stdout).toMatch(/✗ Claude Code: .*out of date/);
+});
+
+test("a package that has moved is named, and setup then changes its paths and none of the person's edits", async () => {
+  const [settings, config] = [".claude/settings.json", ".codex/config.toml"];
+  const box = home({ [settings]: "{}\n", [config]: "" });
+  const old = packageCopy(box);
+  for (const args of [[], ["codex", "--mcp"]]) await old.run("setup", ...args, "--yes");
+  const hooks = JSON.parse(box.read(settings)).hooks;
+  hooks.PermissionRequest[0].hooks[0].timeout = 99;
+  hooks.Stop[0].hooks.unshift({ command: "first" });
+  hooks.Stop.push({ hooks: [{ command: "last" }] });
+  box.write(settings, { hooks });
+  box.write(config, box.read(config).replace("3540", "100"));
+  const wanted = [settings, config].map((name) => box.read(name).replaceAll(old.program[1], BIN));
+  rmSync(old.root, { recursive: true });
+  expect((await box.start([], { program: ["ask-anywhere"], env: box.env }).ended).stderr).toContain("bin.js is gone");
+  await box.run("setup", "--yes");
+  expect([settings, config].map(box.read)).toEqual(wanted);
+  expect((await box.run("doctor")).code).toBe(0);
+  await box.run("uninstall", "--yes");
+  expect([box.read(settings).match(/(?<="command": ")[^"]*/g), box.read(config)]).toEqual([["first", "last"], ""]);
 });
 
 test("a link to the command that the person made stays, and a folder that is not on the PATH is named", async () => {

@@ -36,8 +36,10 @@ function script(node: string, bin: string): string {
   return `#!/bin/sh
 # ${MARK}
 node=${shellWord(node)}
+bin=${shellWord(bin)}
 [ -x "$node" ] || node=node
-exec "$node" ${shellWord(bin)} "$@"
+[ -f "$bin" ] || { echo "${COMMAND}: $bin is gone. Run /ask-setup in Pi, or delete $0." >&2; exit 1; }
+exec "$node" "$bin" "$@"
 `;
 }
 

@@ -81,7 +81,7 @@ export function planOf(
   const wanted = goal === "remove" ? [] : setup.parts;
   const parts = new Parts(files, known);
   for (const part of known.toReversed())
-    if (!wanted.some((each) => belongsTo(part, each))) withFile(part.file, () => parts.takeOut(part));
+    if (!wanted.some((each) => belongsTo(part, each))) withFile(part.file, () => parts.retire(part, wanted));
   const placed = wanted.flatMap((part) => withFile(part.file, () => parts.putIn(part)));
   files.prune();
 

@@ -93,7 +93,14 @@ export class Files {
     const text = this.text(file);
     if (edit.value !== undefined) {
       if (Object.keys(this.get(file, []) ?? {}).length === 0 && !/\}/.test(text)) this.hold({ file, at: [] });
-      const containers = edit.path.slice(0, -1).map((_, depth) => edit.path.slice(0, depth + 1).map(String));
+      // Nothing is made inside a list's item. Without a position in the path, the last key is left out.
+      const keys = edit.path
+        .slice(
+          0,
+          edit.path.findIndex((key) => typeof key === "number"),
+        )
+        .map(String);
+      const containers = keys.map((_, depth) => keys.slice(0, depth + 1));
       for (const at of containers) if (this.get(file, at) === undefined) this.hold({ file, at });
     }
     this.setText(file, formatOf(file).edit(text, edit));

@@ -23,6 +23,21 @@ export function namesUs(value: unknown): boolean {
   return namesThisCopy(value) || stringsIn(value).some((text) => ANY_COPY.test(text));
 }
 
+/**
+ * The texts to exchange in `current`, a copy of `earlier` that the person may have edited, so that it follows `wanted`.
+ * Undefined if more than texts differ between those two, or if the person has edited one that does.
+ */
+export function exchangesFor(current: unknown, earlier: unknown, wanted: unknown): Map<unknown, unknown> | undefined {
+  const texts = stringsIn(wanted);
+  const pairs = stringsIn(earlier)
+    .map((text, index) => [text, texts[index]] as const)
+    .filter(([from, to]) => from !== to);
+  const exchanges = new Map(pairs);
+  const exchanged = JSON.stringify(earlier, (_, value) => exchanges.get(value) ?? value);
+  const isWhole = pairs.length > 0 && pairs.every(([from]) => stringsIn(current).includes(from));
+  return isWhole && exchanged === JSON.stringify(wanted) ? exchanges : undefined;
+}
+
 /** Whether `value` has stopped working where `wanted` would: it names another copy of this package, or a missing file. */
 export function isStale(value: unknown, wanted: unknown): boolean {
   const isBroken = (each: unknown): boolean =>

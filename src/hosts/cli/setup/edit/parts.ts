@@ -1,9 +1,10 @@
 // Puts parts into files, and takes them out. What the person wrote stays, and so does their change to a part of ours.
 import { isDeepStrictEqual as isEqual } from "node:util";
 import { isObject } from "../../../../core/json.ts";
+import type { JsonEdit } from "../../../shared/json-edit.ts";
 import type { EntryPart, FilePart, SetupPart, ValuePart } from "../../../shared/setup.ts";
 import type { Files } from "./files.ts";
-import { isStale, namesUs } from "./ours.ts";
+import { exchangesFor, isStale, namesUs } from "./ours.ts";
 
 /** What a part holds, and what its file has in that place. */
 export function contentOf(part: SetupPart): unknown {
@@ -45,7 +46,7 @@ export class Parts {
   /** `known` is what was put in before. */
   constructor(files: Files, known: SetupPart[]) {
     this.#files = files;
-    this.#known = known;
+    this.#known = [...known];
   }
 
   /** What the file has in the part's place: its text, the value, or the whole list. */
@@ -69,7 +70,34 @@ export class Parts {
     return this.#putContent(part, this.#known);
   }
 
-  takeOut(part: SetupPart): void {
+  /** For a part that is no longer wanted as it is. A hook whose line has changed gets the new one in its place. */
+  retire(part: SetupPart, wanted: SetupPart[]): void {
+    const next = wanted.find((each) => isSamePlace(each, part));
+    if (next && "entry" in part && isObject(part.entry)) {
+      const index = this.#indexOf(part);
+      if (this.#exchange(part, next, [...part.at, index], this.#listOf(part)[index])) {
+        this.#known.push(next);
+        return;
+      }
+    }
+    this.#takeOut(part);
+  }
+
+  /** Changes only the texts that differ between the two parts, so the person's edits stay. False if that cannot do. */
+  #exchange(earlier: SetupPart, part: SetupPart, at: JsonEdit["path"], current: unknown): boolean {
+    const exchanges = exchangesFor(current, contentOf(earlier), contentOf(part));
+    if (!exchanges) return false;
+    const visit = (path: JsonEdit["path"], value: unknown): void => {
+      if (exchanges.has(value)) this.#files.edit(part.file, { path, value: exchanges.get(value) });
+      const children = Array.isArray(value) ? value.entries() : Object.entries(isObject(value) ? value : {});
+      for (const [key, child] of children) visit([...path, key], child);
+    };
+    visit(at, current);
+    this.changes.push({ sign: "+", part });
+    return true;
+  }
+
+  #takeOut(part: SetupPart): void {
     if ("entry" in part) return void this.#takeEntry(part);
     const current = this.current(part);
     if (isEqual(current, contentOf(part)) || (isObject(current) && namesUs(current))) this.#set(part, "-");
@@ -90,11 +118,12 @@ export class Parts {
     if ("value" in part && isObject(wanted) && isObject(current)) {
       const earlier = ours && "value" in ours ? fieldsOf(ours) : [];
       const fields = fieldsOf(part);
-      for (const field of earlier) if (!fields.some((each) => isSamePlace(each, field))) this.takeOut(field);
+      for (const field of earlier) if (!fields.some((each) => isSamePlace(each, field))) this.#takeOut(field);
       const placed = fields.flatMap((field) => this.#putContent(field, [...earlier, ...known]));
       return ours ? [part] : placed;
     }
     if (isEqual(current, wanted)) return ours ? [part] : [];
+    if (ours && "at" in part && this.#exchange(ours, part, part.at, current)) return [part];
     const isFree = current === undefined || current === "";
     if (!isFree && !(ours && (isEqual(current, contentOf(ours)) || isStale(current, wanted))))
       return ours ? [ours] : [];
