@@ -28,6 +28,7 @@ function hostFor(inbox: JoinedInbox, pairing: Pairing, { agentDir, data }: Conte
     files: pageFiles(data),
     decisions: (query) => decisionsReply(data, query),
     deviceOf: (token) => pairing.deviceOf(token),
+    tokenHashes: () => pairing.tokenHashes(),
     claim: (code) => pairing.claim(code),
     addDevice(userAgent) {
       const { name, token } = pairing.addDevice(userAgent);
