@@ -109,12 +109,13 @@ async function returnedFor(asker: Asker, call: Call, options: ServeOptions): Pro
   const { form, wait, withdraw: id } = call;
   if (id === undefined) return form ? [await ask(asker, form, wait, options)] : fetch(asker, wait, options);
   const refusal = asker.withdraw(id);
-  if (form) return [await ask(asker, form, wait, options)];
-  if (!refusal) return [{ result: { status: "withdrawn", id } }];
-  // The answer came first, so the model gets that.
+  const asked = form && (await ask(asker, form, wait, options));
+  // An answer that came first goes to the model in place of the withdrawal.
   const answered = asker.outbox.waiting().find(({ request }) => request.id === id);
-  if (!answered) throw new Error(refusal);
-  return [named(handedOver(asker, answered))];
+  if (asked) return answered && options.bringsLate ? [asked, named(handedOver(asker, answered))] : [asked];
+  if (answered) return [named(handedOver(asker, answered))];
+  if (refusal) throw new Error(refusal);
+  return [{ result: { status: "withdrawn", id } }];
 }
 
 /** Serves one call. Rejects, with a message for the model, if it is refused; then no outcome has been taken. */

@@ -114,7 +114,7 @@ export function openFileSession(given: FileSessionOptions): FileSession {
   const loaded = asker.load();
   const warning = passedOverText(loaded, file);
   if (warning) warn(warning);
-  asker.publish({ ...inbox, who: { ...who, session: name, file } });
+  asker.publish({ ...inbox, who: { ...who, session: name, file, until } });
   attempt(() => removeForsaken(folder, new Folder(data, warn)));
   return {
     asker,

@@ -3,6 +3,8 @@ import type { Form, Outcome, Queued } from "./types.ts";
 
 /** What makes a queued answer arrive. */
 export function queuedText({ until, resume }: Queued): string {
+  if (until === "found")
+    return "Its session was not found, so the agent may never hear it. If another asks exactly the same, you are offered this answer.";
   const then =
     until === "fetch" ? "when it next calls ask_user, so tell it to fetch your answer" : "with your next message to it";
   if (resume)

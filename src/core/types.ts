@@ -271,8 +271,8 @@ export type Intent = v.InferOutput<typeof IntentSchema>;
 
 /** What makes a queued outcome arrive. */
 export const QueuedSchema = v.object({
-  /** The person's next message to the agent, or the agent's next call. */
-  until: v.optional(v.picklist(["message", "fetch"])),
+  /** The person's next message to the agent, the agent's next call, or the return of a session that is missing. */
+  until: v.optional(v.picklist(["message", "fetch", "found"])),
   /** The command that starts an asker that is not running. */
   resume: v.optional(v.string()),
 });

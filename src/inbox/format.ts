@@ -40,6 +40,8 @@ const WhoSchema = v.object({
   file: v.optional(v.string()),
   /** The command that starts the session again. */
   resume: v.optional(CleanText),
+  /** What an answer that is given while it is not running still waits for, once it runs again. */
+  until: QueuedSchema.entries.until,
   /** The client's process, where the session ends with that. */
   client: v.optional(v.string()),
   /** Whose subagent this is. */

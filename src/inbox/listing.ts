@@ -1,7 +1,7 @@
 // One request as a viewer finds it in the folder.
 
 import { existsSync } from "node:fs";
-import type { Outcome, Request, Source } from "../core/types.ts";
+import type { Outcome, Queued, Request, Source } from "../core/types.ts";
 import type { RequestState } from "../store/requests.ts";
 import { freshState } from "../store/requests.ts";
 import { isRunning } from "../system/process.ts";
@@ -68,8 +68,8 @@ export function readListing(stem: string, { folder, kinds, earlier, ...reading }
     const source = { ...(found.source as Source), ...(!running && isMissing(asker) && { missing: true }) };
     const listing = { stem, asker, entry, token: reply?.token, item: { ...found, source } };
     if (!reply || reply.takesBack) return listing;
-    const until = taken?.token === reply.token ? taken.until : undefined;
-    const queued = { until, resume: running ? undefined : asker.resume };
+    const held = taken?.token === reply.token ? taken.until : asker.until;
+    const queued: Queued = { until: source.missing ? "found" : held, resume: running ? undefined : asker.resume };
     return { ...listing, item: { ...listing.item, outcome: outcomeOf(entry.request, reply), queued } };
   }
   if (!earlier?.entry) return earlier;

@@ -46,6 +46,11 @@ test("a path may be absolute, quoted, under ~, a link, or have spaces", async ()
   vi.unstubAllEnvs();
 });
 
+test("a name without a dot is a path if there is such a file", async () => {
+  write("CHANGES", "text");
+  expect(await shown("@CHANGES")).toMatchObject({ context: "text", contextFile: "CHANGES" });
+});
+
 test.each(["@alice", "See @plan.md", "@plan.md\nis the plan"])("%j is only text", async (context) => {
   expect(await shown(context)).toEqual({ context });
 });

@@ -60,3 +60,9 @@ test("a text stays whole in the result if its file cannot be written", () => {
   const [text] = fitTexts([given], import.meta.filename, (message) => warnings.push(message));
   expect([JSON.parse(text), warnings]).toEqual([given, [expect.stringContaining("ENOTDIR")]]);
 });
+
+test("many short results go into a file that the first names", () => {
+  const [first, ...others] = Array.from({ length: 25 }, (_, index) => answered(`${index}${"語".repeat(150)}`));
+  const [{ answers, otherResultsFile }] = fit(first, ...others);
+  expect([answers, JSON.parse(read(otherResultsFile))]).toEqual([first.answers, others]);
+});

@@ -2,7 +2,7 @@
 import { mkdirSync, readdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { DATABASE, machine, pick, until } from "../support/inbox.ts";
+import { BIN, DATABASE, machine, pick, until } from "../support/inbox.ts";
 
 const ASK = ["ask", "Deploy?", "--option", "Yes", "--option", "No"];
 const KEYED = [...ASK, "--key", "deploy"];
@@ -159,6 +159,27 @@ test.each([
   [["answer", "--force", "abc", "Yes"]],
 ])("%j is wrong usage", async (args) => {
   expect(await machine().run(...args)).toEqual({ code: 2, stdout: "", stderr: expect.stringContaining("Usage:") });
+});
+
+test("a -h that a variable brings does not confirm", async () => {
+  expect((await machine().run("confirm", "Deploy?", "--context", "-h")).code).toBe(2);
+});
+
+test("a closed stderr does not end the wait", async () => {
+  const box = machine();
+  const script = box.start([...ASK, "--context", "@gone.md"]);
+  script.child.stderr.destroy();
+  await box.run("answer", (await waiting(box.viewer()))[0].request.id, "no");
+  expect(await selected(script)).toEqual(["No"]);
+});
+
+test("an answer that a full disk cannot take stays queued", async () => {
+  const box = machine();
+  const script = box.start(KEYED, { program: ["sh", "-c", '"$0" "$@" > /dev/full', process.execPath, BIN] });
+  const inbox = box.viewer();
+  await pick(inbox, (await waiting(inbox))[0], 0);
+  expect(await script.ended).toMatchObject({ code: 1, stderr: expect.stringMatching(/^ask-anywhere: .*no space/) });
+  expect((await box.run("list")).stdout).toContain("queued");
 });
 
 test("Ctrl+C withdraws the question", async () => {

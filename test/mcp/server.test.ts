@@ -168,6 +168,25 @@ describe("when no call waits", () => {
     expect(await agent.call({})).toEqual([{ ...answered("SQLite"), id }]);
   });
 
+  test("a withdrawal beside a new question brings the answer that it crossed too", async () => {
+    const box = machine();
+    const agent = await connect(box, { wait: 0 });
+    const [{ id }] = await agent.call(CALL);
+    await answer(box, "2");
+    expect(await agent.call({ ...OTHER, withdraw: id })).toMatchObject([
+      { status: "pending" },
+      { ...answered("SQLite"), id },
+    ]);
+  });
+
+  test("an answer to a client that has ended, and named no session, is not promised to arrive", async () => {
+    const box = machine();
+    const agent = await connect(box, { wait: 0, command: THROUGH_ANOTHER_PROCESS });
+    await agent.call(CALL);
+    await agent.client.close();
+    expect(await answer(box, "2")).toMatch(/^Queued.*may never hear it/s);
+  });
+
   test("a withdrawal ends the request, or brings the answer that it crossed", async () => {
     const box = machine();
     const agent = await connect(box, { wait: 0 });
@@ -201,7 +220,7 @@ describe("no answer is lost", () => {
     await listed(box, 1);
     await first.kill();
     await lost;
-    expect(await answer(box, "2")).toContain("Queued");
+    expect(await answer(box, "2")).toMatch(/^Queued.*tell it to fetch/s);
     expect(await (await connect(box, { command, ...session })).call(CALL)).toEqual([answered("SQLite")]);
     await listed(box, 0);
   });

@@ -6,6 +6,8 @@ import { type Context, print, splitAtDashes, tableText, UsageError, warn } from 
 import { COMMANDS, type Subcommand } from "./commands.ts";
 
 const HELP = ["--help", "-h"];
+/** Their exit status 0 says that a person has answered. */
+const ASKING = ["ask", "confirm"];
 const OLDEST_NODE = "22.19";
 
 /** A shell without a terminal, as at the far side of a link, often finds another Node than the person's own. */
@@ -55,8 +57,11 @@ async function main([name, ...args]: string[]): Promise<void> {
   const command = Object.hasOwn(COMMANDS, name) ? COMMANDS[name] : undefined;
   if (!command) throw new UsageError(`There is no command "${name}". Run ask-anywhere --help for the list.`);
   const [options] = splitAtDashes(args);
-  if (options.some((arg) => HELP.includes(arg)))
+  if (options.some((arg) => HELP.includes(arg))) {
+    // It may have come from a variable, as in `confirm Deploy? --context "$1" && deploy`.
+    if (ASKING.includes(name) && args.length > 1) process.exitCode = 2;
     return print([usageOf(name, command), `${command.summary}.`, command.details].filter(Boolean).join("\n\n"));
+  }
   try {
     await (await command.load()).run(contextOf(args));
   } catch (error) {
@@ -66,8 +71,12 @@ async function main([name, ...args]: string[]): Promise<void> {
 
 // A reader such as `head` may stop early.
 process.stdout.on("error", (error: NodeJS.ErrnoException) => {
-  if (error.code !== "EPIPE") throw error;
+  if (error.code === "EPIPE") return;
+  warn(`The output could not be written: ${errorText(error)}`);
+  process.exitCode = 1;
 });
+// A warning that nobody reads must not end a wait.
+process.stderr.on("error", () => {});
 main(process.argv.slice(2)).catch((error) => {
   warn(errorText(error));
   process.exitCode = error instanceof UsageError ? 2 : 1;

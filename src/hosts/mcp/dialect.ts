@@ -23,7 +23,7 @@ export async function renderResults(results: Result[], { root, data, cwd, warn }
   );
   return {
     content: attached.flatMap(({ pictures }, index) => [
-      { type: "text" as const, text: texts[index] as string },
+      ...texts.slice(index, index + 1).map((text) => ({ type: "text" as const, text })),
       ...pictures,
     ]),
   };

@@ -53,13 +53,19 @@ function move({ result, holder, key }: Field, folder: string): void {
   if (!String(result.next).includes(NEXT)) result.next = [NEXT, result.next].filter(Boolean).join(" ");
 }
 
-/** Each result as JSON. If a file cannot be written in our folder `data`, its value stays in the result. */
+/** The results as JSON. Too many short ones go in a file that the first names. If a file cannot be written in our folder `data`, its value stays in the result. */
 export function fitTexts(given: Result[], data: string, warn: (message: string) => void): string[] {
   const results: JsonObject[] = given.map((result) => ({ ...structuredClone(result) }));
   const fields = results.flatMap((result) => fieldsOf(result, result));
   try {
     for (const field of fields.sort((a, b) => turnOf(a) - turnOf(b) || sizeOf(b) - sizeOf(a))) {
       if (sizeOf(field) >= WORTH_MOVING_BYTES && bytesOf(results) > MOST_BYTES) move(field, join(data, "texts"));
+    }
+    const [first, ...others] = results;
+    if (first && others.length > 0 && bytesOf(results) > MOST_BYTES) {
+      const holder = { ...first, otherResults: others };
+      move({ result: holder, holder, key: "otherResults" }, join(data, "texts"));
+      return [JSON.stringify(holder)];
     }
   } catch (error) {
     warn(`A long answer could not be put in a file, so the client may cut it: ${errorText(error)}`);
