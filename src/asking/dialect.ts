@@ -44,29 +44,20 @@ export function waitsForAnswer(policy: Settings["wait"], wanted: boolean): boole
   return policy === "model" ? wanted : policy === "always";
 }
 
-function settled(item: RequestState): Returned {
-  return { item, result: resultOf(item.request, item.draft, item.outcome as Outcome) };
-}
-
 function named({ item, result }: Returned): Returned {
   return { item, result: item ? withId(result, item.request.id) : result };
 }
 
-/** An outcome from earlier. The file that it was given for may have changed since. */
-function settledBefore({ store }: Asker, item: RequestState): Returned {
-  const { result } = settled(item);
-  return { item, result: store.hasChangedFile(item.request) ? { ...result, contextChanged: true } : result };
-}
-
 /** Takes an outcome that waits in the outbox. */
-function handedOver(asker: Asker, item: RequestState): Returned {
-  asker.outbox.take(item.request.id);
-  return settledBefore(asker, item);
+function handedOver({ outbox }: Asker, item: RequestState): Returned {
+  outbox.take(item.request.id);
+  return { item, result: outbox.lateResult(item) };
 }
 
 /** What a call returns when its wait for `request` has ended. */
 export function returnedAfter(request: Request, end: WaitEnd, pending?: PendingReason): Returned {
-  return typeof end === "string" ? { result: pendingResult(request, pending ?? end) } : settled(end);
+  if (typeof end === "string") return { result: pendingResult(request, pending ?? end) };
+  return { item: end, result: resultOf(end.request, end.draft, end.outcome as Outcome) };
 }
 
 async function ask(asker: Asker, form: Form, waits: boolean, options: ServeOptions): Promise<Returned> {
@@ -95,7 +86,7 @@ async function fetch(asker: Asker, waits: boolean, options: ServeOptions): Promi
     const last = outbox.last();
     if (!last)
       throw new Error('questions: no question was given, and none is open. Send {"questions":[{"question":"…"}]}.');
-    return [{ result: named(settledBefore(asker, last)).result }];
+    return [{ result: withId(outbox.lateResult(last), last.request.id) }];
   }
   if (options.instead) return [{ result: withId(await options.instead(first), first.id) }];
   if (waits) options.onWaiting?.(first);

@@ -1,5 +1,6 @@
 // How far each outcome is on its way to the asker. Every surface's "sent" or "queued" is read from here.
-import type { Queued } from "../core/types.ts";
+import { resultOf } from "../core/result.ts";
+import type { Outcome, Queued, Result } from "../core/types.ts";
 import { isForModel } from "../store/audience.ts";
 import type { RequestState } from "../store/requests.ts";
 import type { Store } from "../store/store.ts";
@@ -50,6 +51,12 @@ export class Outbox {
   last(): RequestState | undefined {
     const given = this.list("in flight", "delivered");
     return given.find(({ request }) => request.id === this.#lastTaken) ?? given.at(-1);
+  }
+
+  /** The result of an outcome that has waited. The file that it was given for may have changed meanwhile. */
+  lateResult({ request, draft, outcome }: RequestState): Result {
+    const changed = this.#store.hasChangedFile(request) && { contextChanged: true as const };
+    return resultOf(request, draft, { ...(outcome as Outcome), ...changed });
   }
 
   /** The host can carry new outcomes by itself. Until it says so, they are held. */

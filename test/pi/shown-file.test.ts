@@ -1,7 +1,7 @@
 import { readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { sandbox } from "../support/pi.ts";
+import { putAway, sandbox } from "../support/pi.ts";
 import { textOf, until } from "../support/sandbox.ts";
 
 const askAbout = (path, question = "Go ahead?") => ["ask_user", { context: `@${path}`, questions: [{ question }] }];
@@ -35,6 +35,20 @@ test("where Pi runs the calls one by one, a file that a later call may change is
   expect(textOf((await box.request(2)).find(({ role }) => role === "toolResult"))).toMatch(/^Not asked: .* Ask again/);
   const [{ id }] = await box.listed(1);
   expect((await box.command("show", id)).stdout).toContain("The new plan");
+});
+
+test("an answer that was held says that its file has changed since", async () => {
+  const box = sandbox({ script: [{ ask: { context: "@PLAN.md", question: "Go ahead?", options: ["Yes", "No"] } }] });
+  box.write("project/PLAN.md", "The old plan");
+  const terminal = await box.terminal();
+  await terminal.say("go");
+  await terminal.panel("The old plan");
+  await putAway(terminal);
+  await terminal.escape("Operation aborted");
+  await box.command("answer", (await box.listed(1))[0].id, "Yes");
+  box.write("project/PLAN.md", "The new plan");
+  await terminal.say("go on");
+  expect((await box.results(2)).at(-1)).toMatchObject({ status: "answered", contextChanged: true });
 });
 
 test("a shown file's text is in no file that others can read, and outlasts a change, a resume and a fork", async () => {

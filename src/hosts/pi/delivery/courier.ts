@@ -9,10 +9,10 @@ import type {
 } from "@earendil-works/pi-coding-agent";
 import type { Asker } from "../../../asking/asker.ts";
 import { isOwnMessage } from "../../../asking/outbox.ts";
-import { resultOf, withId } from "../../../core/result.ts";
+import { withId } from "../../../core/result.ts";
 import { messageOf } from "../../../core/stops/answers.ts";
 import { errorText } from "../../../core/text.ts";
-import type { Outcome, Result } from "../../../core/types.ts";
+import type { Result } from "../../../core/types.ts";
 import { endingText } from "../../../inbox/words.ts";
 import { replay } from "../../../store/replay.ts";
 import type { RequestState } from "../../../store/requests.ts";
@@ -156,8 +156,7 @@ export class Courier {
   async #pack(items: RequestState[]): Promise<Packed> {
     const packed: Packed = [];
     for (const item of items) {
-      const { request, draft, outcome } = item;
-      const result = await this.#packResult(withId(resultOf(request, draft, outcome as Outcome), request.id));
+      const result = await this.#packResult(withId(this.#host.asker.outbox.lateResult(item), item.request.id));
       packed.push([item, { type: "custom_message", customType: MESSAGE_TYPE, display: true, ...result }]);
     }
     return packed;
