@@ -1,14 +1,20 @@
 // Reads a guess. It recommends an option only in one shape: at most a lead-in, the label, and then the end, punctuation,
-// "because" or "since". In a multiple choice, several labels may stand in the label's place.
+// "because" or "since". In a multiple choice, several labels may stand in the label's place. Punctuation may as well lead
+// to an objection, so after it no other option may be named.
 import { oneLine } from "../text.ts";
 import type { Guess, Option } from "../types.ts";
 import { withoutRecommendation } from "./recommended.ts";
 
 const MOST_PICKS = 100;
+/** How far a reason is searched for other labels. */
+const LONGEST_REASON = 500;
 const DECORATION = /[`*"“”「」]/g;
 const LEAD_IN =
   /^(?:(?:i(?:['’]d| would)? )?(?:go with|pick|choose|use|recommend|suggest|prefer)|my (?:pick|guess) is|recommended:|probably) /i;
-const END_OF_LABEL = /^(?:$|[,;:.!](?: |$)|[，、。：；！（—]| [(（—–]| - | (?:because|since) )/i;
+/** A sentence may go on after an aside in brackets, so the label ends only after that. */
+const END_OF_LABEL = /^(?: ?[(（][^()（）]*[)）])?(?:$|[,;:.!](?: |$)|[，、。：；！—]| [—–]| - | (?:because|since) )/i;
+const SURE_REASON = /^[\s\p{P}]*(?:because|since) /iu;
+const IN_WORD = /[\p{LC}\p{N}]/u;
 const JOINER = /^(?:,? (?:and|[+&]) |[,;] |[，、] ?)/i;
 const BEFORE_REASON = /^[\s,;:.!，、。：；！–—-]+/;
 /** A text, in quotes or not, and then what is surely its reason. "Late because of rain" may be the text itself. */
@@ -33,21 +39,34 @@ function leadingOption(text: string, labels: string[]): { pick: number; rest: st
   return only && !other ? { pick: only[0], rest: text.slice(length) } : undefined;
 }
 
+/** Whether `text` has the label as it is spelled, or in any case where a label could end. "no risk" does not name "No". */
+function names(text: string, label: string): boolean {
+  const has = (whole: string, part: string, endsThere: (after: string) => boolean): boolean => {
+    const pieces = whole.split(part);
+    return pieces.slice(1).some((after, at) => !IN_WORD.test(pieces[at]?.at(-1) ?? "") && endsThere(after));
+  };
+  return (
+    has(text, label, (after) => !IN_WORD.test(after.charAt(0))) ||
+    has(text.toLowerCase(), label.toLowerCase(), (after) => END_OF_LABEL.test(after))
+  );
+}
+
 /** The options that `text` starts by listing, if the list ends as a label must. */
 function listedOptions(text: string, labels: string[], multiple: boolean): Guess | undefined {
-  const picks = new Set<number>();
+  const picks: number[] = [];
   let rest = text;
-  for (let named = leadingOption(text, labels); named; ) {
-    const goesOn = END_OF_LABEL.test(named.rest) || JOINER.test(named.rest) || /^ or /i.test(named.rest);
-    // In "Yes, no risk" and "Go, good enough" a second label only seems to begin.
-    if (picks.size > 0 && !goesOn && (!multiple || /^\p{L}/u.test(named.rest))) break;
-    if (picks.has(named.pick) || picks.size === (multiple ? MOST_PICKS : 1)) return undefined;
-    picks.add(named.pick);
+  for (let named = leadingOption(text, labels); named && picks.length < (multiple ? MOST_PICKS : 1); ) {
+    // In "Go, good enough" a second label only seems to begin.
+    if (picks.includes(named.pick) || IN_WORD.test(named.rest.charAt(0))) break;
+    picks.push(named.pick);
     rest = named.rest;
     named = JOINER.test(rest) ? leadingOption(rest.replace(JOINER, ""), labels) : undefined;
   }
-  if (picks.size === 0 || !END_OF_LABEL.test(rest)) return undefined;
-  return { picks: [...picks].sort((a, b) => a - b), ...reasonIn(withoutRecommendation(rest.trim())) };
+  if (picks.length === 0 || !END_OF_LABEL.test(rest)) return undefined;
+  const start = rest.slice(0, LONGEST_REASON);
+  if (!SURE_REASON.test(start) && labels.some((label, at) => !picks.includes(at) && names(start, label)))
+    return undefined;
+  return { picks: picks.sort((a, b) => a - b), ...reasonIn(withoutRecommendation(rest.trim())) };
 }
 
 /** The guess at a question without options. Its text is sent as the person's answer, so a sure reason is kept apart. */
