@@ -27,8 +27,11 @@ function optionFinder(question: Question): (text: string) => number[] {
     [...new Set([full, options[index]?.label ?? full])].map((name) => ({ name, index })),
   );
   const byName = Map.groupBy(names, ({ name }) => foldText(name));
+  // "2.0 GB" and "02:00" hold the number 2, and "PR #3" holds both 3 and #3.
   const numbers = options.flatMap(({ label }, index) =>
-    (label.normalize("NFKC").match(/\d+(?:[.,]\d+)*/g) ?? []).map((number) => ({ number, index })),
+    [...label.normalize("NFKC").matchAll(/(#?)0*(\d+)(?:[.,]\d+)*/g)].flatMap(([, hash, whole]) =>
+      [...new Set([whole, `${hash}${whole}`])].map((number) => ({ number, index })),
+    ),
   );
   const byNumber = Map.groupBy(numbers, ({ number }) => number);
   return (text) => {
@@ -39,7 +42,7 @@ function optionFinder(question: Question): (text: string) => number[] {
     const place = Number(number) - 1;
     if (!options[place] || !(hash || takesPositions(question))) return [];
     // "2" is the second option, but may as well mean "2 replicas".
-    return hash ? [place] : [place, ...(byNumber.get(number) ?? []).slice(0, 3).map(({ index }) => index)];
+    return [place, ...(byNumber.get(hash + number) ?? []).slice(0, 3).map(({ index }) => index)];
   };
 }
 
@@ -68,14 +71,16 @@ function distinct(readings: number[][]): number[][] {
 function ambiguity({ options }: Question, text: string, readings: number[][]): BadAnswer {
   const [first, second] = readings.map((picks) => {
     const labels = picks.map((pick) => `“${brief(options[pick]?.label ?? "", 40)}”`).join(" and ");
-    return `${labels} (write "${picks.map((pick) => `#${pick + 1}`).join(",")}")`;
+    return text.includes("#")
+      ? `${labels} (write it out)`
+      : `${labels} (write "${picks.map((pick) => `#${pick + 1}`).join(",")}")`;
   });
   return new BadAnswer(`“${brief(text, 40)}” can mean ${first} or ${second}`);
 }
 
-/** For "true" or "false": the one option whose label begins with yes, or with no. */
+/** For "true" or "false": the one option whose label is yes or no, up to any punctuation. "No cache" is not. */
 function findYesOrNo({ options }: Question, text: string): number[] {
-  const word = { true: /^yes(?![\w-])/, false: /^no(?![\w-])/ }[foldText(text)];
+  const word = { true: /^yes(?! ?\p{L}|-)/u, false: /^no(?! ?\p{L}|-)/u }[foldText(text)];
   const found =
     word instanceof RegExp ? options.flatMap(({ label }, index) => (word.test(foldText(label)) ? [index] : [])) : [];
   return found.length === 1 ? found : [];

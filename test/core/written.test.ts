@@ -20,6 +20,7 @@ test.each([
   [PAIRS, "Sales, Legal", false, [2]],
   [PAIRS, ["Sales, Legal"], true, [2]],
   [PAIRS, "#1,#2", true, [0, 1]],
+  [["Yes, delete it", "No, keep it"], false, false, [1]],
 ])("of %j, %j is one reading", (options, written, multiple, picks) => {
   expect(read(options, written, multiple)).toMatchObject({ picks, text: "" });
 });
@@ -27,10 +28,17 @@ test.each([
 test.each([
   [REPLICAS, "2", false, '“2” can mean “5 replicas” (write "#2") or “2 replicas” (write "#1")'],
   [["v2", "v1"], 1, false, '“v2” (write "#1") or “v1” (write "#2")'],
+  [["2.0 GB", "4.0 GB"], "2", false, '“4.0 GB” (write "#2") or “2.0 GB” (write "#1")'],
+  [["02:00", "04:00"], 2, false, '“04:00” (write "#2") or “02:00” (write "#1")'],
+  [["PR #3", "PR #7", "PR #1"], "#3", false, "“PR #1” (write it out) or “PR #3” (write it out)"],
   [REPLICAS, "1, 2", true, "can mean"],
   [PAIRS, "Sales, Legal", true, '“Sales, Legal” (write "#3") or “Sales” and “Legal” (write "#1,#2")'],
 ])("of %j, %j is refused with both readings", (options, written, multiple, message) => {
   expect(() => read(options, written, multiple)).toThrow(message);
+});
+
+test("false is not an option that only begins with the word no", () => {
+  expect(() => read(["Keep it", "No backup, delete now"], false)).toThrow("none of the 2 options");
 });
 
 test("a sentence that starts with a number is text", () => {
