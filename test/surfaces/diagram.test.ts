@@ -31,9 +31,19 @@ test.each([
   ["graph TB\na --> b\nsubgraph app\nb\nc\nend", "a node"],
   ["stateDiagram-v2\nA --> C\nA --> D\nB --> D", "an arrow"],
   ["graph TD\nA -->|only if paid| C\nB --> C", "an arrow"],
+  ["graph TD\nA[Worker] --> P[Queue]\nB[Worker] --> Q[Queue]\nA --> Q", "an arrow"],
+  ["graph TD\nA --x C\nB --> C", "an arrow"],
+  ["graph LR\nA -.-> B\nA --> B", "an arrow"],
+  ["classDiagram\nCar *-- Wheel\nCar o-- Driver", "an arrow"],
+  ["sequenceDiagram\nA<<->>B: sync", "a line"],
+  ["timeline\nMonday : Deploy at 10:30", "a line"],
 ])("%j shows as its source, for %s", (source, cause) => {
   expect(drawn(source)).toMatch(RegExp(`^Diagram not drawn: ${cause}`));
   expect(drawn(source)).toContain(source);
+});
+
+test("a dotted arrow between two others keeps its dots", () => {
+  expect(drawn("graph TD\nA --> B\nA -.-> C\nA --> D")).toMatch(/╌▶│ C/);
 });
 
 test("a drawn diagram has every label of its source", async () => {

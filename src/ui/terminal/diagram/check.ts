@@ -4,6 +4,8 @@ import { type Arrow, arrowsOf, lettersOf, regroupsNode, wordsOf, wordsToShow } f
 import { wiresOf } from "./trace.ts";
 
 const GRAPHS = ["flowchart", "state", "class", "er"];
+/** Syntax that the renderer reads as something else: an arrow with two heads, and the colon of a time or an address. */
+const MISREAD: Record<string, RegExp> = { sequence: /<<-/, timeline: /:\S/ };
 
 /** Whether each label stands whole beside a line, as often as the source has it. */
 function hasArrowLabels(arrows: Arrow[], { styled }: MermaidArt): boolean {
@@ -12,28 +14,38 @@ function hasArrowLabels(arrows: Arrow[], { styled }: MermaidArt): boolean {
   return arrows.flatMap(({ label }) => wordsOf(label)).every((word) => counts.get(word)?.pop());
 }
 
-/** Whether the lines join exactly what the source joins, and no labelled arrow shares its head. */
+/** Whether the lines join exactly what the source joins, dots show, and only arrows that are alike share a head. */
 function hasArrows(arrows: Arrow[], { styled }: MermaidArt): boolean {
   const names = new Set(arrows.flatMap(({ from, to }) => [from, to]));
   // The box of a class or an entity has its name in one row.
   const nameOf = (box: string[]): string | undefined =>
     [box.join(" "), ...box].map(lettersOf).find((name, at) => names.has(name) && (at === 0 || name !== ""));
-  const wires = wiresOf(styled).map(({ tails, heads }) => ({ tails: tails.map(nameOf), heads: heads.map(nameOf) }));
-  const drawn = wires.flatMap(({ tails, heads }) => {
+  const wires = wiresOf(styled).map((wire) => ({
+    ...wire,
+    tails: wire.tails.map(nameOf),
+    heads: wire.heads.map(nameOf),
+  }));
+  const pairsOf = ({ tails, heads }: (typeof wires)[number]): string[] => {
     if (tails.length > 0 && heads.length > 0) return tails.flatMap((from) => heads.map((to) => `${from}>${to}`));
     const ends = [...tails, ...heads];
     return ends.flatMap((from, at) => ends.toSpliced(at, 1).map((to) => `${from}-${to}`));
-  });
-  const meant = arrows.flatMap(({ from, to, isDirected }) =>
-    isDirected ? [`${from}>${to}`] : [`${from}-${to}`, `${to}-${from}`],
-  );
+  };
+  const meant = ({ from, to, isDirected }: Arrow): string[] =>
+    isDirected ? [`${from}>${to}`] : [`${from}-${to}`, `${to}-${from}`];
+  const dotted = wires.filter(({ hasDots }) => hasDots).flatMap(pairsOf);
+  const isUnlike = ({ to, head, label }: Arrow): boolean =>
+    label.trim() !== "" || arrows.some((other) => other.to === to && other.head !== head);
   const heads = wires.flatMap((wire) => wire.heads);
   const hasOwnHead = ({ to }: Arrow): boolean =>
     heads.filter((name) => name === to).length >= arrows.filter((each) => each.isDirected && each.to === to).length;
   return (
-    drawn.every((pair) => meant.includes(pair)) &&
-    meant.every((pair) => drawn.includes(pair)) &&
-    arrows.filter(({ label }) => label.trim()).every(hasOwnHead)
+    // Each pair is counted, since two boxes may have the same name.
+    wires.flatMap(pairsOf).sort().join() === arrows.flatMap(meant).sort().join() &&
+    arrows
+      .filter(({ isDotted }) => isDotted)
+      .flatMap(meant)
+      .every((pair) => dotted.includes(pair)) &&
+    arrows.filter(isUnlike).every(hasOwnHead)
   );
 }
 
@@ -45,6 +57,7 @@ export function faultOf(source: string, art: MermaidArt): string | undefined {
   const arrows = GRAPHS.includes(kind) ? arrowsOf(source, kind) : undefined;
   const isCut = text.split("…").length > source.split("…").length;
   const hasWords = wordsToShow(source, kind).every((word) => shown.has(word));
+  if (MISREAD[kind]?.test(source)) return "a line would be misread";
   if (isCut || !hasWords || !hasArrowLabels(arrows ?? [], art)) return "a label would be lost";
   if (kind === "flowchart" && regroupsNode(source)) return "a node would stand outside its group";
   return arrows && !hasArrows(arrows, art) ? "an arrow could be misread" : undefined;

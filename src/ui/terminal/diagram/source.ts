@@ -7,6 +7,9 @@ export interface Arrow {
   /** False if it has a head at both ends, or at none. */
   isDirected: boolean;
   label: string;
+  /** The shape of its head, such as `>`, `x` or `*`. */
+  head: string;
+  isDotted: boolean;
 }
 
 /** Lines that only style, link or comment. */
@@ -19,8 +22,9 @@ const KEYWORDS = new Set(
 );
 /** Letters and digits that are no words: a version, a cross as an arrow's head, and a value that is drawn as a number. */
 const SYNTAX: Record<string, RegExp> = { state: /-v2\b/, sequence: /-x/, pie: /: *[\d.]+$/ };
-/** A word, or a character of a script that has no spaces and so may be wrapped anywhere. */
-const WORD = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}]|[^\P{L}\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}]+|\p{N}+/gu;
+/** A word, an emoji, or a character of a script that has no spaces and so may be wrapped anywhere. */
+const WORD =
+  /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}]|[^\P{L}\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}]+|\p{N}+|\p{Extended_Pictographic}/gu;
 const ID = String.raw`[\p{L}\p{N}_]+(?:-[\p{L}\p{N}_]+)*`;
 const SHAPED_NODE = new RegExp(
   String.raw`(${ID}) ?(?:[[({>]+"([^"]*)"[\])}]+|\(?\[([^\]]*)\]+\)?|\(([^)]*)\)+|\{([^}]*)\}+)`,
@@ -28,8 +32,8 @@ const SHAPED_NODE = new RegExp(
 );
 const ALIAS = /^\s*(?:(?:participant|actor) (\S+) as (.+)|state "([^"]*)" as (\S+).*)$/;
 const FLOW_LINK =
-  /\s*(<?)(?:(?:--|==|-\.)(?![-=.>]|[ox]\s)([^|>]+?))?(?:[-=.]{2,})(>|[ox](?=[\s|]))?\s*(?:\|([^|]*)\|)?\s*/;
-const RELATION = /^\s*(\S+?)\s*("[^"]*")?\s*([<|*o}]*)(?:--|\.\.)([>|*o{]*)\s*("[^"]*")?\s*([^\s:]+)\s*(?::(.*))?$/;
+  /\s*(<?)(?:(?:--|==|-\.)(?![-=.>]|[ox]\s)([^|>]+?))?([-=.]{2,})(>|[ox](?=[\s|]))?\s*(?:\|([^|]*)\|)?\s*/;
+const RELATION = /^\s*(\S+?)\s*("[^"]*")?\s*([<|*o}]*)(--|\.\.)([>|*o{]*)\s*("[^"]*")?\s*([^\s:]+)\s*(?::(.*))?$/;
 
 export function wordsOf(text: string): string[] {
   return text.toLowerCase().match(WORD) ?? [];
@@ -76,25 +80,33 @@ export function wordsToShow(source: string, kind: string): string[] {
   return [...said, ...[...labels.values()].flatMap(wordsOf)];
 }
 
-function arrow(left: string, right: string, hasLeftHead: boolean, hasRightHead: boolean, label: string): Arrow {
-  const [from, to] = hasLeftHead && !hasRightHead ? [right, left] : [left, right];
-  return { from, to, isDirected: hasLeftHead !== hasRightHead, label };
+function arrow(
+  left: string,
+  right: string,
+  [leftHead = "", rightHead = ""]: (string | undefined)[],
+  line: string,
+  label: string,
+): Arrow {
+  const [from, to] = leftHead && !rightHead ? [right, left] : [left, right];
+  const head = (rightHead || leftHead).replace("<|", "|>").replace("<", ">");
+  return { from, to, isDirected: !leftHead !== !rightHead, label, head, isDotted: line.includes(".") };
 }
 
 function flowArrows(statement: string): Arrow[] {
   const parts = statement.split(FLOW_LINK);
   const arrows: Arrow[] = [];
-  for (let at = 0; at + 5 < parts.length; at += 5) {
-    const [left = "", leftHead, inline, rightHead, barred, right = ""] = parts.slice(at, at + 6);
+  for (let at = 0; at + 6 < parts.length; at += 6) {
+    const [left = "", leftHead, inline, line = "", rightHead, barred, right = ""] = parts.slice(at, at + 7);
     for (const from of left.split("&"))
-      for (const to of right.split("&")) arrows.push(arrow(from, to, !!leftHead, !!rightHead, inline ?? barred ?? ""));
+      for (const to of right.split("&"))
+        arrows.push(arrow(from, to, [leftHead, rightHead], line, inline ?? barred ?? ""));
   }
   return arrows;
 }
 
 function relationArrows(statement: string, hasHeads: boolean): Arrow[] {
-  const [, left, , leftHead, rightHead, , right = "", label = ""] = RELATION.exec(statement) ?? [];
-  return left ? [arrow(left, right, hasHeads && !!leftHead, hasHeads && !!rightHead, label)] : [];
+  const [, left, , leftHead, line = "", rightHead, , right = "", label = ""] = RELATION.exec(statement) ?? [];
+  return left ? [arrow(left, right, hasHeads ? [leftHead, rightHead] : [], line, label)] : [];
 }
 
 /** The arrows of a flowchart, or of a state, class or ER diagram. */

@@ -13,6 +13,8 @@ interface Cell {
 export interface Wire {
   tails: string[][];
   heads: string[][];
+  /** Whether any stretch of it is dotted. */
+  hasDots: boolean;
 }
 
 /** Up, down, left and right, each with the glyphs that reach that way. The opposite of way `n` is way `n ^ 1`. */
@@ -82,7 +84,11 @@ export function wiresOf(rows: Span[][]): Wire[] {
     for (const cell of cells) left.delete(cell);
     const tails = cells.flatMap((cell) => borders(cell).filter((each) => reaches(cell, around(cell).indexOf(each))));
     const heads = cells.filter(isHead).flatMap((cell) => borders(cell).slice(0, 1));
-    wires.push({ tails: tails.map(boxAt), heads: heads.map(boxAt) });
+    wires.push({
+      tails: tails.map(boxAt),
+      heads: heads.map(boxAt),
+      hasDots: cells.some(({ glyph }) => /[╌╎]/.test(glyph)),
+    });
   }
   return wires;
 }
