@@ -9,9 +9,8 @@ test.each(MESSAGES)("no wrong form: $name", (fixture) => {
 
 test.each([
   "numbered after the question",
-  "two lettered questions",
   "pros under each option",
-  "Japanese, lettered and marked",
+  "two decisions with letters",
   "a colon inside code",
   "options with code between",
 ])("options are offered: %s", (name) => {
@@ -46,6 +45,18 @@ test.each([
   "Which one?\n\n- Redis (recommended)\n- Memcached\n\nDone so far:\n\n- Added the tests\n- Fixed the lint",
   "Done so far:\n- Added the tests\n\nFor the cache:\n- Redis (recommended)\n- Memcached\n\nWhich do you prefer?",
   "Which one?\n\n1. Red\n2. Green\n\nOr even:\n\n4. Blue",
+  "Which environment do you mean?\n\n- I only see an example file\n- There is no deploy config",
+  "Which data do you want exported?\n\n- Users\n- Orders",
+  "Which test files should I delete?\n\n1. a.test.ts\n2. b.test.ts",
+  "Which order do you want them in?\n\n1. Auth\n2. Billing",
+  "What do you want in the report?\n\na) Totals\nb) Trends",
+  "Who should be notified?\n\nA. The owner\nB. Admins",
+  "Does this plan look right?\n\nA. Back up the table (recommended)\nB. Run the migration",
+  "需要启用哪些功能？\n\nA. 搜索（推荐）\nB. 导出",
+  "Which approach do you prefer?\n\n1. Patch it\n2. Rewrite it\nOr I can leave it as it is.",
+  "I tried:\na) pinning\nb) patching\nNeither worked, so we can fork or wait. Which do you prefer?",
+  "Which time do you prefer?\n\n1. Mon - Wed\n2. Mon - Fri",
+  "Which title do you prefer?\n\n1. fix: handle empty carts\n2. chore: tidy the cart",
   Array.from({ length: 51 }, (_, n) => `Which one${n}?\n- a\n- b`).join("\n\n"),
 ])("message %# gets a reply box", (message) => {
   expect(isReplyBox(formForMessage(message))).toBe(true);

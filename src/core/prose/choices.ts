@@ -10,12 +10,15 @@ interface OfferedChoice {
 
 /** Where a label ends and its description starts: at a dash or a colon, outside code and brackets. */
 const LABEL = /^((?:`[^`]*`|\([^()]*\)|[^`(])+?)(?:(?: [—–-] |: |：)(.+))?$/;
-/** The list may be what the question is about ("Delete these?"), or several of it may be wanted. */
-const MAY_NOT_BE_ONE_CHOICE = /\b(?:these|those|following|each|which of|which \w+[^\Wsu]s)\b/i;
+/** The list may be what the question is about ("Delete these?"), or an aside may say how to answer. */
+const MAY_NOT_BE_ONE_CHOICE = /\b(?:these|those|following|each)\b|\(/i;
 const SEVERAL = /\b(?:all that apply|(?:pick|choose|select) (?:any|several|multiple|all)|or more|combin\w+)\b/i;
-/** It leaves a decision to the person. A list under another question may be its answer, or a plan to approve. */
+/** It asks for one thing. A longer question, such as "Which data do you want exported?", may want several. */
+const ASKS_FOR_ONE =
+  /^which(?: (?:\w+ )?\w*(?:[^\Ws]|ss|us))??(?: (?:(?:do|would|did) you (?:prefer|like|want|mean)(?: (?:me )?to use)?|(?:should|shall) (?:(?:I|we) )?\w+(?: with| first)?)(?: for [^,?]+)?)?\?/i;
+/** It leaves one decision to the person. Under another question, a list may be a plan to approve, or all be wanted. */
 const ASKS_TO_DECIDE =
-  /^which \w+\?|^(?:which|what|how|where|when|who)\b.*\b(?:(?:should|shall) (?!you)|you (?:want|like|prefer|mean)\b)/i;
+  /^(?:how|where|when|what(?=.* do\?))\b.*\b(?:(?:should|shall) (?!you)|you (?:want|like|prefer) (?:me )?to\b)/i;
 /** Such a question names nothing itself, so it is about the list before it. */
 const POINTS_BACK =
   /^which(?: one| option| approach)?(?: (?:do|would) you (?:prefer|like|want)| should (?:I|we) (?:use|take|go with))?\?/i;
@@ -26,8 +29,16 @@ function optionOf({ text }: ProseLine): OfferedChoice["options"][number] {
   return { label, description };
 }
 
-function isCountedName(item: ProseLine): boolean {
-  return item.mark?.place !== undefined && optionOf(item).label.split(" ").length <= 3;
+/** A longer label may be a remark that bears on the choice. */
+function isName(item: ProseLine): boolean {
+  const words = optionOf(item).label.replace(/`[^`]*`|\(.*\)/g, "");
+  return words.trim().split(" ").length <= (item.mark?.place ? 3 : 2);
+}
+
+/** The dash of "Mon - Wed" beside "Mon - Fri", and the colon of "fix: empty carts", may be part of the label. */
+function mayBeCutWrongly(items: ProseLine[]): boolean {
+  const labels = new Set(items.map((item) => optionOf(item).label));
+  return labels.size < items.length || items.some(({ text }) => /^[a-z]\S*: /.test(text));
 }
 
 /** Whether `items` of `lines` are one whole list: at least two, marked alike, and counted from the start or unbroken. */
@@ -36,8 +47,10 @@ function isList(items: ProseLine[], lines: ProseLine[]): boolean {
   const [start, end] = [first, items.at(-1)].map((item) => lines.indexOf(item as ProseLine));
   const isOutside = ({ mark, indent }: ProseLine): boolean => !mark && indent <= (first?.indent ?? 0);
   if (!first?.mark?.place && lines.slice(start, end).some(isOutside)) return false;
-  // A paragraph after the list may add a choice, or take one back.
-  if (lines.slice(end).some((line) => line.followsGap && isOutside(line))) return false;
+  // Words after the list may add a choice, or take one back. Under headings, each item has words of its own.
+  const isAfter = (line: ProseLine): boolean =>
+    isOutside(line) && line.kind !== "other" && (line.followsGap || first?.kind !== "heading");
+  if (lines.slice(end).some(isAfter)) return false;
   const fits = ({ mark, indent }: ProseLine, at: number): boolean =>
     mark !== undefined &&
     mark.kind === first?.mark?.kind &&
@@ -46,29 +59,28 @@ function isList(items: ProseLine[], lines: ProseLine[]): boolean {
   return items.length > 1 && items.every(fits) && first?.mark?.kind !== "box";
 }
 
-/** In how many ways the items say that they are alternatives: by letters, and by one being recommended. */
-function signsOfAlternatives(items: ProseLine[]): number {
+/** Whether the items say that they are alternatives: by letters, or by one being recommended. */
+function areAlternatives(items: ProseLine[]): boolean {
   const recommended = items.map(optionOf).filter(({ label }) => withoutRecommendation(label) !== label);
-  return Number(items[0]?.mark?.kind === "choice") + Number(recommended.length === 1);
+  return items[0]?.mark?.kind === "choice" || recommended.length === 1;
 }
 
-/** The list right under a question, if two signs say that it holds the options. `below` reaches to the next question. */
+/** The list right under a question, if both say that it holds the options. `below` reaches to the next question. */
 function listBelow(line: ProseLine, asked: string, below: ProseLine[]): ProseLine[] | undefined {
   const [first] = below;
   if (!first?.mark || (first.mark.kind === line.mark?.kind && first.indent <= line.indent)) return undefined;
   const items = below.filter(({ mark, indent }) => mark && indent <= first.indent);
-  if (!isList(items, below) || MAY_NOT_BE_ONE_CHOICE.test(asked.replace(/^which one of \w+/i, ""))) return undefined;
-  // A list under "Which … should I …?" may be what bears on the choice, unless it counts a few names.
-  const isSure = /^which/i.test(asked) && (!/\bsh(?:ould|all)\b/i.test(asked) || items.every(isCountedName));
-  const wording = ASKS_TO_DECIDE.test(asked) ? 1 + Number(isSure) : 0;
-  return wording + signsOfAlternatives(items) >= 2 ? items : undefined;
+  if (!isList(items, below) || MAY_NOT_BE_ONE_CHOICE.test(asked)) return undefined;
+  if (areAlternatives(items)) return ASKS_FOR_ONE.test(asked) || ASKS_TO_DECIDE.test(asked) ? items : undefined;
+  const isCountedOffer = first.mark.place !== undefined && /\byou (?:prefer|like|want)\b/i.test(asked);
+  return ASKS_FOR_ONE.test(asked) && (isCountedOffer || items.every(isName)) ? items : undefined;
 }
 
 /** The alternatives that a closing question points back at. */
 function listAbove(asked: string, above: ProseLine[]): ProseLine[] | undefined {
   const lettered = above.filter(({ mark }) => mark?.kind === "choice");
   const items = lettered.length > 0 ? lettered : above.filter(({ mark, indent }) => mark && indent === 0);
-  return POINTS_BACK.test(asked) && isList(items, above) && signsOfAlternatives(items) > 0 ? items : undefined;
+  return POINTS_BACK.test(asked) && isList(items, above) && areAlternatives(items) ? items : undefined;
 }
 
 export function choicesIn(lines: ProseLine[]): OfferedChoice[] {
@@ -82,11 +94,11 @@ export function choicesIn(lines: ProseLine[]): OfferedChoice[] {
     const isOneQuestion = line.kind !== "other" && /[?？؟]$/.test(asked) && !sentences.some(hasQuestionMark);
     // A numbered question may follow an item that wants an answer and has no question mark.
     if (!isOneQuestion || (line.mark?.place ?? index + 1) !== index + 1) return [];
-    const isClosing = index === 0 && at === lines.length - 1;
+    const isClosing = index === 0 && at === lines.length - 1 && sentences.length === 0;
     const items = isClosing
       ? listAbove(asked, lines.slice(0, at))
       : listBelow(line, asked, lines.slice(at + 1, places[index + 1]));
-    if (!items) return [];
+    if (!items || mayBeCutWrongly(items)) return [];
     choices.push({ question: line.text.replace(/^\*\*([^*]+)\*\*$/, "$1"), options: items.map(optionOf) });
   }
   return choices;
