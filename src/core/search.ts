@@ -9,14 +9,14 @@ export function isSearchable(question: Question): boolean {
 
 export const LONGEST_QUERY = 200;
 
-/** Letters whose accent Unicode does not take apart, and the form that sigma has at the end of a word. */
-const PLAIN: Record<string, string> = { ø: "o", ł: "l", đ: "d", ı: "i", ß: "ss", æ: "ae", œ: "oe", ς: "σ" };
+/** Letters whose accent Unicode does not take apart, the form that sigma has at the end of a word, and the printed apostrophe. */
+const PLAIN: Record<string, string> = { ø: "o", ł: "l", đ: "d", ı: "i", ß: "ss", æ: "ae", œ: "oe", ς: "σ", "’": "'" };
 
 export function folded(text: string): string {
   return text
     .normalize("NFKD")
     .toLowerCase()
-    .replace(/[\u0300-\u036føłđıßæœς]/g, (letter) => PLAIN[letter] ?? "");
+    .replace(/[\u0300-\u036f\u064b-\u0655øłđıßæœς’]/g, (letter) => PLAIN[letter] ?? "");
 }
 
 interface SearchIndex {

@@ -10,7 +10,7 @@ import { picturePaths } from "../../src/core/picture-paths.ts";
 import { entryText, receiptOf, requestPictures } from "../../src/core/receipt.ts";
 import { resultOf } from "../../src/core/result.ts";
 import { attachPictures } from "../../src/hosts/shared/pictures.ts";
-import { openPanel } from "../support/panel.ts";
+import { openPanel, pasted } from "../support/panel.ts";
 
 const cwd = mkdtempSync(join(tmpdir(), "ask-pictures-"));
 afterAll(() => rmSync(cwd, { recursive: true }));
@@ -74,6 +74,14 @@ test("the panel lists a picture as its path is typed, and none for a bare name",
   const panel = openPanel({ question: "Q?" });
   panel.type("not scan.png but ./shot.png");
   expect(panel.screen()).toMatch(/Pictures: shot.png\n.*\+ picture shot.png/s);
+});
+
+test("a full panel still lists every picture", () => {
+  const names = [1, 2, 3, 4, 5, 6].map((n) => `screenshot-of-the-settings-page-${n}.png`);
+  const panel = openPanel({ question: "Q?", options: [..."abcdefg"], context: "line\n\n".repeat(40) });
+  panel.press(pasted(`compare ${names.map((name) => `./${name}`).join(" and ")}`));
+  const [, listed] = panel.screen().split("Pictures:");
+  for (const name of names) expect(listed).toContain(` ${name}`);
 });
 
 test("whatever a text names, the text is sent", async () => {

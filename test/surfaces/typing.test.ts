@@ -29,6 +29,14 @@ describe("a search", () => {
     expect(openPanel(PLACES).type(words).press(enter).answers()).toEqual([{ selected: [label] }]);
   });
 
+  test.each([
+    ["cote d'ivoire", "Côte d’Ivoire"],
+    ["القاهرة", "القَاهِرَة"],
+  ])("for “%s” finds %s, as it is printed", (words, label) => {
+    const panel = openPanel({ ...PLACES, options: [...PLACES.options, label] });
+    expect(panel.type(words).press(enter).answers()).toEqual([{ selected: [label] }]);
+  });
+
   test("highlights the letters as they are written", () => {
     const matches = (label, query) =>
       matchedSpans(label, query).flatMap(({ runs }) => runs.filter((run) => run.isMatch).map((run) => run.text));

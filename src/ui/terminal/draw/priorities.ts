@@ -38,7 +38,7 @@ function cursorAndMessage({ extras, typing }: Wants, most: number): Claim<Area>[
 }
 
 function entered({ extras }: Wants): Claim<Area>[] {
-  const most: Partial<Record<Extra, number>> = { window: 8, unmerged: 4, before: 3 };
+  const most: Partial<Record<Extra, number>> = { pictures: 8, window: 8, unmerged: 4, before: 3 };
   return extras.map(([part, want]) => [part, min(want, most[part] ?? 1)]);
 }
 
