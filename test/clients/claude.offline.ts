@@ -32,20 +32,37 @@ const DATABASE = asking(question("Which database?"));
 async function start(mode, flags = []) {
   const isMain = ({ name }) => name === "Bash";
   const client = await startClient("claude", claude(mode), { isMain, flags });
-  const { box, terminal, inbox, open, soon } = client;
+  const { box, terminal, inbox, soon } = client;
+  const known = new Set();
+  /** Waits until so many requests are open, and one of them is new. An ended one may be listed a moment longer. */
+  async function open(count) {
+    const isNew = ({ request }) => !known.has(request.id);
+    const items = await soon(() => inbox.open().length === count && inbox.open().some(isNew) && inbox.open());
+    for (const { request } of items) known.add(request.id);
+    return items;
+  }
+  /** A dialog ignores the keys of its first moments, so this repeats a key that does no harm twice. */
+  async function pressUntil(key, effect) {
+    const pressing = setInterval(() => effect(terminal.screen()) || terminal.press(key), 700);
+    await soon(() => effect(terminal.screen())).finally(() => clearInterval(pressing));
+  }
   return {
     ...client,
+    open,
+    pressUntil,
+    /** Also waits for the last dialog to leave the screen, so that it cannot pass for the next. */
+    async turn() {
+      const model = await client.turn();
+      await terminal.loses(DIALOG);
+      return model;
+    },
     /** Waits for the dialog in both places. */
     async dialog(text = DIALOG) {
       const [item] = await open(1);
       await terminal.sees(text);
       return item;
     },
-    /** A dialog ignores the keys of its first moments, so this presses the key until the text has gone. */
-    async leave(text, key) {
-      const pressing = setInterval(() => terminal.screen().includes(text) && terminal.press(key), 700);
-      await terminal.loses(text).finally(() => clearInterval(pressing));
-    },
+    leave: (text, key) => pressUntil(key, (screen) => !screen.includes(text)),
     send: (item, change, intent = "send") =>
       inbox.submit(item.request.id, { intent, via: "phone", replacement: { ...emptyDraft(item.request), ...change } }),
     /** No entry and no process of ours is left. */
@@ -73,7 +90,6 @@ test("questions: either place wins, Ask back, two at once, Esc, a turn that asks
   model = await turn();
   for (const part of ['"Which database?"="SQLite"', "PostgreSQL, SQLite, two", "both", "(skipped)", "later"])
     expect(model.result).toContain(part);
-  await terminal.loses(DIALOG);
 
   // An Ask back returns the entries, beside the reply.
   model.respond("", DATABASE);
@@ -89,9 +105,9 @@ test("questions: either place wins, Ask back, two at once, Esc, a turn that asks
   // The dialog wins, while our process is too slow to hear of it before the inbox's answer.
   const [waiting] = await soon(() => processesOf(box, HOOK).length === 1 && processesOf(box, HOOK));
   process.kill(waiting, "SIGSTOP");
-  const late = pick(inbox, item, 1);
   await leave(DIALOG, "Enter");
   model = await turn();
+  const late = pick(inbox, item, 1);
   process.kill(waiting, "SIGCONT");
   expect(await late).toMatchObject({ state: "refused", message: expect.stringContaining("PostgreSQL") });
   expect(model.result).toContain('"Which database?"="PostgreSQL"');
@@ -106,7 +122,7 @@ test("questions: either place wins, Ask back, two at once, Esc, a turn that asks
   );
   expect(await pick(inbox, logs, 1)).toEqual(SENT);
   expect(inbox.open().map(({ request }) => request.id)).toEqual([orders.request.id]);
-  await terminal.sees(DIALOG);
+  await terminal.sees(/^\W*For orders\?\s.*esc to cancel/ms);
   await leave(DIALOG, "Enter");
   model = await turn();
   expect(model.results.slice(-2).sort().join()).toMatch(/"For logs\?"="SQLite".*"For orders\?"="PostgreSQL"/s);
@@ -141,7 +157,8 @@ test("questions: either place wins, Ask back, two at once, Esc, a turn that asks
   item = await dialog();
   await send(item, { askBack: "Why?" }, "clarify");
   (await turn()).respond("SQLite needs no server.");
-  expect((await soon(() => followUpOf(inbox, item.request.id))).request.context).toBe("SQLite needs no server.");
+  await open(1);
+  expect(followUpOf(inbox, item.request.id).request.context).toBe("SQLite needs no server.");
 
   (await prompt("Ask once more")).respond("", DATABASE);
   await dialog();
@@ -150,13 +167,12 @@ test("questions: either place wins, Ask back, two at once, Esc, a turn that asks
 });
 
 test("a plan is commented on, comes back with its changes, and is approved", async () => {
-  const { terminal, inbox, prompt, turn, ended, dialog, leave, send, isClear } = await start("acceptEdits");
-  await leave("accept edits on", "BTab");
-  let model = await prompt("Plan a cache");
+  const { terminal, inbox, prompt, turn, ended, dialog, pressUntil, send, isClear } = await start("acceptEdits");
+  (await prompt("Plan a cache")).respond("", { name: "EnterPlanMode", args: {} });
+  let model = await turn();
   const [file] = /\/[^\s"`]+\/plans\/[\w-]+\.md/.exec(JSON.stringify(model.body));
-  async function propose(content) {
-    model.respond("", { name: "Write", args: { file_path: file, content } });
-    (await turn()).respond("", { name: "ExitPlanMode", args: {} });
+  function propose(content) {
+    model.respond("", { name: "Write", args: { file_path: file, content } }, { name: "ExitPlanMode", args: {} });
     return dialog("Would you like to proceed?");
   }
   const first = "# Plan\n\n1. Add Redis.\n2. Ship it.";
@@ -176,8 +192,7 @@ test("a plan is commented on, comes back with its changes, and is approved", asy
   const second = first.replace("Redis", "a map");
   item = await propose(second);
   expect(item.request.lastRound).toMatchObject({ context: first, comments });
-  await leave(/❯ 1\./.exec(terminal.screen())[0], "Down");
-  await leave("❯ 2.", "Down");
+  await pressUntil("End", (screen) => screen.includes("❯ 3."));
   await terminal.say("Shorter");
   model = await turn();
   expect(answersOf(await ended(item))).toMatchObject([{ selected: ["Keep planning"], note: "Shorter" }]);

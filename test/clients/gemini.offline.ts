@@ -11,6 +11,7 @@ const asking = (question) => ({
   name: "ask_user",
   args: { questions: [{ question, header: "Choice", type: "choice", options }] },
 });
+const running = (command) => ({ name: "run_shell_command", args: { command } });
 
 test("our tool, its own questions, a permission prompt, Esc, a turn that asks, and a kill", async () => {
   const describe = (url) => ({ ...gemini(url), env: { ...gemini(url).env, XAUTHORITY: "/run/cookie" } });
@@ -34,14 +35,17 @@ test("our tool, its own questions, a permission prompt, Esc, a turn that asks, a
   (await turn()).respond("SQLite needs no server.");
   expect((await soon(() => followUpOf(inbox, item.request.id))).request.context).toBe("SQLite needs no server.");
   await terminal.loses("Executing Hook");
-  (await prompt("Add a cache")).respond("", ours);
-  item = await soon(() => inbox.open().find(({ request }) => !request.kind));
+  model = await prompt("Add a cache");
+  await isClear();
+  model.respond("", ours);
+  [item] = await open(1);
   const { agent } = item.source;
   expect(await pick(inbox, item, 1)).toEqual({ state: "sent" });
   model = await turn();
   // When this fails, setup's note on it can go.
   expect(model.result).toMatch(/^<untrusted_context>.*"selected":\["SQLite"\]/s);
 
+  await isClear();
   model.respond("The store needs a database.", asking("Which database?"));
   [item] = await open(1);
   expect(item.source.agent).toBe(agent);
@@ -58,19 +62,21 @@ test("our tool, its own questions, a permission prompt, Esc, a turn that asks, a
   expect(model.result).toContain("PostgreSQL");
   expect((await ended(item)).outcome).toMatchObject({ status: "handed", via: "client" });
 
-  model.respond("", asking("For orders?"), asking("For logs?"));
-  for (const text of ["For orders?", "For logs?"]) {
-    await terminal.sees(new RegExp(`│ ${text.slice(0, -1)}`));
-    await soon(() => inbox.open().some(({ request }) => request.context.includes(text)));
+  // Two at once. Of two questions, Gemini CLI may itself answer the second with the first one's Enter.
+  await isClear();
+  model.respond("", running("touch one"), running("touch two"));
+  expect((await open(2)).map(({ request }) => request.command).sort()).toEqual(["touch one", "touch two"]);
+  for (const place of ["1 of 2", "2 of 2"]) {
+    await terminal.sees(new RegExp(`${place}.*Allow once`, "s"));
     terminal.press("Enter");
   }
   model = await turn();
   await isClear();
 
-  model.respond("", { name: "run_shell_command", args: { command: "touch made" } });
+  model.respond("", running("touch made"));
   [item] = await open(1);
   expect(item.request).toMatchObject({ kind: "notice", command: "touch made" });
-  await terminal.sees("Allow once");
+  await terminal.sees(/touch made.*Allow once/s);
   await terminal.escape("Request cancelled");
   await isClear();
 

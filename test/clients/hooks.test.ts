@@ -153,6 +153,11 @@ test("a plan's call is found although the same reply wrote its file", async () =
   await until(() => inbox.get(request.id).outcome);
 });
 
+test("leaving plan mode without a plan is a notice that shows no input", async () => {
+  const { request } = (await session().dialog({ tool_name: "ExitPlanMode", tool_input: {} })).item;
+  expect([request.kind, request.command]).toEqual(["notice", undefined]);
+});
+
 test("an approval shows every field, grants that one use, and when dismissed leaves the dialog alone", async () => {
   const { inbox, dialog } = session();
   const input = { command: "curl localhost\nsafe: true", dangerouslyDisableSandbox: true };

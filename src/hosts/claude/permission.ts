@@ -62,5 +62,6 @@ export function approvalDialog(call: ToolUse, isAnswerable: boolean): Dialog | u
 /** For any dialog that cannot be answered from here. */
 export function noticeFor(call: ToolUse): Form {
   if (!isAskingTool(call.tool_name)) return formOf(call, false);
-  return noticeForm({ what: `${TITLE} waits for an answer`, where: TITLE, command: shown(call).command });
+  const command = Object.keys(call.tool_input).length > 0 ? shown(call).command : undefined;
+  return noticeForm({ what: `${TITLE} waits for an answer`, where: TITLE, command });
 }
