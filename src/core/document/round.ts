@@ -36,19 +36,24 @@ function follow(changes: Difference[], line: number): Lines {
   return { from: line + now[1] - old[1], to: line + now[1] - old[1] };
 }
 
-/** The first line of `passage` in `lines`, if it stands there just once. */
-function onlyPlace(lines: string[], passage: string[]): number | undefined {
-  const [text, sought] = [`\n${lines.join("\n")}\n`, `\n${passage.join("\n")}\n`];
+/** The first line of `passage` in `whole`, if it stands there just once. */
+function onlyPlace(whole: string, passage: string[]): number | undefined {
+  const [text, sought] = [`\n${whole}\n`, `\n${passage.join("\n")}\n`];
   const at = text.indexOf(sought);
   return at < 0 || text.includes(sought, at + 1) ? undefined : text.slice(0, at).split("\n").length;
 }
 
-function earlierComment({ old, now, changes }: Comparison, comment: Comment, index: number): EarlierComment {
+function earlierComment(
+  { old, now, changes }: Comparison,
+  [oldText, nowText]: [string, string],
+  comment: Comment,
+  index: number,
+): EarlierComment {
   const passage = old.slice(comment.from - 1, comment.to);
   const [start, end] = [follow(changes, comment.from).from, follow(changes, comment.to).to];
   const isChanged = changes.some((change) => change.old[0] < comment.to && change.old[1] >= comment.from);
   // A comparison has lines that were moved as removed in one place and added in another.
-  const moved = isChanged && onlyPlace(old, passage) && onlyPlace(now, passage);
+  const moved = isChanged && onlyPlace(oldText, passage) && onlyPlace(nowText, passage);
   const from = moved || Math.max(1, Math.min(start, now.length));
   const place = { from, to: moved ? moved + passage.length - 1 : Math.max(from, Math.min(end, now.length)) };
   const words = commentText(comment);
@@ -70,8 +75,9 @@ export function roundOf({ lastRound, context }: Form): Round | undefined {
   if (lastRound?.context === undefined || context === undefined) return undefined;
   const known = rounds.get(lastRound);
   if (known) return known;
-  const comparison = compare(lastRound.context, context);
-  const earlier = lastRound.comments.map((comment, index) => earlierComment(comparison, comment, index));
+  const texts: [string, string] = [lastRound.context, context];
+  const comparison = compare(...texts);
+  const earlier = lastRound.comments.map((comment, index) => earlierComment(comparison, texts, comment, index));
   const round = { ...comparison, earlier, summary: summaryOf(comparison, earlier) };
   rounds.set(lastRound, round);
   return round;
