@@ -27,7 +27,7 @@ test("a blocked status outlasts its overlay, which neither pads the screen nor s
   await terminal.sees("Auto-compact");
   await terminal.say("TUI mode");
   await expect.poll(() => JSON.parse(box.read("agent/settings.json")).tuiMode).toBe("fullscreen");
-  await terminal.escape("seeing");
+  terminal.press("Escape");
   await terminal.loses("Interface layout");
   await expect.poll(state).toBe("blocked");
   await terminal.say("/unblock");

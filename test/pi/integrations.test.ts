@@ -78,8 +78,9 @@ test.each([true, false])(
 test("Lune Dock gets three cells in place of our line, which comes back when the dock goes", async () => {
   const { terminal } = await prompted({ script: [ask(DATABASE)], ...beside("lune") });
   await terminal.panel("MySQL");
-  await terminal.escape(/base: ● Ask · agent waiting\ndetail: .* 1 open\nfull: .* Database/);
+  terminal.press("Escape");
   await terminal.loses("esc later");
+  await terminal.sees(/base: ● Ask · agent waiting\ndetail: .* 1 open\nfull: .* Database/);
   expect(terminal.screen()).not.toContain("1 question waiting");
   await terminal.say("/lune-activate");
   await terminal.sees("MySQL");

@@ -73,7 +73,9 @@ describe("a late answer arrives once", () => {
     await box.request(4);
     terminal.press("M-a");
     await terminal.sees("Duck");
-    terminal.type("DB\r");
+    terminal.type("DB");
+    await terminal.sees("DuckDB");
+    terminal.press("Enter");
     await terminal.loses("esc back");
     box.write("done");
     const last = await until(() =>
@@ -132,12 +134,14 @@ test("the rest of a sentence does not answer the next request when the first is 
   const [{ id }] = await box.results(2);
   box.write("script.json", [{}, {}, { ask: { withdraw: id } }]);
   await terminal.panel("── Name");
+  terminal.type("ledger");
+  await terminal.sees("→ ledger");
   box.write("now");
   // Typing goes on across the withdrawal.
   await until(() => {
     terminal.type("x");
     return terminal.screen().includes("Opens when you send");
-  });
+  }, terminal.screen);
   expect(terminal.screen()).not.toContain("MySQL");
 });
 
@@ -146,8 +150,9 @@ test("a message gets past a blocking request that was queued behind one that was
   await terminal.panel("── Name");
   box.write("now");
   await terminal.sees("2 questions waiting");
-  await terminal.escape(/next: Database.*\n~/);
+  terminal.press("Escape");
   await terminal.loses("── Name");
+  await terminal.sees(/next: Database.*\n~/);
   await terminal.say("stop");
   expect(textOf((await box.request(3)).at(-1))).toBe("stop");
 });

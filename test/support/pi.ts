@@ -44,7 +44,7 @@ export function typeSaved(box, terminal, text) {
 /** Puts the panel away, from a text field or from the rows. */
 export async function putAway(terminal) {
   if (terminal.screen().includes("esc back")) await terminal.escape("esc later");
-  await terminal.escape("waiting");
-  // With several requests, the dock says that beside the panel too.
+  terminal.press("Escape");
   await terminal.loses("esc later");
+  await terminal.sees("waiting");
 }

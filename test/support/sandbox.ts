@@ -256,8 +256,12 @@ export class Sandbox {
         ),
       type: (text) => tmux("send-keys", "-l", "--", text),
       press: (...keys) => tmux("send-keys", ...keys),
-      /** Esc followed at once by another key would be read as Alt and that key, so this waits for its effect. */
-      escape(wanted) {
+      /**
+       * Esc followed at once by another key would be read as Alt and that key, so this waits for its effect.
+       * `wanted` must be missing before, or it would show nothing.
+       */
+      async escape(wanted) {
+        await terminal.loses(wanted);
         terminal.press("Escape");
         return terminal.sees(wanted);
       },
