@@ -233,11 +233,11 @@ describe("after a restart", () => {
     expect(files()).toEqual([]);
   });
 
-  test("a port that is taken is replaced", async () => {
+  test("a port that is taken is replaced, and so is the token", async () => {
     const { id, address, second } = await restarted();
     await second.surface.resume(id);
     const moved = await second.open(id);
-    expect(moved).not.toBe(address);
+    for (const part of ["port", "pathname"]) expect(new URL(moved)[part]).not.toBe(new URL(address)[part]);
     expect((await httpClient(moved).load()).intro.form.questions).toHaveLength(1);
   });
 

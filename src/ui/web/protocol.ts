@@ -4,7 +4,7 @@
 // again. The page also asks every two seconds, which is how it notices a dead line.
 //
 // Every reply names the page's build in its `x-ask-anywhere` header. A page of another build reloads, so neither side
-// needs to understand an older one.
+// needs to understand an older one. Only `/proof`, which comes before that, must stay the same in every build.
 
 import * as v from "valibot";
 import type { Settings } from "../../core/settings.ts";
@@ -52,6 +52,10 @@ export const SettingSchema = v.object({ key: v.picklist(APPEARANCE_KEYS), value:
 export const LinkSchema = v.object({ url: v.pipe(v.string(), v.maxLength(8000)) });
 export const PairSchema = v.object({ code: Name });
 
+/** `name` is the SHA-256 of "page NONCE HASH", where HASH is the token's. */
+export const ChallengeSchema = v.object({ nonce: Name, name: Name });
+export type Challenge = v.InferOutput<typeof ChallengeSchema>;
+
 /** Makes the change, if one is given, and then searches the decisions. */
 export const DecisionsSchema = v.object({
   words: v.pipe(v.string(), v.maxLength(200)),
@@ -66,6 +70,11 @@ export interface DecisionsReply {
   rows: { id: string; question: string; choice: string; remarks: string[]; facts: string; pinned: boolean }[];
   more: number;
   problems: string[];
+}
+
+export interface Proof {
+  /** The SHA-256 of "server NONCE HASH", or null if the token is unknown. */
+  proof: string | null;
 }
 
 export interface Paired {

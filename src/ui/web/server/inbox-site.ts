@@ -17,6 +17,7 @@ import { HOME_SCREEN_HEAD, MANIFEST } from "./home-screen.ts";
 import type { PageHost } from "./host.ts";
 import { type HttpCall, HttpError, refusing } from "./http-call.ts";
 import { type Guest, Pages, UNPAIRED } from "./pages.ts";
+import { prove } from "./proof.ts";
 import type { Reach } from "./senders.ts";
 import { listen, type PageServer } from "./server.ts";
 import { sendInboxShell } from "./shell.ts";
@@ -40,7 +41,7 @@ export interface InboxHost extends PageHost {
   /** The name of the device that has this token. Counts as a use. */
   deviceOf(token: string): string | undefined;
   /** The SHA-256 of each device's token, in hex. */
-  tokenHashes?(): string[];
+  tokenHashes(): string[];
   /** Uses up a pairing code. False if it is wrong, used or expired. */
   claim(code: string): boolean;
   /** Returns the new device's token. */
@@ -80,6 +81,7 @@ class InboxSite {
     if (route === "GET icon.png") return call.send("image/png", assets.icon);
     if (route === "GET ") return sendInboxShell(call, assets, HOME_SCREEN_HEAD);
     if (route.startsWith("GET assets/")) return assets.send(path, call);
+    if (route === "POST proof") return prove(call, this.#host.tokenHashes());
 
     // A browser can set no other header on a WebSocket.
     const { authorization = "", "sec-websocket-protocol": offered = "" } = request.headers;

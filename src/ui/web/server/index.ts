@@ -138,6 +138,9 @@ export class WindowSurface {
       this.#server = undefined;
       throw error;
     });
+    // Whoever has the old port could pass an old page's challenge on to this one, and be given its token.
+    const place = this.#host.places.get(served.id);
+    if (place?.token === served.token && place.port !== server.port) served.token = newToken();
     this.#report(served, { address: `http://127.0.0.1:${server.port}/${served.token}/` });
     return server.port;
   }

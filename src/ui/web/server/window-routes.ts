@@ -1,9 +1,10 @@
 // The window's addresses. Each request's page lies under its own token.
-import { randomBytes, timingSafeEqual } from "node:crypto";
+import { hash, randomBytes, timingSafeEqual } from "node:crypto";
 import { LinkSchema } from "../protocol.ts";
 import { openInBrowser } from "./browser.ts";
 import { type HttpCall, HttpError } from "./http-call.ts";
 import type { Pages } from "./pages.ts";
+import { prove } from "./proof.ts";
 import { sendWindowShell } from "./shell.ts";
 
 export interface Door {
@@ -55,6 +56,10 @@ export async function routeWindow(pages: Pages, doors: Door[], call: HttpCall): 
   const { method } = call.request;
   const [, code] = /^open\/([0-9a-f]{32})$/.exec(call.path) ?? [];
   if (code && method === "GET") return redeem(doors, code, call);
+  if (call.path === "proof" && method === "POST") {
+    const tokenHashes = doors.map(({ token }) => hash("sha256", token));
+    return prove(call, tokenHashes);
+  }
   const [, token = "", path = ""] = /^([0-9a-f]{32})\/(.*)$/.exec(call.path) ?? [];
   const door = doors.find((each) => isSame(each.token, token));
   if (!door) throw new HttpError(404, "There is no question at this address.");

@@ -2,11 +2,12 @@
 
 import type { JSX } from "preact";
 import { useLayoutEffect, useState } from "preact/hooks";
-import { deviceToken, Unreachable } from "../net/api.ts";
+import { deviceToken, Unreachable, unpaired } from "../net/api.ts";
 import { Gone } from "../net/connection.ts";
 import { LiveList } from "../net/list.ts";
 import type { SharedSettings } from "../net/settings.ts";
 import { stash } from "../net/stash.ts";
+import { isForgotten } from "../net/storage.ts";
 import type { Appearance } from "../state/appearance.ts";
 import { Page } from "../state/page.ts";
 import { RequestView } from "../view/request.tsx";
@@ -55,6 +56,10 @@ export function InboxApp({ settings, appearance }: { settings: SharedSettings; a
   const [list] = useState(() => new LiveList(settings));
   const [visits] = useState(() => new Visits(settings, appearance, goBack));
   useLayoutEffect(() => {
+    unpaired.subscribe(() => {
+      document.title = "Inbox";
+      setPaired(false);
+    });
     addEventListener("hashchange", ({ oldURL }) => {
       // The history's entry remembers whether the browser's own Back leads to the list.
       if (history.state === null) history.replaceState({ isFromList: new URL(oldURL).hash === "" }, "");
@@ -75,8 +80,10 @@ export function InboxApp({ settings, appearance }: { settings: SharedSettings; a
 
   if (code !== null || !isPaired) {
     const onPaired = (): void => {
-      setPaired(true);
       if (code !== null) showList();
+      // The reload clears what is still in memory from before the browser was revoked.
+      if (isForgotten) location.reload();
+      else setPaired(true);
     };
     return <Pairing key={code} code={code} onPaired={onPaired} />;
   }

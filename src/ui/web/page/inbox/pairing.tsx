@@ -2,7 +2,7 @@
 import type { JSX } from "preact";
 import { useLayoutEffect, useState } from "preact/hooks";
 import { errorText } from "../../../../core/text.ts";
-import { pair } from "../net/list.ts";
+import { pair } from "../net/api.ts";
 import { Screen } from "../view/screens.tsx";
 
 export function Pairing({ code, onPaired }: { code: string | null; onPaired(): void }): JSX.Element {

@@ -1,5 +1,5 @@
 // Keeps a page in step with the server, one message at a time, so that none crosses another.
-import { deviceToken, IS_INBOX } from "./api.ts";
+import { openSocket } from "./api.ts";
 
 /** A line can die without a sign, and a proxy may pass no WebSocket. */
 const HEARTBEAT_MS = 2000;
@@ -72,9 +72,7 @@ export class Follower {
       this.#socket?.close();
       this.#socket = undefined;
     } else if (!this.#socket || this.#socket.readyState === WebSocket.CLOSED) {
-      const address = `${location.origin.replace("http", "ws")}${location.pathname}changes`;
-      const query = new URLSearchParams({ id: this.#subject.id ?? "" });
-      const socket = new WebSocket(`${address}?${query}`, IS_INBOX ? deviceToken.get() : undefined);
+      const socket = openSocket(this.#subject.id);
       socket.onmessage = this.sync;
       socket.onopen = (): void => {
         socket.onclose = this.sync;

@@ -1,14 +1,9 @@
 // The inbox's requests, as the list shows them.
 import { Listeners } from "../../../../core/listeners.ts";
-import type { ListEntry, ListReply, Paired } from "../../protocol.ts";
-import { deviceToken, post } from "./api.ts";
+import type { ListEntry, ListReply } from "../../protocol.ts";
+import { post } from "./api.ts";
 import { Follower } from "./follower.ts";
 import type { SharedSettings } from "./settings.ts";
-
-/** Rejects with a message for the person. */
-export async function pair(code: string): Promise<void> {
-  deviceToken.set((await post<Paired>("pair", { code })).token);
-}
 
 export class LiveList extends Listeners {
   /** Undefined until the first reply. */

@@ -9,7 +9,7 @@ interface Stored<Value> {
 
 const PREFIX = "ask-anywhere 1 ";
 
-let isForgotten = false;
+export let isForgotten = false;
 
 export function stored<Value>(name: string): Stored<Value> {
   const key = PREFIX + name;
@@ -17,7 +17,7 @@ export function stored<Value>(name: string): Stored<Value> {
   return {
     get: () => unwritten ?? attempt(() => JSON.parse(localStorage.getItem(key) ?? "null") ?? undefined),
     set(value) {
-      if (isForgotten) return;
+      if (isForgotten && name !== "token") return;
       unwritten = value;
       attempt(() => {
         if (value === undefined) localStorage.removeItem(key);
@@ -33,7 +33,7 @@ export function storedNames(): string[] {
   return keys.filter((key) => key.startsWith(PREFIX)).map((key) => key.slice(PREFIX.length));
 }
 
-/** Removes all that is stored, and stores nothing more until the page is loaded again. */
+/** Removes all that is stored, and stores nothing more but a new token until the page is loaded again. */
 export function forgetAll(): void {
   for (const name of storedNames()) stored(name).set(undefined);
   isForgotten = true;

@@ -6,8 +6,8 @@ interface Libraries {
 }
 
 /** Code that is too large to come with the page. */
-export function loadLibrary<Name extends keyof Libraries>(name: Name): Promise<Libraries[Name]> {
-  return import(assetAddress(`rich/${name}.js`)).catch(() => {
+export async function loadLibrary<Name extends keyof Libraries>(name: Name): Promise<Libraries[Name]> {
+  return import(await assetAddress(`rich/${name}.js`)).catch(() => {
     // A browser remembers that a module failed.
     throw new Error("Its code did not load. Reload the page.");
   });

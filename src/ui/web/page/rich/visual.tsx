@@ -22,7 +22,7 @@ function themeOf({ isDark, settings }: Appearance): FrameTheme {
 }
 
 async function frameFile(name: string): Promise<string> {
-  const response = await fetch(assetAddress(`frame/${name}`));
+  const response = await fetch(await assetAddress(`frame/${name}`));
   if (!response.ok) throw new Error(await response.text());
   return response.text();
 }
