@@ -56,6 +56,14 @@ describe("values", () => {
     ],
   ])("%j are %j", (values, amounts) => expect(amountsOf(values)).toEqual(amounts));
 
+  test("have the unit that stands beside them", () => {
+    const items = [
+      { label: "a", value: 500, unit: "ms" },
+      { label: "b", value: 2, unit: "s" },
+    ];
+    expect(amountsOf(named(items, "label", ["value"]).map(({ value }) => value))).toEqual([0.5, 2]);
+  });
+
   test.each([
     [["10-20", "5"], "“10-20” is not one number"],
     [["n/a", "5"], "“n/a” is not one number"],
@@ -66,6 +74,7 @@ describe("values", () => {
     [["$5/mo", "$50/yr"], "the values are in different units"],
     [["5m", "30"], "the values are in different units"],
     [["512B", "2.1G"], "the values are in different units"],
+    [["512.0B", "2.1G"], "the values are in different units"],
     [["6m", "1y"], "the values are in different units"],
     [["1.200 €", "950 €"], "“1.200 €” can be read as two different numbers"],
     [["1,250 kg", "3 kg"], "“1,250 kg” can be read as two different numbers"],

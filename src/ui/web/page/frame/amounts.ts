@@ -103,7 +103,7 @@ function unitSizes(values: Written[]): number[] | undefined {
   // Unless they are money, "5m" may be minutes or metres, and "512B" may be bytes.
   const isMoney = values.some(({ currency, unit }) => currency || /\p{Sc}/u.test(unit));
   const mayBeUnit = ({ unit, digits }: Written): boolean =>
-    /^m(?: |$)/.test(unit) || (unit === "B" && /^\d+$/.test(digits));
+    /^m(?: |$)/.test(unit) || (unit === "B" && /^\d+(?:[.,]0+)?$/.test(digits));
   const isUnsure = !isMoney && values.some(mayBeUnit);
   return isSame(rests) && !isUnsure ? marks.map((mark) => MAGNITUDES.get(mark) ?? 1) : undefined;
 }

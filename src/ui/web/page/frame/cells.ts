@@ -22,7 +22,7 @@ export function textOf(value: unknown): string {
 
 /**
  * Items that each have a text under `key`. One that lacks it is named by all that it has beside the `known` fields. An
- * item may also be a pair of a name and a value, and the items may be one object of names and values.
+ * item may also be a pair of a name and a value, and the items may be one object of names and values. A `unit` joins its value.
  */
 export function named<Item>(items: Item[], key: string, known: string[]): Item[] {
   const list: unknown[] = isObject(items) ? Object.entries(items) : items;
@@ -30,7 +30,8 @@ export function named<Item>(items: Item[], key: string, known: string[]): Item[]
     const isPair = Array.isArray(item) && item.length === 2 && known.includes("value");
     const fields = isObject(item) ? item : isPair ? { [key]: item[0], value: item[1] } : { [key]: item };
     const others = Object.entries(fields).filter(([name]) => !known.includes(name));
-    return { ...fields, [key]: textOf(fields[key] ?? Object.fromEntries(others)) } as Item;
+    const measured = fields.unit && Number(fields.value) ? { value: `${fields.value} ${fields.unit}` } : {};
+    return { ...fields, ...measured, [key]: textOf(fields[key] ?? Object.fromEntries(others)) } as Item;
   });
 }
 
