@@ -36,6 +36,7 @@ test("without a display the panel gives the link; both show one draft, and the t
     .first()
     .setInputFiles({ name: "a.png", mimeType: "image/png", buffer: await page.screenshot() });
   await terminal.sees("Pictures:");
+  await armed(page);
   await field.press("Control+Enter");
   const [{ text }, picture] = (await box.request(2)).at(-1).content;
   expect([JSON.parse(text).answers[0].text, picture.type]).toEqual(["ledgers", "image"]);

@@ -310,7 +310,10 @@ describe("a connection that breaks", () => {
       await route.abort();
     });
     for (const _ of ["first", "second"]) {
-      await button(page, "Submit").tap();
+      // A second tap this soon would count as a double tap. Each try replaces the last one's message.
+      const earlier = await page.$(".notice.error");
+      await button(page, "Submit").click();
+      await earlier?.waitForElementState("hidden");
       await shows(alert(page), "Whether it was sent will show here");
       expect(await alert(page).innerText()).not.toContain("Nothing was sent");
     }

@@ -102,7 +102,7 @@ describe("accessibility", () => {
   test.each(Object.keys(SAMPLES))("axe finds nothing in %s, in either theme", async (name) => {
     const { page } = await show(SAMPLES[name].call, still);
     await page.waitForSelector(DRAWN[name] ?? ".card");
-    await page.waitForSelector(".loading", { state: "detached" });
+    await page.waitForSelector(".diagram:empty", { state: "detached" });
     if (name === "search") await page.keyboard.type("store");
     expect(await violations(page)).toEqual([]);
   });
@@ -115,7 +115,7 @@ describe("accessibility", () => {
     await page.locator("[type=file]").first().setInputFiles({ name: "a.png", mimeType: "image/png", buffer: PNG });
     await press(page, "y", "ArrowUp", "Space", "Alt+c", "x", "Alt+s", "Alt+b");
     await button(page, "Submit").click();
-    await page.waitForSelector(".notice");
+    await page.waitForSelector(".notice.error");
     expect(await violations(page)).toEqual([]);
     for (const key of ["Control+,", "Alt+x"]) {
       await press(page, key);
