@@ -15,9 +15,9 @@ const LONGEST_LIST = 2000;
 
 export class BadAnswer extends Error {}
 
-/** A text without what people change when they copy it: markup, case and spacing. */
+/** A text without what people change when they copy it: markup, case, spacing and the curl of an apostrophe. */
 export function foldText(text: string): string {
-  return plainText(text).normalize("NFKC").toLowerCase().replace(/\s+/g, " ").trim();
+  return plainText(text).normalize("NFKC").toLowerCase().replaceAll("’", "'").replace(/\s+/g, " ").trim();
 }
 
 /** Finds the options that a text can name: by their label, or else by a number. */
