@@ -1,7 +1,6 @@
 // Typing and searching send only what was meant. The panel stands for every surface, since the reducer decides.
 import * as fc from "fast-check";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
-import { reduce } from "../../src/core/reduce/index.ts";
 import { matchedSpans } from "../../src/core/search.ts";
 import { KEY, openPanel, pasted } from "../support/panel.ts";
 
@@ -47,9 +46,8 @@ describe("a search", () => {
   test("lets Select all take only the rows that contain it", () => {
     const options = ["secret.ts", "src/core/result.ts", "a/Secrets.md", ...PLACES.options];
     const panel = openPanel({ ...SEVERAL, options }).type("secret");
-    const { request, draft } = panel.world.store.get(panel.id);
-    const { answers } = reduce({ form: request, draft, recent: {}, now: 0 }, { type: "tickAll" }).draft;
-    expect(answers[0].picks).toEqual([0, 2]);
+    expect(panel.screen()).toContain("ctrl+a all");
+    expect(panel.press(KEY.ctrlA, enter, enter).answers()).toEqual([{ selected: ["secret.ts", "a/Secrets.md"] }]);
   });
 
   test("that lists an option becomes text only in the own answer, where it is seen first", () => {

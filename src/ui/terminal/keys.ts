@@ -21,6 +21,8 @@ interface KeyContext {
   field?: FieldEditor;
   /** Whether the cursor is in any text, a secret's included. */
   isTyping: boolean;
+  /** Whether that text is a search whose matches can be ticked. */
+  hasMatchesToTick: boolean;
   hasTabs: boolean;
 }
 
@@ -47,7 +49,8 @@ const LIST_KEYS: Keybinding[] = [
   "tui.input.tab",
 ];
 
-export function readKey(data: string, { bindings, keys, field, isTyping, hasTabs }: KeyContext): KeyMeaning {
+export function readKey(data: string, context: KeyContext): KeyMeaning {
+  const { bindings, keys, field, isTyping, hasMatchesToTick, hasTabs } = context;
   const is = (id: Keybinding): boolean => bindings.matches(data, id);
   const key = (id: string): boolean => id !== "" && matchesKey(data, id as KeyId);
   const pasted = pastedText(data);
@@ -72,7 +75,7 @@ export function readKey(data: string, { bindings, keys, field, isTyping, hasTabs
   if (is("app.clipboard.pasteImage")) return { type: "clipboard" };
   for (const type of ["next", "reader", "note", "askBack", "window", "reveal", "takeOffer", "pin"] as const)
     if (key(keys[type])) return { type };
-  if (key(keys.tickAll) && !isTyping) return { type: "tickAll" };
+  if (key(keys.tickAll) && (!isTyping || hasMatchesToTick)) return { type: "tickAll" };
   if (text === undefined) return { type: "editorKey", isLineEnd: is("tui.editor.cursorLineEnd") };
   return { type: "char", text, isSkipKey: text === "S" };
 }

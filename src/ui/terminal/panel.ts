@@ -130,8 +130,11 @@ export class Panel implements Component {
     else {
       const field = this.#typing.field();
       const isTyping = this.#answering.field !== "rows";
+      const { focus } = this.#answering;
+      const hasMatchesToTick =
+        this.#answering.field === "search" && Boolean(focus?.question.multiple && focus.row >= 0);
       const hasTabs = this.#item.request.questions.length > 1;
-      this.#run(readKey(data, { bindings, keys: this.#keys, field, isTyping, hasTabs }), data);
+      this.#run(readKey(data, { bindings, keys: this.#keys, field, isTyping, hasMatchesToTick, hasTabs }), data);
     }
     tui.requestRender();
   }

@@ -68,7 +68,7 @@ function hintsFor(scene: Scene, overflows: boolean): (Hint | false)[] {
     scene.others > 0 && [keys.next, "next request"],
     overflows && ["shift+↑↓", "scroll"],
     gainsFromRoom && scene.canOpenWindow && !scene.window && [keys.window, "window"],
-    isMultiple && !isTyping && [keys.tickAll, "all"],
+    isMultiple && (!isTyping || field === "search") && [keys.tickAll, "all"],
     focus !== undefined &&
       canPin(form, focus.question) && [keys.pin, isPinned(focus.question, focus.answer) ? "unpin" : "pin"],
     ...(field === "text" && scene.editor ? editing : []),
