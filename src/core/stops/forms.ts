@@ -11,9 +11,17 @@ import { WORDS } from "../words.ts";
 export const [ALLOW, DENY] = [0, 1];
 const CHOICE = { multiple: false, required: true, freeform: false } satisfies Partial<Question>;
 
-/** Whether the `stops` setting lists a turn that ended with this message. */
-export function listsTurn(stops: Settings["stops"], message: string): boolean {
-  return stops === "all" || (stops === "questions" && endsByAsking(message));
+export interface TurnFacts {
+  /** The person asked back from elsewhere, and waits there for whatever the model says. */
+  isAskedBack?: boolean;
+  /** The turn left a question open. That already says that the agent waits, and its last words often repeat it. */
+  hasAsked?: boolean;
+}
+
+/** Whether the inbox lists a turn that ended with this message. */
+export function listsTurn(stops: Settings["stops"], message: string, facts: TurnFacts = {}): boolean {
+  if (stops === "off") return false;
+  return facts.isAskedBack || (!facts.hasAsked && (stops === "all" || endsByAsking(message)));
 }
 
 /** A turn that has ended, with its whole last message. `messageOf` gives the text of the answer. */

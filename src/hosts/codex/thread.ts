@@ -1,7 +1,7 @@
 // One of the daemon's threads. We subscribe only while a turn runs, since a subscriber keeps a thread from closing.
 import { homedir } from "node:os";
 import * as v from "valibot";
-import { Chat, type RelayHost, TURN } from "../shared/relay/chat.ts";
+import { Chat, type RelayHost, TURN, type UserMessage } from "../shared/relay/chat.ts";
 import { IdSchema, type Incoming, type Peer } from "../shared/relay/peer.ts";
 import { AsyncQuestions } from "./async-questions.ts";
 import { Daemon } from "./daemon.ts";
@@ -141,23 +141,25 @@ export class Thread {
       this.#seen.add(turn.id);
       this.#dialogs.onTurnEnded();
       await this.#questions.onTurnEnded(turn);
-      // A question that the turn left open already says that Codex waits, and its last words often repeat it.
-      if (turn.status === "completed" && this.#isOwn && !this.#questions.hasOpenFrom(turn.id))
-        await this.#showTurn(turn);
+      await this.#showTurn(turn);
       this.#last = undefined;
     }
     await this.#unsubscribe();
   }
 
-  #showTurn({ id }: Turn): Promise<void> {
+  async #showTurn({ id, status }: Turn): Promise<void> {
     const [chat, daemon, said] = [this.#chat, this.#daemon, this.#last?.text ?? ""];
-    // The terminal asks about it by itself, and tells the daemon nothing of Esc. The plan waits for the next message.
-    if (this.#last?.type === "plan")
+    if (status !== "completed" || !this.#isOwn) return chat.endTurn();
+    if (this.#last?.type === "plan") {
+      await chat.endTurn();
+      // The terminal asks about it by itself, and tells the daemon nothing of Esc. The plan waits for the next message.
       return chat.show(TURN, chat.notice("Codex has proposed a plan", { context: said }));
-    return chat.showTurn(said, async (message) => {
+    }
+    const send = async (message: UserMessage): Promise<boolean> => {
       if ((await daemon.lastTurn("notLoaded"))?.id !== id) return false;
       await daemon.say(message);
       return true;
-    });
+    };
+    return chat.endTurn({ said, send, hasAsked: this.#questions.hasOpenFrom(id) });
   }
 }

@@ -68,7 +68,7 @@ export async function relay(
     void chat.withdraw();
     const { about, ending } = await api.standing(id);
     chat.about = about;
-    if (ending) await chat.showTurn(ending.said, (message) => api.reply(id, ending, message));
+    await chat.endTurn(ending && { said: ending.said, send: (message) => api.reply(id, ending, message) });
   }
 
   /** What was decided since the last reply that is left belongs to the messages that were undone. */

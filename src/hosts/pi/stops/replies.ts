@@ -48,12 +48,9 @@ export function listReplies(runtime: Runtime): (event: SessionShutdownEvent) => 
     const branch = ctx.sessionManager.getBranch();
     const { messages } = saidSince(momentsIn(branch));
     const message = isAwaitedElsewhere ? messages.join("\n\n") : messages.at(-1);
-    const stops = isAwaitedElsewhere && settings.values.stops !== "off" ? "all" : settings.values.stops;
-    // A question that this run left open already says that the agent waits, and its last words often repeat it.
     const hasAsked = store.open().some(({ request }) => request.askedAt >= startedAt);
-    if (!message || !hasEndedByItself(branch) || (hasAsked && !isAwaitedElsewhere) || !listsTurn(stops, message))
-      return;
-    list(message);
+    const facts = { isAskedBack: isAwaitedElsewhere, hasAsked };
+    if (message && hasEndedByItself(branch) && listsTurn(settings.values.stops, message, facts)) list(message);
   }
 
   function list(message: string, draft?: Draft): void {
@@ -91,6 +88,6 @@ export function listReplies(runtime: Runtime): (event: SessionShutdownEvent) => 
     const { draft } = slot;
     if (reason === "reload")
       shared[RELOADED] = draft && { session: ctx.sessionManager.getSessionId(), message: listed, draft };
-    return slot.end();
+    return slot.end(reason === "reload" ? { status: "withdrawn", via: "reload" } : undefined);
   };
 }

@@ -4,7 +4,7 @@ import { openStop, type Stop } from "../../../asking/stop.ts";
 import { resultOf } from "../../../core/result.ts";
 import type { Settings } from "../../../core/settings.ts";
 import { messageOf } from "../../../core/stops/answers.ts";
-import { listsTurn, noticeForm, replyForm } from "../../../core/stops/forms.ts";
+import { listsTurn, noticeForm, replyForm, type TurnFacts } from "../../../core/stops/forms.ts";
 import { errorText } from "../../../core/text.ts";
 import type { Draft, Form, Outcome, Result } from "../../../core/types.ts";
 import type { RequestState } from "../../../store/requests.ts";
@@ -25,7 +25,7 @@ export interface RelayHost {
 
 export interface Wait {
   form: Form;
-  /** Passes on the inbox's outcome. Resolves to false if the client's own dialog came first, and rejects if it cannot. */
+  /** Passes on the inbox's outcome. Resolves to whether it came first, and rejects if the client does not show that. */
   send?(item: RequestState): Promise<boolean>;
   /** What the client tells of the answer in its own dialog, as a draft. Undefined if that cannot be read. */
   draftOf?(told: unknown): Draft | undefined;
@@ -46,6 +46,14 @@ export interface About {
   prompt?: string;
   /** When the person sent `prompt`, as an ISO time. */
   promptedAt?: string;
+}
+
+/** Of a turn that has ended by itself, and to which the person can reply. */
+interface TurnEnding extends Pick<TurnFacts, "hasAsked"> {
+  /** Its last message. */
+  said: string;
+  /** As in a `Wait`. */
+  send(message: UserMessage): Promise<boolean>;
 }
 
 /** The key of the wait with which a turn has ended. */
@@ -103,12 +111,13 @@ export class Chat {
     return { form: noticeForm({ what, where: this.title, ...more }) };
   }
 
-  /** Shows a turn that ended with this message, if the `stops` setting lists it. `send` is as in a `Wait`. */
-  async showTurn(said: string, send: (message: UserMessage) => Promise<boolean>): Promise<void> {
-    const { stops } = this.#host.loadSettings().values;
-    const isListed = listsTurn(this.#isAskedBack && stops !== "off" ? "all" : stops, said);
+  /** Call this at the end of every turn. One that has an `ending` is shown, if `listsTurn` says so. */
+  async endTurn(ending?: TurnEnding): Promise<void> {
+    const isAskedBack = this.#isAskedBack;
     this.#isAskedBack = false;
-    if (!said.trim() || !isListed) return;
+    if (!ending?.said.trim()) return;
+    const { said, send, hasAsked } = ending;
+    if (!listsTurn(this.#host.loadSettings().values.stops, said, { isAskedBack, hasAsked })) return;
     await this.show(TURN, {
       form: replyForm(said),
       send: async (item) => item.outcome?.status === "cancelled" || send(await this.#messageFor(item)),
@@ -146,10 +155,10 @@ export class Chat {
         return this.inTurn(() => this.#shown.get(key) === shown && this.end(key, "withdrawn"));
       }
     } catch (error) {
-      const context = `It was not sent, because of this: ${errorText(error)}\n\n${messageOf(resultFor(item))}`;
-      return this.show(key, this.notice(`${this.title} did not take your answer`, { context }));
+      const context = `It may not have arrived, because of this: ${errorText(error)}\n\n${messageOf(resultFor(item))}`;
+      return this.show(key, this.notice(`${this.title} did not confirm your answer`, { context }));
     }
-    this.#isAskedBack = item.outcome?.status === "clarify";
+    this.#isAskedBack ||= item.outcome?.status === "clarify";
     this.#shown.delete(key);
     void stop.close();
   }
