@@ -197,25 +197,63 @@ test("Codex: a thread that waits is a notice even if it cannot be joined", async
   await open(0);
 });
 
-test.each([
-  ["Allow", "declined", "refused"],
-  ["Allow", "completed", "sent"],
-  ["Allow", "silent", "sent"],
-  ["Deny", "declined", "sent"],
-  ["Deny", "completed", "refused"],
-  ["Deny", "silent", "refused"],
-])("Codex: %s, after which the command is %s, is %s", async (label, status, state) => {
-  const { permit, emit, open, inbox, sent } = codex({}, { "thread/loaded/list": {} });
-  permit("ls", { itemId: "call" });
+/** Answers an approval, which Codex resolves. After that its command has this `status`. */
+async function decided(label, status) {
+  const running = { data: [{ itemId: "other" }] };
+  const client = codex({}, { "thread/loaded/list": {}, "thread/backgroundTerminals/list": running, "turn/steer": {} });
+  const { permit, emit, open, inbox, sent } = client;
+  permit("ls", { itemId: "call", turnId: "turn" });
   const [item] = await open(1);
-  const submitted = pick(inbox, item, label === "Allow" ? 0 : 1);
+  const replacement = label === "Allow" ? picking(item, 0) : withAnswer(picking(item, 1), 0, { note: "not here" });
+  const submitted = inbox.submit(item.request.id, { intent: "send", via: "phone", replacement });
   await until(() => sent.some(({ result }) => result?.decision));
   emit("serverRequest/resolved", { requestId: 1 });
-  if (status !== "silent")
+  const interrupt = () => emit("turn/completed", { turn: { id: "turn", status: "interrupted", items: [] } });
+  if (status === "running") running.data.push({ itemId: "call" });
+  if (status === "interrupted") interrupt();
+  else if (status === "declined" || status === "completed")
     emit("item/completed", { turnId: "turn", item: { type: "commandExecution", id: "call", status } });
-  expect(await submitted).toMatchObject({ state });
-  if (state === "refused" && status !== "silent")
-    expect((await submitted).message).toContain(`own dialog: ${status === "declined" ? "Deny" : "Allow once"}`);
+  const prompt = () => emit("item/completed", { turnId: "next", item: { type: "userMessage", id: "m", content: [] } });
+  return { ...client, interrupt, prompt, submitted: await submitted };
+}
+
+test.each([
+  ["Allow", "declined", "own dialog: Deny"],
+  ["Allow", "completed", undefined],
+  ["Allow", "running", undefined],
+  ["Allow", "interrupted", "no longer open"],
+  ["Deny", "declined", undefined],
+  ["Deny", "completed", "own dialog: Allow once"],
+  ["Deny", "running", "own dialog: Allow once"],
+])("Codex: %s is sent only if it won, and so is its reason (the command is %s)", async (label, status, refusal) => {
+  const { submitted, sent } = await decided(label, status);
+  expect(submitted).toEqual(
+    refusal ? { state: "refused", message: expect.stringContaining(refusal) } : { state: "sent" },
+  );
+  expect(JSON.stringify(sent).includes("not here")).toBe(label === "Deny" && !refusal);
+});
+
+test.each([
+  ["silent", "refused", "Codex did not confirm your answer"],
+  ["declined", "sent", "Codex was stopped before it read your answer"],
+])("Codex: a reason that the model may lack is a notice until the next prompt (%s)", async (status, state, what) => {
+  const { submitted, interrupt, prompt, ask, inbox } = await decided("Deny", status);
+  expect(submitted.state).toBe(state);
+  interrupt();
+  ask(QUESTION);
+  await until(() => kinds(inbox.open()).includes(undefined));
+  const { request } = await until(() => inbox.open().find((each) => each.request.kind === "notice"));
+  expect(request).toMatchObject({ questions: [{ question: what }], context: expect.stringContaining("not here") });
+  prompt();
+  await until(() => !kinds(inbox.open()).includes("notice"));
+});
+
+test("Codex: an answer that the thread's record does not show is not called sent", async () => {
+  const { ask, open, inbox } = codex({}, { "thread/loaded/list": {} });
+  ask(QUESTION);
+  expect(await pick(inbox, (await open(1))[0], 1)).toMatchObject({ state: "refused" });
+  const { request } = await until(() => inbox.open().find((each) => each.request.kind));
+  expect(request.context).toMatch(/may not have arrived.*SQLite/s);
 });
 
 test("Codex: a daemon that cannot be joined is a notice, and none is nothing", async () => {

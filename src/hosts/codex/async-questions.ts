@@ -1,5 +1,4 @@
 // The questions that do not block a thread. A user message answers them, during their turn or after it.
-import { randomUUID } from "node:crypto";
 import { attempt } from "../../core/attempt.ts";
 import type { Outcome } from "../../core/types.ts";
 import type { RequestState } from "../../store/requests.ts";
@@ -8,6 +7,7 @@ import type { Chat, Wait } from "../shared/relay/chat.ts";
 import type { Daemon } from "./daemon.ts";
 import { type Item, type Turn, typedIn } from "./protocol.ts";
 import { type AsyncQuestion, readAsync, repliesIn, replyText } from "./questions.ts";
+import type { Unread } from "./unread.ts";
 
 function answersIn({ items }: Turn, asked: AsyncQuestion[]): boolean {
   const replies = items.flatMap((item) => (item.type === "userMessage" && repliesIn(typedIn(item))) || []);
@@ -17,14 +17,14 @@ function answersIn({ items }: Turn, asked: AsyncQuestion[]): boolean {
 export class AsyncQuestions {
   readonly #daemon: Daemon;
   readonly #chat: Chat;
+  readonly #unread: Unread;
   /** What is still unanswered of each call, by its id. */
   readonly #open = new Map<string, { turnId: string; asked: AsyncQuestion[] }>();
-  /** Our answers that the running turn has yet to take up, by the ids that we gave their messages. */
-  readonly #unread = new Map<string, string>();
 
-  constructor(daemon: Daemon, chat: Chat) {
+  constructor(daemon: Daemon, chat: Chat, unread: Unread) {
     this.#daemon = daemon;
     this.#chat = chat;
+    this.#unread = unread;
   }
 
   hasOpenFrom(turnId: string): boolean {
@@ -38,7 +38,6 @@ export class AsyncQuestions {
   /** Returns whether the message is a reply to questions. Any other ends those of earlier turns. */
   async onMessage(message: Item, turnId: string): Promise<boolean> {
     const replies = repliesIn(typedIn(message));
-    this.#unread.delete(message.clientId ?? "");
     for (const [callId, call] of [...this.#open]) {
       const rest = call.asked.filter(({ id }) => !replies?.has(id));
       if (!replies && call.turnId !== turnId) this.#end(callId, "handed");
@@ -49,15 +48,10 @@ export class AsyncQuestions {
     return replies !== undefined;
   }
 
-  /** A turn that was cut short takes its questions with it, and drops the messages that it had not read. */
-  async onTurnEnded({ id, status }: Turn): Promise<void> {
-    const context = [...this.#unread.values()].join("\n\n");
-    this.#unread.clear();
+  /** A turn that was cut short takes its questions with it. */
+  onTurnEnded({ id, status }: Turn): void {
     if (status === "completed") return;
     for (const [callId, { turnId }] of this.#open) if (turnId === id) this.#end(callId, "withdrawn");
-    if (!context) return;
-    this.#open.set(id, { turnId: id, asked: [] });
-    await this.#chat.show(id, this.#chat.notice("Codex was stopped before it read your answer", { context }));
   }
 
   async #show(callId: string, turnId: string, asked: AsyncQuestion[], context: string): Promise<void> {
@@ -80,10 +74,9 @@ export class AsyncQuestions {
     if (item.outcome?.status !== "cancelled") {
       const turn = await this.#daemon.lastTurn("full");
       if (turn && answersIn(turn, asked)) return false;
-      const [text, messageId] = [replyText(asked, item), randomUUID()];
+      const text = replyText(asked, item);
       // The daemon adds it to a turn that runs.
-      await this.#daemon.say({ text, pictures: [] }, undefined, messageId);
-      this.#unread.set(messageId, [...(repliesIn(text)?.values() ?? [])].join("\n\n"));
+      await this.#unread.say(text, [...(repliesIn(text)?.values() ?? [])].join("\n\n"));
     }
     this.#open.delete(callId);
     return true;

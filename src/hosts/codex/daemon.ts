@@ -4,6 +4,8 @@ import type { UserMessage } from "../shared/relay/chat.ts";
 import type { Incoming, Peer } from "../shared/relay/peer.ts";
 import { ThreadSchema, type Turn, TurnSchema } from "./protocol.ts";
 
+const RunningSchema = v.object({ data: v.array(v.object({ itemId: v.string() })) });
+
 export class Daemon {
   readonly #peer: Peer;
   readonly #threadId: string;
@@ -35,6 +37,12 @@ export class Daemon {
 
   respond(id: Incoming["id"], result: object): void {
     this.#peer.send({ id, result });
+  }
+
+  /** Whether the command of this item has begun, and has not ended. */
+  async isRunning(itemId: string): Promise<boolean> {
+    const { data } = v.parse(RunningSchema, await this.#call("thread/backgroundTerminals/list"));
+    return data.some((each) => each.itemId === itemId);
   }
 
   /** Adds a user message to the turn that runs, if `turnId` names one, or else starts a turn with it. */

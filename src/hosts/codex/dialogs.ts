@@ -14,18 +14,19 @@ import { readCommand, readEdit } from "./approvals.ts";
 import type { Daemon } from "./daemon.ts";
 import type { Item } from "./protocol.ts";
 import { draftOfResponse, ResponseSchema, readBlocking, responseFor } from "./questions.ts";
+import type { Unread } from "./unread.ts";
 
 const Text = v.nullish(v.string(), "");
 const ParamsSchema = v.looseObject({ turnId: Text, itemId: Text, serverName: Text, message: Text, reason: Text });
 type Params = v.InferOutput<typeof ParamsSchema>;
 
-/** The daemon does not say which response won. Its record of the thread has what the model was given. */
+/** The daemon's record of the thread has what the model was given. */
 const OutputSchema = v.object({
   payload: v.object({ type: v.literal("function_call_output"), call_id: v.string(), output: v.string() }),
 });
 const RECORD_TAIL_BYTES = 1024 * 1024;
-/** How long Codex may take to show what it made of a response. */
-const RECEIPT_MS = 1000;
+/** How long Codex may take to show what it made of a response. A sender waits for five seconds. */
+const RECEIPT_MS = 2000;
 const POLL_MS = 10;
 
 const QUESTION = "item/tool/requestUserInput";
@@ -33,10 +34,10 @@ const QUESTION = "item/tool/requestUserInput";
 const keyOf = (id: Incoming["id"]): string => `request ${id}`;
 
 /** The first value that `look` gives. Undefined if none comes soon. */
-async function soon<Value>(look: () => Value | undefined): Promise<Value | undefined> {
+async function soon<Value>(look: () => Value | undefined | Promise<Value | undefined>): Promise<Value | undefined> {
   const end = Date.now() + RECEIPT_MS;
   for (; ; await pause(POLL_MS)) {
-    const value = look();
+    const value = await look();
     if (value !== undefined || Date.now() > end) return value;
   }
 }
@@ -46,17 +47,25 @@ export class CodexDialogs {
   record?: string;
   /** False for a subagent, to which only its parent can write. */
   takesMessages = true;
+  /** The id of the last turn that has ended. Set this as soon as the daemon says so, like `onResolved`. */
+  endedTurn?: string;
   /** The changes of the turn's edits, by their items' ids. */
   readonly edits = new Map<string, unknown>();
   readonly #daemon: Daemon;
   readonly #chat: Chat;
+  readonly #unread: Unread;
   readonly #open = new Map<Incoming["id"], { method: string; itemId: string }>();
   readonly #resolved = new Set<Incoming["id"]>();
-  /** Whether each of the turn's commands and edits that have ended was allowed, by its item's id. */
+  /** Whether each of the turn's commands and edits was allowed, by its item's id, once that is known. */
   readonly #allowed = new Map<string, boolean>();
+  /** The requests to which we have responded, with no sign of what came of it. A notice has taken the place of each. */
+  readonly #unconfirmed = new Set<Incoming["id"]>();
+  /** The item of the decision that is being sent, and who waits to hear if it was allowed. */
+  #awaited?: { itemId: string; resolve(wasAllowed: boolean): void };
 
-  constructor(daemon: Daemon, chat: Chat) {
+  constructor(daemon: Daemon, chat: Chat, unread: Unread) {
     this.#daemon = daemon;
+    this.#unread = unread;
     this.#chat = chat;
   }
 
@@ -80,6 +89,7 @@ export class CodexDialogs {
     this.#chat.inTurn(async () => {
       const { method, itemId = "" } = this.#open.get(id) ?? {};
       this.#open.delete(id);
+      if (this.#unconfirmed.has(id)) return;
       if (method !== QUESTION) return this.#chat.end(keyOf(id), "answered", this.#allowed.get(itemId));
       this.#chat.about.messages = [];
       const output = await this.#outputOf(itemId);
@@ -91,7 +101,16 @@ export class CodexDialogs {
 
   /** Call this as soon as the daemon says so, like `onResolved`. */
   onEnded({ id, type, status }: Item): void {
-    if (type === "commandExecution" || type === "fileChange") this.#allowed.set(id, status !== "declined");
+    if (type !== "commandExecution" && type !== "fileChange") return;
+    const wasAllowed = status !== "declined";
+    this.#allowed.set(id, wasAllowed);
+    if (this.#awaited?.itemId === id) this.#awaited.resolve(wasAllowed);
+  }
+
+  /** The person has been back in the conversation, and has seen how it went on. */
+  onPrompt(): void {
+    for (const id of this.#unconfirmed) this.#chat.end(keyOf(id), "withdrawn");
+    this.#unconfirmed.clear();
   }
 
   /** No request outlives its turn. */
@@ -127,30 +146,49 @@ export class CodexDialogs {
     const asked = readBlocking(questions);
     return {
       form: nativeForm(asked, "partial"),
-      send: async (item) => {
+      send: (item) => {
         const response = responseFor(asked, item);
-        if (!(await this.#isOpen(id))) return false;
-        this.#daemon.respond(id, response);
-        const output = await this.#outputOf(itemId);
-        return output === undefined || isDeepStrictEqual(output, response);
+        return this.#respond(id, response, async () => {
+          const output = await this.#outputOf(itemId);
+          return output === undefined ? undefined : isDeepStrictEqual(output, response);
+        });
       },
       draftOf: (told) => (v.is(ResponseSchema, told) ? draftOfResponse(asked, told) : undefined),
     };
   }
 
-  async #decide(id: Incoming["id"], { turnId, itemId }: Params, { isAllowed, reason }: Verdict): Promise<boolean> {
-    // A decision has no place for a reason. A message that is sent before it reaches the model together with it.
-    if (reason && (await this.#isOpen(id))) await this.#daemon.say({ text: reason, pictures: [] }, turnId);
-    if (!(await this.#isOpen(id))) return false;
-    this.#daemon.respond(id, { decision: isAllowed ? "accept" : "decline" });
-    // The daemon does not say which response won. An item that was declined ends at once, and one that runs is silent.
-    await this.#daemon.catchUp();
-    return isAllowed === ((await soon(() => this.#allowed.get(itemId))) ?? true);
+  #decide(id: Incoming["id"], params: Params, { isAllowed, reason }: Verdict): Promise<boolean> {
+    return this.#respond(id, { decision: isAllowed ? "accept" : "decline" }, async () => {
+      const ended = new Promise<boolean>((resolve) => {
+        this.#awaited = { itemId: params.itemId, resolve };
+      });
+      const wasAllowed = await Promise.race([ended, soon(() => this.#wasAllowed(params))]);
+      if (wasAllowed !== isAllowed) return wasAllowed === undefined ? undefined : false;
+      // A decision has no place for a reason. Unless its message follows at once, the model takes a step without it.
+      if (reason) await this.#unread.say(reason, reason, params.turnId);
+      return true;
+    });
   }
 
-  async #isOpen(id: Incoming["id"]): Promise<boolean> {
+  /** Undefined while nothing shows it. No event tells that a command has begun, or that an edit went with its turn. */
+  async #wasAllowed({ itemId, turnId }: Params): Promise<boolean | undefined> {
+    if (!this.#allowed.has(itemId) && (await this.#daemon.isRunning(itemId))) this.#allowed.set(itemId, true);
+    return this.#allowed.get(itemId) ?? (this.endedTurn === turnId ? false : undefined);
+  }
+
+  /**
+   * As a wait's `send`. The daemon does not say which response won, so `hasWon` looks at what came of it. That gives
+   * undefined if nothing shows it.
+   */
+  async #respond(id: Incoming["id"], result: object, hasWon: () => Promise<boolean | undefined>): Promise<boolean> {
     await this.#daemon.catchUp();
-    return !this.#resolved.has(id);
+    if (this.#resolved.has(id)) return false;
+    this.#daemon.respond(id, result);
+    this.#unconfirmed.add(id);
+    const isWinner = await hasWon();
+    if (isWinner === undefined) throw new Error("Codex has not shown which answer it took");
+    this.#unconfirmed.delete(id);
+    return isWinner;
   }
 
   /** What the model was given for the call, parsed if it is JSON. Undefined if the record does not show it soon. */

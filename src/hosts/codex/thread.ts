@@ -7,6 +7,7 @@ import { AsyncQuestions } from "./async-questions.ts";
 import { Daemon } from "./daemon.ts";
 import { CodexDialogs } from "./dialogs.ts";
 import { type Item, ItemSchema, SpawnedSchema, StatusSchema, type Turn, TurnSchema, typedIn } from "./protocol.ts";
+import { Unread } from "./unread.ts";
 
 export const CLIENT = { agent: "codex", title: "Codex" };
 /** The key of the notice for a wait that we cannot read. */
@@ -17,6 +18,7 @@ const REQUEST_MS = 1000;
 export class Thread {
   readonly #daemon: Daemon;
   readonly #chat: Chat;
+  readonly #unread: Unread;
   readonly #dialogs: CodexDialogs;
   readonly #questions: AsyncQuestions;
   /** The ids of the items and the turns that were handled. One may come both in a list and as an event. */
@@ -33,8 +35,9 @@ export class Thread {
   constructor(host: RelayHost, peer: Peer, id: string) {
     this.#daemon = new Daemon(peer, id);
     this.#chat = new Chat(host, CLIENT, id, homedir());
-    this.#dialogs = new CodexDialogs(this.#daemon, this.#chat);
-    this.#questions = new AsyncQuestions(this.#daemon, this.#chat);
+    this.#unread = new Unread(this.#daemon, this.#chat);
+    this.#dialogs = new CodexDialogs(this.#daemon, this.#chat, this.#unread);
+    this.#questions = new AsyncQuestions(this.#daemon, this.#chat, this.#unread);
   }
 
   /** For a thread that was there before the relay. */
@@ -45,6 +48,8 @@ export class Thread {
   receive(message: Incoming): void {
     const { method, params } = message;
     if (method === "item/completed" && v.is(v.object({ item: ItemSchema }), params)) this.#dialogs.onEnded(params.item);
+    if (method === "turn/completed" && v.is(v.object({ turn: TurnSchema }), params))
+      this.#dialogs.endedTurn = params.turn.id;
     if (method === "serverRequest/resolved" && v.is(v.object({ requestId: IdSchema }), params))
       this.#dialogs.onResolved(params.requestId);
     else this.#chat.inTurn(() => this.#handle(message));
@@ -131,8 +136,11 @@ export class Thread {
     if (item.questions) return this.#questions.onAsked(item, turnId);
     this.#last = item.type === "userMessage" ? undefined : item;
     about.messages = this.#last ? [...about.messages, item.text ?? ""].filter(Boolean) : [];
-    if (item.type === "userMessage" && !(await this.#questions.onMessage(item, turnId)))
-      Object.assign(about, { prompt: typedIn(item), promptedAt: new Date().toISOString() });
+    if (item.type !== "userMessage") return;
+    // An answer, or the reason for a denial, is no new prompt.
+    if (this.#unread.onMessage(item) || (await this.#questions.onMessage(item, turnId))) return;
+    Object.assign(about, { prompt: typedIn(item), promptedAt: new Date().toISOString() });
+    this.#dialogs.onPrompt();
   }
 
   async #onTurnEnded(turn: Turn): Promise<void> {
@@ -140,7 +148,8 @@ export class Thread {
     if (!this.#seen.has(turn.id)) {
       this.#seen.add(turn.id);
       this.#dialogs.onTurnEnded();
-      await this.#questions.onTurnEnded(turn);
+      this.#questions.onTurnEnded(turn);
+      await this.#unread.onTurnEnded(turn);
       await this.#showTurn(turn);
       this.#last = undefined;
     }
