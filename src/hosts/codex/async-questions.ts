@@ -72,7 +72,7 @@ export class AsyncQuestions {
 
   async #send(callId: string, asked: AsyncQuestion[], item: RequestState): Promise<boolean> {
     if (item.outcome?.status !== "cancelled") {
-      const turn = await this.#daemon.lastTurn("full");
+      const turn = await this.#daemon.lastTurn();
       if (turn && answersIn(turn, asked)) return false;
       const text = replyText(asked, item);
       // The daemon adds it to a turn that runs.

@@ -25,8 +25,8 @@ export class Daemon {
     await this.#call("thread/unsubscribe");
   }
 
-  async lastTurn(itemsView: "full" | "notLoaded"): Promise<Turn | undefined> {
-    const turns = await this.#call("thread/turns/list", { limit: 1, itemsView });
+  async lastTurn(): Promise<Turn | undefined> {
+    const turns = await this.#call("thread/turns/list", { limit: 1, itemsView: "full" });
     return v.parse(v.object({ data: v.array(TurnSchema) }), turns).data[0];
   }
 

@@ -15,6 +15,8 @@ const UNKNOWN = "unknown";
 /** How long after a thread's status its request may come. */
 const REQUEST_MS = 1000;
 
+const isMessage = ({ type }: Item): boolean => ["userMessage", "agentMessage", "plan"].includes(type);
+
 export class Thread {
   readonly #daemon: Daemon;
   readonly #chat: Chat;
@@ -79,9 +81,7 @@ export class Thread {
 
   async #onStatus(status: v.InferOutput<typeof StatusSchema>): Promise<void> {
     this.#watchForUnknown(status);
-    if (status.type !== "active") return;
-    this.#chat.end(TURN, "handed");
-    await this.#subscribe();
+    if (status.type === "active") await this.#subscribe();
   }
 
   /** The status alone says that a thread waits, whatever else has changed in the protocol. */
@@ -106,7 +106,7 @@ export class Thread {
     const subagent = v.is(SpawnedSchema, source) ? source.subAgent.thread_spawn.agent_path : agentNickname;
     Object.assign(this.#chat.about, { cwd, name: subagent ? `subagent ${subagent}` : (name ?? undefined) });
     // The turn began before we subscribed, and may have ended. One that has just begun may not be listed yet.
-    const turn = await this.#daemon.lastTurn("full").catch(() => undefined);
+    const turn = await this.#daemon.lastTurn().catch(() => undefined);
     const isRunning = turn?.status === "inProgress";
     if (!isRunning && status.type === "active") {
       this.#listed = turn;
@@ -131,8 +131,9 @@ export class Thread {
 
   async #onItem(item: Item, turnId: string): Promise<void> {
     const { about } = this.#chat;
-    if (!["userMessage", "agentMessage", "plan"].includes(item.type) || this.#seen.has(item.id)) return;
+    if (!isMessage(item) || this.#seen.has(item.id)) return;
     this.#seen.add(item.id);
+    this.#chat.end(TURN, "handed");
     if (item.questions) return this.#questions.onAsked(item, turnId);
     this.#last = item.type === "userMessage" ? undefined : item;
     about.messages = this.#last ? [...about.messages, item.text ?? ""].filter(Boolean) : [];
@@ -165,7 +166,9 @@ export class Thread {
       return chat.show(TURN, chat.notice("Codex has proposed a plan", { context: said }));
     }
     const send = async (message: UserMessage): Promise<boolean> => {
-      if ((await daemon.lastTurn("notLoaded"))?.id !== id) return false;
+      const last = await daemon.lastTurn();
+      // A turn without a message, such as that of /compact, answers nothing.
+      if (last?.id !== id && (last?.status === "inProgress" || last?.items.some(isMessage))) return false;
       await daemon.say(message);
       return true;
     };

@@ -39,6 +39,7 @@ const RECENT = 4;
 
 /** Where a session stands. */
 export interface Standing {
+  /** It has no prompt once opencode has gone on by itself after a compaction. */
   about: About;
   /** The inputs of the recent tool calls, by their ids. */
   inputs: Map<string | undefined, Record<string, unknown> | undefined>;
@@ -48,6 +49,15 @@ export interface Standing {
 
 function textOf({ parts }: Message): string {
   return parts.flatMap(({ type, text = "", synthetic }) => (type === "text" && !synthetic ? text : [])).join("\n\n");
+}
+
+/** The request for a summary, or the summary. */
+function isCompaction({ info, parts }: Message): boolean {
+  return info.summary === true || parts.some(({ type }) => type === "compaction");
+}
+
+function promptIn(message: Message): Pick<About, "prompt" | "promptedAt"> {
+  return { prompt: textOf(message), promptedAt: new Date(message.info.time.created).toISOString() };
 }
 
 /** Whether an answer was an Ask back is known to the relay, which sent it. */
@@ -87,12 +97,18 @@ export class Api {
         // Until the model has named a session, its title is the time of its start.
         name: title.startsWith("New session - ") ? undefined : title,
         messages: saidSince(replies.flatMap(momentsOf)).messages,
-        prompt: prompt && textOf(prompt),
-        promptedAt: prompt && new Date(prompt.info.time.created).toISOString(),
+        ...(prompt && textOf(prompt) ? promptIn(prompt) : {}),
       },
       inputs: new Map(replies.flatMap(({ parts }) => parts).map(({ callID, state }) => [callID, state?.input])),
       ending: hasEnded ? { id: last.info.id, said: textOf(last), prompt: prompt.info } : undefined,
     };
+  }
+
+  /** The prompt of a turn that has just begun. Undefined if all it does is compact. */
+  async newPrompt(id: string): Promise<Partial<About> | undefined> {
+    const message = (await this.#messages(id, RECENT)).findLast(({ info }) => info.role === "user");
+    if (!message) return {};
+    return isCompaction(message) ? undefined : promptIn(message);
   }
 
   /** When the last reply that the session still has was complete, as an ISO time. */
@@ -104,7 +120,8 @@ export class Api {
 
   /** Replies to a turn, with its agent and its model. Resolves to false if it was undone, or a message has followed. */
   async reply(id: string, ending: NonNullable<Standing["ending"]>, { text, pictures }: UserMessage): Promise<boolean> {
-    const [session, [last]] = await Promise.all([this.#session(id), this.#messages(id, 1)]);
+    const [session, messages] = await Promise.all([this.#session(id), this.#messages(id, RECENT)]);
+    const last = messages.findLast((message) => !isCompaction(message));
     if (session.revert || last?.info.id !== ending.id) return false;
     const { agent, model } = ending.prompt;
     const { variant } = v.parse(v.object({ variant: Text }), model);

@@ -58,16 +58,22 @@ export async function relay(
     return permissionWait(chat, permission, canAnswer ? deciding(api, properties.id) : undefined);
   }
 
-  async function onStatus(chat: Chat, id: string, isIdle: boolean): Promise<void> {
-    if (!isIdle) {
-      busy.add(id);
-      return chat.end(TURN, "handed");
-    }
+  async function onBusy(chat: Chat, id: string): Promise<void> {
+    if (busy.has(id)) return;
+    const prompt = await api.newPrompt(id).catch(() => ({}));
+    // /compact answers nothing, and is no turn.
+    if (!prompt) return;
+    busy.add(id);
+    Object.assign(chat.about, prompt);
+    chat.end(TURN, "handed");
+  }
+
+  async function onIdle(chat: Chat, id: string): Promise<void> {
     if (!busy.delete(id)) return;
     // An abort leaves its question on the screen, although no answer would reach the model.
     void chat.withdraw();
     const { about, ending } = await api.standing(id);
-    chat.about = about;
+    Object.assign(chat.about, about);
     await chat.endTurn(ending && { said: ending.said, send: (message) => api.reply(id, ending, message) });
   }
 
@@ -80,7 +86,7 @@ export async function relay(
   async function onEvent(chat: Chat, event: Event): Promise<void> {
     const { type, properties } = event;
     const { sessionID, id, requestID, status, info } = properties;
-    if (type === "session.status") return onStatus(chat, sessionID, status?.type === "idle");
+    if (type === "session.status") return (status?.type === "idle" ? onIdle : onBusy)(chat, sessionID);
     if (type === "message.removed") return onUndo(sessionID);
     // The messages stay until the next prompt, so that /redo can bring them back.
     if (type === "session.updated" && info?.revert) return chat.end(TURN, "withdrawn");
@@ -95,7 +101,7 @@ export async function relay(
     if (type !== "question.asked" && type !== "permission.asked") return;
     busy.add(sessionID);
     const standing = await api.standing(sessionID).catch(() => undefined);
-    chat.about = standing?.about ?? chat.about;
+    Object.assign(chat.about, standing?.about);
     await chat.show(id, waitFor(chat, event, standing));
   }
 
