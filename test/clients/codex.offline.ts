@@ -29,6 +29,14 @@ const lastSaid = ({ body }) =>
     .findLast(({ role }) => role === "user")
     .content.map(({ text }) => text)
     .join("");
+/** Waits until the one open request has this text. The one before it may still be listed at first. */
+const only = ({ inbox, soon }, text) =>
+  soon(() => inbox.open().length === 1 && JSON.stringify(inbox.open()[0].request).includes(text) && inbox.open()[0]);
+async function command(terminal, text) {
+  terminal.paste(text);
+  await terminal.sees(`› ${text}`);
+  terminal.press("Enter");
+}
 
 test("both kinds of question, approvals and replies are answered in either place", async () => {
   const client = await startClient("codex", codex, { isMain, flags: ["--approvals"] });
@@ -67,7 +75,7 @@ test("both kinds of question, approvals and replies are answered in either place
   turn.respond("", askLater("For logs?"));
   turn = await client.turn();
   [item] = await open(1);
-  await terminal.sees(/\? 1 question/);
+  await terminal.sees(/For logs\?.*\? 1 question/s);
   terminal.press("S-Left");
   await terminal.sees("1. PostgreSQL");
   terminal.press("Enter");
@@ -80,28 +88,35 @@ test("both kinds of question, approvals and replies are answered in either place
   (await client.turn()).respond("Which one, then?");
   await terminal.sees("Which one, then?");
   await terminal.loses("esc to interrupt");
-  [item] = await open(1);
+  item = await only(client, "For sessions?");
   expect(await pick(inbox, item, 0)).toEqual(SENT);
   turn = await client.turn();
   expect(lastSaid(turn)).toContain('"answer":"PostgreSQL","question":"For sessions?"');
 
-  // An approval is allowed, denied with a reason, and allowed in the dialog.
-  turn.respond("", run("touch allowed"));
-  [item] = await open(1);
+  // An approval is allowed, denied with a reason, and allowed in the dialog. Sent does not wait for the command's end.
+  turn.respond("", run("touch allowed; until test -e go; do sleep 0.1; done"));
+  item = await only(client, "touch allowed");
   expect(item.request).toMatchObject({ kind: "approval", command: expect.stringContaining("touch allowed") });
   await terminal.sees("Yes, proceed");
   expect(await pick(inbox, item, 0)).toEqual(SENT);
+  writeFileSync(join(box.cwd, "go"), "");
   await terminal.loses("Yes, proceed");
   (await client.turn()).respond("", run("touch denied"));
   [item] = await open(1);
   expect(await send(item, withAnswer(picking(item, 1), 0, { note: "not that name" }))).toEqual(SENT);
   turn = await client.turn();
+  // The reason follows the denial, and Codex may have begun its next request in between.
+  if (lastSaid(turn) !== "not that name") {
+    turn.respond("Meanwhile.");
+    turn = await client.turn();
+  }
   expect([turn.result, lastSaid(turn)]).toEqual([expect.stringContaining("rejected"), "not that name"]);
   expect(["allowed", "denied"].map((name) => existsSync(join(box.cwd, name)))).toEqual([true, false]);
   const cmd = "apply_patch <<'END'\n*** Begin Patch\n*** Add File: notes.txt\n+hello\n*** End Patch\nEND";
   turn.respond("", { name: "exec_command", args: { cmd } });
   [item] = await open(1);
   expect(item.request).toMatchObject({ kind: "approval", command: `add ${box.cwd}/notes.txt\nhello\n` });
+  expect(item.request.reason.prompt).toBe("store the orders");
   await cross(item, async () => {
     await terminal.sees("make the following edits");
     terminal.press("y");
@@ -119,9 +134,9 @@ test("both kinds of question, approvals and replies are answered in either place
   expect([lastSaid(turn), turn.pictures]).toEqual([expect.stringContaining("orders_v2"), 1]);
   turn.respond("Shall I go on?");
   [item] = await open(1);
-  await terminal.loses("esc to interrupt");
+  await terminal.sees(/orders_v2.*Worked for/s);
   terminal.press("BTab");
-  await terminal.sees("Plan mode");
+  await terminal.sees("Plan mode (shift+tab");
   turn = await client.prompt("plan it");
   expect((await ended(item)).outcome.status).toBe("handed");
 
@@ -161,9 +176,7 @@ test("both kinds of question, approvals and replies are answered in either place
 
   // A thread that closes takes its entry along. A second one starts no second relay.
   // A turn outlives its terminal, and nothing outlives the daemon.
-  terminal.paste("/new");
-  await terminal.sees("/new");
-  terminal.press("Enter");
+  await command(terminal, "/new");
   await terminal.loses("propose it");
   await open(0);
   await terminal.sees("for shortcuts");
@@ -180,23 +193,34 @@ test("both kinds of question, approvals and replies are answered in either place
 });
 
 test("by default a prompt is a notice, and Codex works as before once the relay is gone", async () => {
-  const { box, terminal, inbox, prompt, turn, open, ended, soon } = await startClient("codex", codex, { isMain });
+  const client = await startClient("codex", codex, { isMain });
+  const { box, terminal, inbox, prompt, turn, open, ended, soon } = client;
   const relays = () => processesOf(box, /relay codex/);
 
   expect((await box.command("doctor")).stdout).toContain("Codex: connected");
 
-  // The next prompt brings back a relay that was killed.
+  // A reply outlasts /compact.
   (await prompt("hello")).respond("Shall I begin?");
-  const [reply] = await open(1);
+  let [reply] = await open(1);
+  await terminal.sees(/› hello.*Worked for/s);
+  await command(terminal, "/compact");
+  (await turn()).respond("They talked.");
+  await terminal.sees(/Context compacted.*Worked for/s);
+  const replacement = withAnswer(emptyDraft(reply.request), 0, { text: "yes, begin" });
+  expect(await inbox.submit(reply.request.id, { intent: "send", via: "phone", replacement })).toEqual(SENT);
+  (await turn()).respond("With the orders?");
+
+  // The next prompt brings back a relay that was killed.
+  reply = await only(client, "With the orders?");
   await inbox.submit(reply.request.id, { intent: "cancel", via: "phone" });
   await open(0);
   // Both hooks of a first prompt may have started one. The second ends at the lock.
   process.kill(await soon(() => relays().length === 1 && relays()[0]), "SIGKILL");
   await soon(() => relays().length === 0);
-  await terminal.loses("esc to interrupt");
+  await terminal.sees(/› yes, begin.*Worked for/s);
 
   // Esc takes the turn's open questions with it.
-  (await prompt("go")).respond("", askLater("For orders?"), askLater("For logs?"));
+  (await prompt("store them")).respond("", askLater("For orders?"), askLater("For logs?"));
   await Promise.all([open(2), turn()]);
   terminal.press("Escape");
   await open(0);

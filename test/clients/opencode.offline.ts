@@ -72,24 +72,41 @@ test("questions, approvals and replies are answered in either place", async () =
   turn.respond("", { name: "write", args: { filePath: join(box.cwd, "notes.txt"), content: "hello\n" } });
   [item] = await open(1);
   expect(item.request.command).toMatch(/notes\.txt.*\+hello/s);
-  await terminal.sees("Edit notes.txt");
+  await terminal.sees(/Permission required.*Edit notes\.txt/s);
   terminal.press("Enter");
   expect((await ended(item)).outcome).toMatchObject({ via: "client", replacement: { answers: [{ picks: [0] }] } });
 
+  // A denial beside a second prompt ends the turn before the model reads its reason, so the inbox asks how to go on.
+  (await client.turn()).respond("", bash("touch twice"), bash("touch twice"));
+  [item] = await open(2);
+  expect(await send(item, withAnswer(picking(item, 1), 0, { note: "not twice" }))).toEqual({ state: "sent" });
+  item = await soon(() => inbox.open().find(({ request }) => request.kind === "reply"));
+  expect(await send(item, withAnswer(emptyDraft(item.request), 0, { text: "once" }))).toEqual({ state: "sent" });
+  turn = await client.turn();
+  expect(turn.results.slice(-2).join()).toContain("not twice");
+
   // Esc.
-  (await client.turn()).respond("", ask("Still there?"));
+  turn.respond("", ask("Still there?"));
   [item] = await open(1);
-  await terminal.sees(DIALOG);
+  await terminal.sees(new RegExp(`Still there\\?.*${DIALOG}`, "s"));
   terminal.press("Escape");
   expect((await ended(item)).outcome).toMatchObject({ status: "cancelled", via: "client" });
 
-  // A reply arrives as a user message, with its picture, and stays with the agent that asked.
+  // A reply arrives as a user message, with its picture, and stays with the agent that asked. It outlasts /compact.
   await terminal.sees("Build · m scripted");
+  await terminal.loses("esc interrupt");
   terminal.press("Tab");
   await terminal.sees("Plan · m scripted");
   (await client.prompt("now plan")).respond("I have a plan. What should the table be called?");
   [item] = await open(1);
   expect(item.request.kind).toBe("reply");
+  await terminal.sees("table be called?");
+  await terminal.loses("esc interrupt");
+  terminal.type("/compact");
+  await terminal.sees("Compact session");
+  terminal.press("Enter");
+  await terminal.sees(/▣ +Compaction · m · \d/);
+  await terminal.loses("esc interrupt");
   const images = [join(box.dir, "sketch.png")];
   writeFileSync(images[0], noise(20, 20, 1).get_bytes());
   expect(await send(item, withAnswer(emptyDraft(item.request), 0, { text: "orders_v2", images }))).toEqual({
@@ -109,6 +126,7 @@ test("questions, approvals and replies are answered in either place", async () =
   // So does /undo, after which it would answer something else.
   turn.respond("Shall I drop the table?");
   [item] = await open(1);
+  await terminal.sees("Shall I drop the table?");
   await terminal.loses("esc interrupt");
   terminal.press("C-x", "u");
   expect((await ended(item)).outcome).toMatchObject({ status: "withdrawn" });
@@ -120,7 +138,7 @@ test("questions, approvals and replies are answered in either place", async () =
   await Promise.all([open(1), terminal.sees(DIALOG)]);
   process.kill(relay, "SIGKILL");
   await soon(() => !processesOf(box).includes(relay));
-  expect((await box.command("list", "--json")).stdout).not.toContain("Without us?");
+  expect(JSON.parse((await box.command("list", "--json")).stdout)).toEqual([]);
   terminal.press("Enter");
   turn = await client.turn();
   expect(turn.result).toContain('"Without us?"="PostgreSQL"');
@@ -154,7 +172,7 @@ test("opencode works as before when this package is gone", async () => {
     },
     { isMain, flags: null },
   );
-  (await prompt("go")).respond("", ask("Which database?"));
+  (await prompt("store the orders")).respond("", ask("Which database?"));
   expect(await terminal.sees(DIALOG)).not.toMatch(/plugin|error/i);
   terminal.press("Enter");
   expect((await turn()).result).toContain("PostgreSQL");

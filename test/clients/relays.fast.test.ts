@@ -9,11 +9,13 @@ import { byLine } from "../../src/core/by-line.ts";
 import { emptyDraft, withAnswer } from "../../src/core/draft.ts";
 import { resultOf } from "../../src/core/result.ts";
 import { DEFAULTS } from "../../src/core/settings.ts";
+import { approvalForm } from "../../src/core/stops/forms.ts";
 import { hooksFile, socketLink } from "../../src/hosts/codex/paths.ts";
 import { relay as codexRelay } from "../../src/hosts/codex/relay.ts";
 import { Thread } from "../../src/hosts/codex/thread.ts";
 import { plugin } from "../../src/hosts/opencode/plugin.ts";
 import { relay } from "../../src/hosts/opencode/relay.ts";
+import { Chat } from "../../src/hosts/shared/relay/chat.ts";
 import { Peer } from "../../src/hosts/shared/relay/peer.ts";
 import { machine, pick, picking, until } from "../support/inbox.ts";
 
@@ -30,6 +32,7 @@ function rig(results, { takesApprovals = true, stops = DEFAULTS.stops }) {
     box,
     inbox,
     sent,
+    results,
     host: { data: box.data, warn: box.warn, ended: new Promise(() => {}), takesApprovals, loadSettings },
     open: (count) => until(() => inbox.open().length === count && inbox.open()),
     serve(text, write) {
@@ -155,6 +158,43 @@ test("opencode: a deleted session takes its entries along, and nothing of it is 
   ask(QUESTION);
   await open(1);
   expect(sent.filter(({ method }) => method === "get")).toHaveLength(1);
+});
+
+test("opencode: an entry has the person's prompt, also after a compaction in its turn", async () => {
+  const { ask, emit, open, results, sent } = opencode();
+  const message = (id, role, more, ...parts) => ({ info: { id, role, time: { created: 1 }, ...more }, parts });
+  results.messages = { data: [message("own", "user", {}, { type: "text", text: "store the orders" })] };
+  emit("session.status", { status: { type: "busy" } });
+  await until(() => sent.length > 0);
+  results.message = { data: message("auto", "user", {}, { type: "text", text: "Continue", synthetic: true }) };
+  results.messages = { data: [message("next", "assistant", { parentID: "auto" }, { type: "text", text: "So." })] };
+  ask(QUESTION);
+  expect((await open(1))[0].request.reason).toEqual({ said: "So.", prompt: "store the orders" });
+});
+
+test("after an Ask back its turn is listed whatever it says, also beside an open question, and no later one", async () => {
+  const { host, inbox, open, box } = rig({}, {});
+  const chat = new Chat(host, { agent: "codex", title: "Codex" }, "one", "/shop");
+  box.running.push({ close: () => chat.withdraw() });
+  const send = vi.fn(async () => true);
+  async function askBack() {
+    await chat.endTurn({ said: "Shall I begin?", send });
+    const [{ request }] = await open(1);
+    const replacement = { ...emptyDraft(request), askBack: "Why?" };
+    await inbox.submit(request.id, { intent: "clarify", via: "phone", replacement });
+  }
+  await askBack();
+  await chat.show("call", { form: approvalForm({ tool: "Bash", command: "ls" }) });
+  await pick(inbox, (await open(1))[0], 0);
+  await chat.endTurn({ said: "It is due.", send, hasAsked: true });
+  expect((await open(1))[0].request.context).toBe("It is due.");
+  await chat.withdraw();
+  await open(0);
+
+  await askBack();
+  await chat.endTurn();
+  await chat.endTurn({ said: "Done.", send });
+  expect(box.viewer().open()).toEqual([]);
 });
 
 test("opencode: without its private call all is a notice, which ends with the turn", async () => {

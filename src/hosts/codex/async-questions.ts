@@ -1,9 +1,10 @@
 // The questions that do not block a thread. A user message answers them, during their turn or after it.
 import { attempt } from "../../core/attempt.ts";
+import { messageOf } from "../../core/stops/answers.ts";
 import type { Outcome } from "../../core/types.ts";
 import type { RequestState } from "../../store/requests.ts";
 import { draftFrom, nativeForm } from "../shared/native.ts";
-import type { Chat, Wait } from "../shared/relay/chat.ts";
+import { type Chat, resultFor, type Wait } from "../shared/relay/chat.ts";
 import type { Daemon } from "./daemon.ts";
 import { type Item, type Turn, typedIn } from "./protocol.ts";
 import { type AsyncQuestion, readAsync, repliesIn, replyText } from "./questions.ts";
@@ -74,9 +75,8 @@ export class AsyncQuestions {
     if (item.outcome?.status !== "cancelled") {
       const turn = await this.#daemon.lastTurn();
       if (turn && answersIn(turn, asked)) return false;
-      const text = replyText(asked, item);
       // The daemon adds it to a turn that runs.
-      await this.#unread.say(text, [...(repliesIn(text)?.values() ?? [])].join("\n\n"));
+      await this.#unread.say(replyText(asked, item), messageOf(resultFor(item), true));
     }
     this.#open.delete(callId);
     return true;

@@ -26,7 +26,7 @@ const OutputSchema = v.object({
 });
 const RECORD_TAIL_BYTES = 1024 * 1024;
 /** How long Codex may take to show what it made of a response. A sender waits for five seconds. */
-const RECEIPT_MS = 2000;
+const RECEIPT_MS = 3000;
 const POLL_MS = 10;
 
 const QUESTION = "item/tool/requestUserInput";

@@ -37,6 +37,9 @@ type Message = v.InferOutput<typeof MessageSchema>;
 /** How many of a session's last messages are searched for the model's last words. */
 const RECENT = 4;
 
+/** opencode ends the turn at a denial without a reason, and so at any while a second prompt is open, which it denies too. */
+const STOPPED = "Your denial has stopped opencode, so what should it do instead?";
+
 /** Where a session stands. */
 export interface Standing {
   /** It has no prompt once opencode has gone on by itself after a compaction. */
@@ -68,6 +71,8 @@ function momentsOf(message: Message): Moment[] {
 }
 
 export class Api {
+  /** The ids of the messages that have a call which was denied in the inbox. */
+  readonly denied = new Set<string | undefined>();
   readonly #peer: Peer;
 
   constructor(peer: Peer) {
@@ -90,7 +95,9 @@ export class Api {
       : undefined;
     const replies = messages.filter(({ info }) => messageID && info.parentID === messageID);
     const last = messages.at(-1);
-    const hasEnded = prompt && !parent && last?.info.finish === "stop" && !last.info.error && !last.info.summary;
+    const isStopped = last !== undefined && this.denied.has(last.info.id);
+    const isOver = isStopped || last?.info.finish === "stop";
+    const hasEnded = prompt && !parent && last && isOver && !last.info.error && !last.info.summary;
     return {
       about: {
         cwd: directory,
@@ -100,7 +107,9 @@ export class Api {
         ...(prompt && textOf(prompt) ? promptIn(prompt) : {}),
       },
       inputs: new Map(replies.flatMap(({ parts }) => parts).map(({ callID, state }) => [callID, state?.input])),
-      ending: hasEnded ? { id: last.info.id, said: textOf(last), prompt: prompt.info } : undefined,
+      ending: hasEnded
+        ? { id: last.info.id, said: isStopped ? STOPPED : textOf(last), prompt: prompt.info }
+        : undefined,
     };
   }
 

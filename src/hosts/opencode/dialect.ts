@@ -56,13 +56,15 @@ export function readPermission(event: unknown, inputs?: Standing["inputs"]): Per
   return { tool, command: JSON.stringify({ patterns, ...(isExact ? { input } : metadata) }, null, 2), isExact };
 }
 
-export function deciding(api: Api, id: string): Deciding {
+/** `messageID` names the message with the call. */
+export function deciding(api: Api, id: string, messageID: string | undefined): Deciding {
   return {
-    decide: ({ isAllowed, reason }) =>
-      api.answer(
-        `/permission/${id}/reply`,
-        isAllowed ? { reply: "once" } : { reply: "reject", message: reason || undefined },
-      ),
+    async decide({ isAllowed, reason }) {
+      const body = isAllowed ? { reply: "once" } : { reply: "reject", message: reason || undefined };
+      const isTaken = await api.answer(`/permission/${id}/reply`, body);
+      if (isTaken && !isAllowed) api.denied.add(messageID);
+      return isTaken;
+    },
     wasAllowed: (told) => (v.is(DecidedSchema, told) ? told.reply !== "reject" : undefined),
   };
 }

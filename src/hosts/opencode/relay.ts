@@ -23,6 +23,7 @@ const EventSchema = v.object({
     sessionID: v.string(),
     id: Id,
     requestID: Id,
+    tool: v.fallback(v.optional(v.looseObject({ messageID: v.string() })), undefined),
     status: v.optional(v.object({ type: v.string() })),
     info: v.optional(v.object({ revert: v.optional(v.unknown()) })),
   }),
@@ -55,7 +56,11 @@ export async function relay(
       );
     }
     const permission = attempt(() => readPermission(properties, standing?.inputs));
-    return permissionWait(chat, permission, canAnswer ? deciding(api, properties.id) : undefined);
+    return permissionWait(
+      chat,
+      permission,
+      canAnswer ? deciding(api, properties.id, properties.tool?.messageID) : undefined,
+    );
   }
 
   async function onBusy(chat: Chat, id: string): Promise<void> {

@@ -59,7 +59,7 @@ interface TurnEnding extends Pick<TurnFacts, "hasAsked"> {
 /** The key of the wait with which a turn has ended. */
 export const TURN = "turn";
 
-function resultFor({ request, draft, outcome }: RequestState): Result {
+export function resultFor({ request, draft, outcome }: RequestState): Result {
   return resultOf(request, draft, outcome as Outcome);
 }
 
