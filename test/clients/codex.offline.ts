@@ -260,5 +260,8 @@ test("a subagent's approval has the terminal's name for it, and offers no reason
   const { message } = await client.inbox.submit(item.request.id, { intent: "send", via: "phone", replacement });
   expect(message).toContain("cannot take a note");
   expect(await pick(client.inbox, item, 1)).toEqual(SENT);
-  expect((await having("rejected by user")).result).toContain("rejected");
+  const next = await having("rejected by user");
+  expect(next.result).toContain("rejected");
+  next.respond("", run("until test -e never; do sleep 1; done"));
+  expect(await pick(client.inbox, await only(client, "until test"), 0)).toEqual(SENT);
 });

@@ -172,7 +172,7 @@ export class CodexDialogs {
 
   /** Undefined while nothing shows it. No event tells that a command has begun, or that an edit went with its turn. */
   async #wasAllowed({ itemId, turnId }: Params): Promise<boolean | undefined> {
-    if (!this.#allowed.has(itemId) && (await this.#daemon.isRunning(itemId))) this.#allowed.set(itemId, true);
+    if (await this.#daemon.isRunning(itemId).catch(() => false)) this.#allowed.set(itemId, true);
     return this.#allowed.get(itemId) ?? (this.endedTurn === turnId ? false : undefined);
   }
 

@@ -26,6 +26,7 @@ const MessageSchema = v.object({
       type: v.string(),
       text: Text,
       synthetic: v.optional(v.boolean()),
+      auto: v.optional(v.boolean()),
       tool: Text,
       callID: Text,
       state: v.optional(v.object({ status: Text, input: v.record(v.string(), v.unknown()) })),
@@ -113,11 +114,12 @@ export class Api {
     };
   }
 
-  /** The prompt of a turn that has just begun. Undefined if all it does is compact. */
+  /** The prompt of a turn that has just begun. Undefined for /compact. */
   async newPrompt(id: string): Promise<Partial<About> | undefined> {
-    const message = (await this.#messages(id, RECENT)).findLast(({ info }) => info.role === "user");
-    if (!message) return {};
-    return isCompaction(message) ? undefined : promptIn(message);
+    const messages = (await this.#messages(id, RECENT)).filter(({ info }) => info.role === "user");
+    if (messages.at(-1)?.parts.some(({ type, auto }) => type === "compaction" && !auto)) return undefined;
+    const prompt = messages.findLast((message) => !isCompaction(message));
+    return prompt ? promptIn(prompt) : {};
   }
 
   /** When the last reply that the session still has was complete, as an ISO time. */
