@@ -38,7 +38,8 @@ function list({ args, data }: Context): void {
   else if (markdown) print(decisionLog(decisions));
   else if (decisions.length > 0) print(decisions.map((each) => asText(each, all)).join("\n"));
   else {
-    const none = positionals.length > 0 ? "No decision matches" : "No decision is recorded";
+    const empty = problems.length > 0 ? "No decision could be read" : "No decision is recorded";
+    const none = positionals.length > 0 ? "No decision matches" : empty;
     print(all ? `${none}.` : `${none} in this project. --all looks in every project.`);
   }
 }
