@@ -147,12 +147,16 @@ export class Keeper {
     return { ...form, questions, isRecorded: !keeping.isPassing || undefined };
   }
 
-  /** Records a decision from before there was a record. False if it is not one for the record. Throws if that fails. */
+  /**
+   * Records a decision as this branch has it: one from before there was a record, or that a fork has corrected.
+   * False if it is not one for the record. Throws if that fails.
+   */
   adopt(decision: Decision): boolean {
     const keeping = this.#keeping();
     if (!keeping || keeping.isPassing || !belongsInRecord(decision) || decision.last.queued) return false;
     const record = recordOf(keeping.data, keeping.who.cwd);
-    if (record.where("id", decisionId(decision)).length === 0) record.put(this.#recorded(decision, keeping));
+    const recorded = this.#recorded(decision, keeping);
+    if (!record.has(recorded)) record.put(recorded);
     return true;
   }
 

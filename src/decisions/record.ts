@@ -71,13 +71,19 @@ export class DecisionRecord {
   }
 
   /** For several look-ups with one reading of the file and of the secrets. */
-  asItIs(): Pick<DecisionRecord, "where" | "pinned" | "forgottenIds"> {
+  asItIs(): Pick<DecisionRecord, "where" | "has" | "pinned" | "forgottenIds"> {
     return new DecisionRecord(this.path, true);
   }
 
   /** The decisions that have this value, newest first. Only their lines are parsed. */
   where(field: "id" | "key" | "session", value: string): Recorded[] {
     return this.#decisions(this.#lines(jsonField(field, value)));
+  }
+
+  /** Whether it has the decision with this very answer. A fork may have corrected it. */
+  has(decision: Recorded): boolean {
+    const { answer } = masked(decision, this.#mask());
+    return this.where("id", decision.id).some((each) => isEqual(each.answer, answer));
   }
 
   pinned(): Recorded[] {

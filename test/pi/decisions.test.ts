@@ -112,6 +112,33 @@ test("a new session gets only what the person pinned, and with nobody there a re
   expect(told(await box.request(6))).toBe("go\nnext");
 });
 
+test("a running session loses a pin that was forgotten elsewhere, at its next prompt", async () => {
+  const box = sandbox();
+  const record = fillRecord(dataDir(box.agentDir), box.cwd, [decision(1, { pinned: true })]);
+  const { prompt, events } = box.rpc();
+  prompt("go");
+  expect(told(await box.request(1))).toContain("region 1,");
+  await until(() => events.some(({ type }) => type === "agent_settled"));
+  record.forget(decision(1).id);
+  prompt("next");
+  expect(told(await box.request(2))).toBe("go\nnext");
+});
+
+test("/decisions shows a fork's correction beside this branch's answer, and pins the one that it shows", async () => {
+  const { box, terminal } = await prompted({ script: [ask(API), SUMMARY] });
+  await terminal.panel("Keep it");
+  terminal.type("2\r");
+  await terminal.sees(SUMMARY.text);
+  const record = fillRecord(dataDir(box.agentDir), box.cwd, []);
+  const [own] = record.search().decisions;
+  record.put({ ...own, answer: { ...own.answer, selected: ["Drop it"] }, corrected: true }, true);
+  await terminal.say("/decisions");
+  await terminal.sees(/API\? +Keep it\n.*other sessions.*Drop it \(\S+ pi, pinned\)/s);
+  terminal.press("M-p");
+  expect(await terminal.sees("Keep it (pinned)")).not.toContain("Drop it");
+  expect(record.pinned()).toMatchObject([{ answer: { selected: ["Keep it"] } }]);
+});
+
 test("the log says which answer was replaced, and masks what has become a secret since it was recorded", async () => {
   const box = sandbox();
   const data = dataDir(box.agentDir);

@@ -52,7 +52,7 @@ function textFor(runtime: Runtime, compacted: SessionEntry[]): string | undefine
   }
 }
 
-/** The text stays the same until the next compaction, so that the provider's cache stays good. */
+/** The text stays the same within a run, and none is begun before a compaction, so that the provider's cache stays good. */
 const told = new WeakMap<Runtime, { compaction?: string; text?: string }>();
 
 /** For when the person has changed what holds: the next request's text is made anew. */
@@ -63,6 +63,8 @@ export function recallAnew(runtime: Runtime): void {
 export function recallDecisions(runtime: Runtime): void {
   const { pi, ctx, settings } = runtime;
   pi.on("session_tree", () => recallAnew(runtime));
+  // What was told may since have been unpinned, forgotten or answered anew, here or anywhere else.
+  pi.on("agent_start", () => void (told.get(runtime)?.text && recallAnew(runtime)));
   pi.on("context", ({ messages }) => {
     if (!settings.values.decisions) return undefined;
     const branch = ctx.sessionManager.getBranch();

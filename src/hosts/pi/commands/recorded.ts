@@ -1,7 +1,7 @@
 // The project's record as /decisions shows and changes it, beside the decisions on the branch.
 
 import { changeEverywhere } from "../../../asking/change-decision.ts";
-import { decisionId } from "../../../asking/keeper.ts";
+import { decisionId, recordedOf } from "../../../asking/keeper.ts";
 import { attempt } from "../../../core/attempt.ts";
 import { clean, errorText } from "../../../core/text.ts";
 import type { Recorded } from "../../../decisions/format.ts";
@@ -26,8 +26,8 @@ export class Decided {
   readonly #runtime: Runtime;
   readonly #record: DecisionRecord;
   readonly #branch: Decision[];
-  readonly #others: Recorded[] = [];
-  readonly #pinned = new Set<string>();
+  #others: Recorded[] = [];
+  readonly #pinned = new Set<Listed>();
   readonly #forgotten: Set<unknown>;
 
   /** Tells the person of a record that it cannot read whole. */
@@ -39,9 +39,11 @@ export class Decided {
     const { decisions = [], problems = [] } = settings.values.decisions ? this.#record.search() : {};
     for (const problem of problems) warn(problem);
     this.#forgotten = attempt(() => this.#record.forgottenIds()) ?? new Set();
-    const here = new Set(this.#branch.map(decisionId));
+    const once = attempt(() => this.#record.asItIs());
+    const agreed = this.#branch.filter((each) => once?.has(recordedOf(each, { agent: "pi", cwd: ctx.cwd }, ctx.cwd)));
+    const here = new Map(agreed.map((each) => [decisionId(each), each]));
     for (const decision of decisions) {
-      if (decision.pinned) this.#pinned.add(decision.id);
+      if (decision.pinned) this.#pinned.add(here.get(decision.id) ?? decision);
       if (!here.has(decision.id)) this.#others.push(decision);
     }
   }
@@ -57,7 +59,7 @@ export class Decided {
   }
 
   isPinned(listed: Listed): boolean {
-    return this.#pinned.has(idOf(listed));
+    return this.#pinned.has(listed);
   }
 
   /** Returns what to tell the person. */
@@ -71,8 +73,9 @@ export class Decided {
     }
     recallAnew(this.#runtime);
     if (change === "forget") this.#forgotten.add(id);
-    if (change === "pin") this.#pinned.add(id);
-    else this.#pinned.delete(id);
+    if (isOnBranch(listed)) this.#others = this.#others.filter((each) => each.id !== id);
+    if (change === "pin") this.#pinned.add(listed);
+    else this.#pinned.delete(listed);
     return DONE[change];
   }
 }
