@@ -57,9 +57,9 @@ test("Claude Code", async () => {
     (await decide(await prompt(text), question, count)).respond("Undecided.");
     await terminal.sees("Undecided.");
     await terminal.say("/rewind");
-    await terminal.sees("(current)");
+    await terminal.sees("❯ (current)");
     terminal.press("Up");
-    await terminal.sees(new RegExp(`❯ ${text}[\\s\\S]*\\(current\\)`));
+    await terminal.loses("❯ (current)");
     terminal.press("Enter");
     await terminal.sees("Restore conversation");
     terminal.press("Enter");
