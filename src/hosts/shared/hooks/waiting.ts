@@ -81,7 +81,7 @@ interface EndedTurn extends Stopped {
 /** Shows a turn that has ended, if the `stops` setting lists it or it replies to an Ask back. */
 export async function showTurn(hook: Hook, mailbox: string, { where, endAt, ...turn }: EndedTurn): Promise<void> {
   const { said, reply } = turn;
-  if (!reply && !listsTurn(loadSettings(hook.agentDir).values.stops, said)) return;
+  if (!listsTurn(loadSettings(hook.agentDir).values.stops, said, { isAskedBack: Boolean(reply) })) return;
   const what =
     (endsByAsking(said) && closingQuestion(said)) || (reply ? "The agent has replied" : "The turn has ended");
   const form = noticeForm({ what, where, context: reply ?? said });
