@@ -4,6 +4,7 @@ import { once } from "node:events";
 import { createServer } from "node:http";
 import { text } from "node:stream/consumers";
 import { expect, onTestFinished, test } from "vitest";
+import { fence } from "../../src/core/document/fence.ts";
 import { stage } from "../support/browser.ts";
 import { machine } from "../support/inbox.ts";
 import { armed, button, NAME } from "../window/rig.ts";
@@ -44,14 +45,16 @@ async function expectNothingHeard(page, port, token) {
   expect(heard.map(({ all }) => all).join()).not.toMatch(RegExp(`${token}|${hash("sha256", token)}|ledger|hunter2`));
 }
 
-async function openOnPhone() {
+async function openOnPhone(call = CALL, prepare = async (_page) => {}) {
   const box = machine();
   const session = box.session();
-  const id = session.ask(CALL);
+  const id = session.ask(call);
   const served = await serve(box);
   const page = await phone(served.link);
-  await openRequest(page, CALL.title);
+  await openRequest(page, "Open");
+  await prepare(page);
   await served.stop("SIGKILL");
+  await shows(page.getByRole("alert"), "cannot be reached");
   return { box, page, port: served.port, sharedText: () => session.store.get(id).draft.answers[0].text };
 }
 
@@ -80,8 +83,25 @@ test("the window gives it nothing, and goes on when the agent is back", async ()
 
 test("it cannot have its own page loaded by saying that the browser is not paired", async () => {
   const { page, port } = await openOnPhone();
-  await shows(page.getByRole("alert"), "cannot be reached");
   const { heard } = await stranger(port, () => null);
   await page.getByRole("heading", { name: "Pair this browser" }).waitFor();
+  expect(new Set(heard.map(({ url }) => url))).toEqual(new Set(["/proof"]));
+});
+
+test("no code is loaded from it, and code that the browser has goes on working", async () => {
+  const options = [
+    { label: "Read", preview: fence("SELECT 1", "sql") },
+    { label: "Drop", preview: fence("DROP TABLE a", "sql") },
+    { label: "Draw", preview: fence("flowchart LR\nA --> B", "mermaid") },
+  ];
+  async function expectColours(page, label, keyword) {
+    await button(page, `Preview ${label}`).tap();
+    await page.locator(".hljs-keyword", { hasText: keyword }).waitFor();
+  }
+  const { page, port } = await openOnPhone({ ...NAME, options }, (each) => expectColours(each, "Read", "SELECT"));
+  const { heard } = await stranger(port, () => "");
+  await expectColours(page, "Drop", "DROP");
+  await button(page, "Preview Draw").tap();
+  await shows(page.locator(".broken"), "cannot be reached");
   expect(new Set(heard.map(({ url }) => url))).toEqual(new Set(["/proof"]));
 });

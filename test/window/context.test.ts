@@ -3,6 +3,8 @@ import { createSocket } from "node:dgram";
 import { once } from "node:events";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { fence } from "../../src/core/document/fence.ts";
+import { noticeForm } from "../../src/core/stops/forms.ts";
+import { stage } from "../support/browser.ts";
 import { button, bystander, DATABASE, press, usePages } from "./rig.ts";
 
 const show = usePages();
@@ -24,6 +26,16 @@ describe("text", () => {
     expect(await page.locator("h1").innerText()).toBe(question);
     expect((await box(page, ".own")).y).toBeLessThan((await box(page, "footer")).y);
   });
+});
+
+test("a notice stands under its heading in a wide window, on one line", async () => {
+  const world = stage();
+  onTestFinished(() => world.stop());
+  const { id } = world.store.add(noticeForm({ what: "Trust this folder?", where: "its terminal" }));
+  const { page } = await show(DATABASE, { arm: false });
+  await page.goto(await world.open(id));
+  const { x, height } = await page.getByText("Answer in its terminal").boundingBox();
+  expect([x, height < 30]).toEqual([(await box(page, "h1")).x, true]);
 });
 
 describe("Markdown", () => {

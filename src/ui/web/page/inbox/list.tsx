@@ -19,12 +19,12 @@ const SECTIONS: [title: string, has: (entry: ListEntry) => boolean][] = [
   ["Settled", ({ end }) => end?.delivery === "sent"],
 ];
 
-function stateOf({ id, end, expired, blocking, running }: ListEntry): [text: string, tone: Tone] {
+function stateOf({ id, kind, end, expired, blocking, running }: ListEntry): [text: string, tone: Tone] {
   if (expired) return ["Secret expired", "warning"];
   if (!end) return blocking ? ["Agent is waiting", "warning"] : [running ? "Open" : "Not running", ""];
   if (end.delivery !== "sent") return ["Queued", "warning"];
   const isFromHere = end.version !== undefined && end.version === stashed("submitted", id)?.version;
-  if (isFromHere) return end.status === "cancelled" ? ["Cancelled", ""] : ["Sent", "accent"];
+  if (isFromHere) return end.status === "cancelled" ? [kind ? "Dismissed" : "Cancelled", ""] : ["Sent", "accent"];
   if (end.status === "assumed") return ["Agent went on", ""];
   return [end.status === "withdrawn" || end.status === "gone" ? "Withdrawn" : "Settled elsewhere", ""];
 }
