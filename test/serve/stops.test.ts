@@ -7,15 +7,15 @@ import { approvalForm, noticeForm, replyForm } from "../../src/core/stops/forms.
 import { DATABASE, machine } from "../support/inbox.ts";
 import { formOf } from "../support/store.ts";
 import { button } from "../window/rig.ts";
-import { openRequest, ownAnswer, serve, shows, usePhones } from "./rig.ts";
+import { openRequest, ownAnswer, pairedClient, serve, shows, usePhones } from "./rig.ts";
 
 const phone = usePhones();
 const heading = (page) => page.getByRole("heading", { level: 1 });
 const PUSH = approvalForm({ tool: "Bash", command: "git push --force origin **main**\r", description: "Publish" });
 
-function stopOn({ data, warn, running }, form) {
+function stopOn({ data, warn, running }, form, chat = "one") {
   const reason = { said: "The tests pass.", prompt: "Ship the login fix", branch: "main" };
-  const who = { agent: "claude", cwd: "/home/me/shop", chat: "one" };
+  const who = { agent: "claude", cwd: "/home/me/shop", chat };
   const stop = openStop({ ...form, reason }, { data, warn, settings: { values: DEFAULTS }, who });
   running.push(stop);
   return stop;
@@ -60,6 +60,15 @@ test("a phone denies with a reason, dismisses a notice, and reads the reply to i
   await shows(heading(page), "Answered in the agent's own dialog");
   await button(page, "Back to the inbox").tap();
   await shows(heading(page), "Inbox");
+});
+
+test("an opened approval names its chat as the list does, where two ask alike", async () => {
+  const box = machine();
+  for (const chat of ["one", "two"]) stopOn(box, PUSH, chat);
+  const { post, load } = await pairedClient(await serve(box));
+  const { entries } = (await post("list")).json;
+  const labels = await Promise.all(entries.map(async ({ id }) => (await load(id)).intro.label));
+  expect([labels, new Set(labels).size]).toEqual([entries.map(({ label }) => label), 2]);
 });
 
 test("the command allows only on that word, and never for an agent", async () => {

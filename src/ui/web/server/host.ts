@@ -13,7 +13,8 @@ export interface PageFiles {
 
 /** What the page's server needs from whoever runs it. */
 export interface PageHost {
-  store: Requests;
+  /** `labelOf` says who asks, in words that tell it from the other askers. */
+  store: Requests & { labelOf?(id: string): string };
   settings: SettingsAccess;
   /** The package's folder. */
   root: string;

@@ -26,7 +26,6 @@ import { subjectOf } from "./title.ts";
 interface ServedInbox extends Requests {
   /** The open, the queued and the recently ended requests, the open ones in their order. */
   all(): RequestState[];
-  /** Who asks, in words that tell it from the other askers. */
   labelOf(id: string): string;
   /** A sentence for each link that is down. */
   downLinks(): string[];

@@ -13,8 +13,9 @@ export function subjectOf({ title, questions, command }: Form): string {
 }
 
 /** The project and the agent, or Pi and its session. */
-export function askerOf({ source }: RequestState, { asker = "Pi", sessionName }: PageHost): string {
-  return source ? sourceText(source) : [asker, brief(sessionName?.() ?? "", 120)].filter(Boolean).join(" · ");
+export function askerOf({ source, request }: RequestState, { asker = "Pi", sessionName, store }: PageHost): string {
+  if (source) return store.labelOf?.(request.id) || sourceText(source);
+  return [asker, brief(sessionName?.() ?? "", 120)].filter(Boolean).join(" · ");
 }
 
 /** The title of the native window and of the browser's tab. */
