@@ -308,6 +308,19 @@ test("a session's end marks what it rewound, and forgetting leaves no copy among
   expect(remembered()).toEqual([expect.not.stringContaining("zebra")]);
 });
 
+test("a resume right after a rewind and a compaction takes back what that told, and a later one says nothing", async () => {
+  const { box, fire, write } = session();
+  fillRecord(box.data, box.agentDir, [decision(1, { session: "one" }), decision(3, { session: "one", left: true })]);
+  write({ type: "user", parentUuid: "kept", timestamp: decision(2).at, message: { content: "Go" } });
+  write({ type: "system", logicalParentUuid: "kept", timestamp: decision(4).at });
+  expect((await fire("SessionStart", { source: "resume" })).stdout.match(/do not hold|region \d/g)).toEqual([
+    "do not hold",
+    "region 3",
+  ]);
+  write({ type: "assistant", timestamp: decision(5).at });
+  expect(await fire("SessionStart", { source: "resume" })).toEqual(QUIET);
+});
+
 test("a fork has its parent's answers from before they parted, also one that the parent has since left", async () => {
   const { box, fire, write } = session();
   const before = [decision(1, { session: "parent", left: true }), decision(3, { session: "parent" })];

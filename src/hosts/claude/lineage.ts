@@ -29,6 +29,14 @@ export function lineageOf(path: string, session: string, later: Period[] = [], u
   return [own, ...lineageOf(join(dirname(path), `${parent}.jsonl`), parent, own.gaps, copied.timestamp ?? "")];
 }
 
+/** The time of the last compaction, if the model has said nothing since. */
+export function freshCompaction(path: string): string | undefined {
+  const rows = new Rows(path, RowSchema).next();
+  const at = rows.findLast((row) => row.logicalParentUuid)?.timestamp;
+  // A fork has the messages that a compaction kept below its row.
+  return at && !rows.some(({ type, timestamp = "" }) => type === "assistant" && timestamp > at) ? at : undefined;
+}
+
 /** Resolves once the transcript has a compaction that ended after this time, or if none comes soon. */
 export async function untilCompacted(path: string, at: string): Promise<void> {
   const rows = new Rows(path, RowSchema);
