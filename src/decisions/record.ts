@@ -151,11 +151,10 @@ export class DecisionRecord {
     for (const line of lines) blank(this.path, line);
   }
 
-  /** Marks what a session decided in its gaps as being on a branch that it has left. Returns those that were not yet. */
-  leave({ session, gaps }: Stretch): Recorded[] {
+  /** Marks what a session decided in its gaps as being on a branch that it has left. */
+  leave({ session, gaps }: Stretch): void {
     const left = this.where("session", session).filter((each) => !each.left && isWithin(gaps, each.at));
     for (const each of left) this.put({ ...each, left: true });
-    return left;
   }
 
   /** Overwrites what has become a secret since it was recorded. A damaged line that holds one goes whole. */

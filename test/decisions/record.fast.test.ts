@@ -70,7 +70,7 @@ test("a pin rests while its branch is left, unless the person pins it again", ()
   const record = fresh();
   const { id, session, at } = decision(1);
   record.put(decision(1), true);
-  expect(record.leave({ session, gaps: [{ from: at, to: decision(2).at }] })).toMatchObject([{ id }]);
+  record.leave({ session, gaps: [{ from: at, to: decision(2).at }] });
   expect([record.pinned(), record.search().decisions]).toMatchObject([[], [{ pinned: false, left: true }]]);
   changeDecision([record], "pin", id);
   expect(record.pinned()).toEqual([decision(1, { pinned: true })]);
