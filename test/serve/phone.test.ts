@@ -1,7 +1,7 @@
 // The inbox's page in Chromium, with a phone's size and touch.
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
-import { readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { cpSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { request } from "node:http";
 import { createServer } from "node:https";
 import { createServer as createPlainServer } from "node:net";
@@ -155,6 +155,23 @@ describe("pairing", () => {
     await later.goto(served.link);
     await shows(heading(later), "Inbox");
     await shows(alert(await phone(served.link)), "wrong, used or over five minutes old");
+  });
+
+  test("a browser that was paired in format 1 goes on, and once it is revoked a new link pairs it again", async () => {
+    const box = machine();
+    cpSync(join(import.meta.dirname, "../fixtures/web-format-1/devices"), join(box.data, "devices"), {
+      recursive: true,
+    });
+    box.session().ask(NAME);
+    const { local, link } = await serve(box);
+    const localStorage = [{ name: "ask-anywhere 1 token", value: '"fixture-token"' }];
+    const origins = [{ origin: new URL(local).origin, localStorage }];
+    const page = await phone(local, { storageState: { cookies: [], origins } });
+    await row(page, NAME.question).waitFor();
+    await page.goto("about:blank");
+    await box.run("devices", "revoke", "iphone");
+    await page.goto(link);
+    await row(page, NAME.question).waitFor();
   });
 
   test("a browser that is revoked while a question is open shows the pairing screen, and keeps nothing", async () => {
