@@ -1,5 +1,5 @@
 // A secret's value lives in one private file, for a day. Everything else carries only the file's path.
-// `data` is our folder in the agent directory.
+// Its fingerprints stay, so that the sessions of that day go on masking it. `data` is our folder in the agent directory.
 
 import { randomBytes } from "node:crypto";
 import { existsSync, lstatSync, readFileSync } from "node:fs";
@@ -9,10 +9,12 @@ import { attempt } from "../core/attempt.ts";
 import { exceeds, MAX_ANSWER_BYTES } from "../core/limits.ts";
 import { errorText } from "../core/text.ts";
 import type { SecretFiles } from "../store/secrets.ts";
-import { makePrivateFolder, PRIVATE_FILE, PRIVATE_FOLDER, pathsIn } from "../system/files.ts";
-import type { Fingerprint } from "./fingerprints.ts";
-import { DAY_MS, expireMasks, keepMasks, masksPath, masksSince } from "./masks.ts";
+import { makePrivateFolder, PRIVATE_FILE, PRIVATE_FOLDER, pathsIn, readStored, writeStored } from "../system/files.ts";
+import { type Fingerprint, FingerprintsSchema, fingerprintsOf } from "./fingerprints.ts";
+import { type Spelling, spellings } from "./spellings.ts";
 
+const LIFETIME_MS = 24 * 60 * 60 * 1000;
+const MASKS = "masks";
 const NAME = /^[0-9a-f]{12}$/;
 
 /** The deletions that this process has scheduled, by path. */
@@ -30,10 +32,16 @@ function ownPathsIn(folder: string): string[] {
   return (attempt(() => pathsIn(folder)) ?? []).filter((path) => NAME.test(basename(path)));
 }
 
+/** Has these texts masked in every session that begins within a day, or has begun. Throws if they cannot be stored. */
+export function keepFingerprints(data: string, texts: Spelling[], name = newName()): void {
+  writeStored(join(data, MASKS, name), { v: 1, fingerprints: fingerprintsOf(texts) });
+}
+
 /** The file's value, or nothing if it cannot be read. A value that has no fingerprints gets them. */
 function readValue(data: string, path: string): string {
   const value = attempt(() => (lstatSync(path).isFile() ? readFileSync(path, "utf8") : "")) ?? "";
-  if (value && !existsSync(masksPath(data, basename(path)))) attempt(() => keepMasks(data, basename(path), value));
+  if (value && !existsSync(join(data, MASKS, basename(path))))
+    attempt(() => keepFingerprints(data, spellings(value), basename(path)));
   return value;
 }
 
@@ -45,7 +53,7 @@ function isOurs(data: string, path: string): boolean {
 function timeLeft(path: string): number {
   try {
     const stats = lstatSync(path);
-    return stats.isFile() ? Math.min(DAY_MS, stats.mtimeMs + DAY_MS - Date.now()) : 0;
+    return stats.isFile() ? Math.min(LIFETIME_MS, stats.mtimeMs + LIFETIME_MS - Date.now()) : 0;
   } catch {
     return 0;
   }
@@ -73,12 +81,12 @@ export async function keepSecret(data: string, entered: string): Promise<string>
     makePrivateFolder(folder);
     await chmod(folder, PRIVATE_FOLDER);
     await writeFile(path, value, { flag: "wx", mode: PRIVATE_FILE, flush: true });
-    keepMasks(data, basename(path), value);
+    keepFingerprints(data, spellings(value), basename(path));
   } catch (error) {
     await remove(path);
     throw new Error(`The secret could not be saved in ${folder}: ${errorText(error)}`);
   }
-  removeAfter(path, DAY_MS);
+  removeAfter(path, LIFETIME_MS);
   return path;
 }
 
@@ -87,11 +95,9 @@ export function isKeptSecret(data: string, path: string): boolean {
   return isOurs(data, path) && timeLeft(path) > 0;
 }
 
-/** Deletes a secret that was replaced or never sent, and its fingerprints. Any other path is left alone. Never rejects. */
+/** Deletes a secret that was replaced or never sent. Any other path is left alone. Never rejects. */
 export async function discardSecret(data: string, path: string): Promise<void> {
-  if (!isOurs(data, path)) return;
-  await remove(path);
-  await remove(masksPath(data, basename(path)));
+  if (isOurs(data, path)) await remove(path);
 }
 
 /** The files as a store needs them. */
@@ -100,8 +106,8 @@ export function secretsIn(data: string): SecretFiles {
 }
 
 /**
- * Deletes the secrets and fingerprints that have expired, and schedules the other secrets' deletion. Every host calls
- * it at its start, without waiting for it. It never rejects, and keeps no process alive.
+ * Deletes the secrets that have expired, and schedules the others' deletion. Every host calls it
+ * at its start, without waiting for it. It never rejects, and keeps no process alive.
  */
 export async function expireSecrets(data: string): Promise<void> {
   for (const path of ownPathsIn(folderIn(data))) {
@@ -110,7 +116,6 @@ export async function expireSecrets(data: string): Promise<void> {
     if (left > 0) removeAfter(path, left);
     else await remove(path);
   }
-  expireMasks(data);
 }
 
 /**
@@ -119,6 +124,8 @@ export async function expireSecrets(data: string): Promise<void> {
  */
 export function knownSecrets(data: string, since: number): { values: string[]; gone: Fingerprint[] } {
   const kept = new Map(ownPathsIn(folderIn(data)).map((path) => [basename(path), readValue(data, path)]));
-  const names = new Set([...kept.keys()].filter((name) => kept.get(name)));
-  return { values: [...kept.values()].filter(Boolean), gone: masksSince(data, since, names) };
+  const gone = ownPathsIn(join(data, MASKS))
+    .filter((path) => !kept.get(basename(path)) && (attempt(() => lstatSync(path).mtimeMs) ?? 0) + LIFETIME_MS > since)
+    .flatMap((path) => readStored(FingerprintsSchema, path)?.fingerprints ?? []);
+  return { values: [...kept.values()].filter(Boolean), gone };
 }

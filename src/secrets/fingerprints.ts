@@ -3,27 +3,32 @@
 import { createHash, randomBytes } from "node:crypto";
 import * as v from "valibot";
 import { Index } from "../core/types.ts";
-import { type Spelling, TELLING } from "./spellings.ts";
+import type { Spelling } from "./spellings.ts";
 
-/** A text takes one pass for each length up to this. A shorter start could be guessed by itself, and then the rest. */
-const HEAD = 24;
+const BUCKETS = 1024;
 const BASE = 0x9e3779b1;
 const BREAKS = /[\r\n]/g;
 
-export const FingerprintSchema = v.object({
+/** `bucket` and `sum` rule out nearly every place quickly, and are too short to give the spelling back. */
+const FingerprintSchema = v.object({
   length: v.pipe(Index, v.minValue(1)),
   isAlone: v.boolean(),
-  /** Sixteen bits of a rolling hash, which rule out nearly every place quickly. */
+  /** Ten bits of the first two characters. */
+  bucket: v.pipe(Index, v.maxValue(BUCKETS - 1)),
+  /** Sixteen bits of a rolling hash. */
   sum: Index,
-  /** The same of the first `HEAD` characters, if there are more. */
-  head: v.optional(Index),
   salt: v.string(),
   sha256: v.string(),
 });
 export type Fingerprint = v.InferOutput<typeof FingerprintSchema>;
+export const FingerprintsSchema = v.object({ v: v.literal(1), fingerprints: v.array(FingerprintSchema) });
 
 /** Where a match starts, and where the text goes on. */
 export type Occurrence = [from: number, to: number];
+
+function bucketOf(first: number, second: number): number {
+  return Math.imul((first << 16) | second, BASE) >>> 22;
+}
 
 function digest(salt: string, text: string): string {
   return createHash("sha256").update(salt).update(text).digest("base64");
@@ -49,13 +54,13 @@ function scan(text: string): Scan {
   return { flat: text.replace(BREAKS, ""), places, sums };
 }
 
-export function fingerprintsOf(spellings: Spelling[], salt = randomBytes(12).toString("base64")): Fingerprint[] {
+export function fingerprintsOf(spellings: Spelling[]): Fingerprint[] {
+  const salt = randomBytes(12).toString("base64");
   return spellings.flatMap(({ text, isAlone }) => {
     const { flat, sums } = scan(text);
     const { length } = flat;
-    const sum = (sums[length] as number) >>> 16;
-    const head = length > HEAD ? (sums[HEAD] as number) >>> 16 : undefined;
-    return length === 0 ? [] : [{ length, isAlone, sum, head, salt, sha256: digest(salt, flat) }];
+    const [bucket, sum] = [bucketOf(flat.charCodeAt(0), flat.charCodeAt(1)), (sums[length] as number) >>> 16];
+    return length === 0 ? [] : [{ length, isAlone, bucket, sum, salt, sha256: digest(salt, flat) }];
   });
 }
 
@@ -65,56 +70,50 @@ function standsAlone(text: string, [from, to]: Occurrence): boolean {
   return !neighbour.test(text.charAt(from - 1) + text.charAt(to));
 }
 
-/** What finds this place of the text again. */
-export function spellingAt(text: string, span: Occurrence): Spelling {
-  return { text: text.slice(...span), isAlone: span[1] - span[0] < TELLING && standsAlone(text, span) };
+/** A fingerprint with `BASE` to the power of its length, and the next in its bucket. */
+interface Candidate {
+  print: Fingerprint;
+  power: number;
+  next: Candidate | undefined;
 }
 
-/** `BASE` to this power, in 32 bits. */
-function powerOf(exponent: number): number {
-  if (exponent === 0) return 1;
-  const root = powerOf(exponent >> 1);
-  return Math.imul(Math.imul(root, root), exponent % 2 ? BASE : 1);
+/** The places in `flat` where a fingerprint's bucket and sum fit.  */
+function likelyPlaces({ flat, sums }: Scan, buckets: (Candidate | undefined)[]): [number, Fingerprint][] {
+  const likely: [number, Fingerprint][] = [];
+  for (let at = 0; at < flat.length; at++) {
+    const second = at + 1 < flat.length ? flat.charCodeAt(at + 1) : 0;
+    for (let each = buckets[bucketOf(flat.charCodeAt(at), second)]; each !== undefined; each = each.next) {
+      const end = at + each.print.length;
+      if (end > flat.length) continue;
+      const sum = (sums[end] as number) - Math.imul(sums[at] as number, each.power);
+      if (sum >>> 16 === each.print.sum) likely.push([at, each.print]);
+    }
+  }
+  return likely;
 }
 
-function sumAt(sums: Int32Array, at: number, length: number, power: number): number {
-  return ((sums[at + length] as number) - Math.imul(sums[at] as number, power)) >>> 16;
-}
-
-/** The places where the next `width` characters have one of the `wanted` sums. */
-function likelyPlaces({ flat, sums }: Scan, width: number, wanted: Uint8Array): number[] {
-  const [places, power, last] = [[] as number[], powerOf(width), flat.length - width];
-  for (let at = 0; at <= last; at++) if (wanted[sumAt(sums, at, width, power)]) places.push(at);
-  return places;
-}
-
-/** A function that gives the places of these spellings in a text. They may overlap. */
+/** A function that gives the places of these spellings in a text, in one pass. They may overlap. */
 export function finder(fingerprints: Fingerprint[]): (text: string) => Occurrence[] {
-  const byWidth = Map.groupBy(fingerprints, ({ head, length }) => (head === undefined ? length : HEAD));
-  const passes = [...byWidth].map(([width, prints]) => {
-    const bySum = Map.groupBy(prints, ({ head, sum }) => head ?? sum);
-    const wanted = new Uint8Array(2 ** 16);
-    for (const sum of bySum.keys()) wanted[sum] = 1;
-    return { width, power: powerOf(width), bySum, wanted };
-  });
+  const buckets = Array.from({ length: BUCKETS }, (): Candidate | undefined => undefined);
+  for (const print of fingerprints) {
+    let power = 1;
+    for (let step = 0; step < print.length; step++) power = Math.imul(power, BASE);
+    // Any character may follow a spelling that has only one.
+    for (const index of print.length === 1 ? buckets.keys() : [print.bucket])
+      buckets[index] = { print, power, next: buckets[index] };
+  }
   return (text) => {
     const scanned = scan(text);
-    const { flat, places, sums } = scanned;
+    const { flat, places } = scanned;
     /** Where each spelling's last match ended. Without this, a run of one character would take quadratic time. */
     const ends = new Map<Fingerprint, number>();
-    const confirm = (at: number, print: Fingerprint): Occurrence[] => {
+    return likelyPlaces(scanned, buckets).flatMap(([at, print]): Occurrence[] => {
       const end = at + print.length;
-      if (end > flat.length || sumAt(sums, at, print.length, powerOf(print.length)) !== print.sum) return [];
       const span: Occurrence = [places[at] as number, (places[end - 1] as number) + 1];
       if (at < (ends.get(print) ?? 0) || (print.isAlone && !standsAlone(text, span))) return [];
       if (digest(print.salt, flat.slice(at, end)) !== print.sha256) return [];
       ends.set(print, end);
       return [span];
-    };
-    return passes.flatMap(({ width, power, bySum, wanted }) =>
-      likelyPlaces(scanned, width, wanted).flatMap((at) =>
-        (bySum.get(sumAt(sums, at, width, power)) ?? []).flatMap((print) => confirm(at, print)),
-      ),
-    );
+    });
   };
 }

@@ -2,20 +2,13 @@
 // out to read a value.
 import { attempt } from "../core/attempt.ts";
 import { cutFinder } from "./cuts.ts";
-import { knownSecrets } from "./files.ts";
-import { finder, fingerprintsOf, type Occurrence, spellingAt } from "./fingerprints.ts";
-import { holdMasks, type MaskingSession } from "./masks.ts";
+import { keepFingerprints, knownSecrets } from "./files.ts";
+import { finder, fingerprintsOf, type Occurrence } from "./fingerprints.ts";
 import { spellings } from "./spellings.ts";
 
 export const MASK = "[masked secret]";
 
 export type Mask = (text: string) => string;
-
-interface Holder {
-  session: MaskingSession;
-  /** The session stores the text unmasked. Only then is a cut-off part worth a fingerprint, which is easier to guess. */
-  keepsText: boolean;
-}
 
 function hide(text: string, spans: Occurrence[]): string {
   const joined: Occurrence[] = [];
@@ -35,18 +28,21 @@ function hide(text: string, spans: Occurrence[]): string {
 /**
  * A function that masks every secret whose day had not ended at the time `since`, also if its file is gone now. For a
  * session's text, pass the session's start. Undefined if there is no such secret. It reads our folder `data`, so make
- * one for each batch of texts. What it masks for a `holder` stays masked for as long as that session exists. Never throws.
+ * one for each batch of texts. Never throws.
  */
-export function maskerFor(data: string, since = Date.now(), holder?: Holder): Mask | undefined {
+export function maskerFor(data: string, since = Date.now()): Mask | undefined {
   const { values, gone } = knownSecrets(data, since);
   if (values.length + gone.length === 0) return undefined;
   const findWhole = finder([...values.flatMap((value) => fingerprintsOf(spellings(value))), ...gone]);
   const findCut = cutFinder(values);
+  const learnt = new Set<string>();
   const mask: Mask = (text) => {
     const [whole, cut] = [findWhole(text), findCut(text)];
-    if (holder) {
-      const found = (holder.keepsText ? [...whole, ...cut] : whole).map((span) => spellingAt(text, span));
-      if (found.length > 0) attempt(() => holdMasks(data, holder.session, found));
+    // Only the value itself shows what is a part of it, so a part that was masked gets a fingerprint of its own.
+    const known = new Set(cut.length > 0 ? whole.map(String) : []);
+    for (const part of cut.filter((span) => !known.has(String(span))).map((span) => text.slice(...span))) {
+      if (!learnt.has(part)) attempt(() => keepFingerprints(data, [{ text: part, isAlone: false }]));
+      learnt.add(part);
     }
     return hide(text, [...whole, ...cut]);
   };

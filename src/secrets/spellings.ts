@@ -1,7 +1,7 @@
 // The ways in which common programs print a value.
 
 /** A shorter value turns up by chance, so it is masked only where it stands alone. */
-export const TELLING = 8;
+const TELLING = 8;
 /** Base64 of this length is no word, so it is masked inside other text too. A value of six bytes has it. */
 const SHORTEST_CODE = 7;
 /** A longer value is a file's content, which is printed by lines or in base64. It gets only the two commonest escapes. */

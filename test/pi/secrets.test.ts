@@ -49,21 +49,6 @@ test("the output of the person's own command is masked on its way to the model",
   expect([sent.includes(MASK), sent.includes(VALUE)]).toEqual([true, false]);
 });
 
-test("`!` output that no request followed is masked in a resume, once the secret's fingerprints are gone", async () => {
-  const box = sandbox();
-  await box.run("-p", "go");
-  const path = await keep(box);
-  const { send, events, child } = box.rpc(["-c"]);
-  send({ type: "bash", command: `cat ${path}` });
-  await until(() => events.find(({ type }) => type === "response"));
-  child.stdin.end();
-  await once(child, "close");
-  for (const each of [path, path.replace("/secrets/", "/masks/")]) rmSync(each);
-  await box.run("-c", "-p", "go on");
-  const sent = JSON.stringify(await box.request(2));
-  expect([sent.includes(MASK), sent.includes(VALUE)]).toEqual([true, false]);
-});
-
 test.each([1, 2])("no request has a value, over random spellings, summaries and resumes (seed %i)", async (seed) => {
   const roll = dice(seed);
   const extensions = [join(import.meta.dirname, "../support/stand-ins/messenger.ts")];

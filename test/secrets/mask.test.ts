@@ -1,9 +1,9 @@
 import { execFileSync } from "node:child_process";
-import { cpSync, mkdtempSync, readdirSync, readFileSync, rmSync, utimesSync, writeFileSync } from "node:fs";
+import { cpSync, mkdtempSync, readdirSync, readFileSync, rmSync, utimesSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { afterEach, beforeEach, expect, test, vi } from "vitest";
-import { discardSecret, expireSecrets, keepSecret } from "../../src/secrets/files.ts";
+import { afterEach, beforeEach, expect, test } from "vitest";
+import { keepSecret } from "../../src/secrets/files.ts";
 import { maskerFor, maskText } from "../../src/secrets/mask.ts";
 import { dice, randomSecret, SPELLINGS, spell } from "../support/spellings.ts";
 
@@ -11,10 +11,7 @@ let data = "";
 beforeEach(() => {
   data = mkdtempSync(join(tmpdir(), "ask-mask-"));
 });
-afterEach(() => {
-  vi.useRealTimers();
-  rmSync(data, { recursive: true });
-});
+afterEach(() => rmSync(data, { recursive: true }));
 
 async function masker(value) {
   await keepSecret(data, value);
@@ -107,48 +104,16 @@ test("an address that is cut off in its password is masked", async () => {
   expect((await masker("postgres://app:s3cr3tPassw0rd@db/x"))("postgres://app:s3cr3tPa…")).toBe(`${MASK}…`);
 });
 
-const stored = () => readdirSync(join(data, "masks"));
-function expireAfter(days) {
-  vi.setSystemTime(Date.now() + days * 86_400_000);
-  return expireSecrets(data);
-}
-
-test("a secret's fingerprints go after 30 days, or with it if it was not sent, and a part of a result gets none", async () => {
-  await discardSecret(data, await keepSecret(data, "mistyped"));
-  expect(stored()).toEqual([]);
-  await keepSecret(data, KEY);
-  const mask = maskerFor(data, 0, { session: { file: data, began: 0 }, keepsText: false });
-  expect(mask(`${KEY.slice(0, 14)}...`)).toBe(`${MASK}...`);
-  await expireAfter(29);
-  expect(stored()).toHaveLength(1);
-  await expireAfter(2);
-  expect(stored()).toEqual([]);
-});
-
-test("what a session has masked stays so, in no later one, until 30 days after it was last found", async () => {
-  const session = { file: join(data, "session.jsonl"), began: Date.now() };
-  writeFileSync(session.file, "");
-  for (const value of [KEY, "4711"]) await keepSecret(data, value);
-  const text = `${KEY.slice(0, 14)}... ${encodeURIComponent(KEY)} 4711 47110`;
-  const masked = `${MASK}... ${MASK} ${MASK} 47110`;
-  expect(maskerFor(data, session.began, { session, keepsText: true })(text)).toBe(masked);
-  await expireAfter(100);
-  expect([0, 1].map((later) => maskText(data, text, session.began + later))).toEqual([masked, text]);
-  rmSync(session.file);
-  await expireAfter(29);
-  expect(maskText(data, text, session.began)).toBe(masked);
-  await expireAfter(2);
-  expect(stored()).toEqual([]);
+test("a part that was masked stays so once the value is gone", async () => {
+  const text = `${KEY.slice(0, 14)}...`;
+  (await masker(KEY))(text);
+  deleteValues();
+  expect(maskText(data, text)).toBe(`${MASK}...`);
 });
 
 test("masking twice changes nothing, even if the value is a word of the mask", async () => {
   const mask = await masker("secret");
   expect(mask(mask("a secret"))).toBe(`a ${MASK}`);
-});
-
-test("format 2 opens", () => {
-  cpSync(join(import.meta.dirname, "../fixtures/masks-2"), join(data, "masks"), { recursive: true });
-  expect(maskText(data, "sk-live-0123456789-0123456789 or 4711", 0)).toBe(`${MASK} or ${MASK}`);
 });
 
 test("stored fingerprints mask in the sessions of their day, and in no later one", () => {

@@ -7,7 +7,6 @@ import { TOOL_NAME } from "../../core/declaration.ts";
 import { isObject } from "../../core/json.ts";
 import { expireSecrets } from "../../secrets/files.ts";
 import { MASK, type Mask, maskerFor } from "../../secrets/mask.ts";
-import type { MaskingSession } from "../../secrets/masks.ts";
 import { expandHome } from "../../system/paths.ts";
 import { MESSAGE_TYPE } from "./branch/read.ts";
 
@@ -44,11 +43,6 @@ export function sessionStart({ sessionManager }: ExtensionContext): number {
   return Math.min(Date.now(), ...times.filter(Number.isFinite));
 }
 
-function maskingSession({ sessionManager }: ExtensionContext): MaskingSession | undefined {
-  const [file, first] = [sessionManager.getSessionFile(), sessionManager.getEntries()[0]];
-  return file ? { file, began: Date.parse(first?.timestamp ?? "") || Date.now() } : undefined;
-}
-
 /** Whether the call is about a file that has the mask's words as its own text, and no secret. */
 function isAboutMaskItself({ input }: ToolCallEvent, cwd: string, mask: Mask): boolean {
   if (!("path" in input) || typeof input.path !== "string") return false;
@@ -60,15 +54,12 @@ function isAboutMaskItself({ input }: ToolCallEvent, cwd: string, mask: Mask): b
 export function maskSecrets(pi: ExtensionAPI, data: string): void {
   void expireSecrets(data);
   // The folder is read each time, because any process may have kept a secret since the last.
-  const maskerOf = (ctx: ExtensionContext, keepsText = true): Mask | undefined => {
-    const session = maskingSession(ctx);
-    return maskerFor(data, sessionStart(ctx), session && { session, keepsText });
-  };
+  const maskerOf = (ctx: ExtensionContext): Mask | undefined => maskerFor(data, sessionStart(ctx));
   pi.on("agent_end", () => void expireSecrets(data));
 
   // A result is masked before the session has it.
   pi.on("tool_result", (event, ctx) => {
-    const mask = event.toolName === TOOL_NAME ? undefined : maskerOf(ctx, false);
+    const mask = event.toolName === TOOL_NAME ? undefined : maskerOf(ctx);
     if (!mask) return undefined;
     return {
       content: masked(event.content, mask),
@@ -82,14 +73,6 @@ export function maskSecrets(pi: ExtensionAPI, data: string): void {
   pi.on("context_with_system", ({ messages }, ctx) => {
     const mask = maskerOf(ctx);
     return mask && { messages: masked(messages, mask) };
-  });
-
-  // No request may have followed a `!` command, and the session may be resumed once the secret's fingerprints are gone.
-  pi.on("session_shutdown", (_event, ctx) => {
-    const entries = ctx.sessionManager.getEntries();
-    const commands = entries.filter((entry) => entry.type === "message" && entry.message.role === "bashExecution");
-    const mask = commands.length > 0 ? maskerOf(ctx) : undefined;
-    if (mask) masked(commands, mask);
   });
 
   // Summaries are requested without that event, from the `preparation` that handlers are given.
@@ -109,7 +92,7 @@ export function maskSecrets(pi: ExtensionAPI, data: string): void {
   // A shell or another extension's tool can write as well as `write` and `edit` can.
   pi.on("tool_call", (event, ctx) => {
     if (NEVER_WRITING.has(event.toolName) || !JSON.stringify(event.input).includes(MASK)) return undefined;
-    const mask = maskerOf(ctx, false);
+    const mask = maskerOf(ctx);
     return mask && !isAboutMaskItself(event, ctx.cwd, mask) ? { block: true, reason: WOULD_DESTROY } : undefined;
   });
 }
