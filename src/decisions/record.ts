@@ -58,15 +58,19 @@ function masked(decision: Recorded, mask: Mask | undefined): Recorded {
 }
 
 /**
- * Secrets are masked on the way in, and again on the way out, since `scrub` follows only once a secret is sent.
+ * Secrets are masked on the way in, and again on the way out, since `scrub` follows only once a secret is sent. One
+ * that is a plain word is masked only in what is decided on its day, or "postgres" would be lost to every project.
  * Methods throw if the file cannot be read or written, but for `search`.
  */
 export class DecisionRecord {
   readonly path: string;
+  /** Our folder in the agent directory. */
+  readonly #data: string;
   readonly #read?: { bytes: Buffer; mask?: Mask };
 
   constructor(path: string, isReadOnce = false) {
     this.path = path;
+    this.#data = dirname(dirname(path));
     if (isReadOnce) this.#read = { bytes: readBytes(path), mask: this.#mask() };
   }
 
@@ -82,8 +86,10 @@ export class DecisionRecord {
 
   /** Whether it has the decision with this very answer. A fork may have corrected it. */
   has(decision: Recorded): boolean {
-    const { answer } = masked(decision, this.#mask());
-    return this.where("id", decision.id).some((each) => isEqual(each.answer, answer));
+    const given = masked(decision, this.#mask());
+    const isHeld = ({ answer }: Recorded): boolean =>
+      isEqual(answer, given.answer) || isEqual(answer, masked(given, maskerFor(this.#data)).answer);
+    return this.where("id", decision.id).some(isHeld);
   }
 
   pinned(): Recorded[] {
@@ -135,6 +141,10 @@ export class DecisionRecord {
    * given, and the time stays while the answer does.
    */
   put(given: Recorded, pinned?: boolean): void {
+    this.#replace(masked(given, maskerFor(this.#data)), pinned);
+  }
+
+  #replace(given: Recorded, pinned?: boolean): void {
     const decision = masked(given, this.#mask());
     const name = jsonField("id", decision.id);
     const lines = this.#lines(name);
@@ -154,7 +164,7 @@ export class DecisionRecord {
   /** Marks what a session decided in its gaps as being on a branch that it has left. */
   leave({ session, gaps }: Stretch): void {
     const left = this.where("session", session).filter((each) => !each.left && isWithin(gaps, each.at));
-    for (const each of left) this.put({ ...each, left: true });
+    for (const each of left) this.#replace({ ...each, left: true });
   }
 
   /** Overwrites what has become a secret since it was recorded. A damaged line that holds one goes whole. */
@@ -165,7 +175,7 @@ export class DecisionRecord {
       const text = line.bytes.toString();
       const stored = decisionOf(objectOf(text));
       if (stored && !isEqual(masked(stored, mask), masked(stored, String)))
-        for (const decision of this.where("id", stored.id)) this.put(decision);
+        for (const decision of this.where("id", stored.id)) this.#replace(decision);
       else if (!objectOf(text).id && mask(text) !== text) blank(this.path, line);
     }
   }
@@ -185,7 +195,7 @@ export class DecisionRecord {
   /** False if there is no such decision. One that is pinned no longer counts as left. */
   pin(id: string, pinned: boolean): boolean {
     const [old] = pinned ? this.where("id", id) : [];
-    if (old?.left) this.put({ ...old, left: undefined });
+    if (old?.left) this.#replace({ ...old, left: undefined });
     const lines = this.#written(id).filter((line) => decisionsIn([line]).length > 0);
     const other = jsonField("pinned", Number(!pinned));
     for (const { start, bytes } of lines)
@@ -194,9 +204,9 @@ export class DecisionRecord {
     return lines.length > 0;
   }
 
-  /** For every secret that is still known. A record lies in a folder of our folder. */
+  /** For every secret that was ever given. */
   #mask(): Mask | undefined {
-    return this.#read ? this.#read.mask : maskerFor(dirname(dirname(this.path)), 0);
+    return this.#read ? this.#read.mask : maskerFor(this.#data, 0, { sparesWords: true });
   }
 
   #decisions(lines: FileLine[]): Recorded[] {

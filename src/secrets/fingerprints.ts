@@ -8,11 +8,14 @@ import type { Spelling } from "./spellings.ts";
 const BUCKETS = 1024;
 const BASE = 0x9e3779b1;
 const BREAKS = /[\r\n]/g;
+const WORD = /^(?:\p{L}{1,15}|\d{1,7})$/u;
 
 /** `bucket` and `sum` rule out nearly every place quickly, and are too short to give the spelling back. */
 const FingerprintSchema = v.object({
   length: v.pipe(Index, v.minValue(1)),
   isAlone: v.boolean(),
+  /** A plain word or a short number, such as "postgres", which other texts have by chance. */
+  isWord: v.optional(v.literal(true)),
   /** Ten bits of the first two characters. */
   bucket: v.pipe(Index, v.maxValue(BUCKETS - 1)),
   /** Sixteen bits of a rolling hash. */
@@ -60,7 +63,8 @@ export function fingerprintsOf(spellings: Spelling[]): Fingerprint[] {
     const { flat, sums } = scan(text);
     const { length } = flat;
     const [bucket, sum] = [bucketOf(flat.charCodeAt(0), flat.charCodeAt(1)), (sums[length] as number) >>> 16];
-    return length === 0 ? [] : [{ length, isAlone, bucket, sum, salt, sha256: digest(salt, flat) }];
+    const isWord = WORD.test(flat) || undefined;
+    return length === 0 ? [] : [{ length, isAlone, isWord, bucket, sum, salt, sha256: digest(salt, flat) }];
   });
 }
 

@@ -28,12 +28,13 @@ function hide(text: string, spans: Occurrence[]): string {
 /**
  * A function that masks every secret whose day had not ended at the time `since`, also if its file is gone now. For a
  * session's text, pass the session's start. Undefined if there is no such secret. It reads our folder `data`, so make
- * one for each batch of texts. Never throws.
+ * one for each batch of texts. `sparesWords` leaves a value that is a plain word or a short number. Never throws.
  */
-export function maskerFor(data: string, since = Date.now()): Mask | undefined {
+export function maskerFor(data: string, since = Date.now(), { sparesWords = false } = {}): Mask | undefined {
   const { values, gone } = knownSecrets(data, since);
   if (values.length + gone.length === 0) return undefined;
-  const findWhole = finder([...values.flatMap((value) => fingerprintsOf(spellings(value))), ...gone]);
+  const fingerprints = [...values.flatMap((value) => fingerprintsOf(spellings(value))), ...gone];
+  const findWhole = finder(fingerprints.filter(({ isWord }) => !(sparesWords && isWord)));
   const findCut = cutFinder(values);
   const learnt = new Set<string>();
   const mask: Mask = (text) => {

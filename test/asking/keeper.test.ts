@@ -1,5 +1,6 @@
 // What an asker records, and what the person sees when the same is asked again.
-import { appendFileSync, existsSync, mkdirSync, readFileSync, rmSync } from "node:fs";
+import { appendFileSync, existsSync, mkdirSync, readFileSync, rmSync, utimesSync } from "node:fs";
+import { basename, join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { emptyDraft, withAnswer } from "../../src/core/draft.ts";
 import { dayOf } from "../../src/core/earlier.ts";
@@ -163,6 +164,18 @@ describe("the record", () => {
     expect(readFileSync(record.path, "utf8")).not.toContain("sk-live");
     expect(said().sort()).toEqual(["Keep it", "use [masked secret]!"]);
     expect(record.search().decisions.map(({ at }) => at)).toEqual(before.map(({ at }) => at));
+  });
+
+  test("keeps a plain word that is also a password, but for what is decided on that password's day", async () => {
+    const { data, session, said } = project();
+    await session().decide(NAME, { text: "use postgres" });
+    const secret = await keepSecret(data, "postgres");
+    await session().decide({ question: "Which password?", secret: true }, { secret, state: "confirmed" });
+    await session().decide({ question: "Which login?" }, { text: "admin, postgres" });
+    rmSync(secret);
+    utimesSync(join(data, "masks", basename(secret)), 1, 1);
+    await session().decide({ question: "Which image?" }, { text: "postgres 17" });
+    expect(said().sort()).toEqual(["admin, [masked secret]", "postgres 17", "use postgres"]);
   });
 
   test("has no reply, approval or notice", async () => {
