@@ -78,11 +78,13 @@ function ambiguity({ options }: Question, text: string, readings: number[][]): B
   return new BadAnswer(`“${brief(text, 40)}” can mean ${first} or ${second}`);
 }
 
-/** For "true" or "false": the one option whose label is yes or no, up to any punctuation. "No cache" is not. */
+/** For "true" or "false": the one option that begins with yes, or with no. "No backup" counts only beside a Yes. */
 function findYesOrNo({ options }: Question, text: string): number[] {
-  const word = { true: /^yes(?! ?\p{L}|-)/u, false: /^no(?! ?\p{L}|-)/u }[foldText(text)];
-  const found =
-    word instanceof RegExp ? options.flatMap(({ label }, index) => (word.test(foldText(label)) ? [index] : [])) : [];
+  const starting = (word: RegExp): number[] =>
+    options.flatMap(({ label }, index) => (word.test(foldText(label)) ? [index] : []));
+  const yes = starting(/^yes(?![\w-])/);
+  const no = starting(yes.length > 0 ? /^no(?![\w-])/ : /^no(?! ?[\p{L}\d]|-)/u);
+  const found = foldText(text) === "true" ? yes : foldText(text) === "false" ? no : [];
   return found.length === 1 ? found : [];
 }
 

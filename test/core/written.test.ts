@@ -21,7 +21,8 @@ test.each([
   [PAIRS, ["Sales, Legal"], true, [2]],
   [PAIRS, "#1,#2", true, [0, 1]],
   [["Deploy", "Don’t deploy"], "don't deploy", false, [1]],
-  [["Yes, delete it", "No, keep it"], false, false, [1]],
+  [["Delete it", "No, keep it"], false, false, [1]],
+  [["Yes please", "No thanks"], false, false, [1]],
 ])("of %j, %j is one reading", (options, written, multiple, picks) => {
   expect(read(options, written, multiple)).toMatchObject({ picks, text: "" });
 });
