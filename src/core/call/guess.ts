@@ -1,6 +1,6 @@
 // Reads a guess. It recommends an option only in one shape: at most a lead-in, the label, and then the end, punctuation,
 // "because" or "since". In a multiple choice, several labels may stand in the label's place. Punctuation may as well lead
-// to an objection, so after it no other option may be named.
+// to an objection, so after it another option may be named only as the one that is turned down.
 import { oneLine } from "../text.ts";
 import type { Guess, Option } from "../types.ts";
 import { withoutRecommendation } from "./recommended.ts";
@@ -11,9 +11,11 @@ const LONGEST_REASON = 500;
 const DECORATION = /[`*"“”「」]/g;
 const LEAD_IN =
   /^(?:(?:i(?:['’]d| would)? )?(?:go with|pick|choose|use|recommend|suggest|prefer)|my (?:pick|guess) is|recommended:|probably) /i;
+const ASIDE = String.raw`(?: ?[(（](?:[^()（）]|\([^()]*\))*[)）])?`;
 /** A sentence may go on after an aside in brackets, so the label ends only after that. */
-const END_OF_LABEL = /^(?: ?[(（][^()（）]*[)）])?(?:$|[,;:.!](?: |$)|[，、。：；！—]| [—–]| - | (?:because|since) )/i;
-const SURE_REASON = /^[\s\p{P}]*(?:because|since) /iu;
+const END_OF_LABEL = new RegExp(`^${ASIDE}(?:$|[,;:.!](?: |$)|[，、。：；！—]| [—–]| - | (?:because|since) )`, "i");
+const SURE_REASON = new RegExp(String.raw`^${ASIDE}[\s\p{P}]*(?:because |since |因为)`, "iu");
+const TURNS_DOWN = /(?:\b(?:than|unlike|instead of)|\p{P} ?not) $/iu;
 const IN_WORD = /[\p{LC}\p{N}]/u;
 const JOINER = /^(?:,? (?:and|[+&]) |[,;] |[，、] ?)/i;
 const BEFORE_REASON = /^[\s,;:.!，、。：；！–—-]+/;
@@ -39,14 +41,15 @@ function leadingOption(text: string, labels: string[]): { pick: number; rest: st
   return only && !other ? { pick: only[0], rest: text.slice(length) } : undefined;
 }
 
-/** Whether `text` has the label as it is spelled, or in any case where a label could end. "no risk" does not name "No". */
-function names(text: string, label: string): boolean {
+/** Whether `text` may speak for the label: as it is spelled, or in any case where a label could end. "No risk" does not. */
+function mayFavour(text: string, label: string): boolean {
   const has = (whole: string, part: string, endsThere: (after: string) => boolean): boolean => {
     const pieces = whole.split(part);
-    return pieces.slice(1).some((after, at) => !IN_WORD.test(pieces[at]?.at(-1) ?? "") && endsThere(after));
+    const startsThere = (before = ""): boolean => !IN_WORD.test(before.slice(-1)) && !TURNS_DOWN.test(before);
+    return pieces.slice(1).some((after, at) => startsThere(pieces[at]) && endsThere(after));
   };
   return (
-    has(text, label, (after) => !IN_WORD.test(after.charAt(0))) ||
+    (label !== "No" && has(text, label, (after) => !IN_WORD.test(after.charAt(0)))) ||
     has(text.toLowerCase(), label.toLowerCase(), (after) => END_OF_LABEL.test(after))
   );
 }
@@ -64,7 +67,7 @@ function listedOptions(text: string, labels: string[], multiple: boolean): Guess
   }
   if (picks.length === 0 || !END_OF_LABEL.test(rest)) return undefined;
   const start = rest.slice(0, LONGEST_REASON);
-  if (!SURE_REASON.test(start) && labels.some((label, at) => !picks.includes(at) && names(start, label)))
+  if (!SURE_REASON.test(start) && labels.some((label, at) => !picks.includes(at) && mayFavour(start, label)))
     return undefined;
   return { picks: picks.sort((a, b) => a - b), ...reasonIn(withoutRecommendation(rest.trim())) };
 }
