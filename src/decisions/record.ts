@@ -86,10 +86,14 @@ export class DecisionRecord {
 
   /** Whether it has the decision with this very answer. A fork may have corrected it. */
   has(decision: Recorded): boolean {
+    return this.#held(decision) !== undefined;
+  }
+
+  #held(decision: Recorded): Recorded | undefined {
     const given = masked(decision, this.#mask());
-    const isHeld = ({ answer }: Recorded): boolean =>
-      isEqual(answer, given.answer) || isEqual(answer, masked(given, maskerFor(this.#data)).answer);
-    return this.where("id", decision.id).some(isHeld);
+    const isHeld = ({ answer, at }: Recorded): boolean =>
+      isEqual(answer, given.answer) || isEqual(answer, masked(given, maskerFor(this.#data, Date.parse(at))).answer);
+    return this.where("id", decision.id).find(isHeld);
   }
 
   pinned(): Recorded[] {
@@ -138,10 +142,12 @@ export class DecisionRecord {
 
   /**
    * Records a decision in the place of any with its id, unless that was forgotten. The pin stays unless `pinned` is
-   * given, and the time stays while the answer does.
+   * given, and the time and the masks stay while the answer does.
    */
   put(given: Recorded, pinned?: boolean): void {
-    this.#replace(masked(given, maskerFor(this.#data)), pinned);
+    const decision = masked(given, maskerFor(this.#data));
+    const { question, answer } = this.#held(given) ?? decision;
+    this.#replace({ ...decision, question, answer }, pinned);
   }
 
   #replace(given: Recorded, pinned?: boolean): void {

@@ -1,7 +1,7 @@
 // What an asker records, and what the person sees when the same is asked again.
 import { appendFileSync, existsSync, mkdirSync, readFileSync, rmSync, utimesSync } from "node:fs";
 import { basename, join } from "node:path";
-import { describe, expect, test } from "vitest";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { emptyDraft, withAnswer } from "../../src/core/draft.ts";
 import { dayOf } from "../../src/core/earlier.ts";
 import { DEFAULTS } from "../../src/core/settings.ts";
@@ -176,6 +176,26 @@ describe("the record", () => {
     utimesSync(join(data, "masks", basename(secret)), 1, 1);
     await session().decide({ question: "Which image?" }, { text: "postgres 17" });
     expect(said().sort()).toEqual(["admin, [masked secret]", "postgres 17", "use postgres"]);
+  });
+
+  test("neither masks nor unmasks such a word when its branch is left and taken again", async () => {
+    const { data, session, said } = project();
+    const { decide, branch, restore } = session();
+    function leaveAndReturn() {
+      const left = branch.splice(0);
+      restore();
+      branch.push(...left);
+      restore();
+      return said().sort();
+    }
+    await decide(NAME, { text: "use postgres" });
+    const secret = await keepSecret(data, "postgres");
+    await decide({ question: "Which login?" }, { text: "admin, postgres" });
+    expect(leaveAndReturn()).toEqual(["admin, [masked secret]", "use postgres"]);
+    rmSync(secret);
+    vi.setSystemTime(Date.now() + 48 * 60 * 60 * 1000);
+    onTestFinished(() => void vi.useRealTimers());
+    expect(leaveAndReturn()).toEqual(["admin, [masked secret]", "use postgres"]);
   });
 
   test("has no reply, approval or notice", async () => {
