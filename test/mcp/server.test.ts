@@ -281,6 +281,19 @@ describe("no answer is lost", () => {
     expect(await (await connect(box)).call(CALL)).toEqual([answered("SQLite")]);
   });
 
+  test.each([
+    ["Ctrl+C comes with the result, it is kept", (child) => child.kill("SIGINT"), 1],
+    ["the client closes with the result, it is delivered", (child) => child.stdin.end(), 0],
+  ])("when %s, and a client that reads on gets only messages", async (_what, end, kept) => {
+    const box = machine();
+    const { child, ended, send } = byHand(box);
+    send({ id: "b", method: "tools/call", params: { name: "ask_user", arguments: CALL, _meta: ENVELOPE } });
+    child.stdout.once("data", () => end(child));
+    await answer(box, "2");
+    expect((await ended).stdout).toMatch(/^(\{.*"jsonrpc":"2.0".*\}\n)+$/);
+    await listed(box, kept);
+  });
+
   test.each(REVISIONS)(
     "and in the revision of %s one whose client closes at once does not come again",
     async (_year, revision) => {

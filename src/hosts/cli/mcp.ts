@@ -16,11 +16,13 @@ const LONGEST_WAIT = 86_400;
 const LONGEST_LINE = 256 * 1024 * 1024;
 /** A process that dies closes its pipes one after the other, well within this time. */
 const DYING_MS = 100;
+/** A valid message that asks nothing of a client, which ignores the cancellation of a request that it never had. */
+const NOTHING = { jsonrpc: "2.0", method: "notifications/cancelled", params: { requestId: "none" } };
 
-/** Only a write shows that a pipe has no reader, and a space is no message. */
+/** Only a write shows that a pipe has no reader. */
 async function isClientListening(): Promise<boolean> {
   await setTimeout(DYING_MS);
-  return new Promise((resolve) => process.stdout.write(" ", (failure) => resolve(!failure)));
+  return new Promise((resolve) => process.stdout.write(`${JSON.stringify(NOTHING)}\n`, (failure) => resolve(!failure)));
 }
 
 export async function run({ args, agentDir, data }: Context): Promise<void> {

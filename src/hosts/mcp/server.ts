@@ -118,8 +118,9 @@ export async function serveMcp(host: McpHost, transport: Transport, stop: Promis
     onclose?.();
     gone.resolve();
   };
-  await Promise.race([gone.promise, stop]);
+  // A signal, such as Ctrl+C, may have stopped the client too, however long that takes to exit.
+  const isSignalled = await Promise.race([gone.promise.then(() => false), stop.then(() => true)]);
   await served.close();
-  await handovers.close(host.isClientListening);
+  await handovers.close(async () => !isSignalled && host.isClientListening());
   await (await calls)?.close();
 }
