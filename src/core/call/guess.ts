@@ -1,22 +1,16 @@
 // Reads a guess. It recommends an option only in one shape: at most a lead-in, the label, and then the end, punctuation,
-// "because" or "since". In a multiple choice, several labels may stand in the label's place. Punctuation may as well lead
-// to an objection, so after it another option may be named only as the one that is turned down.
+// "because" or "since". In a multiple choice, several labels may stand in the label's place.
 import { oneLine } from "../text.ts";
 import type { Guess, Option } from "../types.ts";
 import { withoutRecommendation } from "./recommended.ts";
 
 const MOST_PICKS = 100;
-/** How far a reason is searched for other labels. */
-const LONGEST_REASON = 500;
 const DECORATION = /[`*"“”「」]/g;
 const LEAD_IN =
   /^(?:(?:i(?:['’]d| would)? )?(?:go with|pick|choose|use|recommend|suggest|prefer)|my (?:pick|guess) is|recommended:|probably) /i;
-const ASIDE = String.raw`(?: ?[(（](?:[^()（）]|\([^()]*\))*[)）])?`;
 /** A sentence may go on after an aside in brackets, so the label ends only after that. */
-const END_OF_LABEL = new RegExp(`^${ASIDE}(?:$|[,;:.!](?: |$)|[，、。：；！—]| [—–]| - | (?:because|since) )`, "i");
-const SURE_REASON = new RegExp(String.raw`^${ASIDE}[\s\p{P}]*(?:because |since |因为)`, "iu");
-const TURNS_DOWN = /(?:\b(?:than|unlike|instead of)|\p{P} ?not) $/iu;
-const IN_WORD = /[\p{LC}\p{N}]/u;
+const END_OF_LABEL =
+  /^(?: ?[(（](?:[^()（）]|\([^()]*\))*[)）])?(?:$|[,;:.!](?: |$)|[，、。：；！—]| [—–]| - | (?:because|since) )/i;
 const JOINER = /^(?:,? (?:and|[+&]) |[,;] |[，、] ?)/i;
 const BEFORE_REASON = /^[\s,;:.!，、。：；！–—-]+/;
 /** A text, in quotes or not, and then what is surely its reason. "Late because of rain" may be the text itself. */
@@ -41,35 +35,24 @@ function leadingOption(text: string, labels: string[]): { pick: number; rest: st
   return only && !other ? { pick: only[0], rest: text.slice(length) } : undefined;
 }
 
-/** Whether `text` may speak for the label: as it is spelled, or in any case where a label could end. "No risk" does not. */
-function mayFavour(text: string, label: string): boolean {
-  const has = (whole: string, part: string, endsThere: (after: string) => boolean): boolean => {
-    const pieces = whole.split(part);
-    const startsThere = (before = ""): boolean => !IN_WORD.test(before.slice(-1)) && !TURNS_DOWN.test(before);
-    return pieces.slice(1).some((after, at) => startsThere(pieces[at]) && endsThere(after));
-  };
-  return (
-    (label !== "No" && has(text, label, (after) => !IN_WORD.test(after.charAt(0)))) ||
-    has(text.toLowerCase(), label.toLowerCase(), (after) => END_OF_LABEL.test(after))
-  );
-}
-
 /** The options that `text` starts by listing, if the list ends as a label must. */
 function listedOptions(text: string, labels: string[], multiple: boolean): Guess | undefined {
-  const picks: number[] = [];
+  const picks = new Set<number>();
   let rest = text;
-  for (let named = leadingOption(text, labels); named && picks.length < (multiple ? MOST_PICKS : 1); ) {
-    // In "Go, good enough" a second label only seems to begin.
-    if (picks.includes(named.pick) || IN_WORD.test(named.rest.charAt(0))) break;
-    picks.push(named.pick);
+  for (let named = leadingOption(text, labels); named; ) {
+    const goesOn = END_OF_LABEL.test(named.rest) || JOINER.test(named.rest) || /^ or /i.test(named.rest);
+    // In "Yes, no risk" and "Go, good enough" a second label only seems to begin.
+    if (picks.size > 0 && !goesOn && (!multiple || /^\p{L}/u.test(named.rest))) break;
+    if (picks.has(named.pick) || picks.size === (multiple ? MOST_PICKS : 1)) return undefined;
+    picks.add(named.pick);
     rest = named.rest;
     named = JOINER.test(rest) ? leadingOption(rest.replace(JOINER, ""), labels) : undefined;
   }
-  if (picks.length === 0 || !END_OF_LABEL.test(rest)) return undefined;
-  const start = rest.slice(0, LONGEST_REASON);
-  if (!SURE_REASON.test(start) && labels.some((label, at) => !picks.includes(at) && mayFavour(start, label)))
-    return undefined;
-  return { picks: picks.sort((a, b) => a - b), ...reasonIn(withoutRecommendation(rest.trim())) };
+  if (picks.size === 0 || !END_OF_LABEL.test(rest)) return undefined;
+  // "Lint (quick), Tests (slow)" is a list that goes on.
+  const [, second = ""] = multiple ? rest.split(/[,;] |[，、]/, 2) : [];
+  if (!JOINER.test(rest) && leadingOption(second, labels)) return undefined;
+  return { picks: [...picks].sort((a, b) => a - b), ...reasonIn(withoutRecommendation(rest.trim())) };
 }
 
 /** The guess at a question without options. Its text is sent as the person's answer, so a sure reason is kept apart. */
