@@ -329,3 +329,26 @@ test("a fork has its parent's answers from before they parted, also one that the
   write({ type: "assistant", requestSessionId: "one", timestamp: decision(5).at });
   expect((await fire("SessionStart", { source: "compact" })).stdout.match(/(?<=region )\d/g)).toEqual(["4", "1"]);
 });
+
+test("Gemini CLI's answers are not recorded where one reply had several calls, since it may not have shown them all", async () => {
+  const { box, run, write } = session();
+  const input = (question) => ({ questions: [{ question, options }] });
+  async function answer(...questions) {
+    const toolCalls = questions.map((question) => ({ name: "ask_user", args: input(question), status: "scheduled" }));
+    write({ type: "gemini", content: "", toolCalls });
+    const event = {
+      hook_event_name: "AfterTool",
+      session_id: "one",
+      cwd: box.agentDir,
+      transcript_path: join(box.agentDir, "transcript.jsonl"),
+      tool_name: "ask_user",
+      tool_input: input(questions.at(-1)),
+      tool_response: { llmContent: JSON.stringify({ answers: { 0: "SQLite" } }) },
+    };
+    // `cat` waits for the process, which records after it has let the client go on.
+    await run(JSON.stringify(event), hookLine("gemini").replace("head -n 1", "cat"));
+  }
+  await answer("For orders?", "For logs?");
+  await answer("For carts?");
+  expect(recordOf(box.data, box.agentDir).search().decisions).toMatchObject([{ question: "For carts?" }]);
+});
