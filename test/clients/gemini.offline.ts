@@ -55,7 +55,10 @@ test("our tool, its own questions, a permission prompt, Esc, a turn that asks, a
     context: "Which database?\n- PostgreSQL\n- SQLite",
     reason: { said: "The store needs a database.", prompt: "Add a cache" },
   });
-  expect(await pick(inbox, item, 0)).toMatchObject({ state: "refused", message: /Answer in Gemini CLI/ });
+  expect(await pick(inbox, item, 0)).toMatchObject({
+    state: "refused",
+    message: expect.stringContaining("Answer in Gemini CLI"),
+  });
   await terminal.sees("Enter to select");
   terminal.press("Enter");
   model = await turn();

@@ -34,6 +34,7 @@ test("a turn that asks is a reply, which leaves no trace in its session, and end
   await terminal.say("/reload");
   await terminal.sees("Reloaded");
   const [reopened] = await box.listed(1);
+  expect((await box.command("answer", third.id, "yes")).stderr).toContain("Pi was reloaded");
   expect((await box.command("show", reopened.id)).stdout).toContain("only the empty ones");
   await terminal.kill("SIGKILL");
   await box.listed(0);
