@@ -87,7 +87,9 @@ export async function startModel(isMain = isOurs) {
   const server = createServer(async (request, response) => {
     const api = APIS.find(({ path }) => path.test(request.url.split("?")[0]));
     if (!api || request.method !== "POST") return response.writeHead(404).end();
-    const body = await json(request);
+    // A client that is killed may leave half a request.
+    const body = await json(request).catch(() => undefined);
+    if (!body) return response.destroy();
     const tools = api.tools(body);
     const tool = tools.find(isMain);
     /** Says `text`, and makes the calls, each a `{name, args}`. */

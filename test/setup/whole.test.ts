@@ -32,7 +32,7 @@ test("without a terminal it lists what it finds, --yes does it, and uninstall gi
   expect(existsSync(box.data)).toBe(false);
 });
 
-test("one broken file holds up no other client, and keeps --purge from deleting the record", async () => {
+test("one broken file holds up no other client, and keeps the command and the record for another try", async () => {
   const box = home(MINE);
   await box.run("setup", "--yes");
   box.write(".claude/settings.json", "{]");
@@ -41,6 +41,7 @@ test("one broken file holds up no other client, and keeps --purge from deleting 
     stderr: expect.stringContaining("line 1"),
   });
   expect([box.read(".gemini/settings.json"), existsSync(box.data)]).toEqual([MINE[".gemini/settings.json"], true]);
+  expect((await box.start(["list"], { program: ["ask-anywhere"], env: box.env }).ended).code).toBe(0);
   expect((await box.run("setup", "--yes")).code).toBe(1);
   expect(box.read(".gemini/settings.json")).toContain(BIN);
 });

@@ -11,9 +11,10 @@ export async function run(context: Context): Promise<void> {
   const { yes, purge } = parse(args, { yes: { type: "boolean", short: "y" }, purge: { type: "boolean" } }).values;
   const { plans, failures } = await planAll(context, "remove");
   const isServed = backgroundFlags(data) !== undefined || runningServer(data)?.isBackground;
-  // What could not be taken out still needs its record.
+  // What could not be taken out still needs its record, and the command.
+  const due = plans.filter(({ key }) => key !== "command" || failures.length === 0);
   const purges = purge && failures.length === 0 && existsSync(data);
-  await review(plans, yes, [
+  await review(due, yes, [
     ...(isServed ? ["The page stops being served."] : []),
     ...(purges ? [`${data} is deleted, with every open question, answer, decision, secret and pairing in it.`] : []),
   ]);
