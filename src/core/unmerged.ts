@@ -58,11 +58,13 @@ function inWords({ questions }: Form, entry: Unmerged): [label: string, text: st
   if (entry.part === "askBack") return [WORDS.askBack, entry.text];
   if (entry.q === undefined) return [WORDS.requestNote, entry.text];
   const question = questions[entry.q] as Question;
-  if (entry.part === "note") return [`${question.header}, note`, entry.text];
+  // A colon follows it.
+  const name = question.header.replace(/\s*[?？؟:：]$/, "");
+  if (entry.part === "note") return [`${name}, note`, entry.text];
   const sends = entryOf(question, { ...BLANK_ANSWER, ...answerOf(entry) });
   const chosen = sends.picks.length > 0 || sends.kind === "skipped";
   const said = [sends.secret && "another secret", chosen && entryText(question, { ...sends, text: "" }), entry.text];
-  return [question.header, said.filter(Boolean).join(" + ")];
+  return [name, said.filter(Boolean).join(" + ")];
 }
 
 /** The entries to show as not sent. One that the draft has come to agree with is left out. */

@@ -36,9 +36,9 @@ export function readIfThere(path: string): Buffer | undefined {
   }
 }
 
-/** The paths of a folder's entries whose names have this ending. A missing folder has none. */
+/** The paths in a folder whose names have this ending. A missing folder has none; an unreadable one throws. */
 export function pathsIn(folder: string, ending = ""): string[] {
-  const names = existsSync(folder) ? readdirSync(folder) : [];
+  const names = statSync(folder, { throwIfNoEntry: false }) ? readdirSync(folder) : [];
   return names.filter((name) => name.endsWith(ending)).map((name) => join(folder, name));
 }
 

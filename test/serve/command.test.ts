@@ -11,7 +11,7 @@ import { pageAddress } from "../../src/inbox/ring/address.ts";
 import { httpClient } from "../support/http.ts";
 import { DATABASE, machine, until } from "../support/inbox.ts";
 import { PNG } from "../window/rig.ts";
-import { LINK, newCode, pairedClient, serve } from "./rig.ts";
+import { LINK, makeUnreadable, newCode, pairedClient, serve } from "./rig.ts";
 
 const SECRET = { question: "Which key?", secret: true };
 const filesIn = (folder) =>
@@ -142,6 +142,18 @@ describe("pairing", () => {
     expect([await first.listen(), (await second.post("list")).status]).toEqual([401, 200]);
   });
 
+  test("a device whose file cannot be read is not called unpaired, and the server goes on", async () => {
+    const box = machine();
+    const phone = await pairedClient(await serve(box));
+    const rung = once(await phone.listen(), "message");
+    const mend = makeUnreadable(filesIn(join(box.data, "devices"))[0]);
+    box.session().ask(DATABASE);
+    expect((await phone.post("list")).status).toBe(500);
+    await rung;
+    mend();
+    expect((await phone.post("list")).status).toBe(200);
+  });
+
   test("codes and devices in format 1 are read, and a damaged or newer device is no device", () => {
     const { data } = machine();
     cpSync(join(import.meta.dirname, "../fixtures/web-format-1"), data, { recursive: true });
@@ -239,6 +251,12 @@ describe("every route", () => {
     ])
       expect([host, await statuses({ host, origin })]).toEqual([host, all(403)]);
     expect(await statuses({ host: "box.test", origin: "https://box.test" })).toEqual(all(200));
+  });
+
+  test("a proxy that names loopback as the host is told of the missing --url", async () => {
+    const { local, code } = await serve(machine());
+    const { status, text } = await httpClient(local, { origin: "https://box.test" }).post("pair", { code });
+    expect([status, text]).toEqual([403, expect.stringMatching(/Behind a proxy.* --url/)]);
   });
 
   test("over plain HTTP from another name, all but the secret is taken", async () => {

@@ -2,7 +2,7 @@
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
 import { cpSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { request } from "node:http";
+import { createServer as createHttpServer, request } from "node:http";
 import { createServer } from "node:https";
 import { createServer as createPlainServer } from "node:net";
 import { join } from "node:path";
@@ -12,8 +12,19 @@ import { pageAddress } from "../../src/inbox/ring/address.ts";
 import { launchChromium } from "../support/browser.ts";
 import { BIN, DATABASE, machine, pick, until } from "../support/inbox.ts";
 import { KEY, panelOn } from "../support/panel.ts";
-import { button, NAME, PNG } from "../window/rig.ts";
-import { NO_NETWORK, newCode, openRequest, ownAnswer, phoneOn, row, serve, shows, usePhones } from "./rig.ts";
+import { attach, button, NAME, PNG } from "../window/rig.ts";
+import {
+  makeUnreadable,
+  NO_NETWORK,
+  newCode,
+  openRequest,
+  ownAnswer,
+  phoneOn,
+  row,
+  serve,
+  shows,
+  usePhones,
+} from "./rig.ts";
 
 const SECRET = { question: "Which key?", secret: true };
 const phone = usePhones();
@@ -187,6 +198,26 @@ describe("pairing", () => {
     await button(page, "Pair").tap();
     await expect.poll(() => ownAnswer(page).inputValue()).toBe("led");
   });
+
+  test("a browser stays paired, and keeps its text, while the devices cannot be read", async () => {
+    const { box, served, page, sharedText } = await typing("led");
+    await served.stop("SIGTERM");
+    const mend = makeUnreadable(join(box.data, "devices"));
+    await serve(box, ["--port", served.port]);
+    await ownAnswer(page).fill("ledger");
+    await shows(alert(page), "cannot read which browsers are paired");
+    mend();
+    await expect.poll(sharedText).toBe("ledger");
+  });
+
+  test("a page of an older build pairs with its one code", async () => {
+    const served = await serve(machine());
+    const page = await phone("about:blank");
+    const shell = (await (await fetch(served.local)).text()).replace(/data-build="\w+"/, 'data-build="older"');
+    await page.route(served.local, (route) => route.fulfill({ contentType: "text/html", body: shell }), { times: 1 });
+    await page.goto(served.link);
+    await page.locator("html:not([data-build=older])").getByText("Nothing is waiting").waitFor();
+  });
 });
 
 describe("a connection that breaks", () => {
@@ -284,8 +315,8 @@ describe("a connection that breaks", () => {
     await button(page, "Sending…").waitFor();
     line.resolve();
     await shows(alert(page), "Nothing was sent, because the answers were changed elsewhere");
-    await shows(page.getByRole("region", { name: /^Not sent/ }), "Delete a and b tonight");
-    await expect.poll(terminal.screen).toMatch(/Not sent, because it was changed elsewhere first.*tonight/s);
+    await shows(page.getByRole("region", { name: /^Not sent/ }), "What name: Delete a and b tonight");
+    await expect.poll(terminal.screen).toMatch(/changed elsewhere first\. What name: Delete.*tonight/s);
     expect([await ownAnswer(page).inputValue(), sharedText(), session.result(id)]).toEqual([
       "Delete a",
       "Delete a",
@@ -490,21 +521,44 @@ describe("ways in", () => {
     expect(served.output.stderr).toContain("not encrypted");
   });
 
+  function passOn(port, incoming, response) {
+    const { method, url: path, headers } = incoming;
+    const onward = request({ host: "127.0.0.1", port, method, path, headers });
+    onward.on("response", (reply) => reply.pipe(response.writeHead(reply.statusCode, reply.headers)));
+    onward.on("error", () => (response.headersSent ? response.destroy() : response.writeHead(502).end("Bad Gateway")));
+    response.on("close", () => onward.destroy());
+    incoming.pipe(onward);
+  }
+
+  test("a proxy's limit is named, and so is the --url that `serve` was started without", async () => {
+    const box = machine();
+    box.session().ask(NAME);
+    const proxy = createHttpServer((incoming, response) => {
+      if (incoming.url.startsWith("/picture")) return void response.writeHead(413).end("Too Large");
+      Object.assign(incoming.headers, { host: `127.0.0.1:${served.port}`, upgrade: "" });
+      passOn(served.port, incoming, response);
+    });
+    await once(proxy.listen(0, "127.0.0.1"), "listening");
+    onTestFinished(() => proxy.close().closeAllConnections());
+    const url = `http://localhost:${proxy.address().port}`;
+    const served = await serve(box, ["--url", url]);
+    const page = await phone(served.link);
+    await openRequest(page, NAME.question);
+    await attach(page);
+    await shows(page.locator("body"), "The proxy refuses this much. In nginx, set client_max_body_size 0.");
+    await served.stop("SIGTERM");
+    await serve(box, ["--port", served.port]);
+    await shows(alert(page), `Run ask-anywhere serve with --url ${url}.`);
+  });
+
   test("a TLS proxy takes a secret too, and its own error page counts as no connection", async () => {
     const box = machine();
     const [key, cert] = ["key.pem", "cert.pem"].map((name) => join(box.agentDir, name));
     const selfSigned = "req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=box.test".split(" ");
     execFileSync("openssl", [...selfSigned, "-keyout", key, "-out", cert], { stdio: "ignore" });
-    const proxy = createServer({ key: readFileSync(key), cert: readFileSync(cert) }, (incoming, response) => {
-      const { method, url: path, headers } = incoming;
-      const onward = request({ host: "127.0.0.1", port: served.port, method, path, headers });
-      onward.on("response", (reply) => reply.pipe(response.writeHead(reply.statusCode, reply.headers)));
-      onward.on("error", () =>
-        response.headersSent ? response.destroy() : response.writeHead(502).end("Bad Gateway"),
-      );
-      response.on("close", () => onward.destroy());
-      incoming.pipe(onward);
-    });
+    const proxy = createServer({ key: readFileSync(key), cert: readFileSync(cert) }, (incoming, response) =>
+      passOn(served.port, incoming, response),
+    );
     await once(proxy.listen(0, "127.0.0.1"), "listening");
     onTestFinished(() => proxy.close().closeAllConnections());
     const url = ["--url", `https://box.test:${proxy.address().port}`];

@@ -1,4 +1,5 @@
 // The built `ask-anywhere serve` on an inbox of its own, and phones to look at it.
+import { cpSync, renameSync, rmSync, statSync, symlinkSync } from "node:fs";
 import { devices } from "playwright-core";
 import { afterAll, beforeAll, expect, onTestFinished } from "vitest";
 import { launchChromium } from "../support/browser.ts";
@@ -43,6 +44,19 @@ export async function newCode(box) {
 export async function pairedClient({ local, code }, headers = {}) {
   const { token } = (await httpClient(local, headers).post("pair", { code })).json;
   return { ...httpClient(local, { authorization: `Bearer ${token}`, ...headers }), token };
+}
+
+/** Puts a link to itself in the place of `path`, which not even root can read. Returns what undoes that in one step. */
+export function makeUnreadable(path) {
+  const [copy, link] = [`${path}.copy`, `${path}.link`];
+  function leadTo(target) {
+    symlinkSync(target, link);
+    renameSync(link, path);
+  }
+  cpSync(path, copy, { recursive: true });
+  if (statSync(path).isDirectory()) rmSync(path, { recursive: true });
+  leadTo(path);
+  return () => leadTo(copy);
 }
 
 /** A page with a phone's size and touch, and storage of its own. An uncaught error in it fails the test. */

@@ -7,7 +7,7 @@ import { basename, join } from "node:path";
 import * as v from "valibot";
 import { attempt } from "../../core/attempt.ts";
 import { CleanText } from "../../core/types.ts";
-import { pathsIn, readStored, writeStored } from "../../system/files.ts";
+import { pathsIn, readIfThere, readStored, writeStored } from "../../system/files.ts";
 
 const CODE_MS = 5 * 60 * 1000;
 /** Without I, L, O and U, which are read as others. Twelve of these are 60 bits. */
@@ -33,8 +33,10 @@ export interface Device {
   path: string;
 }
 
+/** Throws if the file cannot be read just now, since a browser that is told it is unknown forgets all that it has. */
 function readDevice(path: string): Device | undefined {
-  const device = readStored(DeviceSchema, path);
+  const bytes = readIfThere(path);
+  const device = bytes && attempt(() => v.parse(DeviceSchema, JSON.parse(bytes.toString())));
   const usedAt = statSync(path, { throwIfNoEntry: false })?.mtime.toISOString();
   return device && usedAt ? { name: device.name, pairedAt: device.pairedAt, usedAt, path } : undefined;
 }

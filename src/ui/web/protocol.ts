@@ -4,7 +4,7 @@
 // again. The page also asks every two seconds, which is how it notices a dead line.
 //
 // Every reply names the page's build in its `x-ask-anywhere` header. A page of another build reloads, so neither side
-// needs to understand an older one. Only `/proof`, which comes before that, must stay the same in every build.
+// needs to understand an older one. Only `/proof` and `/pair`, which come before that, stay the same in every build.
 
 import * as v from "valibot";
 import type { Settings } from "../../core/settings.ts";

@@ -1,5 +1,6 @@
 // Tells pages over a WebSocket that something has changed, so that they ask for it.
 import { type WebSocket, WebSocketServer } from "ws";
+import { attempt } from "../../../core/attempt.ts";
 import { type HttpCall, HttpError } from "./http-call.ts";
 
 /** Changes within this time make one ring. */
@@ -45,7 +46,8 @@ export class Bell {
 
   #ringDue(): void {
     for (const socket of this.#due) {
-      if (this.#listeners.get(socket)?.isRevoked?.()) socket.terminate();
+      // Where that cannot be told, the page hears the cause when it asks.
+      if (attempt(() => this.#listeners.get(socket)?.isRevoked?.())) socket.terminate();
       else socket.send("");
     }
     this.#due.clear();

@@ -96,14 +96,19 @@ async function checkServer(): Promise<void> {
   if (!isSecureContext || lastSocket?.readyState === WebSocket.OPEN) return;
   const [nonce, tokenHash] = [crypto.randomUUID(), await sha256(token)];
   const challenge: Challenge = { nonce, name: await sha256(`page ${nonce} ${tokenHash}`) };
-  const { content } = await send("/proof", JSON.stringify(challenge));
+  const { status, content } = await send("/proof", JSON.stringify(challenge));
+  // In the page's own words, since nothing is proven yet.
+  if (status === 403) throw new Error(`This address is refused. Run ask-anywhere serve with --url ${location.origin}.`);
+  if (status === 500) throw new Error(`${SERVER} cannot read which browsers are paired.`);
   const text = await content.text();
   const { proof }: Partial<Proof> = attempt(() => JSON.parse(text)) ?? {};
   if (proof === null && IS_INBOX) unpair();
   if (proof !== (await sha256(`server ${nonce} ${tokenHash}`))) unreachable();
 }
 
-async function callUnchecked(path: string, body?: string | ArrayBuffer): Promise<Blob> {
+/** Rejects with a message for the person. */
+export async function call(path: string, body?: string | ArrayBuffer): Promise<Blob> {
+  await checkServer();
   const { status, build, content } = await send(location.pathname + path, body, bearer());
   if (build !== BUILD) {
     location.reload();
@@ -112,12 +117,6 @@ async function callUnchecked(path: string, body?: string | ArrayBuffer): Promise
   if (status === 401) unpair();
   if (status !== 200) throw new Error(await content.text());
   return content;
-}
-
-/** Rejects with a message for the person. */
-export async function call(path: string, body?: string | ArrayBuffer): Promise<Blob> {
-  await checkServer();
-  return callUnchecked(path, body);
 }
 
 export async function callForJson<Reply>(path: string, body: string | ArrayBuffer): Promise<Reply> {
@@ -131,8 +130,11 @@ export function post<Reply>(path: string, message: object = {}): Promise<Reply> 
 /** Rejects with a message for the person. */
 export async function pair(code: string): Promise<void> {
   // A token that was revoked is gone after the check.
-  if (deviceToken.get()) await checkServer().catch(() => deviceToken.get() && unreachable());
-  const { token }: Paired = JSON.parse(await (await callUnchecked("pair", JSON.stringify({ code }))).text());
+  if (bearer()) await checkServer().catch((error) => bearer() && Promise.reject(error));
+  // The code is used up whatever the server's build, so a page from the cache keeps the token before it reloads.
+  const { status, content } = await send("/pair", JSON.stringify({ code }), bearer());
+  if (status !== 200) throw new Error(await content.text());
+  const { token }: Paired = JSON.parse(await content.text());
   deviceToken.set(token);
 }
 
