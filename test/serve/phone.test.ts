@@ -271,6 +271,24 @@ describe("a connection that breaks", () => {
     expect(await ownAnswer(page).inputValue()).toBe("ledger");
   });
 
+  test("a list in a window beside leaves unsaved text to the window that has the focus", async () => {
+    const { page, served, sharedText } = await typing("led");
+    const beside = await page.context().newPage();
+    // Playwright gives every page the focus.
+    await beside.addInitScript("document.hasFocus = () => false");
+    await page.route("**/sync", (route) => route.abort());
+    await ownAnswer(page).fill("ledg");
+    await expect.poll(() => page.evaluate(() => JSON.stringify(localStorage))).toContain("ledg");
+    const asked = [];
+    beside.on("request", (each) => asked.push(each.url()));
+    await beside.goto(served.local);
+    await shows(row(beside, NAME.question), "Not saved");
+    for (const _ of ["first", "second"]) await beside.waitForResponse("**/list");
+    expect(asked).not.toContain(`${served.local}sync`);
+    await beside.evaluate("delete document.hasFocus");
+    await expect.poll(sharedText).toBe("ledg");
+  });
+
   test("two tabs that type offline and close both keep their text", async () => {
     const { page, session, id, sharedText } = await typing("led");
     const [context, address] = [page.context(), page.url()];

@@ -80,8 +80,8 @@ export function List({ list, visits }: { list: LiveList; visits: Visits }): JSX.
     };
   }, []);
   const unsaved = unsavedIds();
-  // While this tab is hidden, the one that has them may be in use, and its text newer.
-  const maySave = !failure && !document.hidden;
+  // While this tab lacks the focus, the one that has them may be in use, and its text newer.
+  const maySave = !failure && document.hasFocus();
   useLayoutEffect(() => {
     for (const id of maySave ? unsaved : []) visits.open(id).catch(() => {});
   }, [maySave, unsaved.length]);
