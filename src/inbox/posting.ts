@@ -37,6 +37,8 @@ export class Posting {
   #entry: InboxEntry;
   /** The request as the store last had it. After /tree the store may no longer. */
   #item: RequestState;
+  /** The reply that the store was last given. Another viewer may replace its file at any moment. */
+  #given?: Reply;
   #isWritten = false;
   #retry?: NodeJS.Timeout;
 
@@ -84,7 +86,7 @@ export class Posting {
     }
     ringer.disarm(this.stem);
     this.#silence();
-    const token = reply && this.#isOutcome(reply) ? reply.token : this.#writeReply(item);
+    const token = (reply && this.#winner(reply)) ?? this.#writeReply(item);
     this.#write({ taken: { token, until: item.queued?.until } });
   }
 
@@ -124,6 +126,7 @@ export class Posting {
       store.reopen(this.#id);
       return;
     }
+    this.#given = reply;
     let submitted: Submitted;
     try {
       submitted = store.accept(this.#id, {
@@ -162,12 +165,13 @@ export class Posting {
     const { request, draft: shared, outcome = WITHDRAWN } = item.queued ? { ...item, outcome: undefined } : item;
     const { status, via, replacement: draft = shared } = outcome;
     const reply = folder.read(this.stem, "reply");
-    const won = reply !== undefined && this.#isOutcome(reply);
+    const winner = this.#winner(reply);
+    const won = reply !== undefined && reply.token === winner;
     clearTimeout(this.#retry);
     this.#draft.stop();
     ringer.disarm(this.stem);
     if (!reply?.silenced) this.#silence();
-    const token = won && !item.queued ? reply.token : undefined;
+    const token = item.queued ? undefined : winner;
     const ending = { request: this.#entry.request, asker, status, via, draft, token, at: item.endedAt };
     if (!folder.write(this.stem, "done", ending) && won) folder.link(this.stem, "reply", "taken");
     folder.removeEntry(this.stem);
@@ -176,7 +180,11 @@ export class Posting {
     warn(`An answer to “${brief(request.questions[0]?.question ?? "", 80)}” came too late, and was not sent. ${late}`);
   }
 
-  /** Whether the reply is the request's outcome. */
+  /** The token of the reply that is the request's outcome, if one is. */
+  #winner(inFolder: Reply | undefined): string | undefined {
+    return [this.#given, inFolder].find((reply) => reply && this.#isOutcome(reply))?.token;
+  }
+
   #isOutcome({ token, intent, via, draft, takesBack }: Reply): boolean {
     const { outcome } = this.#item;
     if (!outcome || takesBack || via !== outcome.via || intent !== intentOf(outcome.status)) return false;

@@ -29,7 +29,7 @@ function verdict(listing: Listing, token: string, isPatient: boolean): Submitted
   }
   if (!entry) return listing.token === token ? { state: "sent" } : tooLate(item);
   if (isPatient && item.source?.running && entry.taken?.token !== token) return undefined;
-  if (listing.token === token) return { state: "queued", ...item.queued };
+  if (listing.token === token || entry.taken?.token === token) return { state: "queued", ...item.queued };
   return item.outcome ? tooLate(item) : { state: "refused", message: "The agent did not take the answer." };
 }
 

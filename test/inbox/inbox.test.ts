@@ -56,6 +56,28 @@ describe("an asker that runs", () => {
     expect(isMerged(box.viewer().get(request.id))).toBe(true);
   });
 
+  test("an answer is told that it was sent, also if another took its place in the folder as the asker took it", async () => {
+    const box = machine();
+    const asker = box.session();
+    const id = asker.ask(DATABASE);
+    const [one, other] = [box.viewer(), box.viewer()];
+    const item = await first(one);
+    const accept = asker.store.accept.bind(asker.store);
+    let late: unknown;
+    asker.store.accept = (...args) => {
+      late ??= other.submit(item.request.id, {
+        intent: "send",
+        via: "phone",
+        replacement: picking(item, 1),
+        changes: true,
+      });
+      return accept(...args);
+    };
+    expect(await pick(one, item, 0)).toEqual({ state: "sent" });
+    expect(await late).toMatchObject({ state: "refused", message: expect.stringContaining("PostgreSQL") });
+    expect(asker.result(id).answers[0].selected).toEqual(["PostgreSQL"]);
+  });
+
   test("what is sent is the draft that the viewer showed, whatever the asker's has become", async () => {
     const box = machine();
     const asker = box.session();
