@@ -20,10 +20,11 @@ export default function scriptedModel(pi) {
     const own = /\[as (\w+)\]/.exec(JSON.stringify(first ?? ""))?.[1] ?? "";
     const log = path(join(own, "requests.jsonl"));
     const turn = existsSync(log) ? readFileSync(log, "utf8").split("\n").length - 1 : 0;
-    appendFileSync(log, `${JSON.stringify(context)}\n`);
+    // A test that has seen the request may write another script, so the step is read first.
     const step = JSON.parse(readFileSync(path(join(own, "script.json")), "utf8"))[turn] ?? {
       text: `Reply ${turn + 1}.`,
     };
+    appendFileSync(log, `${JSON.stringify(context)}\n`);
     while (step.after && !existsSync(path(step.after)) && !options?.signal?.aborted) await sleep(10);
     const calls = [
       ...(step.calls ?? []).map(([name, args]) => fauxToolCall(name, args)),
