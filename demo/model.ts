@@ -55,7 +55,7 @@ const TOUR: [says: string, call: Call, besides?: { tool?: string; plan?: string 
 
 const ENDING = `That was every kind. Try \`/decisions\`, \`/inbox\`, \`#\`, \`/ask-settings\` or \`/ask-debug\`; Ctrl+D leaves. And \`/ask\` turns prose like this into a form:
 
-Which surface did you like best?
+Which surface do you prefer?
 
 1. **The panel** — never leaves the keyboard
 2. **The window** — has room for pictures`;
