@@ -80,11 +80,13 @@ function ambiguity({ options }: Question, text: string, readings: number[][]): B
 
 /** For "true" or "false": the one option that begins with yes, or with no. "No backup" counts only beside a Yes. */
 function findYesOrNo({ options }: Question, text: string): number[] {
+  const written = foldText(text);
+  if (written !== "true" && written !== "false") return [];
   const starting = (word: RegExp): number[] =>
     options.flatMap(({ label }, index) => (word.test(foldText(label)) ? [index] : []));
   const yes = starting(/^yes(?![\w-])/);
   const no = starting(yes.length > 0 ? /^no(?![\w-])/ : /^no(?! ?[\p{L}\d]|-)/u);
-  const found = foldText(text) === "true" ? yes : foldText(text) === "false" ? no : [];
+  const found = written === "true" ? yes : no;
   return found.length === 1 ? found : [];
 }
 

@@ -179,10 +179,11 @@ export class DecisionRecord {
     if (!mask) return;
     for (const line of this.#lines('"')) {
       const text = line.bytes.toString();
-      const stored = decisionOf(objectOf(text));
+      const data = objectOf(text);
+      const stored = decisionOf(data);
       if (stored && !isEqual(masked(stored, mask), masked(stored, String)))
         for (const decision of this.where("id", stored.id)) this.#replace(decision);
-      else if (!objectOf(text).id && mask(text) !== text) blank(this.path, line);
+      else if (!data.id && mask(text) !== text) blank(this.path, line);
     }
   }
 

@@ -53,7 +53,10 @@ function move({ result, holder, key }: Field, folder: string): void {
   if (!String(result.next).includes(NEXT)) result.next = [NEXT, result.next].filter(Boolean).join(" ");
 }
 
-/** The results as JSON. Too many short ones go in a file that the first names. If a file cannot be written in our folder `data`, its value stays in the result. */
+/**
+ * The results as JSON. Too many short ones go in a file that the first names. If a file cannot be written in our folder
+ * `data`, its value stays in the result.
+ */
 export function fitTexts(given: Result[], data: string, warn: (message: string) => void): string[] {
   const results: JsonObject[] = given.map((result) => ({ ...structuredClone(result) }));
   const fields = results.flatMap((result) => fieldsOf(result, result));

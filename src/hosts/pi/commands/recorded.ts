@@ -38,8 +38,8 @@ export class Decided {
     this.#branch = decisionsOf(store.all());
     const { decisions = [], problems = [] } = settings.values.decisions ? this.#record.search() : {};
     for (const problem of problems) warn(problem);
-    this.#forgotten = attempt(() => this.#record.forgottenIds()) ?? new Set();
     const once = attempt(() => this.#record.asItIs());
+    this.#forgotten = once?.forgottenIds() ?? new Set();
     const agreed = this.#branch.filter((each) => once?.has(recordedOf(each, { agent: "pi", cwd: ctx.cwd }, ctx.cwd)));
     const here = new Map(agreed.map((each) => [decisionId(each), each]));
     for (const decision of decisions) {
