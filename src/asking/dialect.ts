@@ -1,9 +1,9 @@
 // A call from its client's words to its client's result. Every host serves its calls through here.
 import type { Call } from "../core/call/read.ts";
-import { type PendingReason, pendingResult, resultOf, withId } from "../core/result.ts";
+import { type PendingReason, pendingResult, withId } from "../core/result.ts";
 import type { Settings } from "../core/settings.ts";
-import type { Form, Outcome, Request, Result } from "../core/types.ts";
-import type { RequestState } from "../store/requests.ts";
+import type { Form, Request, Result } from "../core/types.ts";
+import { type RequestState, resultFor } from "../store/requests.ts";
 import type { Asker, WaitOptions } from "./asker.ts";
 import type { WaitEnd } from "./waiters.ts";
 
@@ -57,7 +57,7 @@ function handedOver({ outbox }: Asker, item: RequestState): Returned {
 /** What a call returns when its wait for `request` has ended. */
 export function returnedAfter(request: Request, end: WaitEnd, pending?: PendingReason): Returned {
   if (typeof end === "string") return { result: pendingResult(request, pending ?? end) };
-  return { item: end, result: resultOf(end.request, end.draft, end.outcome as Outcome) };
+  return { item: end, result: resultFor(end) };
 }
 
 async function ask(asker: Asker, form: Form, waits: boolean, options: ServeOptions): Promise<Returned> {

@@ -2,7 +2,8 @@
 
 import { emptyDraft } from "../core/draft.ts";
 import { mergeDrafts } from "../core/merge.ts";
-import type { Draft, Intent, Outcome, Queued, Reason, Request, Source, Submitted } from "../core/types.ts";
+import { resultOf } from "../core/result.ts";
+import type { Draft, Intent, Outcome, Queued, Reason, Request, Result, Source, Submitted } from "../core/types.ts";
 
 /** A request and what has become of it. It is a snapshot: a change makes a new one. */
 export interface RequestState {
@@ -35,6 +36,11 @@ export function freshState(request: Request): RequestState {
 /** The draft that the outcome was made from, or else the shared one. */
 export function sentDraft({ draft, outcome }: Pick<RequestState, "draft" | "outcome">): Draft {
   return outcome?.replacement ?? draft;
+}
+
+/** The result of a request that has an outcome. */
+export function resultFor({ request, draft, outcome }: RequestState): Result {
+  return resultOf(request, draft, outcome as Outcome);
 }
 
 /** The draft of a request whose answer is taken back: that answer, and beside it whatever else had been entered. */

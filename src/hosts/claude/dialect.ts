@@ -1,8 +1,7 @@
 // Claude Code's dialogs in our terms: the form for a call, the decision for an answer, and what a call's end shows.
 import * as v from "valibot";
-import { resultOf } from "../../core/result.ts";
-import type { Draft, Form, Outcome } from "../../core/types.ts";
-import type { RequestState } from "../../store/requests.ts";
+import type { Draft, Form } from "../../core/types.ts";
+import { type RequestState, resultFor } from "../../store/requests.ts";
 
 export const ToolUseSchema = v.object({ tool_name: v.string(), tool_input: v.record(v.string(), v.unknown()) });
 export type ToolUse = v.InferOutput<typeof ToolUseSchema>;
@@ -35,8 +34,8 @@ export interface Dialog {
 }
 
 /** For an outcome that the tool's own result has no place for. `again` is what the model is to do after an Ask back. */
-export function denial({ request, draft, outcome }: RequestState, lead: string, again: string): HookDecision {
-  const result = resultOf(request, draft, outcome as Outcome);
+export function denial(item: RequestState, lead: string, again: string): HookDecision {
+  const result = resultFor(item);
   const isAskBack = result.status === "clarify";
   const told = { ...result, ...(isAskBack && { next: `Answer the user's note, then ${again}.` }) };
   return { behavior: "deny", message: `${isAskBack ? "The user asks back." : lead}\n${JSON.stringify(told)}` };

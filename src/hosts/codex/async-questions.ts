@@ -2,9 +2,9 @@
 import { attempt } from "../../core/attempt.ts";
 import { messageOf } from "../../core/stops/answers.ts";
 import type { Outcome } from "../../core/types.ts";
-import type { RequestState } from "../../store/requests.ts";
+import { type RequestState, resultFor } from "../../store/requests.ts";
 import { draftFrom, nativeForm } from "../shared/native.ts";
-import { type Chat, resultFor, type Wait } from "../shared/relay/chat.ts";
+import type { Chat, Wait } from "../shared/relay/chat.ts";
 import type { Daemon } from "./daemon.ts";
 import { type Item, type Turn, typedIn } from "./protocol.ts";
 import { type AsyncQuestion, readAsync, repliesIn, replyText } from "./questions.ts";

@@ -1,9 +1,8 @@
 // Codex's two question tools in our terms: `request_user_input`, which blocks, and `request_user_input_async`.
 import * as v from "valibot";
 import { attempt } from "../../core/attempt.ts";
-import { resultOf } from "../../core/result.ts";
-import type { Draft, Outcome } from "../../core/types.ts";
-import type { RequestState } from "../../store/requests.ts";
+import type { Draft } from "../../core/types.ts";
+import { type RequestState, resultFor } from "../../store/requests.ts";
 import { draftFrom, type NativeQuestion, nativeAnswers } from "../shared/native.ts";
 
 /** Strict, since a field that we do not know may change what is asked. A secret stays in Codex's own dialog. */
@@ -30,7 +29,7 @@ export function readBlocking(questions: unknown): Blocking[] {
 }
 
 export function responseFor(asked: Blocking[], item: RequestState): Response {
-  const { status, next = "" } = resultOf(item.request, item.draft, item.outcome as Outcome);
+  const { status, next = "" } = resultFor(item);
   const given = status === "cancelled" ? asked.map(() => ({ words: [], note: next })) : nativeAnswers(asked, item);
   const answers = given.map(({ words, note }, q) => [
     asked[q]?.id,

@@ -1,13 +1,12 @@
 // The waits of one of a client's sessions, in the inbox. The client's events and the inbox's answers are handled in turn.
 import { withReason } from "../../../asking/reason.ts";
 import { openStop, type Stop } from "../../../asking/stop.ts";
-import { resultOf } from "../../../core/result.ts";
 import type { Settings } from "../../../core/settings.ts";
 import { messageOf } from "../../../core/stops/answers.ts";
 import { listsTurn, noticeForm, replyForm, type TurnFacts } from "../../../core/stops/forms.ts";
 import { errorText } from "../../../core/text.ts";
-import type { Draft, Form, Outcome, Result } from "../../../core/types.ts";
-import type { RequestState } from "../../../store/requests.ts";
+import type { Draft, Form, Outcome } from "../../../core/types.ts";
+import { type RequestState, resultFor } from "../../../store/requests.ts";
 import { attachPictures } from "../pictures.ts";
 
 /** What a relay gets from the command that runs it. */
@@ -58,10 +57,6 @@ interface TurnEnding extends Pick<TurnFacts, "hasAsked"> {
 
 /** The key of the wait with which a turn has ended. */
 export const TURN = "turn";
-
-export function resultFor({ request, draft, outcome }: RequestState): Result {
-  return resultOf(request, draft, outcome as Outcome);
-}
 
 export class Chat {
   about: About;
